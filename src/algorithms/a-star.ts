@@ -1,0 +1,69 @@
+// The baselines of the Theta* paper: A* on the grid, the same with post-smoothing, and their blind relatives.
+import { sees } from '../geometry/sight.ts';
+import { checkChoice, checkOptions, refuse } from '../grid/check.ts';
+import type { Point } from '../grid/point.ts';
+import type { Task } from '../search/budget.ts';
+import { TIE } from '../search/frontier.ts';
+import type { Abilities, PathAlgorithm } from './algorithm.ts';
+import { gridSteps } from './lattice/grid-steps.ts';
+import type { LatticeSearch, LatticeSettings } from './lattice/search.ts';
+import { latticeAlgorithm } from './lattice/solver.ts';
+import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
+
+type Heuristic = 'octile' | 'euclidean';
+
+export interface AStarOptions extends OrderOptions, NeighborOptions {
+  /** Default: `'octile'` for `aStar` and `'euclidean'` for `smoothedAStar`. With 16 neighbours, only `'euclidean'`. */
+  heuristic?: Heuristic;
+}
+
+const ABILITIES: Abilities = { centers: true, agents: true, field: true, costs: true };
+
+/** The shortest path along the grid's steps. */
+export function aStar(options: AStarOptions = {}): PathAlgorithm {
+  return latticeAlgorithm('astar', options, ABILITIES, { ...readSettings('aStar', options, 'octile'), strategy: gridSteps });
+}
+
+/** A*, followed by one pass that drops every vertex it can. The Euclidean heuristic gives paths that smooth better. */
+export function smoothedAStar(options: AStarOptions = {}): PathAlgorithm {
+  return latticeAlgorithm(
+    'astar-smoothed',
+    options,
+    { ...ABILITIES, anyAngle: true },
+    {
+      ...readSettings('smoothedAStar', options, 'euclidean'),
+      strategy: (search) => ({ ...gridSteps(search), polish: (chain) => smooth(search, chain) }),
+    },
+  );
+}
+
+/** A* with no heuristic. */
+export function dijkstra(options: NeighborOptions = {}): PathAlgorithm {
+  checkOptions('dijkstra', options, ['neighbors']);
+  const settings = { weight: 0, tieBreak: 'larger-g', neighbors: readNeighbors(options), strategy: gridSteps } as const;
+  return latticeAlgorithm('dijkstra', options, ABILITIES, settings);
+}
+
+function readSettings(factory: string, options: AStarOptions, usual: Heuristic): Omit<LatticeSettings, 'strategy'> {
+  checkOptions(factory, options, ['heuristic', 'heuristicWeight', 'tieBreak', 'neighbors']);
+  const neighbors = readNeighbors(options);
+  const { heuristic = neighbors === 16 ? 'euclidean' : usual } = options;
+  const octile = checkChoice('heuristic', heuristic, ['octile', 'euclidean']) === 'octile';
+  if (octile && neighbors === 16) refuse('With 16 neighbors, which octile overestimates, heuristic', '"euclidean"', heuristic);
+  return { ...readOrder(options, 'larger-g'), neighbors, octile };
+}
+
+/** Holds an anchor, and drops each vertex whose successor the anchor sees, unless that would cost more. */
+function* smooth({ floor, world, work }: LatticeSearch, chain: Point[]): Task<Point[]> {
+  const kept = [chain[0]];
+  for (let index = 1; index < chain.length - 1; index++) {
+    const [from, at, to] = [kept[kept.length - 1], chain[index], chain[index + 1]];
+    work.sightChecks++;
+    const clear = sees(floor, from.x, from.y, to.x, to.y);
+    const dropped = clear && world.price(from, to) <= world.price(from, at) + world.price(at, to) + TIE;
+    work.watch?.({ type: 'smooth', from, at, to, dropped });
+    if (!dropped) kept.push(at);
+    if (index % 16 === 0 && work.meter.late) yield;
+  }
+  return [...kept, chain[chain.length - 1]];
+}

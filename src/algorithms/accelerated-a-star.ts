@@ -1,0 +1,120 @@
+// Accelerated A*: Šišlák, Volf and Pěchouček, 2009.
+import { EPSILON } from '../geometry/floor.ts';
+import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
+import { Scan } from '../geometry/scan.ts';
+import { sees } from '../geometry/sight.ts';
+import { BitGrid } from '../grid/bit-grid.ts';
+import { checkOptions } from '../grid/check.ts';
+import { norm } from '../grid/point.ts';
+import { TIE } from '../search/frontier.ts';
+import { Spare } from '../search/spare.ts';
+import type { PathAlgorithm } from './algorithm.ts';
+import { GOAL, type LatticeSearch, type Strategy } from './lattice/search.ts';
+import { LatticeSolver } from './lattice/solver.ts';
+
+/** Strides across open ground, and tries every closed vertex as a parent. Nearly always shortest, and slow in clutter. */
+export function acceleratedAStar(options: Record<string, never> = {}): PathAlgorithm {
+  checkOptions('acceleratedAStar', options, []);
+  return {
+    name: 'accelerated-astar',
+    options: {},
+    abilities: { anyAngle: true },
+    solver(world) {
+      const scan = new Scan(world.runs);
+      const spare = new Spare(() => new BitGrid(world.lattice.across, world.lattice.down));
+      const strategy = (search: LatticeSearch): Strategy => new AcceleratedAStar(search, scan, spare);
+      return new LatticeSolver(world, { weight: 1, tieBreak: 'larger-g', neighbors: 4, strategy });
+    },
+  };
+}
+
+class AcceleratedAStar implements Strategy {
+  private readonly search: LatticeSearch;
+  private readonly scan: Scan;
+  private readonly spare: Spare<BitGrid>;
+  /** The closed vertices, as a list and as one bit each. */
+  private readonly closedList: number[] = [];
+  private readonly closed: BitGrid;
+  private root = -1;
+  /** The vertices that a stride must not pass over: the goal, or those that lead to it. */
+  private stops: number[] = [];
+
+  constructor(search: LatticeSearch, scan: Scan, spare: Spare<BitGrid>) {
+    this.search = search;
+    this.scan = scan;
+    this.spare = spare;
+    this.closed = spare.take();
+  }
+
+  release(): void {
+    for (const vertex of this.closedList) this.mark(vertex, false);
+    this.spare.giveBack(this.closed);
+  }
+
+  expand(node: number): void {
+    const { search } = this;
+    const { frontier, lattice, links, places, scratch } = search;
+    if (this.root < 0) {
+      this.root = node;
+      const goals = [...places.keys()].filter((end) => scratch.flags[end] & GOAL);
+      this.stops = goals.flatMap((goal) => (goal < lattice.size ? [goal] : (links.get(goal) ?? [])));
+    }
+    const successors = [...(links.get(node) ?? [])];
+    if (node < lattice.size) {
+      this.closedList.push(node);
+      this.mark(node, true);
+      const stride = Math.max(1, this.freeSquare(lattice.x(node), lattice.y(node)));
+      for (let step = 0; step < 8; step += 2) {
+        if ((lattice.moves(node) >> step) & 1) successors.push(node + stride * (STEP_Y[step] * lattice.across + STEP_X[step]));
+      }
+    }
+    for (const successor of successors) if (!frontier.isClosed(successor)) this.offerBestParent(successor, node);
+  }
+
+  private mark(vertex: number, closed: boolean): void {
+    const { lattice } = this.search;
+    this.closed.fill(lattice.y(vertex), lattice.x(vertex), lattice.x(vertex), closed);
+  }
+
+  /** The largest k for which the 2k × 2k cells round the vertex are free, and no stop lies nearer than k. */
+  private freeSquare(x: number, y: number): number {
+    const { search } = this;
+    const { walls } = search.floor;
+    let most = Math.min(x, y, walls.width - x, walls.height - y);
+    for (const stop of this.stops) most = Math.min(most, Math.floor(Math.max(Math.abs(search.x(stop) - x), Math.abs(search.y(stop) - y))));
+    for (let rows = 0; rows < most; rows++) {
+      const isFree = (k: number): boolean => !walls.anyWall(y + rows, x - k, x + k - 1) && !walls.anyWall(y - rows - 1, x - k, x + k - 1);
+      if (isFree(most)) continue;
+      for (most = rows; isFree(most + 1); ) most++;
+    }
+    return most;
+  }
+
+  /** The paper tests the closed vertices for sight one by one. A scan from the successor finds the same ones at once. */
+  private offerBestParent(successor: number, from: number): void {
+    const { search, closed } = this;
+    const { frontier, lattice, work } = search;
+    const x = search.x(successor);
+    const y = search.y(successor);
+    const via = (node: number): number => frontier.g[node] + norm(search.x(node) - x, search.y(node) - y);
+    let parent = from;
+    let g = via(from);
+    const consider = (node: number): void => {
+      if (via(node) >= g - TIE) return;
+      work.sightChecks++;
+      [parent, g] = [node, via(node)];
+    };
+    if (sees(search.floor, search.x(this.root), search.y(this.root), x, y)) consider(this.root);
+    if (parent !== this.root) {
+      this.scan.around(x, y, (line, left, right) => {
+        const row = this.scan.runs.lines[line];
+        const end = Math.floor(right + EPSILON) + 1;
+        for (let col = closed.next(row, Math.ceil(left - EPSILON), true, end); col < end; col = closed.next(row, col + 1, true, end)) {
+          consider(row * lattice.across + col);
+        }
+      });
+    }
+    if (parent !== from) work.watch?.({ type: 'sight', from: search.point(parent), to: { x, y }, clear: true });
+    search.offer(successor, x, y, parent, g);
+  }
+}

@@ -1,0 +1,76 @@
+// What the planner asks of an algorithm. Everything here is in cells, on the floor.
+import type { Spot } from '../geometry/floor.ts';
+import type { World } from '../geometry/world.ts';
+import type { Point } from '../grid/point.ts';
+import type { Work } from '../search/best-first.ts';
+import type { Task } from '../search/budget.ts';
+
+/** A way of planning, made by a factory such as `thetaStar()`. One value can serve any number of planners. */
+export interface PathAlgorithm {
+  readonly name: string;
+  /** @internal The factory's options, from which a saved planner makes the algorithm again. */
+  readonly options: object;
+  /** @internal */
+  readonly abilities: Abilities;
+  /** @internal */
+  solver(world: World): Solver;
+}
+
+export interface Abilities {
+  /** The `'centers'` rule. */
+  readonly centers?: true;
+  /** A radius, the query options and several goals. */
+  readonly agents?: true;
+  readonly field?: true;
+  readonly costs?: true;
+  /** Its paths may run at any angle. */
+  readonly anyAngle?: true;
+  /** It returns the shortest path, so an edit elsewhere can outdate a path that is still clear. */
+  readonly shortest?: true;
+}
+
+/** A start or a goal. `tail` is the cost between this point and the true endpoint, if that is off the floor. */
+export interface Place extends Spot {
+  readonly tail: number;
+}
+
+/** A path may end at any of `places`, or anywhere within `radius` of one of `centres`. */
+export interface Goals {
+  readonly places: readonly Place[];
+  readonly centres: readonly Point[];
+  readonly radius: number;
+}
+
+/** A path from the start. `place` is the goal that it ends at, unless it ends in a circle. */
+export interface Trail {
+  points: Point[];
+  place: Place | undefined;
+}
+
+/** An algorithm at work on one world. Costs are lengths on the cheapest ground. */
+export interface Solver {
+  solve(start: Place, goals: Goals, work: Work): Task<Trail | undefined>;
+  /** Searches outward from the goals, up to the cost `limit`. */
+  flood?(goals: Goals, limit: number, work: Work): Flood;
+  /** Builds an index of the grid as it is, in at most `maxBytes`. */
+  buildIndex?(maxBytes: number, onProgress: (fraction: number) => void): Index;
+  /** Uses an index from now until the next edit. Returns false if it does not fit this world. */
+  useIndex?(index: Index): boolean;
+}
+
+export interface Flood {
+  /** Grows to the limit. It need not be run to its end. */
+  complete(): Task<void>;
+  /** Grows as far as this start needs. */
+  trailFrom(start: Place): Task<Trail | undefined>;
+}
+
+/** What `prepare` builds, as flat arrays that a file or a worker can take as they are. */
+export interface Index {
+  readonly kind: 'none' | 'hub-labels' | 'corner-landmarks' | 'cost-landmarks';
+  readonly arrays: readonly IndexArray[];
+}
+
+export type IndexArray = Int32Array | Float32Array | Float64Array;
+
+export const NO_INDEX: Index = { kind: 'none', arrays: [] };

@@ -1,0 +1,152 @@
+// Angle-Propagation Theta*: Daniel, Nash, Koenig and Felner, JAIR 39 (2010).
+import { cornerMoves, STEP_X, STEP_Y } from '../geometry/lattice.ts';
+import { checkOptions } from '../grid/check.ts';
+import { norm, type Point } from '../grid/point.ts';
+import { Spare } from '../search/spare.ts';
+import type { PathAlgorithm } from './algorithm.ts';
+import type { LatticeSearch, Strategy } from './lattice/search.ts';
+import { LatticeSolver } from './lattice/solver.ts';
+import { type OrderOptions, readOrder } from './options.ts';
+
+/** Theta* with constant work per expansion: each vertex keeps a window of angles in which its parent is known to see. */
+export function apThetaStar(options: OrderOptions = {}): PathAlgorithm {
+  checkOptions('apThetaStar', options, ['heuristicWeight', 'tieBreak']);
+  const order = readOrder(options, 'smaller-g');
+  return {
+    name: 'ap-theta',
+    options: { ...options },
+    abilities: { field: true, anyAngle: true },
+    solver(world) {
+      const spare = new Spare(() => new Int16Array(4 * world.lattice.size));
+      return new LatticeSolver(world, { ...order, neighbors: 8, strategy: (search) => new ApThetaStar(search, spare) });
+    },
+  };
+}
+
+/** Where a bound lies among a vertex's four numbers. */
+const LOW = 0;
+const HIGH = 2;
+
+/**
+ * Angles are never computed. A bound is the lattice vector from the parent that produced it, or (0, 0) for none,
+ * and the paper's Θ(s, parent, v) has the sign of the cross product of s - parent with v - parent.
+ */
+class ApThetaStar implements Strategy {
+  private readonly search: LatticeSearch;
+  private readonly spare: Spare<Int16Array>;
+  private readonly windows: Int16Array;
+  /** The vertex being expanded: where its window lies, and the vector to it from its parent. */
+  private at = 0;
+  private ux = 0;
+  private uy = 0;
+
+  constructor(search: LatticeSearch, spare: Spare<Int16Array>) {
+    this.search = search;
+    this.spare = spare;
+    this.windows = spare.take();
+  }
+
+  release(): void {
+    this.spare.giveBack(this.windows);
+  }
+
+  expand(vertex: number): void {
+    const { search } = this;
+    const { frontier, lattice, near } = search;
+    const x = search.x(vertex);
+    const y = search.y(vertex);
+    const count = search.neighbors(vertex, x, y, false);
+    const parent = frontier.parent[vertex];
+    // The rules need integers, so an endpoint between vertices is joined to the lattice by Path 1.
+    if (parent === vertex || parent >= lattice.size) {
+      search.offerSteps(vertex, x, y, count);
+      return;
+    }
+    const parentX = lattice.x(parent);
+    const parentY = lattice.y(parent);
+    this.at = 4 * vertex;
+    this.ux = x - parentX;
+    this.uy = y - parentY;
+    this.windows.fill(0, this.at, this.at + 4);
+    this.avoidWalls(x, y);
+    this.consultNeighbors(vertex, x, y, parent);
+    if (search.work.watch) this.report({ x, y }, { x: parentX, y: parentY });
+
+    for (let index = 0; index < count; index++) {
+      const [neighbor, toX, toY] = [near.nodes[index], near.xs[index], near.ys[index]];
+      if (neighbor < lattice.size && !this.excludes(toX - parentX, toY - parentY)) {
+        search.offer(neighbor, toX, toY, parent, frontier.g[parent] + norm(toX - parentX, toY - parentY));
+      } else {
+        search.offer(neighbor, toX, toY, vertex, frontier.g[vertex] + near.lengths[index]);
+      }
+    }
+  }
+
+  /** Rule 1: a wall at the vertex that lies wholly on one side of the ray closes that side. */
+  private avoidWalls(x: number, y: number): void {
+    const { ux, uy } = this;
+    const { walls } = this.search.floor;
+    for (let cell = 0; cell < 4; cell++) {
+      const [left, top] = [(cell & 1) - 1, (cell >> 1) - 1];
+      const offMap = x + left < 0 || y + top < 0 || x + left >= walls.width || y + top >= walls.height;
+      if (offMap || !walls.bit(x + left, y + top)) continue;
+      let allBelow = true;
+      let allAbove = true;
+      for (let corner = 0; corner < 4; corner++) {
+        const vx = ux + left + (corner & 1);
+        const vy = uy + top + (corner >> 1);
+        const side = ux * vy - uy * vx;
+        if (side === 0 && vx * vx + vy * vy <= ux * ux + uy * uy) continue;
+        allBelow &&= side < 0;
+        allAbove &&= side > 0;
+      }
+      if (allBelow) this.narrow(LOW, ux, uy);
+      if (allAbove) this.narrow(HIGH, ux, uy);
+    }
+  }
+
+  private consultNeighbors(vertex: number, x: number, y: number, parent: number): void {
+    const { ux, uy, windows } = this;
+    const { frontier, lattice, floor } = this.search;
+    const moves = cornerMoves(floor.walls.around(x, y));
+    for (let step = 0; step < 8; step++) {
+      const neighbor = vertex + lattice.deltas[step];
+      if (((moves >> step) & 1) === 0 || neighbor === parent) continue;
+      const vx = ux + STEP_X[step];
+      const vy = uy + STEP_Y[step];
+      if (frontier.isClosed(neighbor) && frontier.parent[neighbor] === parent) {
+        // Rule 2: a sibling's bounds hold here too.
+        this.narrow(LOW, windows[4 * neighbor + LOW], windows[4 * neighbor + LOW + 1]);
+        this.narrow(HIGH, windows[4 * neighbor + HIGH], windows[4 * neighbor + HIGH + 1]);
+      } else if (vx * vx + vy * vy < ux * ux + uy * uy && ux * vy !== uy * vx) {
+        // Rule 3: nothing is known beyond any other neighbour that lies nearer to the parent.
+        this.narrow(ux * vy < uy * vx ? LOW : HIGH, vx, vy);
+      }
+    }
+  }
+
+  /** Moves a bound in to the direction (vx, vy), provided that it stays on its own side of the vertex. */
+  private narrow(bound: number, vx: number, vy: number): void {
+    const { ux, uy, windows } = this;
+    const outward = bound === LOW ? -1 : 1;
+    const side = outward * (ux * vy - uy * vx);
+    if (side < 0 || (side === 0 && ux * vx + uy * vy <= 0)) return;
+    if (outward * (windows[this.at + bound] * vy - windows[this.at + bound + 1] * vx) > 0) return;
+    windows[this.at + bound] = vx;
+    windows[this.at + bound + 1] = vy;
+  }
+
+  private excludes(vx: number, vy: number): boolean {
+    const outward = Math.sign(this.ux * vy - this.uy * vx);
+    const bound = this.at + (outward < 0 ? LOW : HIGH);
+    return outward * (this.windows[bound] * vy - this.windows[bound + 1] * vx) > 0;
+  }
+
+  private report(at: Point, parent: Point): void {
+    const [low, high] = [LOW, HIGH].map((bound) => {
+      const [dx, dy] = this.windows.subarray(this.at + bound);
+      return dx === 0 && dy === 0 ? undefined : { x: parent.x + dx, y: parent.y + dy };
+    });
+    this.search.work.watch?.({ type: 'window', at, parent, ...(low && { low }), ...(high && { high }) });
+  }
+}

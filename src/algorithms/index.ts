@@ -1,0 +1,28 @@
+import { aStar, dijkstra, smoothedAStar } from './a-star.ts';
+import { acceleratedAStar } from './accelerated-a-star.ts';
+import { anya } from './anya.ts';
+import { apThetaStar } from './ap-theta-star.ts';
+import { breadthFirst } from './breadth-first.ts';
+import { fieldDStar } from './field-d-star/index.ts';
+import { jumpPoint } from './jump-point.ts';
+import { lazyThetaStar } from './lazy-theta-star.ts';
+import { thetaStar } from './theta-star.ts';
+import { visibilityGraph } from './visibility-graph/index.ts';
+
+/** Every factory, by the name that `Route.algorithm` reports. Importing it brings them all into a bundle. */
+export const algorithms = {
+  'visibility-graph': visibilityGraph,
+  theta: thetaStar,
+  'lazy-theta': lazyThetaStar,
+  'ap-theta': apThetaStar,
+  'field-d': fieldDStar,
+  'accelerated-astar': acceleratedAStar,
+  anya,
+  'astar-smoothed': smoothedAStar,
+  astar: aStar,
+  jps: jumpPoint,
+  dijkstra,
+  bfs: breadthFirst,
+};
+
+export type AlgorithmName = keyof typeof algorithms;

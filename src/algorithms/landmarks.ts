@@ -1,0 +1,88 @@
+/**
+ * Lower bounds from the triangle inequality (Goldberg and Harrelson, SODA 2005): a node is at least as
+ * far from the goal as their distances from any landmark differ. A table holds `count` distances a node.
+ */
+export class LandmarkBound {
+  private readonly table: Float32Array;
+  private readonly count: number;
+  /** For each landmark, over the nodes that lead to a goal: the least distance + exit, and the greatest distance - exit. */
+  private readonly near: Float64Array;
+  private readonly far: Float64Array;
+
+  constructor(table: Float32Array, count: number) {
+    this.table = table;
+    this.count = count;
+    this.near = new Float64Array(count).fill(Infinity);
+    this.far = new Float64Array(count).fill(-Infinity);
+  }
+
+  /** A goal lies `exit` beyond this node. */
+  addExit(node: number, exit: number): void {
+    for (let landmark = 0; landmark < this.count; landmark++) {
+      const distance = this.table[node * this.count + landmark];
+      if (distance === Infinity) continue;
+      this.near[landmark] = Math.min(this.near[landmark], distance + exit);
+      this.far[landmark] = Math.max(this.far[landmark], distance - exit);
+    }
+  }
+
+  /** 0 for a node that the landmarks do not reach, and Infinity for one that they show to be cut off from the goals. */
+  from(node: number): number {
+    const { table, count, near, far } = this;
+    const first = node * count;
+    if (table[first] === Infinity) return 0;
+    let bound = 0;
+    for (let landmark = 0; landmark < count; landmark++) {
+      const distance = table[first + landmark];
+      const outward = near[landmark] - distance;
+      const inward = distance - far[landmark];
+      if (outward > bound) bound = outward;
+      if (inward > bound) bound = inward;
+    }
+    return bound;
+  }
+}
+
+/** How many of `wanted` landmarks fit in `maxBytes`. */
+export function landmarksThatFit(nodes: number, wanted: number, maxBytes: number): number {
+  return Math.min(wanted, Math.floor(maxBytes / (Float32Array.BYTES_PER_ELEMENT * nodes)));
+}
+
+/** The most that storing them as 32-bit floats can have changed the difference of two distances. */
+export function roundingOf(table: Float32Array): number {
+  let longest = 0;
+  for (let at = 0; at < table.length; at++) if (table[at] > longest && table[at] < Infinity) longest = table[at];
+  return longest * 2 ** -22;
+}
+
+/**
+ * Chooses each landmark as far as can be from those before it, in the part of the graph that holds `seed`.
+ * `measure` searches from a node, and returns the way to look up each node's distance.
+ */
+export function buildLandmarks(
+  nodes: number,
+  count: number,
+  seed: number,
+  measure: (from: number) => (node: number) => number,
+  onProgress: (fraction: number) => void,
+): Float32Array {
+  const table = new Float32Array(nodes * count);
+  const nearest = new Float32Array(nodes).fill(Infinity);
+  let next = seed;
+  // Round -1 only finds an end of the map to begin from.
+  for (let landmark = -1; landmark < count; landmark++) {
+    const distanceTo = measure(next);
+    let farthest = -1;
+    for (let node = 0; node < nodes; node++) {
+      const distance = distanceTo(node);
+      if (landmark >= 0) table[node * count + landmark] = distance;
+      nearest[node] = landmark <= 0 ? distance : Math.min(nearest[node], distance);
+      if (nearest[node] > farthest && distance < Infinity) {
+        farthest = nearest[node];
+        next = node;
+      }
+    }
+    onProgress((landmark + 2) / (count + 1));
+  }
+  return table;
+}

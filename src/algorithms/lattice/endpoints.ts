@@ -1,0 +1,68 @@
+// Joins starts and goals to the lattice.
+import { towardsCentre } from '../../geometry/circle.ts';
+import { locate } from '../../geometry/floor.ts';
+import type { Lattice } from '../../geometry/lattice.ts';
+import { sees } from '../../geometry/sight.ts';
+import type { Point } from '../../grid/point.ts';
+import type { Task } from '../../search/budget.ts';
+import type { Goals, Place } from '../algorithm.ts';
+import type { LatticeSearch } from './search.ts';
+
+/** No step is this long, so a path into a circle cannot miss a band of vertices this wide. */
+const RIM_WIDTH = 2.3;
+
+export function allVertices(lattice: Lattice): number[] {
+  const vertices: number[] = [];
+  for (let row = 0; row < lattice.down; row++) {
+    for (let col = 0; col < lattice.across; col++) if (lattice.vertexAt(col, row) >= 0) vertices.push(row * lattice.across + col);
+  }
+  return vertices;
+}
+
+export function linkedVertices({ lattice, floor, settings }: LatticeSearch, point: Point): number[] {
+  if (!settings.linksFar) return lattice.verticesNear(point);
+  return allVertices(lattice).filter((vertex) => sees(floor, point.x, point.y, lattice.x(vertex), lattice.y(vertex)));
+}
+
+/** Two endpoints in the same square of the lattice need no vertex between them. */
+export function areLinked({ floor, settings }: LatticeSearch, a: Point, b: Point): boolean {
+  const close = Math.abs(a.x - b.x) <= 1 && Math.abs(a.y - b.y) <= 1;
+  return (close || settings.linksFar === true) && sees(floor, a.x, a.y, b.x, b.y);
+}
+
+export function addEndpoint(search: LatticeSearch, place: Place): number {
+  return search.addPlace(place, () => linkedVertices(search, place));
+}
+
+/** The nodes at which a path has reached a goal. */
+export function* addGoals(search: LatticeSearch, { places, centres, radius }: Goals): Task<number[]> {
+  const { lattice, floor, settings, work } = search;
+  const nodes: number[] = [];
+  for (const place of places) {
+    if (nodes.push(addEndpoint(search, place)) % 16 === 0 && work.meter.late) yield;
+  }
+  for (const centre of centres) {
+    nodes.push(...verticesInRim(lattice, centre, radius));
+    for (const vertex of settings.linksFar ? allVertices(lattice) : []) {
+      const { x, y } = towardsCentre(search.point(vertex), centre, radius);
+      const spot = locate(floor, x, y);
+      if (spot && sees(floor, x, y, lattice.x(vertex), lattice.y(vertex))) nodes.push(search.addPlace({ ...spot, tail: 0 }, () => [vertex]));
+    }
+    if (work.meter.late) yield;
+  }
+  return nodes;
+}
+
+function* verticesInRim(lattice: Lattice, centre: Point, radius: number): Generator<number> {
+  const x = centre.x - lattice.offset;
+  const y = centre.y - lattice.offset;
+  const halfChord = (r: number, row: number): number => Math.sqrt(Math.max(0, r * r - (row - y) * (row - y)));
+  for (let row = Math.max(0, Math.ceil(y - radius)); row <= Math.min(lattice.down - 1, y + radius); row++) {
+    const outer = halfChord(radius, row);
+    const inner = halfChord(Math.max(0, radius - RIM_WIDTH), row);
+    for (let col = Math.max(0, Math.ceil(x - outer)); col <= Math.min(lattice.across - 1, x + outer); col++) {
+      if (Math.abs(col - x) < inner) col = Math.ceil(x + inner) - 1;
+      else if (lattice.vertexAt(col, row) >= 0) yield row * lattice.across + col;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import { sees } from '../../geometry/sight.ts';
+import { bestFirst } from '../../search/best-first.ts';
+import type { Task } from '../../search/budget.ts';
+import { TIE } from '../../search/frontier.ts';
+import type { Flood, Goals, Place, Trail } from '../algorithm.ts';
+import { addGoals, areLinked, linkedVertices } from './endpoints.ts';
+import type { LatticeSearch, Strategy } from './search.ts';
+
+/** Single-source planning: the same search with no heuristic, rooted at the goals. */
+export class LatticeFlood implements Flood {
+  private readonly search: LatticeSearch;
+  private readonly strategy: Strategy;
+  private readonly limit: number;
+  /** Shared by all callers, so that set-up which one budget left half done is taken up by the next. */
+  private readonly rooting: Task<void>;
+  private roots: number[] = [];
+
+  constructor(search: LatticeSearch, goals: Goals, limit: number) {
+    const { cheapest, dearest } = search.world.cells;
+    this.search = search;
+    this.strategy = search.settings.strategy(search);
+    // A point within the limit may lie between vertices that are all just beyond it.
+    this.limit = limit + (2 * dearest) / cheapest;
+    this.rooting = this.openRoots(goals);
+  }
+
+  *complete(): Task<void> {
+    yield* this.growUntil(() => false);
+  }
+
+  *trailFrom(start: Place): Task<Trail | undefined> {
+    const { search, strategy } = this;
+    const { frontier, lattice, settings, world, floor } = search;
+    const own = lattice.vertexOn(start);
+    const vertices = own >= 0 ? [own] : linkedVertices(search, start);
+    // With re-expansion, no g is final before the end.
+    yield* this.growUntil(() => !settings.reexpand && vertices.every((vertex) => frontier.isClosed(vertex)));
+    const entries = vertices.filter((vertex) => frontier.isClosed(vertex) && frontier.g[vertex] <= this.limit);
+    search.ceiling = Math.max(0, ...entries.map((vertex) => frontier.g[vertex]));
+    yield* this.growUntil(() => frontier.leastF > search.ceiling + 2 * TIE);
+
+    const parents = settings.skipsVertices && own < 0 ? entries.map((vertex) => frontier.parent[vertex]) : [];
+    const candidates = [
+      ...(own < 0 ? this.roots.filter((root) => root >= lattice.size && areLinked(search, start, search.point(root))) : []),
+      ...parents.filter((parent) => sees(floor, start.x, start.y, search.x(parent), search.y(parent))),
+      ...entries,
+    ];
+    let best = -1;
+    let least = Infinity;
+    for (const node of candidates) {
+      const cost = frontier.g[node] + world.price(search.point(node), start);
+      if (cost < least - TIE) [best, least] = [node, cost];
+    }
+    if (best < 0) return undefined;
+    const nodes = frontier.chain(best);
+    const chain = nodes.map((node) => search.point(node));
+    if (best !== own) chain.push({ x: start.x, y: start.y });
+    const points = strategy.polish ? yield* strategy.polish(chain) : chain;
+    return { points: points.reverse(), place: search.places.get(nodes[0]) };
+  }
+
+  private *openRoots(goals: Goals): Task<void> {
+    const { search } = this;
+    this.roots = yield* addGoals(search, goals);
+    for (const root of this.roots) {
+      if (!search.frontier.isReached(root)) search.frontier.open(root, root, search.places.get(root)?.tail ?? 0, 0);
+    }
+  }
+
+  private *growUntil(enough: () => boolean): Task<void> {
+    const { search, strategy } = this;
+    while (!this.rooting.next().done) yield;
+    const done = (): boolean => search.frontier.leastF > this.limit || enough();
+    const visit = (node: number): boolean => {
+      if (strategy.verify?.(node) ?? true) strategy.expand(node);
+      return done();
+    };
+    if (!done()) yield* bestFirst(search.frontier, visit, search.work);
+  }
+}

@@ -1,0 +1,246 @@
+import type { Floor } from '../../geometry/floor.ts';
+import { AXIS_STEPS, type Lattice, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { sees } from '../../geometry/sight.ts';
+import type { Terrain } from '../../geometry/terrain.ts';
+import type { World } from '../../geometry/world.ts';
+import { lowestBit } from '../../grid/bit-grid.ts';
+import { withRoom } from '../../grid/layer.ts';
+import { norm, type Point } from '../../grid/point.ts';
+import type { Work } from '../../search/best-first.ts';
+import type { Task } from '../../search/budget.ts';
+import { Frontier, TIE, type TieBreak } from '../../search/frontier.ts';
+import type { Aim } from '../aim.ts';
+import type { Place } from '../algorithm.ts';
+
+/** What sets one grid planner apart from another. */
+export interface Strategy {
+  /** Runs on each node taken off the queue, before the goal test. Returning false discards the node. */
+  verify?(node: number): boolean;
+  /** Makes the node's offers. */
+  expand(node: number): void;
+  /** Turns the chain of parents, from the root on, into the final path. */
+  polish?(chain: Point[]): Task<Point[]>;
+  /** Runs when the search is over, to hand back scratch memory. */
+  release?(): void;
+}
+
+export interface LatticeSettings {
+  readonly weight: number;
+  readonly tieBreak: TieBreak;
+  readonly neighbors: number;
+  readonly octile?: boolean;
+  /** Closed vertices take offers too. */
+  readonly reexpand?: boolean;
+  /** An endpoint between vertices may take a vertex's parent for its own. */
+  readonly skipsVertices?: boolean;
+  /** An endpoint between vertices is linked to every vertex that it sees, not only to those round it. */
+  readonly linksFar?: boolean;
+  strategy(search: LatticeSearch): Strategy;
+}
+
+/** Flags on a node: it has links besides its lattice steps, or the search ends there. */
+export const LINKED = 1;
+export const GOAL = 2;
+
+const STEP_LENGTH = STEP_X.map((dx, step) => norm(dx, STEP_Y[step]));
+/** The octile distance of a last leg to a point between vertices exceeds its length by less than this. */
+const LAST_LEG_EXCESS = 0.1;
+
+/** The memory of one search, reused by the next. */
+export class LatticeScratch {
+  readonly frontier: Frontier;
+  /** All zero between searches. */
+  flags: Uint8Array;
+  /** See `ParentSight`. */
+  witness: Int32Array;
+
+  constructor(vertices: number) {
+    const nodes = vertices + 16;
+    this.frontier = new Frontier(nodes);
+    this.flags = new Uint8Array(nodes);
+    this.witness = new Int32Array(nodes);
+  }
+}
+
+/** The open neighbours of one node. */
+export class Neighbors {
+  nodes = new Int32Array(24);
+  xs = new Float64Array(24);
+  ys = new Float64Array(24);
+  lengths = new Float64Array(24);
+}
+
+/**
+ * One search over the lattice. Its nodes are the vertices, and after them the endpoints that lie between
+ * vertices, which are linked to those round them. A g-value is the length that would cost the same on the
+ * cheapest ground, so plain distances stay lower bounds.
+ */
+export class LatticeSearch {
+  readonly world: World;
+  readonly floor: Floor;
+  readonly lattice: Lattice;
+  readonly terrain: Terrain | undefined;
+  /** Turns a cost into a g-value. */
+  readonly rate: number;
+  readonly settings: LatticeSettings;
+  readonly scratch: LatticeScratch;
+  readonly frontier: Frontier;
+  readonly work: Work;
+  readonly near = new Neighbors();
+  /** The endpoint that a node stands for. */
+  readonly places = new Map<number, Place>();
+  readonly links = new Map<number, number[]>();
+  aim: Aim | undefined;
+  /** A second heuristic for vertices, from landmarks. */
+  guide: ((vertex: number) => number) | undefined;
+  /** A field trusts no g above this, since it may not have grown that far. */
+  ceiling = Infinity;
+  private readonly extras: Place[] = [];
+  private readonly flagged: number[] = [];
+  private octileSlack = 0;
+
+  constructor(world: World, settings: LatticeSettings, scratch: LatticeScratch, work: Work) {
+    this.world = world;
+    this.floor = world.floor;
+    this.lattice = world.lattice;
+    this.terrain = world.terrain;
+    this.rate = 1 / world.cells.cheapest;
+    this.settings = settings;
+    this.scratch = scratch;
+    this.frontier = scratch.frontier;
+    this.work = work;
+    this.frontier.reset(settings.tieBreak);
+    if (this.frontier.isNew) scratch.witness = new Int32Array(scratch.witness.length);
+  }
+
+  x(node: number): number {
+    return node < this.lattice.size ? this.lattice.x(node) : this.extras[node - this.lattice.size].x;
+  }
+
+  y(node: number): number {
+    return node < this.lattice.size ? this.lattice.y(node) : this.extras[node - this.lattice.size].y;
+  }
+
+  point(node: number): Point {
+    return { x: this.x(node), y: this.y(node) };
+  }
+
+  /** The node for an endpoint: the vertex that it lies on, or a new node linked to `vertices`. */
+  addPlace(place: Place, vertices: () => number[]): number {
+    let node = place.tail === 0 ? this.lattice.vertexOn(place) : -1;
+    if (node < 0) {
+      node = this.lattice.size + this.extras.push(place) - 1;
+      this.frontier.reserve(node + 1);
+      this.scratch.flags = withRoom(this.scratch.flags, node + 1);
+      this.scratch.witness = withRoom(this.scratch.witness, node + 1);
+      for (const vertex of vertices()) this.link(node, vertex);
+    }
+    if (!this.places.has(node)) this.places.set(node, place);
+    return node;
+  }
+
+  link(a: number, b: number): void {
+    for (const [from, to] of [[a, b], [b, a]]) {
+      if (this.links.get(from)?.push(to) === undefined) this.links.set(from, [to]);
+      this.flag(from, LINKED);
+    }
+  }
+
+  flag(node: number, flag: number): void {
+    this.scratch.flags[node] |= flag;
+    this.flagged.push(node);
+    if (flag === GOAL && node >= this.lattice.size) this.octileSlack = LAST_LEG_EXCESS;
+  }
+
+  clearFlags(): void {
+    for (const node of this.flagged) this.scratch.flags[node] = 0;
+  }
+
+  /** Lists in `near` the visible neighbours that may take offers, or with `closed`, the closed ones. Returns their number. */
+  neighbors(node: number, x: number, y: number, closed: boolean): number {
+    const { lattice, frontier, near, settings } = this;
+    const all = settings.reexpand === true;
+    let count = 0;
+    if (node < lattice.size) {
+      const { nodes, xs, ys, lengths } = near;
+      let moves = lattice.moves(node);
+      if (settings.neighbors === 4) moves &= AXIS_STEPS;
+      else if (settings.neighbors === 16) moves |= this.longMoves(x, y);
+      for (; moves !== 0; moves &= moves - 1) {
+        const step = lowestBit(moves);
+        const neighbor = node + lattice.deltas[step];
+        if (frontier.isClosed(neighbor) !== closed && !all) continue;
+        nodes[count] = neighbor;
+        xs[count] = x + STEP_X[step];
+        ys[count] = y + STEP_Y[step];
+        lengths[count++] = STEP_LENGTH[step];
+      }
+    }
+    return this.scratch.flags[node] & LINKED ? this.listLinks(node, count, closed) : count;
+  }
+
+  /** Like `neighbors`, for a node's links alone. It writes from index `first` on. */
+  listLinks(node: number, first: number, closed: boolean): number {
+    const { near } = this;
+    let count = first;
+    for (const other of this.links.get(node) ?? []) {
+      if (this.frontier.isClosed(other) !== closed) continue;
+      near.nodes = withRoom(near.nodes, count + 1);
+      near.xs = withRoom(near.xs, count + 1);
+      near.ys = withRoom(near.ys, count + 1);
+      near.lengths = withRoom(near.lengths, count + 1);
+      near.nodes[count] = other;
+      near.xs[count] = this.x(other);
+      near.ys[count] = this.y(other);
+      near.lengths[count] = norm(near.xs[count] - this.x(node), near.ys[count] - this.y(node));
+      count++;
+    }
+    return count;
+  }
+
+  /** The cost of the step from (x, y) to the neighbour at `index` in `near`. */
+  stepCost(x: number, y: number, index: number): number {
+    const { near, terrain } = this;
+    return terrain ? terrain.along(x, y, near.xs[index], near.ys[index], Infinity) * this.rate : near.lengths[index];
+  }
+
+  /** Offers the first `count` neighbours in `near` the plain step from `node`: all of grid A*, and Theta*'s Path 1. */
+  offerSteps(node: number, x: number, y: number, count: number): void {
+    const { near, frontier } = this;
+    const g = frontier.g[node];
+    for (let index = 0; index < count; index++) {
+      if (this.terrain && !this.work.watch && g + near.lengths[index] >= frontier.costTo(near.nodes[index])) continue;
+      this.offer(near.nodes[index], near.xs[index], near.ys[index], node, g + this.stepCost(x, y, index));
+    }
+  }
+
+  /** The node at (x, y) takes `parent` if `g` is below what it has. */
+  offer(node: number, x: number, y: number, parent: number, g: number): boolean {
+    const previous = this.frontier.costTo(node);
+    const accepted = g < previous - TIE;
+    if (accepted) this.frontier.open(node, parent, g, this.estimate(node, x, y));
+    if (this.work.watch) {
+      const h = this.estimate(node, x, y);
+      this.work.watch({ type: 'offer', at: { x, y }, parent: this.point(parent), g, h, previous, accepted });
+    }
+    return accepted;
+  }
+
+  estimate(node: number, x: number, y: number): number {
+    const { aim, settings } = this;
+    if (!aim) return 0;
+    const isVertex = node < this.lattice.size;
+    if (!isVertex && this.scratch.flags[node] & GOAL) return this.extras[node - this.lattice.size].tail;
+    const h = settings.octile ? Math.max(0, aim.from(x, y, true) - this.octileSlack) : aim.from(x, y, false);
+    return this.guide && isVertex ? Math.max(h, this.guide(node)) : settings.weight * h;
+  }
+
+  private longMoves(x: number, y: number): number {
+    let moves = 0;
+    for (let step = 8; step < 16; step++) {
+      const to = { x: x + STEP_X[step], y: y + STEP_Y[step] };
+      if (this.lattice.vertexOn(to) >= 0 && sees(this.floor, x, y, to.x, to.y)) moves |= 1 << step;
+    }
+    return moves;
+  }
+}

@@ -1,0 +1,88 @@
+// Lazy Theta*: Nash, Koenig and Tovey, "Lazy Theta*: Any-Angle Path Planning and Path Length Analysis in 3D", AAAI 2010.
+import { checkOptions } from '../grid/check.ts';
+import { TIE } from '../search/frontier.ts';
+import type { PathAlgorithm } from './algorithm.ts';
+import { ParentSight } from './lattice/parent-sight.ts';
+import type { LatticeSearch, Strategy } from './lattice/search.ts';
+import { latticeAlgorithm } from './lattice/solver.ts';
+import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
+
+export interface LazyThetaStarOptions extends OrderOptions, NeighborOptions {}
+
+/** Theta* that assumes sight when it makes an offer, and checks once, when the vertex is expanded. */
+export function lazyThetaStar(options: LazyThetaStarOptions = {}): PathAlgorithm {
+  checkOptions('lazyThetaStar', options, ['heuristicWeight', 'tieBreak', 'neighbors']);
+  return latticeAlgorithm(
+    'lazy-theta',
+    options,
+    { centers: true, agents: true, field: true, costs: true, anyAngle: true },
+    {
+      ...readOrder(options, 'smaller-g'),
+      neighbors: readNeighbors(options),
+      skipsVertices: true,
+      strategy: (search) => new LazyThetaStar(search),
+    },
+  );
+}
+
+class LazyThetaStar implements Strategy {
+  private readonly search: LatticeSearch;
+  private readonly sight: ParentSight;
+
+  constructor(search: LatticeSearch) {
+    this.search = search;
+    this.sight = new ParentSight(search);
+  }
+
+  /** The paper's SetVertex: a vertex that does not see its parent takes the best closed neighbour instead. */
+  verify(vertex: number): boolean {
+    const { search, sight } = this;
+    const { frontier, near, work } = search;
+    const assumed = frontier.parent[vertex];
+    if (assumed === vertex) return true;
+    const x = search.x(vertex);
+    const y = search.y(vertex);
+    sight.lookFrom(assumed);
+    work.sightChecks++;
+    let g = frontier.g[assumed] + sight.costTo(vertex, x, y, Infinity);
+    if (g < Infinity && !search.terrain) return true;
+
+    // With costs the offer was a guess, so a neighbour may do better even when the line is clear.
+    let parent = assumed;
+    for (let index = 0, count = search.neighbors(vertex, x, y, true); index < count; index++) {
+      const neighborG = frontier.g[near.nodes[index]];
+      if (neighborG + near.lengths[index] >= g - TIE) continue;
+      const viaNeighbor = neighborG + search.stepCost(x, y, index);
+      if (viaNeighbor < g - TIE) [parent, g] = [near.nodes[index], viaNeighbor];
+    }
+    frontier.parent[vertex] = parent;
+    frontier.g[vertex] = g;
+    if (parent !== assumed) work.watch?.({ type: 'repair', at: { x, y }, parent: search.point(parent), g });
+    // Only an edit during the search can leave a vertex with no way back.
+    return g < Infinity;
+  }
+
+  expand(vertex: number): void {
+    const { search, sight } = this;
+    const { frontier, near } = search;
+    const x = search.x(vertex);
+    const y = search.y(vertex);
+    const count = search.neighbors(vertex, x, y, false);
+    const parent = frontier.parent[vertex];
+    if (parent === vertex) {
+      search.offerSteps(vertex, x, y, count);
+      return;
+    }
+    const parentG = frontier.g[parent];
+    sight.lookFrom(parent);
+    const length = sight.distanceTo(x, y);
+    const cost = frontier.g[vertex] - parentG;
+    for (let index = 0; index < count; index++) {
+      const toX = near.xs[index];
+      const toY = near.ys[index];
+      // The new line is taken to cost, for its length, what the way through this vertex costs on average.
+      const meanCost = search.terrain ? (cost + search.stepCost(x, y, index)) / (length + near.lengths[index]) : 1;
+      search.offer(near.nodes[index], toX, toY, parent, parentG + meanCost * sight.distanceTo(toX, toY));
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../geometry/runs.ts';
+import { cornerKey, cornerLine, cornerX } from '../../geometry/scan.ts';
+import { withRoom } from '../../grid/layer.ts';
+
+/** Searches keep the numbers below this for their endpoints. */
+export const FIRST_CORNER = 2;
+
+/** Numbers the corners of walls as they are met. A corner keeps its number across edits. */
+export class Corners {
+  count = FIRST_CORNER;
+  keys = new Int32Array(256);
+  /** x and y of each corner. */
+  positions = new Float64Array(512);
+  private readonly runs: Runs;
+  /** A hash table with open addressing: a key, then its number, which is 0 in an empty slot. */
+  private slots = new Int32Array(2048);
+
+  constructor(runs: Runs) {
+    this.runs = runs;
+  }
+
+  numberOf(key: number): number {
+    const slot = this.slotOf(key);
+    return this.slots[slot + 1] || this.add(key, slot);
+  }
+
+  /** The number of every corner of the map. On a new table the numbers depend on the map alone, so an index can refer to them. */
+  listAll(): number[] {
+    const all: number[] = [];
+    const { runs } = this;
+    const { table, starts } = runs;
+    const { squeeze, walls } = runs.floor;
+    for (let band = 1; band < starts.length - 1; band++) {
+      for (let other = band - 1; other <= band + 1; other += 2) {
+        let beside = starts[other];
+        for (let run = starts[band]; table[run + LEFT] !== BEYOND; run += RUN_SIZE) {
+          for (let end = LEFT; end <= RIGHT; end++) {
+            const col = table[run + end];
+            // The other band must be free beside the wall and, unless pinches may be crossed, beside the run.
+            const first = end === RIGHT && squeeze ? col : col - 1;
+            const last = end === LEFT && squeeze ? col - 1 : col;
+            while (table[beside + RIGHT] <= last) beside += RUN_SIZE;
+            if (table[beside + LEFT] <= first) all.push(this.numberOf(cornerKey(band, col, end === RIGHT, other < band, walls.width)));
+          }
+        }
+      }
+    }
+    return all;
+  }
+
+  private slotOf(key: number): number {
+    const { slots } = this;
+    const mask = slots.length - 2;
+    let slot = (Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask)) & mask;
+    while (slots[slot + 1] !== 0 && slots[slot] !== key) slot = (slot + 2) & mask;
+    return slot;
+  }
+
+  private add(key: number, slot: number): number {
+    const corner = this.count++;
+    this.keys = withRoom(this.keys, this.count);
+    this.positions = withRoom(this.positions, 2 * this.count);
+    this.keys[corner] = key;
+    this.positions[2 * corner] = cornerX(this.runs, key);
+    this.positions[2 * corner + 1] = this.runs.lines[cornerLine(this.runs, key)];
+    this.slots[slot] = key;
+    this.slots[slot + 1] = corner;
+    if (4 * this.count > this.slots.length) {
+      this.slots = new Int32Array(2 * this.slots.length);
+      for (let known = FIRST_CORNER; known < this.count; known++) {
+        const at = this.slotOf(this.keys[known]);
+        this.slots[at] = this.keys[known];
+        this.slots[at + 1] = known;
+      }
+    }
+    return corner;
+  }
+}

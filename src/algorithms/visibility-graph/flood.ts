@@ -1,0 +1,96 @@
+import { wallSideX, wallSideY } from '../../geometry/scan.ts';
+import { bestFirst, type Work } from '../../search/best-first.ts';
+import type { Task } from '../../search/budget.ts';
+import { TIE } from '../../search/frontier.ts';
+import type { Flood, Goals, Place, Trail } from '../algorithm.ts';
+import { type CornerGraph, EDGE_SIZE, LENGTH, TURN } from './graph.ts';
+import { type Exit, straightExit } from './query.ts';
+import { CornerSearch, ROOT } from './search.ts';
+
+/** Dijkstra's search over the corners, outward from the goals. */
+export class CornerFlood implements Flood {
+  private readonly search = new CornerSearch();
+  private readonly goals: Goals;
+  private readonly limit: number;
+  private readonly work: Work;
+  /** The last leg from each corner whose parent is ROOT. */
+  private readonly exits = new Map<number, Omit<Exit, 'cost'>>();
+  /** Shared by all callers, so that set-up which one budget left half done is taken up by the next. */
+  private readonly rooting: Task<void>;
+
+  constructor(graph: CornerGraph, goals: Goals, limit: number, work: Work) {
+    this.goals = goals;
+    this.limit = limit;
+    this.work = work;
+    this.search.begin(graph);
+    this.rooting = this.offerFirstCorners();
+  }
+
+  *complete(): Task<void> {
+    yield* this.growTo(() => this.limit);
+  }
+
+  *trailFrom(start: Place): Task<Trail | undefined> {
+    const { search, goals } = this;
+    const { frontier, graph } = search;
+    const direct = straightExit(graph.scan.runs.floor, start, goals.places, goals, Infinity, this.work);
+    const size = graph.look(start.x, start.y);
+    const legs = new Map<number, number>();
+    for (let edge = 0; edge < size; edge += EDGE_SIZE) legs.set(graph.seen[edge + TURN] >> 1, graph.seen[edge + LENGTH]);
+    search.makeRoom();
+
+    // No corner that is still open can beat the best path through those that are closed.
+    const through = (corner: number): number => (frontier.isClosed(corner) ? frontier.g[corner] + (legs.get(corner) ?? Infinity) : Infinity);
+    let least = direct?.cost ?? Infinity;
+    for (const corner of legs.keys()) least = Math.min(least, through(corner));
+    yield* this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
+
+    if (direct && direct.cost <= least + TIE) return { points: [start, direct.end], place: direct.place };
+    const first = [...legs.keys()].find((corner) => through(corner) <= least + TIE);
+    if (first === undefined || least === Infinity) return undefined;
+    const corners = frontier.chain(first).slice(1).reverse();
+    const exit = this.exits.get(corners[corners.length - 1]);
+    return exit && { points: [start, ...corners.map((corner) => search.point(corner)), exit.end], place: exit.place };
+  }
+
+  private *offerFirstCorners(): Task<void> {
+    const { search, goals, work } = this;
+    const { frontier, graph } = search;
+    frontier.open(ROOT, ROOT, 0, 0);
+    frontier.pop();
+    for (const place of goals.places) {
+      search.offerFrom(place, place.tail, (corner) => this.exits.set(corner, { end: place, place }));
+      if (work.meter.late) yield;
+    }
+    if (goals.centres.length === 0) return;
+
+    // No scan starts from a circle, so each corner is asked whether it can walk straight in.
+    const all = graph.corners.listAll();
+    search.makeRoom();
+    for (const [index, corner] of all.entries()) {
+      if (index % 256 === 255 && work.meter.late) yield;
+      const from = search.point(corner);
+      const exit = straightExit(graph.scan.runs.floor, from, [], goals, Math.min(this.limit + 1, frontier.costTo(corner)), work);
+      if (!exit || exit.cost === 0) continue;
+      const key = graph.corners.keys[corner];
+      const inX = (from.x - exit.end.x) * wallSideX(key);
+      const inY = (from.y - exit.end.y) * wallSideY(key);
+      const level = inX >= 0 && inY < 0;
+      if (!level && !(inX < 0 && inY >= 0)) continue;
+      const edge = Float64Array.of(level ? 2 * corner : 2 * corner + 1, exit.cost, Math.abs(level ? inY / inX : inX / inY));
+      if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit);
+    }
+  }
+
+  /** `bound` is told of each corner as it closes. */
+  private *growTo(bound: (closed: number) => number): Task<void> {
+    const { search } = this;
+    while (!this.rooting.next().done) yield;
+    const done = (closed: number): boolean => search.frontier.leastF > bound(closed) + 2 * TIE;
+    const visit = (corner: number): boolean => {
+      search.expand(corner);
+      return done(corner);
+    };
+    if (!done(ROOT)) yield* bestFirst(search.frontier, visit, this.work);
+  }
+}

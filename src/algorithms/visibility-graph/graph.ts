@@ -1,0 +1,143 @@
+import { cornerLine, type Scan, wallSideX, wallSideY } from '../../geometry/scan.ts';
+import { withRoom } from '../../grid/layer.ts';
+import { type Box, norm } from '../../grid/point.ts';
+import { Corners } from './corners.ts';
+
+/**
+ * A path can wrap round a corner in two ways. Each is a *turn*, numbered 2 × corner + way.
+ *
+ *        way 0: it leaves along the wall's level face        way 1: it leaves along the upright face
+ *
+ *                    .-' out                                    in ..__
+ *                 .-'                                                  ''--..
+ *               c#########                                       #########c
+ *              / #########                                       ######### \
+ *          in /                                                  #########  \ out
+ *
+ * A line's *bend* is the tangent of its angle with that face. The path is taut, and so can be part of a
+ * shortest one, only if it goes out with a smaller bend than it came in with.
+ *
+ * An edge is four numbers: the turn that it leads to, its length, its bend there, and its bend where it starts.
+ */
+export const TURN = 0;
+export const LENGTH = 1;
+export const BEND_IN = 2;
+export const BEND_OUT = 3;
+export const EDGE_SIZE = 4;
+
+/** At this many numbers (64 MB) the cache is emptied. Scattered pillars would otherwise fill it quadratically. */
+const CACHE_LIMIT = 2 ** 23;
+/** A cached scan that has missed more edits than this is done again instead of being compared with them. */
+const REMEMBERED_EDITS = 256;
+
+/** For each turn: where its edges start and end in the cache, and 1 + the number of edits that they were checked against. */
+const SPAN_SIZE = 3;
+
+/** The taut visibility graph. A turn's edges are scanned when first needed, and kept until an edit comes into their view. */
+export class CornerGraph {
+  readonly corners: Corners;
+  readonly scan: Scan;
+  /** The cached edges. Each turn's are sorted by BEND_OUT. */
+  edges = new Float64Array(1024);
+  /** Where the edges that `edgesOf` last looked up end. */
+  end = 0;
+  /** The result of the last `look`, as edges with no BEND_OUT. */
+  seen = new Float64Array(1024);
+  editCount = 0;
+  private used = 0;
+  private spans = new Int32Array(512 * SPAN_SIZE);
+  /** For each turn, the cells that its scan depended on: left, top, right, bottom. */
+  private views = new Int32Array(512 * 4);
+  private readonly edits: Box[] = [];
+
+  constructor(scan: Scan) {
+    this.scan = scan;
+    this.corners = new Corners(scan.runs);
+  }
+
+  noteEdit(box: Box): void {
+    this.edits[this.editCount++ % REMEMBERED_EDITS] = box;
+  }
+
+  /** Puts in `seen` an edge to each turn that a path from this point could take first. Returns where they end. */
+  look(x: number, y: number): number {
+    this.scan.around(x, y);
+    return this.listFound(x, y);
+  }
+
+  /** Where a turn's edges start in `edges`. It sets `end`, and may replace `edges`. */
+  edgesOf(turn: number): number {
+    const at = turn * SPAN_SIZE;
+    if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(turn))) this.scanTurn(turn);
+    this.end = this.spans[at + 1];
+    return this.spans[at];
+  }
+
+  private outlivesEdits(turn: number): boolean {
+    const { views } = this;
+    const checked = this.spans[turn * SPAN_SIZE + 2] - 1;
+    if (checked < 0 || this.editCount - checked > REMEMBERED_EDITS) return false;
+    for (let edit = checked, at = 4 * turn; edit < this.editCount; edit++) {
+      const box = this.edits[edit % REMEMBERED_EDITS];
+      if (box.right >= views[at] && box.bottom >= views[at + 1] && box.left <= views[at + 2] && box.top <= views[at + 3]) return false;
+    }
+    this.spans[turn * SPAN_SIZE + 2] = this.editCount + 1;
+    return true;
+  }
+
+  private scanTurn(turn: number): void {
+    const { scan, corners } = this;
+    const key = corners.keys[turn >> 1];
+    const x = corners.positions[turn & ~1];
+    const y = corners.positions[turn | 1];
+    const upright = (turn & 1) === 1;
+    const towardsX = upright ? -wallSideX(key) : wallSideX(key);
+    scan.clear(x, y);
+    scan.cone(x, y, upright ? wallSideY(key) : -wallSideY(key), towardsX > 0 ? 0 : -Infinity, towardsX > 0 ? Infinity : 0);
+    if (!upright) scan.ray(x, cornerLine(scan.runs, key), towardsX);
+    const size = this.listFound(x, y);
+
+    if (this.used + size > CACHE_LIMIT) {
+      this.spans.fill(0);
+      this.used = 0;
+    }
+    const edges = (this.edges = withRoom(this.edges, this.used + size));
+    const { seen } = this;
+    const order: number[] = [];
+    for (let edge = 0; edge < size; edge += EDGE_SIZE) {
+      const dx = Math.abs(corners.positions[seen[edge + TURN] & ~1] - x);
+      const dy = Math.abs(corners.positions[seen[edge + TURN] | 1] - y);
+      seen[edge + BEND_OUT] = upright ? dx / dy : dy / dx;
+      if (seen[edge + BEND_OUT] < Infinity) order.push(edge);
+    }
+    order.sort((a, b) => seen[a + BEND_OUT] - seen[b + BEND_OUT]);
+    const start = this.used;
+    for (const edge of order) for (let field = 0; field < EDGE_SIZE; field++) edges[this.used++] = seen[edge + field];
+
+    const spans = (this.spans = withRoom(this.spans, (turn + 1) * SPAN_SIZE));
+    const views = (this.views = withRoom(this.views, (turn + 1) * 4));
+    spans[turn * SPAN_SIZE] = start;
+    spans[turn * SPAN_SIZE + 1] = this.used;
+    spans[turn * SPAN_SIZE + 2] = this.editCount + 1;
+    views[4 * turn] = Math.floor(scan.left) - 2;
+    views[4 * turn + 1] = Math.floor(scan.top) - 2;
+    views[4 * turn + 2] = Math.ceil(scan.right) + 1;
+    views[4 * turn + 3] = Math.ceil(scan.bottom) + 1;
+  }
+
+  private listFound(x: number, y: number): number {
+    const { corners } = this;
+    const { found, count } = this.scan;
+    const seen = (this.seen = withRoom(this.seen, count * EDGE_SIZE));
+    for (let index = 0; index < count; index++) {
+      const corner = corners.numberOf(found[index]);
+      const dx = corners.positions[2 * corner] - x;
+      const dy = corners.positions[2 * corner + 1] - y;
+      const level = dy * wallSideY(found[index]) < 0;
+      seen[index * EDGE_SIZE + TURN] = level ? 2 * corner : 2 * corner + 1;
+      seen[index * EDGE_SIZE + LENGTH] = norm(dx, dy);
+      seen[index * EDGE_SIZE + BEND_IN] = Math.abs(level ? dy / dx : dx / dy);
+    }
+    return count * EDGE_SIZE;
+  }
+}

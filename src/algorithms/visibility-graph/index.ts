@@ -1,0 +1,29 @@
+import type { World } from '../../geometry/world.ts';
+import { checkOptions } from '../../grid/check.ts';
+import type { PathAlgorithm, Solver } from '../algorithm.ts';
+import { LatticeSolver } from '../lattice/solver.ts';
+import { ALL_CENTRES, MOST_CENTRES } from './centres.ts';
+import { CornerSolver } from './solver.ts';
+
+/** The true shortest path, from A* over the corners of walls. What each corner sees is scanned once and kept. */
+export function visibilityGraph(options: Record<string, never> = {}): PathAlgorithm {
+  checkOptions('visibilityGraph', options, []);
+  return {
+    name: 'visibility-graph',
+    options: {},
+    abilities: { centers: true, agents: true, field: true, anyAngle: true, shortest: true },
+    solver: (world) => (world.rule === 'centers' ? centreSolver(world) : new CornerSolver(world)),
+  };
+}
+
+function centreSolver(world: World): Solver {
+  const solver = new LatticeSolver(world, ALL_CENTRES);
+  const checked = (): LatticeSolver => {
+    const free = world.floor.walls.countFree();
+    if (free <= MOST_CENTRES) return solver;
+    const fix = `Use thetaStar(), or the rule 'touch'.`;
+    throw new RangeError(`Under the rule 'centers', visibility-graph takes up to ${MOST_CENTRES} free cells, but the grid has ${free}. ${fix}`);
+  };
+  checked();
+  return { solve: (...query) => checked().solve(...query), flood: (...query) => checked().flood(...query) };
+}

@@ -1,0 +1,98 @@
+import { withRoom } from '../../grid/layer.ts';
+import type { Point } from '../../grid/point.ts';
+import { Frontier, TIE } from '../../search/frontier.ts';
+import type { Step } from '../../search/step.ts';
+import type { Aim } from '../aim.ts';
+import type { LandmarkBound } from '../landmarks.ts';
+import { BEND_IN, BEND_OUT, type CornerGraph, EDGE_SIZE, LENGTH, TURN } from './graph.ts';
+
+/** The two nodes that are not corners. */
+export const ROOT = 0;
+export const GOAL = 1;
+
+/** A best-first search over corners that follows only taut edges. It is also its own scratch memory. */
+export class CornerSearch {
+  readonly frontier = new Frontier(256);
+  graph!: CornerGraph;
+  aim: Aim | undefined;
+  landmarks: LandmarkBound | undefined;
+  /** What the landmarks' rounding may have added to their bound. */
+  rounding = 0;
+  watch: ((step: Step) => void) | undefined;
+  /** Where the root lies, for a trace. */
+  root: Point = { x: 0, y: 0 };
+  /** How each reached corner is wrapped: the turn, and the bend that the path comes in with. */
+  turns = new Int32Array(256);
+  bends = new Float64Array(256);
+
+  begin(graph: CornerGraph): void {
+    this.graph = graph;
+    this.aim = this.landmarks = this.watch = undefined;
+    this.frontier.reset('larger-g');
+  }
+
+  point(corner: number): Point {
+    const { positions } = this.graph.corners;
+    return corner === ROOT ? this.root : { x: positions[2 * corner], y: positions[2 * corner + 1] };
+  }
+
+  /** Offers the corners that a point sees, as children of ROOT, and tells `onTaken` of those that accept. */
+  offerFrom(point: Point, g: number, onTaken?: (corner: number) => void): void {
+    const size = this.graph.look(point.x, point.y);
+    this.makeRoom();
+    for (let edge = 0; edge < size; edge += EDGE_SIZE) {
+      if (this.offer(this.graph.seen, edge, ROOT, g)) onTaken?.(this.graph.seen[edge + TURN] >> 1);
+    }
+  }
+
+  expand(corner: number): void {
+    this.follow(this.turns[corner], this.bends[corner]);
+  }
+
+  /** Offers the edges of a turn that bend less than `bend`. */
+  follow(turn: number, bend: number): void {
+    const { graph } = this;
+    const first = graph.edgesOf(turn);
+    const { edges, end } = graph;
+    this.makeRoom();
+    const g = this.frontier.g[turn >> 1];
+    for (let edge = first; edge < end && edges[edge + BEND_OUT] < bend; edge += EDGE_SIZE) this.offer(edges, edge, turn >> 1, g);
+  }
+
+  /** A closed corner is reopened if it can still improve, which only the landmarks' rounding can cause. */
+  offer(edges: Float64Array, edge: number, parent: number, parentG: number): boolean {
+    const { frontier } = this;
+    const turn = edges[edge + TURN] | 0;
+    const corner = turn >> 1;
+    const g = parentG + edges[edge + LENGTH];
+    const previous = frontier.costTo(corner);
+    const accepted = g < previous - TIE;
+    if (accepted) {
+      frontier.open(corner, parent, g, this.estimate(corner));
+      this.turns[corner] = turn;
+      this.bends[corner] = edges[edge + BEND_IN];
+    }
+    if (this.watch) this.report(corner, parent, g, previous, accepted);
+    return accepted;
+  }
+
+  estimate(corner: number): number {
+    if (!this.aim) return 0;
+    const { positions } = this.graph.corners;
+    const h = this.aim.from(positions[2 * corner], positions[2 * corner + 1], false);
+    return this.landmarks ? Math.max(h, this.landmarks.from(corner) - this.rounding) : h;
+  }
+
+  /** Scans number new corners, which need room in every array. */
+  makeRoom(): void {
+    const { count } = this.graph.corners;
+    if (count <= this.turns.length) return;
+    this.turns = withRoom(this.turns, count);
+    this.bends = withRoom(this.bends, count);
+    this.frontier.reserve(this.turns.length);
+  }
+
+  private report(corner: number, parent: number, g: number, previous: number, accepted: boolean): void {
+    this.watch?.({ type: 'offer', at: this.point(corner), parent: this.point(parent), g, h: this.estimate(corner), previous, accepted });
+  }
+}

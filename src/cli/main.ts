@@ -1,0 +1,41 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { messageOf } from '../formats/reading.ts';
+import { addBatchCommand } from './batch.ts';
+import { addCompareCommand } from './compare.ts';
+import { addInfoCommand } from './info.ts';
+import { EXIT_BAD_INPUT, oneLine, tell } from './output.ts';
+import { addPathCommand } from './path.ts';
+import { addPlayCommand } from './play.ts';
+import { addPrepareCommand } from './prepare.ts';
+
+// A reader that has seen enough, such as head, is no error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && stream === process.stdout) tell('error', `Cannot write the output: ${error.message}`);
+    process.exit(error.code === 'EPIPE' ? undefined : EXIT_BAD_INPUT);
+  });
+}
+
+const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+const program = new Command('anyangle')
+  .description('Any-angle path planning on grids. Exit status: 0 done, 1 no path, 2 bad input.')
+  .version(version)
+  .exitOverride()
+  .configureOutput({
+    outputError(text, write) {
+      write(`${oneLine(text)}\n`);
+    },
+  });
+for (const add of [addPathCommand, addCompareCommand, addBatchCommand, addInfoCommand, addPrepareCommand, addPlayCommand]) add(program);
+
+/** The library's spelling of an option, such as --heuristicWeight, works too. */
+const dashed = (argument: string): string => argument.replace(/^--[a-z]+[A-Z][a-z]+(?==|$)/, (flag) => flag.replace(/[A-Z]/, '-$&').toLowerCase());
+
+try {
+  await program.parseAsync(process.argv.map(dashed));
+} catch (error) {
+  if (!(error instanceof CommanderError)) tell('error', messageOf(error));
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,52 @@
+import { stat } from 'node:fs/promises';
+import { naming, readBytes } from '../formats/files.ts';
+import { isVoxelMap, readMap, readVoxelMap } from '../formats/read-map.ts';
+import type { MapReading } from '../formats/reading.ts';
+import { checkOptions } from '../grid/check.ts';
+import { readLocalFile } from '../node/read-file.ts';
+import type { Planner } from '../planner/planner.ts';
+import { isSavedPlanner, loadPlanner } from '../planner/saved.ts';
+import type { VoxelGrid } from '../voxel/voxel-grid.ts';
+import { type Flags, MAP_FLAGS, pick } from './flags.ts';
+
+export interface FlatMap extends MapReading {
+  dimensions: 2;
+  /** Set if the file is a saved planner. */
+  saved?: Planner;
+}
+
+export interface VoxelMap {
+  dimensions: 3;
+  grid: VoxelGrid;
+  notes: string[];
+}
+
+/** Whatever a command may be given as `<map>`. */
+export type MapFile = FlatMap | VoxelMap;
+
+export async function openMap(path: string, flags: Flags): Promise<MapFile> {
+  const options = pick(flags, MAP_FLAGS);
+  // The map may be a pipe, which can be read only once.
+  const bytes = await readBytes(path, readLocalFile);
+  const read = async (wanted: string): Promise<Uint8Array> => {
+    if (wanted === path) return bytes;
+    await refuseToOverwrite(wanted, flags);
+    return readLocalFile(wanted);
+  };
+  await refuseToOverwrite(path, flags, isSavedPlanner(bytes));
+  if (isSavedPlanner(bytes)) {
+    checkOptions('A saved planner', options, []);
+    const saved = naming(path, () => loadPlanner(bytes));
+    return { dimensions: 2, grid: saved.grid, notes: [], saved };
+  }
+  if (!isVoxelMap(bytes)) return { dimensions: 2, ...(await readMap(path, read, options)) };
+  checkOptions('A 3D map', options, []);
+  return { dimensions: 3, ...(await readVoxelMap(path, read)) };
+}
+
+/** A picture written over the map's own image would destroy the map. A saved planner may be prepared again in place. */
+async function refuseToOverwrite(input: string, { out }: Flags, allowed = false): Promise<void> {
+  if (out === undefined || allowed) return;
+  const [source, target] = await Promise.all([input, out].map((path) => stat(path, { bigint: true }).catch(() => undefined)));
+  if (source && source.ino === target?.ino && source.dev === target.dev) throw new Error(`--out would overwrite ${input}, which is part of the map. Choose another name.`);
+}

@@ -1,0 +1,70 @@
+// Results go to stdout or a file. Notes, progress and errors go to stderr.
+import { extname } from 'node:path';
+import { Presets, SingleBar } from 'cli-progress';
+import Papa from 'papaparse';
+import writeFileAtomic from 'write-file-atomic';
+import { explain } from '../node/read-file.ts';
+
+export const EXIT_NO_PATH = 1;
+export const EXIT_BAD_INPUT = 2;
+/** Work that is over sooner than this shows no progress bar. */
+const PATIENCE_MS = 300;
+
+/** One line, in which nothing from a file can act on the terminal. */
+export function oneLine(text: string): string {
+  return text.replace(/\s*\n\s*/g, ' ').replace(/\p{Cc}/gu, ' ').trim();
+}
+
+export function tell(kind: 'note' | 'error', text: string): void {
+  process.stderr.write(`${kind}: ${oneLine(text)}\n`);
+}
+
+/** Waits until stdout has taken the text, so that a slow reader does not make it pile up. */
+export function print(text: string): Promise<unknown> {
+  return new Promise((resolve) => process.stdout.write(text, resolve));
+}
+
+export function tidy(value: number, digits = 4): string {
+  return Number.isFinite(value) ? String(Number(Math.abs(value) < 1 ? value.toPrecision(digits) : value.toFixed(digits))) : '-';
+}
+
+/** Text that a spreadsheet would run as a formula is marked as text. */
+export function toCsv(rows: (string | number | undefined)[][]): string {
+  return `${Papa.unparse(rows, { newline: '\n', escapeFormulae: true })}\n`;
+}
+
+/** The first column is set to the left, and the others to the right. */
+export function toTable(rows: string[][]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows.map((row) => `${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join('  ')}\n`).join('');
+}
+
+export function checkExtension(path: string, allowed: readonly string[]): string {
+  const extension = extname(path).toLowerCase();
+  if (!allowed.includes(extension)) throw new Error(`--out must end in ${allowed.join(' or ')}, but is ${JSON.stringify(path)}.`);
+  return extension;
+}
+
+/** The file is replaced whole or not at all. */
+export async function writeOut(path: string, content: string | Uint8Array): Promise<void> {
+  try {
+    await writeFileAtomic(path, typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length));
+  } catch (cause) {
+    throw new Error(`Cannot write ${path}: ${explain(cause).message}`, { cause });
+  }
+}
+
+/** Shows a bar on a terminal while `work` runs. */
+export async function withProgress<T>(label: string, work: (report: (fraction: number) => void) => T | Promise<T>): Promise<T> {
+  const format = `${label} {bar} {percentage}%`;
+  const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true, gracefulExit: false }, Presets.shades_classic);
+  const began = performance.now();
+  try {
+    return await work((fraction) => {
+      if (bar.isActive) bar.update(1000 * fraction);
+      else if (performance.now() - began > PATIENCE_MS) bar.start(1000, 1000 * fraction);
+    });
+  } finally {
+    bar.stop();
+  }
+}

@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import { toPng } from '../formats/picture/png.ts';
+import { toSvg } from '../formats/picture/svg.ts';
+import type { NoPathReason } from '../planner/route.ts';
+import { type EndFlags, withAgentFlags, withAlgorithmFlags, withEnds, withMapFlags, withQueryFlags } from './flags.ts';
+import { openMap } from './map-file.ts';
+import { checkExtension, EXIT_NO_PATH, print, tell, tidy, toCsv, writeOut } from './output.ts';
+import { type AnyRoute, coordinatesOf, makeRouter, toPoint } from './planners.ts';
+import { sketch } from './sketch.ts';
+
+const EXPLANATIONS: Record<NoPathReason, string> = {
+  'start-outside': 'the start is off the map',
+  'start-blocked': 'the agent does not fit at the start',
+  'goal-outside': 'the goal is off the map',
+  'goal-blocked': 'the agent does not fit at the goal',
+  unreachable: 'no way leads from the start to the goal',
+};
+
+export function addPathCommand(program: Command): void {
+  const command = withEnds(program.command('path').description('plan one path').argument('<map>'))
+    .option('--json', 'print the route as JSON')
+    .option('--out <file>', 'also write it as .svg, .png, .csv or .json');
+  withMapFlags(withAlgorithmFlags(withAgentFlags(withQueryFlags(command)))).action(run);
+}
+
+async function run(file: string, flags: EndFlags): Promise<void> {
+  const map = await openMap(file, flags);
+  const extension = flags.out === undefined ? undefined : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
+  const router = makeRouter(map, flags);
+  const goals = flags.to.map((goal) => toPoint(map, goal, flags.cells));
+  const route = router.route(toPoint(map, flags.from, flags.cells), goals);
+  const json = `${JSON.stringify(route)}\n`;
+
+  if (flags.out !== undefined) {
+    let content: string | Uint8Array = json;
+    if (extension === '.csv') content = toCsv([['x', 'y', 'z'].slice(0, map.dimensions), ...route.path.map(coordinatesOf)]);
+    else if (extension !== '.json' && map.dimensions === 2) content = (extension === '.svg' ? toSvg : toPng)(map, route, { radius: router.planner?.agent.options.radius });
+    await writeOut(flags.out, content);
+  }
+  for (const note of map.notes) tell('note', note);
+  if (route.status === 'no-path') process.exitCode = EXIT_NO_PATH;
+  await print(flags.json ? json : (map.dimensions === 2 ? sketch(map, route.path) : '') + describe(route, goals.length));
+}
+
+function describe(route: AnyRoute, goals: number): string {
+  if (route.status === 'no-path') return `no path (${route.reason}): ${EXPLANATIONS[route.reason]}\n`;
+  const figures = [
+    ...(goals > 1 ? [`goal ${route.goalIndex + 1} of ${goals}`] : []),
+    `length ${tidy(route.length)}`,
+    ...(tidy(route.cost) === tidy(route.length) ? [] : [`cost ${tidy(route.cost)}`]),
+    `${route.turns} turn${route.turns === 1 ? '' : 's'}`,
+  ];
+  const points = route.path.map((point) => coordinatesOf(point).map((value) => tidy(value)).join());
+  return `${route.status}: ${figures.join(', ')} (${route.algorithm})\n${points.join(' → ')}\n`;
+}

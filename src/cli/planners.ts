@@ -1,0 +1,63 @@
+// Makes planners and points out of flags, for maps of either dimension.
+import type { PathAlgorithm } from '../algorithms/algorithm.ts';
+import { algorithms } from '../algorithms/index.ts';
+import type { Point } from '../grid/point.ts';
+import { Planner } from '../planner/planner.ts';
+import type { Route } from '../planner/route.ts';
+import type { VoxelAlgorithm } from '../voxel/search.ts';
+import { VoxelPlanner } from '../voxel/voxel-planner.ts';
+import type { Point3 } from '../voxel/voxels.ts';
+import { ALGORITHM_FLAGS, type Flags, pick, PLANNER_FLAGS, QUERY_FLAGS } from './flags.ts';
+import type { FlatMap, MapFile } from './map-file.ts';
+
+export type AnyPoint = Point & Partial<Point3>;
+export type AnyRoute = Route<AnyPoint>;
+
+/** A planner with its query options, which takes points of the map's dimension. */
+export interface Router {
+  route(start: AnyPoint, goals: AnyPoint[]): AnyRoute;
+  /** Absent in 3D. */
+  planner?: Planner;
+}
+
+const asFlag = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+
+/** Flags override a saved planner's options. Its index is used only if they change nothing. */
+export function makePlanner({ grid, saved }: FlatMap, flags: Flags): Planner {
+  const algorithmOptions = pick(flags, ALGORITHM_FLAGS);
+  const [stray] = Object.keys(algorithmOptions);
+  if (stray && !flags.algorithm) throw new Error(`${asFlag(stray)} belongs to a named algorithm. Add one, such as --algorithm theta.`);
+  const factory = flags.algorithm && (algorithms[flags.algorithm] as (options: object) => PathAlgorithm);
+  const options = { ...saved?.agent.options, ...pick(flags, PLANNER_FLAGS), ...(factory && { algorithm: factory(algorithmOptions) }) };
+  return saved && JSON.stringify(options) === JSON.stringify(saved.agent.options) ? saved : new Planner(grid, options);
+}
+
+export function makeRouter(map: MapFile, flags: Flags): Router {
+  if (map.dimensions === 2) {
+    const planner = makePlanner(map, flags);
+    const options = pick(flags, QUERY_FLAGS);
+    return { planner, route: (start, goals) => planner.findPath(start, goals.length > 1 ? goals : goals[0], options) };
+  }
+  const given = Object.keys(pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS]));
+  const stray = given.find((name) => name !== 'heuristicWeight' && !(name === 'rule' && flags.rule === 'centers'));
+  if (stray) throw new Error(`${asFlag(stray)} does not apply to a 3D map, which takes only --algorithm and --heuristic-weight.`);
+  const planner = new VoxelPlanner(map.grid, { algorithm: flags.algorithm as VoxelAlgorithm, heuristicWeight: flags.heuristicWeight });
+  return {
+    route(start, goals) {
+      if (goals.length > 1) throw new Error('A 3D map takes one --to.');
+      return planner.findPath(start as Point3, goals[0] as Point3);
+    },
+  };
+}
+
+export function toPoint(map: MapFile, coordinates: number[], asCell: boolean | undefined): AnyPoint {
+  const [x, y, z] = coordinates;
+  if (coordinates.length !== map.dimensions) throw new Error(`The point ${coordinates.join()} must be ${map.dimensions === 2 ? 'x,y' : 'x,y,z'} on this map.`);
+  if (!asCell) return map.dimensions === 2 ? { x, y } : { x, y, z };
+  if (!coordinates.every(Number.isInteger)) throw new Error(`The cell ${coordinates.join()} must be whole numbers.`);
+  return map.dimensions === 2 ? map.grid.center(x, y) : map.grid.center(x, y, z);
+}
+
+export function coordinatesOf({ x, y, z }: AnyPoint): number[] {
+  return z === undefined ? [x, y] : [x, y, z];
+}

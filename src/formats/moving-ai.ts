@@ -1,0 +1,78 @@
+// The formats of the MovingAI benchmarks: grids, voxel maps and their scenarios.
+import { checkSize, Grid } from '../grid/grid.ts';
+import { VoxelGrid } from '../voxel/voxel-grid.ts';
+import { filledLines, type Line } from './files.ts';
+import type { QueryList, QueryRow } from './queries.ts';
+import { type MapReading, quoted } from './reading.ts';
+
+const FREE = '.GSgs';
+const WALL = '@OTWotw';
+/** A title of up to this many lines may stand above a header. */
+const MOST_TITLE_LINES = 5;
+
+/** The lines from the first one that matches, if it is near the top. */
+export function fromHeader(text: string, header: RegExp): Line[] | undefined {
+  const index = filledLines(text.slice(0, 4096)).findIndex((line) => header.test(line.text));
+  return index < 0 || index > MOST_TITLE_LINES ? undefined : filledLines(text).slice(index);
+}
+
+export const MAP_HEADER = /^type\s+\S+$/i;
+export const VOXEL_HEADER = /^voxel\s+\d/i;
+export const SCENARIO_HEADER = /^version\s+[\d.]+$/i;
+
+export function readMovingAiMap(lines: Line[]): MapReading {
+  const end = lines.slice(0, 5).findIndex((line) => /^map$/i.test(line.text));
+  const header = new Map(lines.slice(0, end < 0 ? 3 : end).map((line) => line.text.toLowerCase().split(/\s+/) as [string, string]));
+  if (header.get('type') !== 'octile') throw new Error(`MovingAI maps of type ${quoted(header.get('type') ?? '')} cannot be read, only those of type octile.`);
+  if (end < 0 || !header.has('height') || !header.has('width')) {
+    throw new Error('The header is cut short: it needs the lines "type octile", "height H", "width W" and "map".');
+  }
+  const [width, height] = [Number(header.get('width')), Number(header.get('height'))];
+  checkSize(width, height);
+  const rows = lines.slice(end + 1);
+  if (rows.length !== height) throw new Error(`The header says height ${height}, but ${rows.length} rows follow${rows.length < height ? ': the file is truncated' : ''}.`);
+  for (const { number, text } of rows) {
+    if (text.length !== width) throw new Error(`Line ${number} has ${text.length} cells, but the header says width ${width}.`);
+    const stray = new RegExp(`[^${FREE}${WALL}]`).exec(text);
+    if (stray) throw new Error(`Line ${number} has ${quoted(stray[0])} in column ${stray.index + 1}. Free cells are . G S, and walls are @ O T W.`);
+  }
+  const grid = Grid.fromCosts(width, height, (col, row) => (WALL.includes(rows[row].text[col]) ? Infinity : 1));
+  const wet = rows.some((row) => /[SW]/i.test(row.text));
+  return { grid, notes: wet ? ['Swamp (S) is read as free ground, and water (W) as wall.'] : [] };
+}
+
+export function readMovingAiVoxels([header, ...lines]: Line[]): VoxelGrid {
+  const triple = ({ number, text }: Line): number[] => {
+    const match = /^(?:voxel\s+)?(\d+)\s+(\d+)\s+(\d+)$/i.exec(text);
+    if (!match) throw new Error(`Line ${number} must hold three whole numbers, but is ${quoted(text)}.`);
+    return match.slice(1).map(Number);
+  };
+  const [width, height, depth] = triple(header);
+  const grid = new VoxelGrid(width, height, depth);
+  for (const line of lines) {
+    const [col, row, layer] = triple(line);
+    if (col >= width || row >= height || layer >= depth) {
+      throw new Error(`Line ${line.number} has the voxel ${col} ${row} ${layer}, outside the ${width} × ${height} × ${depth} of the header.`);
+    }
+    grid.setBlocked(col, row, layer, true);
+  }
+  return grid;
+}
+
+export function readScenario([header, ...lines]: Line[]): QueryList {
+  if (Number(header.text.split(/\s+/)[1]) !== 1) throw new Error(`Scenarios of ${quoted(header.text)} cannot be read, only those of version 1.`);
+  // A voxel scenario names its map on a line of its own.
+  const voxels = lines.length > 0 && !/^\d+\s/.test(lines[0].text);
+  const rows = lines.slice(voxels ? 1 : 0).map(({ number: line, text }): QueryRow => {
+    const fields = text.split(/\s+/);
+    // The map's name may hold spaces, so fields are counted from the end.
+    const values = fields.slice(voxels ? -8 : -7).map(Number);
+    if ((voxels ? fields.length !== 8 : fields.length < 9) || !values.every(Number.isFinite)) {
+      const expected = voxels ? 'start x y z, goal x y z, length, ratio' : 'bucket, map, width, height, start x y, goal x y, length';
+      return { line, error: `The fields must be: ${expected}. Found ${quoted(text)}.` };
+    }
+    if (voxels) return { line, start: values.slice(0, 3), goal: values.slice(3, 6), length: values[6] };
+    return { line, mapSize: values.slice(0, 2), start: values.slice(2, 4), goal: values.slice(4, 6), length: values[6] };
+  });
+  return { isScenario: true, rows };
+}

@@ -1,0 +1,45 @@
+import type { Grid } from '../../grid/grid.ts';
+import type { Point } from '../../grid/point.ts';
+import type { Route } from '../../planner/route.ts';
+import type { MapReading } from '../reading.ts';
+import { BAND_OPACITY, GROUND, type PictureOptions, ROUTE_COLORS, Scene, START } from './scene.ts';
+
+const short = (value: number): number => Number(value.toFixed(4));
+
+/** Draws a map with routes on it. Pass a reader's whole result to get unknown space, and ROS maps the right way up. */
+export function toSvg(map: Grid | MapReading, routes: Route | readonly Route[] = [], options: PictureOptions = {}): string {
+  const scene = new Scene(map, routes, options);
+  const { width, height } = scene.grid;
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width * scene.scale}" height="${height * scene.scale}">`,
+    `<rect width="${width}" height="${height}" fill="${GROUND}"/>`,
+    ...drawCells(scene),
+    ...scene.paths.flatMap((path, index) => drawRoute(scene, path, ROUTE_COLORS[index % ROUTE_COLORS.length])),
+    '</svg>\n',
+  ].join('\n');
+}
+
+/** One path for each colour, made of the runs of cells that have it. */
+function drawCells(scene: Scene): string[] {
+  const { width, height } = scene.grid;
+  const runs = new Map<string, string[]>();
+  for (let line = 0; line < height; line++) {
+    for (let col = 0, end = 0; col < width; col = end) {
+      const color = scene.colorAt(col, line);
+      while (end < width && scene.colorAt(end, line) === color) end++;
+      if (color === GROUND) continue;
+      if (!runs.has(color)) runs.set(color, []);
+      runs.get(color)?.push(`M${col} ${line}h${end - col}v1H${col}z`);
+    }
+  }
+  return [...runs].map(([color, outlines]) => `<path fill="${color}" shape-rendering="crispEdges" d="${outlines.join('')}"/>`);
+}
+
+function drawRoute({ radius, lineWidth }: Scene, path: Point[], color: string): string[] {
+  const points = [path[0], ...path].map(({ x, y }) => `${short(x)},${short(y)}`).join(' ');
+  const line = (thickness: number, opacity: number): string =>
+    `<polyline points="${points}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-opacity="${opacity}" stroke-linejoin="round" stroke-linecap="round"/>`;
+  const dot = ({ x, y }: Point, fill: string, outline: string): string =>
+    `<circle cx="${short(x)}" cy="${short(y)}" r="${short(2.2 * lineWidth)}" fill="${fill}" stroke="${outline}" stroke-width="${short(lineWidth)}"/>`;
+  return [...(radius > 0 ? [line(2 * radius, BAND_OPACITY)] : []), line(lineWidth, 1), dot(path[0], GROUND, START), dot(path[path.length - 1], color, color)];
+}

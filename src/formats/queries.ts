@@ -1,0 +1,97 @@
+import { naming, readBytes, toText } from './files.ts';
+import { fromHeader, readScenario, SCENARIO_HEADER } from './moving-ai.ts';
+import { listed, messageOf, quoted, type Read } from './reading.ts';
+import { isNumeric, readTable, type TableRow } from './table.ts';
+
+/** One query, with two or three coordinates to a point, or the reason why its line could not be read. */
+export type QueryRow =
+  | {
+      line: number;
+      start: number[];
+      goal: number[];
+      /** From a column called id or name. */
+      name?: string;
+      /** Scenarios: the published length, and the size of the map that they were made for. */
+      length?: number;
+      mapSize?: number[];
+    }
+  | { line: number; error: string };
+
+export interface QueryList {
+  /** A MovingAI scenario, whose coordinates are cell indices. */
+  isScenario: boolean;
+  rows: QueryRow[];
+}
+
+const END_NAMES = [/^(start|from|source|src|origin|begin|s)$/, /^(goal|to|target|dest|destination|dst|end|g|t|e)$/];
+const AXES = ['x', 'y', 'z'];
+
+/** Reads a MovingAI scenario, or a table with a start and a goal in each row. */
+export async function readQueries(name: string, read: Read, dimensions: 2 | 3 = 2): Promise<QueryList> {
+  const bytes = await readBytes(name, read);
+  return naming(name, () => {
+    const text = toText(bytes);
+    const scenario = fromHeader(text, SCENARIO_HEADER);
+    if (!scenario && /\.(3d)?scen(ario)?(\.gz)?$/i.test(name)) throw new Error('A scenario must begin with "version 1". Older ones without it have other columns, and cannot be read.');
+    const list = scenario ? readScenario(scenario) : readQueryTable(text, dimensions);
+    if (list.rows.length === 0) throw new Error(`There are no queries in it. Each row needs ${columnNames(dimensions).join(', ')}.`);
+    return list;
+  });
+}
+
+function columnNames(dimensions: number): string[] {
+  return ['start', 'goal'].flatMap((end) => AXES.slice(0, dimensions).map((axis) => `${end}_${axis}`));
+}
+
+function readQueryTable(text: string, dimensions: number): QueryList {
+  const table = readTable(text);
+  const count = 2 * dimensions;
+  const named = table.rows.findIndex((row) => findColumns(row, dimensions) !== undefined);
+  // Whatever comes before the first row that is mostly numbers is a title or a header.
+  const firstData = table.rows.findIndex((row) => row.cells.filter(isNumeric).length >= dimensions);
+  const headerAt = named >= 0 && (firstData < 0 || named < firstData) ? named : firstData - 1;
+  const header = table.rows.at(headerAt < 0 ? table.rows.length : headerAt);
+  const columns = header && findColumns(header, dimensions);
+  if (firstData < 0 && !columns) return { isScenario: false, rows: [] };
+  if (!columns && header && header.cells.length > count && table.rows[firstData].cells.length > count) {
+    throw new Error(`Line ${header.line} has the columns ${listed(header.cells.map(quoted))}. Name the coordinates ${columnNames(dimensions).join(', ')}.`);
+  }
+  const nameColumn = columns ? header.cells.findIndex((cell) => /^(id|name|label)$/i.test(cell)) : -1;
+
+  const rows = table.rows.slice(headerAt + 1).flatMap(({ line, cells }): QueryRow[] => {
+    const isRemark = cells[0].startsWith('#') && cells.filter(isNumeric).length < dimensions;
+    if (isRemark || cells.join().toLowerCase() === header?.cells.join().toLowerCase()) return [];
+    try {
+      // Cells beyond the header mean that the row has slipped, as when a decimal comma is not quoted.
+      if (columns ? cells.length > header.cells.length || cells.length <= Math.max(...columns) : cells.length !== count) {
+        throw new Error(`Found ${cells.length} values, but expected ${columns ? header.cells.length : `${count}: ${columnNames(dimensions).join(', ')}`}.`);
+      }
+      const values = (columns?.map((column) => cells[column]) ?? cells).map((cell) => table.toNumber(cell));
+      return [{ line, start: values.slice(0, dimensions), goal: values.slice(dimensions), ...(nameColumn >= 0 && { name: cells[nameColumn] ?? '' }) }];
+    } catch (error) {
+      return [{ line, error: messageOf(error) }];
+    }
+  });
+  return { isScenario: false, rows };
+}
+
+/** Where the start's and then the goal's coordinates are, if this row names them all: start_x, X From, sx, x1 and the like. */
+function findColumns({ cells }: TableRow, dimensions: number): number[] | undefined {
+  const names = cells.map((cell) =>
+    cell
+      .toLowerCase()
+      .replace(/[([].*[)\]]/, '')
+      .replace(/[^a-z\d]/g, '')
+      .replace(/^col(umn)?|col(umn)?$/, 'x')
+      .replace(/^row|row$/, 'y'),
+  );
+  const numbered = names.includes('x0') ? [/^0$/, /^1$/] : [/^1$/, /^2$/];
+  const columns = END_NAMES.flatMap((end, index) =>
+    AXES.slice(0, dimensions).map((axis) => {
+      const rests = names.map((name) => (name.startsWith(axis) ? name.slice(1) : name.endsWith(axis) ? name.slice(0, -1) : ''));
+      const matches = rests.flatMap((rest, column) => (end.test(rest) || numbered[index].test(rest) ? [column] : []));
+      return matches.length === 1 ? matches[0] : -1;
+    }),
+  );
+  return columns.includes(-1) ? undefined : columns;
+}

@@ -1,0 +1,74 @@
+import * as v from 'valibot';
+import type { Grid } from '../grid/grid.ts';
+
+/** A map, and what its reader has to say about it. */
+export interface MapReading {
+  grid: Grid;
+  /** Sentences about choices that the reader made. */
+  notes: string[];
+  /** ROS maps: 1 for each cell of unknown space, row by row. */
+  unknown?: Uint8Array;
+  /** ROS maps: y points up, so pictures draw row 0 at the bottom. */
+  yUp?: boolean;
+}
+
+export interface RosOptions {
+  /** What unexplored space becomes. Default `'blocked'`. */
+  unknown?: 'blocked' | 'free';
+  /** The occupancy, 1 to 100, from which a cell is a wall. Default 65. */
+  threshold?: number;
+}
+
+export interface TiledOptions {
+  /** One or more layers, by name or as `group/layer`. Alone, it makes all their tiles or objects walls. */
+  layer?: string | readonly string[];
+  /** Tiles on which this property is true are walls. */
+  property?: string;
+  /** Tiles with these global ids are walls. */
+  tiles?: readonly number[];
+  /** The collision shapes drawn on tiles are walls. */
+  shapes?: boolean;
+  /** The tile property that holds a cell's cost. */
+  costProperty?: string;
+}
+
+export interface LdtkOptions {
+  /** A level's name, `world/level`, or its index from 0. */
+  level?: string | number;
+  /** The IntGrid layer. */
+  layer?: string | readonly string[];
+  /** The IntGrid values that are walls, by number or name. */
+  values?: readonly (number | string)[];
+}
+
+export interface MapOptions extends RosOptions, TiledOptions, LdtkOptions {}
+
+/** Supplies a file: the map itself, or one that it links to. */
+export type Read = (path: string) => Promise<Uint8Array>;
+
+/** Checks data against a schema, and names the first field that is wrong. */
+export function parse<T extends v.GenericSchema>(schema: T, data: unknown, what: string): v.InferOutput<T> {
+  const result = v.safeParse(schema, data, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const field = v.getDotPath(issue);
+  if (field && issue.input === undefined) throw new Error(`${what} has no "${field}".`);
+  throw new Error(`${what} is wrong${field ? ` at "${field}"` : ''}: expected ${issue.expected ?? issue.type}, found ${excerpt(issue.received)}.`);
+}
+
+/** A piece of the user's file, cut short enough for a message. */
+export function excerpt(text: string): string {
+  return text.length > 40 ? `${text.slice(0, 40)}…` : text;
+}
+
+export function quoted(text: string): string {
+  return JSON.stringify(excerpt(text));
+}
+
+export function listed(items: readonly string[]): string {
+  return items.length > 24 ? `${items.slice(0, 24).join(', ')} and ${items.length - 24} more` : items.join(', ') || 'none';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

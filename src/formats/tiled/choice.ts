@@ -1,0 +1,96 @@
+// Tiled has no notion of a wall. This decides what counts as one, from the options or from common conventions.
+import { checkArray, checkBoolean, checkInteger, refuse } from '../../grid/check.ts';
+import { listed, quoted, type TiledOptions } from '../reading.ts';
+import { type FlatLayer, TILE_ID } from './layers.ts';
+import { isTrue } from './schema.ts';
+import type { Tile } from './tiles.ts';
+
+export interface WallChoice {
+  layers: FlatLayer[];
+  /** Is the whole of this tile a wall? */
+  blocks(id: number): boolean;
+  /** The shapes drawn on tiles are walls. */
+  shapes: boolean;
+  /** The objects on the layers are walls. */
+  objects: boolean;
+  notes: string[];
+}
+
+const WALL_PROPERTY = /^(collides?|collisions?|collidable|ge_collide|solid)$/i;
+const WALL_LAYER = /colli[sd]|obstacle|^solids?$|^block(ed|ers?|ing)$/i;
+/** Games draw such layers over the player, who walks under their tiles whatever those tiles' properties say. */
+const OVERHEAD_LAYER = /above|overhead|foreground|roof|canopy/i;
+
+const pathsOf = (layers: FlatLayer[]): string => listed(layers.map((layer) => quoted(layer.path)));
+
+export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, options: TiledOptions): WallChoice {
+  const { property, tiles, shapes = false } = options;
+  const named = options.layer === undefined ? undefined : [options.layer].flat().flatMap((name) => layersCalled(all, name));
+  if (tiles !== undefined) checkArray('tiles', tiles, 'an array of tile ids');
+  if (property !== undefined && typeof property !== 'string') refuse('property', 'the name of a tile property', property);
+  const ids = new Set(tiles?.map((id) => checkInteger('A tile id', id, 1, TILE_ID)));
+  if (!checkBoolean('shapes', shapes) && property === undefined && !tiles) {
+    return named ? wholeLayers(named) : evidentWalls(all, tileOf, options.costProperty !== undefined);
+  }
+
+  if (property !== undefined && !all.some(({ used }) => [...used].some((id) => tileOf(id).properties.has(property)))) {
+    throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, tileOf)}`);
+  }
+  const blocks = (id: number): boolean => ids.has(id) || (property !== undefined && isTrue(tileOf(id).properties.get(property)));
+  const holding = (named ?? all).filter(({ used }) => [...used].some((id) => blocks(id) || (shapes && tileOf(id).shapes.length > 0)));
+  const overhead = named || tiles ? [] : holding.filter((layer) => OVERHEAD_LAYER.test(layer.path));
+  const layers = named ?? (overhead.length < holding.length ? holding.filter((layer) => !overhead.includes(layer)) : holding);
+  const kinds = [property !== undefined && `tiles whose property ${quoted(property)} is true`, tiles && 'the listed tiles', shapes && `the tiles' collision shapes`];
+  const notes = [`Walls are ${kinds.filter(Boolean).join(' and ')}, on these layers: ${pathsOf(layers)}.`];
+  if (layers.length < holding.length) notes.push(`Those on ${pathsOf(overhead)} are taken to be overhead, and do not block (option: layer).`);
+  return { layers, blocks, shapes, objects: named !== undefined, notes };
+}
+
+function wholeLayers(layers: FlatLayer[]): WallChoice {
+  return { layers, blocks: () => true, shapes: false, objects: true, notes: [`Walls are everything on these layers: ${pathsOf(layers)}.`] };
+}
+
+function evidentWalls(all: FlatLayer[], tileOf: (id: number) => Tile, hasCosts: boolean): WallChoice {
+  const flagged = all.filter(({ name, properties }) => WALL_LAYER.test(name) || [...properties].some(([key, value]) => WALL_PROPERTY.test(key) && isTrue(value)));
+  const others = all.filter((layer) => !flagged.includes(layer));
+  const properties = trueProperties(others, tileOf).filter((name) => WALL_PROPERTY.test(name));
+  const shaped = hasShapes(others, tileOf);
+  if (flagged.length > 0 && properties.length === 0 && !shaped) return wholeLayers(flagged);
+  if (flagged.length === 0 && properties.length === 1) return chooseWalls(all, tileOf, { property: properties[0] });
+  if (flagged.length === 0 && properties.length === 0 && shaped) return chooseWalls(all, tileOf, { shapes: true });
+  if (flagged.length === 0 && properties.length === 0 && hasCosts && !all.some(({ name }) => /wall/i.test(name))) {
+    return { ...wholeLayers([]), notes: ['Nothing marks a wall, so the map has costs only.'] };
+  }
+  throw notEvident(all, tileOf);
+}
+
+export function notEvident(all: FlatLayer[], tileOf: (id: number) => Tile): Error {
+  return new Error(`It is not evident what counts as a wall. ${candidates(all, tileOf)}`);
+}
+
+function candidates(all: FlatLayer[], tileOf: (id: number) => Tile): string {
+  const properties = trueProperties(all, tileOf);
+  const choices = [
+    `layer (${pathsOf(all)})`,
+    ...(properties.length > 0 ? [`property (${listed(properties.map(quoted))})`] : []),
+    ...(hasShapes(all, tileOf) ? [`shapes (the tiles' collision shapes)`] : []),
+  ];
+  return `Pick the walls with the option ${choices.join(', ')} or tiles (a list of tile ids).`;
+}
+
+function layersCalled(all: FlatLayer[], name: string): FlatLayer[] {
+  const exact = all.filter(({ path }) => path === name || path.startsWith(`${name}/`));
+  const matches = exact.length > 0 ? exact : all.filter((layer) => layer.name === name);
+  if (matches.length === 0) throw new Error(`There is no layer ${JSON.stringify(name)}. The layers are ${pathsOf(all)}.`);
+  if (exact.length === 0 && matches.length > 1) throw new Error(`Several layers are called ${quoted(name)}. Give the path of one: ${pathsOf(matches)}.`);
+  return matches;
+}
+
+function trueProperties(layers: FlatLayer[], tileOf: (id: number) => Tile): string[] {
+  const entries = layers.flatMap(({ used }) => [...used].flatMap((id) => [...tileOf(id).properties]));
+  return [...new Set(entries.filter(([, value]) => isTrue(value)).map(([name]) => name))];
+}
+
+function hasShapes(layers: FlatLayer[], tileOf: (id: number) => Tile): boolean {
+  return layers.some(({ used }) => [...used].some((id) => tileOf(id).shapes.length > 0));
+}

@@ -1,0 +1,98 @@
+// Flattens a map's groups, and decodes the tiles of its layers.
+import { checkSize } from '../../grid/grid.ts';
+import type { Box, Point } from '../../grid/point.ts';
+import { naming } from '../files.ts';
+import { viewOf } from '../images/image.ts';
+import { parse, quoted } from '../reading.ts';
+import { unpack } from '../unpack.ts';
+import { Layer, type TiledMap } from './schema.ts';
+
+export const MOST_NESTING = 64;
+/** The tiles of all layers together. A few bytes of compressed data can stand for a whole layer. */
+const MOST_TILES = 2 ** 28;
+/** The top four bits of a tile's number say how it is flipped. */
+export const TILE_ID = 0x0fffffff;
+
+interface Chunk extends Point {
+  width: number;
+  tiles: Uint32Array;
+}
+
+export interface FlatLayer extends Pick<Layer, 'name' | 'properties' | 'objects'> {
+  /** The names of its groups and its own, joined by slashes. */
+  path: string;
+  holdsTiles: boolean;
+  /** In pixels, its groups' included. */
+  offset: Point;
+  chunks: Chunk[];
+  /** The ids of the tiles on it. */
+  used: Set<number>;
+}
+
+/** Tile and object layers, from the bottom up. Hidden ones count: collision layers often are. */
+export function flattenLayers(map: TiledMap): FlatLayer[] {
+  let tileCount = 0;
+  const flatten = (layers: unknown[], parents: string[], base: Point): FlatLayer[] => {
+    if (parents.length > MOST_NESTING) throw new Error(`Groups are nested more than ${MOST_NESTING} deep.`);
+    return layers.flatMap((json, index): FlatLayer[] => {
+      const layer = parse(Layer, json, `Layer ${[...parents, index + 1].join('/')}`);
+      const names = [...parents, layer.name];
+      const offset = { x: base.x + layer.offsetx, y: base.y + layer.offsety };
+      if (layer.type === 'group') return flatten(layer.layers, names, offset);
+      const holdsTiles = layer.type === 'tilelayer';
+      if (!holdsTiles && layer.type !== 'objectgroup') return [];
+      const whole = { x: 0, y: 0, width: layer.width ?? map.width, height: layer.height ?? map.height, data: layer.data ?? [] };
+      const pieces = holdsTiles ? (layer.chunks ?? (map.infinite && whole.data.length === 0 ? [] : [whole])) : [];
+      const chunks = naming(`The layer ${quoted(layer.name)}`, () =>
+        pieces.map(({ x, y, width, height, data }) => {
+          checkSize(width, height);
+          if ((tileCount += width * height) > MOST_TILES) throw new Error(`The layers hold more than ${MOST_TILES} tiles.`);
+          return { x, y, width, tiles: decodeTiles(data, layer.compression, width * height) };
+        }),
+      );
+      const used = new Set<number>();
+      forEachTile({ chunks }, (tile) => used.add(tile & TILE_ID));
+      return [{ name: layer.name, path: names.join('/'), properties: layer.properties, objects: layer.objects, holdsTiles, offset, chunks, used }];
+    });
+  };
+  return flatten(map.layers, [], { x: 0, y: 0 });
+}
+
+/** Visits the tiles that are not empty. `tile` still has its flip flags. */
+export function forEachTile({ chunks }: Pick<FlatLayer, 'chunks'>, visit: (tile: number, x: number, y: number) => void): void {
+  for (const { x, y, width, tiles } of chunks) {
+    for (let index = 0; index < tiles.length; index++) {
+      if (tiles[index] & TILE_ID) visit(tiles[index], x + (index % width), y + Math.floor(index / width));
+    }
+  }
+}
+
+/** In tiles. The size in an infinite map's header says nothing, so there it is the box round all tiles. */
+export function extentOf(map: TiledMap, layers: FlatLayer[]): Box {
+  if (!map.infinite) return { left: 0, top: 0, right: map.width - 1, bottom: map.height - 1 };
+  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  for (const layer of layers) {
+    forEachTile(layer, (_, x, y) => {
+      box.left = Math.min(box.left, x);
+      box.top = Math.min(box.top, y);
+      box.right = Math.max(box.right, x);
+      box.bottom = Math.max(box.bottom, y);
+    });
+  }
+  if (box.left > box.right) throw new Error('The map is infinite and has no tiles, so it has no size.');
+  return box;
+}
+
+function decodeTiles(data: string | unknown[], compression: Layer['compression'], count: number): Uint32Array {
+  if (typeof data !== 'string') {
+    if (data.length !== count) throw new Error(`It has ${data.length} tiles, but its size calls for ${count}.`);
+    const stray = data.findIndex((tile) => typeof tile !== 'number' || tile !== tile >>> 0);
+    if (stray >= 0) throw new Error(`Its tile number ${stray + 1} is not a tile id.`);
+    return Uint32Array.from(data as number[]);
+  }
+  const packed = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+  const bytes = compression ? unpack(compression, packed, 4 * count) : packed;
+  if (bytes.length !== 4 * count) throw new Error(`It has ${Math.floor(bytes.length / 4)} tiles, but its size calls for ${count}.`);
+  const view = viewOf(bytes);
+  return new Uint32Array(count).map((_, index) => view.getUint32(4 * index, true));
+}

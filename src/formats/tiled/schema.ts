@@ -1,0 +1,95 @@
+// The parts of Tiled's JSON that bear on walls and costs.
+import * as v from 'valibot';
+
+const finite = v.pipe(v.number(), v.finite());
+const whole = v.pipe(v.number(), v.safeInteger());
+const size = v.pipe(whole, v.minValue(0));
+const Point = v.object({ x: finite, y: finite });
+
+/** A list of names and values, or in older files a plain object. */
+const Properties = v.pipe(
+  v.nullish(v.union([v.array(v.object({ name: v.string(), value: v.optional(v.unknown()) })), v.record(v.string(), v.unknown())]), []),
+  v.transform((properties) => new Map(Array.isArray(properties) ? properties.map(({ name, value }) => [name, value]) : Object.entries(properties))),
+);
+
+export const Shape = v.object({
+  x: v.optional(finite, 0),
+  y: v.optional(finite, 0),
+  width: v.optional(finite, 0),
+  height: v.optional(finite, 0),
+  rotation: v.optional(finite, 0),
+  gid: v.optional(size),
+  ellipse: v.optional(v.boolean()),
+  point: v.optional(v.boolean()),
+  text: v.optional(v.unknown()),
+  polygon: v.optional(v.array(Point)),
+  polyline: v.optional(v.array(Point)),
+  /** Still set if the template could not be read, and then `problem` says why. */
+  template: v.optional(v.string()),
+  problem: v.optional(v.string()),
+  /** From the tileset of a template's tile. */
+  objectalignment: v.optional(v.string()),
+});
+
+const Data = v.union([v.string(), v.custom<unknown[]>(Array.isArray)]);
+
+/** Its child layers are checked one level at a time, so that their depth can be limited. */
+export const Layer = v.object({
+  type: v.string(),
+  name: v.optional(v.string(), ''),
+  offsetx: v.optional(finite, 0),
+  offsety: v.optional(finite, 0),
+  properties: Properties,
+  layers: v.optional(v.array(v.unknown()), []),
+  objects: v.optional(v.array(Shape), []),
+  width: v.optional(size),
+  height: v.optional(size),
+  compression: v.optional(v.picklist(['', 'zlib', 'gzip', 'zstd'])),
+  data: v.optional(Data),
+  chunks: v.optional(v.array(v.object({ x: whole, y: whole, width: size, height: size, data: Data }))),
+});
+
+const TileDetails = v.object({
+  properties: Properties,
+  imagewidth: v.optional(size),
+  imageheight: v.optional(size),
+  objectgroup: v.optional(v.object({ objects: v.optional(v.array(Shape), []) })),
+});
+
+const Tileset = v.object({
+  firstgid: size,
+  /** Still set if the tileset's file could not be read, and then `problem` says why. */
+  source: v.optional(v.string()),
+  problem: v.optional(v.string()),
+  tilewidth: v.optional(size, 0),
+  tileheight: v.optional(size, 0),
+  tileoffset: v.optional(Point, { x: 0, y: 0 }),
+  objectalignment: v.optional(v.string()),
+  tiles: v.pipe(
+    v.optional(v.union([v.array(v.object({ id: size, ...TileDetails.entries })), v.record(v.string(), TileDetails)]), []),
+    v.transform((tiles) => new Map(Array.isArray(tiles) ? tiles.map((tile) => [tile.id, tile]) : Object.entries(tiles).map(([id, tile]) => [Number(id), tile]))),
+  ),
+  /** Where older files keep the tiles' properties. */
+  tileproperties: v.optional(v.record(v.string(), Properties), {}),
+});
+
+export const TiledMap = v.object({
+  orientation: v.optional(v.string(), 'orthogonal'),
+  infinite: v.optional(v.boolean(), false),
+  width: size,
+  height: size,
+  tilewidth: v.pipe(size, v.minValue(1)),
+  tileheight: v.pipe(size, v.minValue(1)),
+  tilesets: v.optional(v.array(Tileset), []),
+  layers: v.array(v.unknown()),
+});
+
+export type Shape = v.InferOutput<typeof Shape>;
+export type Layer = v.InferOutput<typeof Layer>;
+export type Tileset = v.InferOutput<typeof Tileset>;
+export type TiledMap = v.InferOutput<typeof TiledMap>;
+
+/** In XML every value is text, and "false" must not count as true. */
+export function isTrue(value: unknown): boolean {
+  return value === true || value === 1 || (typeof value === 'string' && /^(true|1)$/i.test(value));
+}

@@ -1,0 +1,45 @@
+import type { Point } from '../../grid/point.ts';
+import { quoted } from '../reading.ts';
+import type { Shape, TiledMap, Tileset } from './schema.ts';
+
+export interface Tile {
+  properties: Map<string, unknown>;
+  /** In pixels from the top-left of the tile's image. */
+  shapes: Shape[];
+  width: number;
+  height: number;
+  offset: Point;
+}
+
+/** A tile belongs to the tileset with the greatest `firstgid` that is not above its id. */
+export function tilesetOf(map: TiledMap, id: number): Tileset | undefined {
+  const tileset = map.tilesets.filter(({ firstgid }) => firstgid <= id).sort((a, b) => a.firstgid - b.firstgid).at(-1);
+  if (tileset?.source !== undefined) throw unreadLink('tileset', tileset.source, tileset.problem);
+  return tileset;
+}
+
+export function unreadLink(kind: string, link: string, problem: string | undefined): Error {
+  return new Error(problem ?? `The ${kind} ${quoted(link)} is in a file of its own. Embed it in the map, or use readMap, which follows links.`);
+}
+
+/** Looks tiles up by id, each only once. */
+export function tileFinder(map: TiledMap): (id: number) => Tile {
+  const found = new Map<number, Tile>();
+  const describe = (id: number): Tile => {
+    const tileset = tilesetOf(map, id);
+    const local = id - (tileset?.firstgid ?? 0);
+    const details = tileset?.tiles.get(local);
+    return {
+      properties: new Map([...(tileset?.tileproperties[local] ?? []), ...(details?.properties ?? [])]),
+      shapes: details?.objectgroup?.objects ?? [],
+      width: details?.imagewidth ?? (tileset?.tilewidth || map.tilewidth),
+      height: details?.imageheight ?? (tileset?.tileheight || map.tileheight),
+      offset: tileset?.tileoffset ?? { x: 0, y: 0 },
+    };
+  };
+  return (id) => {
+    const tile = found.get(id) ?? describe(id);
+    found.set(id, tile);
+    return tile;
+  };
+}

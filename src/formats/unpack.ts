@@ -1,0 +1,69 @@
+// Decompression that stops as soon as the output passes its stated size.
+import { Gunzip, gzipSync, Unzlib, zlibSync } from 'fflate';
+import { Decompress } from 'fzstd';
+import { messageOf } from './reading.ts';
+
+export type Compression = 'gzip' | 'zlib' | 'zstd';
+
+/** Input is fed in pieces this small, so that no piece can unpack to more than a few megabytes. */
+const PIECE = { gzip: 8192, zlib: 8192, zstd: 256 };
+const STREAMS = { gzip: Gunzip, zlib: Unzlib, zstd: Decompress };
+const MOST_ZSTD_WINDOW = 2 ** 27;
+
+export function isGzip(bytes: Uint8Array): boolean {
+  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+}
+
+/** A gzip file states its size in its last four bytes. */
+export function gunzip(bytes: Uint8Array, limit: number): Uint8Array {
+  const stated = bytes.subarray(-4).reduceRight((size, byte) => size * 256 + byte, 0);
+  if (stated > limit) throw new Error(`The gzip data is cut short, or unpacks to ${stated} bytes, which is past the limit of ${limit}.`);
+  return unpack('gzip', bytes, stated);
+}
+
+export function unpack(compression: Compression, bytes: Uint8Array, limit: number): Uint8Array {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  try {
+    if (compression === 'zstd') checkZstdWindow(bytes, limit);
+    const stream = new STREAMS[compression]((piece: Uint8Array) => {
+      size += piece.length;
+      if (size > limit) throw new Error(`it unpacks past its stated size of ${limit} bytes`);
+      pieces.push(piece.slice());
+    });
+    const step = PIECE[compression];
+    for (let at = 0; at < bytes.length; at += step) stream.push(bytes.subarray(at, at + step), at + step >= bytes.length);
+    const output = joinBytes(pieces);
+    if (compression !== 'zstd' && !checksumMatches(compression, bytes, output)) throw new Error('its checksum does not match');
+    return output;
+  } catch (cause) {
+    throw new Error(`The ${compression} data is damaged: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+  }
+  return whole;
+}
+
+/** fflate does not check checksums but does write them, so the output is wrapped again and the trailers are compared. */
+function checksumMatches(compression: 'gzip' | 'zlib', packed: Uint8Array, output: Uint8Array): boolean {
+  const trailer = compression === 'gzip' ? gzipSync(output, { level: 0 }).subarray(-8) : zlibSync(output, { level: 0 }).subarray(-4);
+  return trailer.every((byte, index) => byte === packed[packed.length - trailer.length + index]);
+}
+
+/** The decoder allocates the window that the frame's header asks for (RFC 8878, section 3.1.1.1). */
+function checkZstdWindow(bytes: Uint8Array, limit: number): void {
+  const descriptor = bytes[4];
+  const sizeAt = 5 + [0, 1, 2, 4][descriptor & 3];
+  const window =
+    descriptor & 0x20
+      ? bytes.subarray(sizeAt, sizeAt + (1 << (descriptor >> 6))).reduceRight((size, byte) => size * 256 + byte, 0)
+      : 2 ** (10 + (bytes[5] >> 3));
+  if (window > (descriptor & 0x20 ? limit : MOST_ZSTD_WINDOW)) throw new Error(`it unpacks past its stated size of ${limit} bytes`);
+}

@@ -1,0 +1,49 @@
+// The circle of a query's `within`: a path ends where it first gets inside.
+import { distance, lerp, type Point } from '../grid/point.ts';
+import { edgeInset, EPSILON, type Floor, locate, type Spot } from './floor.ts';
+
+/** A step this long tells the floor from what lies beyond its edge. */
+const PROBE = 1e-7;
+
+/** Where the straight line from `point` to the centre meets the circle, or `point` if it lies inside. */
+export function towardsCentre(point: Point, centre: Point, radius: number): Point {
+  const gap = distance(point, centre);
+  return gap <= radius ? point : lerp(centre, point, radius / gap);
+}
+
+/** The points at which the circle meets the edge of the floor. A shortest path ends on one, or heads for the centre. */
+export function rimSpots(floor: Floor, centre: Point, radius: number): Spot[] {
+  const { walls } = floor;
+  const inset = edgeInset(floor);
+  const spots: Spot[] = [];
+  for (const upright of [true, false]) {
+    const middle = upright ? centre.x : centre.y;
+    const lastLine = Math.min(upright ? walls.width : walls.height, middle + radius + 1);
+    for (let line = Math.max(0, Math.floor(middle - radius)); line <= lastLine; line++) {
+      // The floor's edge lies `inset` off a grid line, with the wall towards `side`.
+      for (const side of [-1, 1]) {
+        const across = line - side * inset;
+        const squared = radius * radius - (across - middle) * (across - middle);
+        if (squared < -EPSILON) continue;
+        for (const sign of [-1, 1]) {
+          const along = (upright ? centre.y : centre.x) + sign * Math.sqrt(Math.max(0, squared));
+          const [x, y] = upright ? [across, along] : [along, across];
+          const spot = locate(floor, x, y);
+          const beyond = across + side * (inset - floor.margin + PROBE);
+          const isFloor = (offset: number): boolean => !!(upright ? locate(floor, beyond, along + offset) : locate(floor, along + offset, beyond));
+          if (spot && !(isFloor(-PROBE) && isFloor(PROBE))) spots.push(spot);
+        }
+      }
+    }
+  }
+  return spots;
+}
+
+/** The fraction of the way from `a`, which lies outside, to `b` at which the circle is entered, or Infinity. */
+export function entersAt(a: Point, b: Point, centre: Point, radius: number): number {
+  const length = distance(a, b);
+  const along = ((centre.x - a.x) * (b.x - a.x) + (centre.y - a.y) * (b.y - a.y)) / length;
+  const across = ((centre.x - a.x) * (b.y - a.y) - (centre.y - a.y) * (b.x - a.x)) / length;
+  const entry = (along - Math.sqrt(radius * radius - across * across)) / length;
+  return entry >= 0 && entry <= 1 ? entry : Infinity;
+}

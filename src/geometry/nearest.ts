@@ -1,0 +1,69 @@
+import { lowestBit } from '../grid/bit-grid.ts';
+import type { Pacer } from '../grid/layer.ts';
+import { type Cell, clamp, distance, gapSquared, norm, type Point } from '../grid/point.ts';
+import { type Regions, TILE } from '../grid/regions.ts';
+import { EPSILON, type Floor, nearestInCell, type Spot } from './floor.ts';
+
+/** Narrows the choice of points. */
+export interface NearestOptions {
+  /** Only points that can be reached from this cell count. */
+  reachable?: { from: Cell; regions: Regions; pacer: Pacer };
+  accept?: (spot: Spot) => boolean;
+}
+
+/**
+ * The point of the floor nearest to `point` and at most `limit` away, or all that tie for it. Tiles are
+ * searched in growing rings, until a ring lies further off than the best point so far.
+ */
+export function nearestSpots(floor: Floor, point: Point, limit: number, { reachable, accept }: NearestOptions): Spot[] {
+  const { walls } = floor;
+  const onMap = { x: clamp(point.x, 0, walls.width), y: clamp(point.y, 0, walls.height) };
+  const offMap = distance(point, onMap);
+  let best: Spot[] = [];
+  let bound = limit + EPSILON;
+
+  const searchRow = (left: number, row: number, free: number): void => {
+    for (let word = free; word !== 0; word &= word - 1) {
+      const col = left + lowestBit(word);
+      if (gapSquared(point, col, row, 1) > bound * bound) continue;
+      for (const spot of nearestInCell(floor, col, row, point)) {
+        const gap = distance(spot, point);
+        if (gap > bound || best.some((other) => other.x === spot.x && other.y === spot.y)) continue;
+        if (accept && !accept(spot)) continue;
+        if (gap < bound - 2 * EPSILON) best = [];
+        best.push(spot);
+        bound = Math.min(bound, gap + EPSILON);
+      }
+    }
+  };
+
+  const searchTile = (left: number, top: number): void => {
+    if (left < 0 || top < 0 || left >= walls.width || top >= walls.height) return;
+    if (gapSquared(point, left, top, TILE) > bound * bound) return;
+    const patches = reachable?.regions.reachableIn(left, top, reachable.from, reachable.pacer);
+    if (patches?.length === 0) return;
+    // Rows nearest the point go first, so that the bound soon rules the others out.
+    const rows = Math.min(TILE, walls.height - top);
+    const middle = clamp(Math.floor(point.y) - top, 0, rows - 1);
+    for (let turn = 0; turn < rows; turn++) {
+      const y = turn <= middle ? middle - turn : turn;
+      if (Math.abs(top + y + 0.5 - point.y) - 0.5 > bound) continue;
+      const free = patches?.reduce((word, patch) => word | patch.rows[y], 0) ?? ~walls.words[walls.wordAt(left, top + y)];
+      searchRow(left, top + y, free);
+    }
+  };
+
+  const left = Math.floor(onMap.x) & -TILE;
+  const top = Math.floor(onMap.y) & -TILE;
+  const widest = Math.max(walls.width, walls.height);
+  searchTile(left, top);
+  for (let ring = TILE; ring <= widest && norm(offMap, ring - TILE) <= bound; ring += TILE) {
+    for (let along = -ring; along < ring; along += TILE) {
+      searchTile(left + along, top - ring);
+      searchTile(left + ring, top + along);
+      searchTile(left - along, top + ring);
+      searchTile(left - ring, top - along);
+    }
+  }
+  return best;
+}

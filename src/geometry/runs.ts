@@ -1,0 +1,146 @@
+import { BitGrid } from '../grid/bit-grid.ts';
+import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
+import type { Box } from '../grid/point.ts';
+import type { Floor } from './floor.ts';
+
+/** The fields of a run in `Runs.table`. A run covers the columns from LEFT up to, but not including, RIGHT. */
+export const LEFT = 0;
+export const RIGHT = 1;
+/** Where the first run that can touch this one lies in the band before, and in the band after, from that band's start. */
+export const ABOVE = 2;
+export const BELOW = 3;
+export const RUN_SIZE = 4;
+/** Every band ends in a run that starts and ends here. */
+export const BEYOND = 0x7fff;
+
+/**
+ * The floor cut into horizontal bands, and each band into runs of free cells, linked to the runs above and
+ * below. With no margin a band is a row. With one, each boundary between two rows gets a band of its own,
+ * in which the walls of both rows count. A run's ends lie `margin` inside its columns.
+ *
+ * Band `b` lies between `lines[b]` and `lines[b + 1]`. The first and last bands are solid wall.
+ */
+export class Runs implements Layer {
+  readonly floor: Floor;
+  readonly lines: Float64Array;
+  /** Where each band's runs begin in `table`. */
+  readonly starts: Int32Array;
+  table: Uint16Array;
+  private readonly counts: Int32Array;
+  private readonly capacities: Int32Array;
+  private used = RUN_SIZE;
+  private readonly dirty: DirtyRows;
+  /** One row of scratch, for the union of two rows of walls. */
+  private readonly band: BitGrid;
+
+  constructor(floor: Floor) {
+    const { width, height } = floor.walls;
+    const bands = floor.margin > 0 ? 2 * height + 1 : height + 2;
+    this.floor = floor;
+    this.lines = Float64Array.from({ length: bands + 1 }, (_, line) => {
+      return floor.margin > 0 ? (line >> 1) + (line & 1 ? floor.margin : -floor.margin) : line - 1;
+    });
+    this.starts = new Int32Array(bands);
+    this.counts = new Int32Array(bands);
+    this.capacities = new Int32Array(bands);
+    // Until it is built, every band shares this one closing run.
+    this.table = new Uint16Array(16 * bands).fill(BEYOND, 0, RUN_SIZE);
+    this.dirty = new DirtyRows(width, height);
+    this.band = new BitGrid(width, 1);
+  }
+
+  invalidate(box: Box): void {
+    this.dirty.mark({ ...box, left: 0, right: this.floor.walls.width - 1 }, 0);
+  }
+
+  repair(pacer: Pacer): void {
+    this.dirty.repair(pacer, 1, (row) => {
+      if (this.floor.margin === 0) this.build(row + 1, row, row);
+      else for (let side = -1; side <= 1; side++) this.build(2 * row + 1 + side, row, row + side);
+    });
+  }
+
+  /** The band that holds `y`, which must lie on the map. A line belongs to the band after it. */
+  bandAt(y: number): number {
+    const { margin } = this.floor;
+    if (margin === 0) return (y | 0) + 1;
+    const band = 2 * (y | 0) + 1;
+    return y < this.lines[band] ? band - 1 : y >= this.lines[band + 1] ? band + 1 : band;
+  }
+
+  /** The band that a ray from `y` enters, going up (-1) or down (1). */
+  bandFrom(y: number, direction: number): number {
+    const band = this.bandAt(y);
+    return direction < 0 && this.lines[band] === y ? band - 1 : band;
+  }
+
+  /** The first run of a band whose right end is not before `x`. It may be the closing run. */
+  runFrom(band: number, x: number): number {
+    const { table } = this;
+    const start = this.starts[band];
+    const least = x + this.floor.margin;
+    let low = 0;
+    for (let high = this.counts[band]; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (table[start + middle * RUN_SIZE + RIGHT] < least) low = middle + 1;
+      else high = middle;
+    }
+    return start + low * RUN_SIZE;
+  }
+
+  /** The run of a band that holds `x`, ends included, or -1. */
+  runAt(band: number, x: number): number {
+    const run = this.runFrom(band, x);
+    return this.table[run + LEFT] + this.floor.margin <= x ? run : -1;
+  }
+
+  private build(band: number, row: number, otherRow: number): void {
+    const { walls } = this.floor;
+    const { width, stride, words } = walls;
+    for (let word = 0; word < stride; word++) {
+      this.band.words[stride + word] = words[(row + 1) * stride + word] | words[(otherRow + 1) * stride + word];
+    }
+    const ends: number[] = [];
+    for (let col = this.band.next(0, 0, false, width); col < width; col = this.band.next(0, col, false, width)) {
+      ends.push(col, (col = this.band.next(0, col, true, width)));
+    }
+    this.counts[band] = ends.length / 2;
+    ends.push(BEYOND, BEYOND);
+    const start = this.allocate(band, 2 * ends.length);
+    for (let end = 0; end < ends.length; end += 2) {
+      this.table[start + 2 * end + LEFT] = ends[end];
+      this.table[start + 2 * end + RIGHT] = ends[end + 1];
+    }
+    for (const other of [band - 1, band + 1]) {
+      if (other < 0 || other >= this.starts.length) continue;
+      this.link(band, other);
+      this.link(other, band);
+    }
+  }
+
+  /** A band that outgrows its place moves to the end with twice the room, so the waste stays in proportion. */
+  private allocate(band: number, size: number): number {
+    if (size > this.capacities[band]) {
+      this.capacities[band] = Math.max(size, 2 * this.capacities[band]);
+      this.starts[band] = this.used;
+      this.used += this.capacities[band];
+      if (this.used > this.table.length) {
+        const larger = new Uint16Array(2 * this.used);
+        larger.set(this.table);
+        this.table = larger;
+      }
+    }
+    return this.starts[band];
+  }
+
+  private link(band: number, other: number): void {
+    const { table } = this;
+    const field = other < band ? ABOVE : BELOW;
+    const otherStart = this.starts[other];
+    let offset = 0;
+    for (let run = this.starts[band]; table[run + LEFT] !== BEYOND; run += RUN_SIZE) {
+      while (table[otherStart + offset + RIGHT] < table[run + LEFT]) offset += RUN_SIZE;
+      table[run + field] = offset;
+    }
+  }
+}

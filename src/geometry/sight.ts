@@ -1,0 +1,67 @@
+// Line of sight, a row of cells at a time. All the cells that a segment meets in a row are tested at once.
+import type { BitGrid } from '../grid/bit-grid.ts';
+import { closedPinch, EPSILON, type Floor, leavesOnPlusSide } from './floor.ts';
+
+/** May a path run straight between two points of the floor? An end on a pinch belongs to its +row side. */
+export function sees(floor: Floor, x0: number, y0: number, x1: number, y1: number): boolean {
+  const first = closedPinch(floor, x0, y0);
+  if (first !== 0 && !leavesOnPlusSide(first, x1 - x0, y1 - y0)) return false;
+  const second = closedPinch(floor, x1, y1);
+  if (second !== 0 && !leavesOnPlusSide(second, x0 - x1, y0 - y1)) return false;
+  return isOpen(floor, x0, y0, x1, y1, EPSILON);
+}
+
+/** Like `sees`, but blind to pinches at the two ends. A wall may be clipped by `slack`, measured along x. */
+export function isOpen(floor: Floor, x0: number, y0: number, x1: number, y1: number, slack: number): boolean {
+  if (y0 > y1) return isOpen(floor, x1, y1, x0, y0, slack);
+  if (floor.margin > 0) return keepsOff(floor.walls, x0, y0, x1, y1, floor.margin - slack);
+  if (y0 === y1) return isOpenAlongRow(floor, Math.min(x0, x1), Math.max(x0, x1), y0, slack);
+
+  const { walls, squeeze } = floor;
+  const slope = (x1 - x0) / (y1 - y0);
+  const lastRow = (Math.ceil(y1) | 0) - 1;
+  let entry = x0;
+  for (let row = y0 | 0; row <= lastRow; row++) {
+    const exit = row === lastRow ? x1 : x0 + slope * (row + 1 - y0);
+    const from = ((slope < 0 ? exit : entry) + slack) | 0;
+    const to = (((slope < 0 ? entry : exit) + 1 - slack) | 0) - 1;
+    // With `to` before `from`, the segment follows the grid line between them, and needs one free side.
+    if (from <= to ? walls.anyWall(row, from, to) : walls.bit(from, row) & walls.bit(to, row)) return false;
+    if (!squeeze && row < lastRow) {
+      const vertex = (exit + slack) | 0;
+      if (exit - vertex <= slack && walls.pinch(vertex, row + 1) !== 0) return false;
+    }
+    entry = exit;
+  }
+  return true;
+}
+
+function isOpenAlongRow({ walls, squeeze }: Floor, left: number, right: number, y: number, slack: number): boolean {
+  const from = Math.floor(left + slack);
+  const to = Math.ceil(right - slack) - 1;
+  if (from > to) return true;
+  const row = Math.floor(y);
+  if (!walls.anyWall(row, from, to)) return true;
+  if (row !== y) return false;
+  for (let col = from; col <= to; col++) {
+    if (walls.bit(col, row - 1) & walls.bit(col, row)) return false;
+    if (!squeeze && col > from && walls.pinch(col, row) !== 0) return false;
+  }
+  return true;
+}
+
+/** Does a segment with y0 ≤ y1 stay out of the walls, each grown by `margin`? */
+function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number, margin: number): boolean {
+  const slope = y1 > y0 ? (x1 - x0) / (y1 - y0) : 0;
+  const lastRow = Math.floor(y1 + margin) | 0;
+  for (let row = Math.floor(y0 - margin) | 0; row <= lastRow; row++) {
+    const top = row - margin;
+    const bottom = row + 1 + margin;
+    const entry = top <= y0 ? x0 : x0 + slope * (top - y0);
+    const exit = bottom >= y1 ? x1 : x0 + slope * (bottom - y0);
+    const from = (((entry < exit ? entry : exit) - margin + 1) | 0) - 1;
+    const to = ((entry < exit ? exit : entry) + margin) | 0;
+    if (walls.anyWall(row, from, to)) return false;
+  }
+  return true;
+}

@@ -1,0 +1,129 @@
+import type { BitGrid } from '../grid/bit-grid.ts';
+import type { Layer } from '../grid/layer.ts';
+import { type Box, clamp, norm } from '../grid/point.ts';
+
+const TILE = 32;
+
+/** Prices segments by exact line integrals over the cells' costs. It takes coordinates on the floor. */
+export class Terrain implements Layer {
+  private readonly walls: BitGrid;
+  private readonly costs: Float64Array;
+  private readonly shift: number;
+  private readonly reach: number;
+  /** For each cell, the side of the largest aligned block of one cost that holds it; 0 until its tile is needed. */
+  private readonly blocks: Uint8Array;
+
+  /** `reach` is how many cells away an edit can change a cost. */
+  constructor(walls: BitGrid, costs: Float64Array, shift: number, reach: number) {
+    this.walls = walls;
+    this.costs = costs;
+    this.shift = shift;
+    this.reach = reach;
+    this.blocks = new Uint8Array(costs.length);
+  }
+
+  invalidate(box: Box): void {
+    const { width, height } = this.walls;
+    const left = Math.max(0, box.left - this.reach) & -TILE;
+    const end = Math.min(width, ((box.right + this.reach) & -TILE) + TILE);
+    const endRow = Math.min(height, ((box.bottom + this.reach) & -TILE) + TILE);
+    for (let row = Math.max(0, box.top - this.reach) & -TILE; row < endRow; row++) {
+      this.blocks.fill(0, row * width + left, row * width + end);
+    }
+  }
+
+  /** The cost of a cell of the grid, or Infinity for a wall. */
+  costOf(col: number, row: number): number {
+    return this.walls.bit(col, row) ? Infinity : this.costs[row * this.walls.width + col];
+  }
+
+  /** The greatest cost among the cells under the unit square whose least corner is (x, y). */
+  dearestUnder(x: number, y: number): number {
+    const { costs } = this;
+    const { width } = this.walls;
+    const first = ((y + this.shift) | 0) * width + ((x + this.shift) | 0);
+    if (Number.isInteger(x + this.shift)) return costs[first];
+    return Math.max(costs[first], costs[first + 1], costs[first + width], costs[first + width + 1]);
+  }
+
+  /** The cost of a segment that is known to be clear. Once it passes `limit`, the answer may be Infinity. */
+  along(fromX: number, fromY: number, toX: number, toY: number, limit: number): number {
+    const { costs, blocks, shift } = this;
+    const { width, height } = this.walls;
+    const x0 = fromX + shift;
+    const y0 = fromY + shift;
+    const dx = toX - fromX;
+    const dy = toY - fromY;
+    if (dy === 0 && Number.isInteger(y0)) return this.alongEdge(x0, x0 + dx, y0, true);
+    if (dx === 0 && Number.isInteger(x0)) return this.alongEdge(y0, y0 + dy, x0, false);
+
+    const length = norm(dx, dy);
+    const most = limit / length;
+    const perX = 1 / dx;
+    const perY = 1 / dy;
+    let col = clamp(dx < 0 ? Math.ceil(x0) - 1 : x0, 0, width - 1) | 0;
+    let row = clamp(dy < 0 ? Math.ceil(y0) - 1 : y0, 0, height - 1) | 0;
+    let sum = 0;
+    // `done` is the fraction of the segment priced so far. Each turn leaps to the far side of a block.
+    for (let done = 0; ; ) {
+      const index = row * width + col;
+      const side = blocks[index] || this.findBlocks(col, row);
+      const left = col & -side;
+      const top = row & -side;
+      const exitX = dx === 0 ? 2 : ((dx > 0 ? left + side : left) - x0) * perX;
+      const exitY = dy === 0 ? 2 : ((dy > 0 ? top + side : top) - y0) * perY;
+      const exit = exitX < exitY ? exitX : exitY;
+      if (exit > 1 - 1e-14) return (sum + costs[index] * (1 - done)) * length;
+      // Where the segment passes through a corner, rounding must not charge it for the cell beside.
+      if (exit - done > 1e-14) sum += costs[index] * (exit - done);
+      if (sum > most) return Infinity;
+      done = exit;
+      if (exitX < exitY) {
+        col = dx > 0 ? left + side : left - 1;
+        if (side > 1) row = clamp((y0 + dy * exit) | 0, dy > 0 ? row : top, dy > 0 ? top + side - 1 : row);
+      } else {
+        row = dy > 0 ? top + side : top - 1;
+        if (side > 1) col = clamp((x0 + dx * exit) | 0, dx > 0 ? col : left, dx > 0 ? left + side - 1 : col);
+      }
+      if (col < 0 || row < 0 || col >= width || row >= height) return (sum + costs[index] * (1 - done)) * length;
+    }
+  }
+
+  /** A piece on the line between two cells is charged the cheaper one. */
+  private alongEdge(from: number, to: number, line: number, horizontal: boolean): number {
+    const low = Math.min(from, to);
+    const high = Math.max(from, to);
+    let sum = 0;
+    for (let at = low | 0; at < high; at++) {
+      const before = horizontal ? this.costOf(at, line - 1) : this.costOf(line - 1, at);
+      const after = horizontal ? this.costOf(at, line) : this.costOf(line, at);
+      const piece = Math.min(high, at + 1) - Math.max(low, at);
+      // A sliver between two walls is rounding at the segment's end.
+      if (before < Infinity || after < Infinity) sum += piece * Math.min(before, after);
+    }
+    return sum;
+  }
+
+  /** Fills in the tile that holds a cell, by merging four equal blocks at a time, and returns that cell's entry. */
+  private findBlocks(col: number, row: number): number {
+    const { costs, blocks } = this;
+    const { width, height } = this.walls;
+    const endCol = Math.min(width, (col & -TILE) + TILE);
+    const endRow = Math.min(height, (row & -TILE) + TILE);
+    for (let side = 1; side <= TILE; side *= 2) {
+      const half = side >> 1;
+      for (let top = row & -TILE; top + side <= endRow; top += side) {
+        for (let left = col & -TILE; left + side <= endCol; left += side) {
+          const first = top * width + left;
+          let even = true;
+          for (let quarter = 0; quarter < 4 && side > 1; quarter++) {
+            const index = first + (quarter & 1) * half + (quarter >> 1) * half * width;
+            even &&= blocks[index] === half && costs[index] === costs[first];
+          }
+          for (let y = 0; even && y < side; y++) for (let x = 0; x < side; x++) blocks[first + y * width + x] = side;
+        }
+      }
+    }
+    return blocks[row * width + col];
+  }
+}

@@ -1,0 +1,72 @@
+import { BitGrid } from './bit-grid.ts';
+import { EditLog } from './edit-log.ts';
+import { DirtyRows, type Pacer } from './layer.ts';
+
+/** What a grid stores: walls, costs and recent edits. Nothing here checks its arguments. */
+export class Cells {
+  readonly width: number;
+  readonly height: number;
+  readonly walls: BitGrid;
+  readonly log: EditLog;
+  /** Row by row, and absent while every cost is 1. A wall keeps the cost that it had when it was free. */
+  costs: Float64Array | undefined;
+  /** The least and greatest cost of a free cell, as of the last `measureCosts`. */
+  cheapest = 1;
+  dearest = 1;
+  private rows: { dirty: DirtyRows; cheapest: Float64Array; dearest: Float64Array } | undefined;
+
+  constructor(width: number, height: number) {
+    this.width = width;
+    this.height = height;
+    this.walls = new BitGrid(width, height);
+    this.log = new EditLog(width, height);
+  }
+
+  /** The cost of a cell on the map, whether or not a wall stands on it. */
+  groundCost(col: number, row: number): number {
+    return this.costs ? this.costs[row * this.width + col] : 1;
+  }
+
+  setWall(col: number, row: number, wall: boolean): void {
+    if (this.walls.isWall(col, row) === wall) return;
+    this.walls.fill(row, col, col, wall);
+    this.edited(col, row);
+  }
+
+  setGroundCost(col: number, row: number, cost: number): void {
+    if (this.groundCost(col, row) === cost) return;
+    this.costs ??= new Float64Array(this.width * this.height).fill(1);
+    this.costs[row * this.width + col] = cost;
+    this.edited(col, row);
+  }
+
+  /** Brings `cheapest` and `dearest` up to date, reading only the rows that were edited. */
+  measureCosts(pacer?: Pacer): void {
+    const { costs, width, height, walls } = this;
+    if (!costs || this.rows?.dirty.clean) return;
+    const { dirty, cheapest, dearest } = (this.rows ??= {
+      dirty: new DirtyRows(width, height),
+      cheapest: new Float64Array(height),
+      dearest: new Float64Array(height),
+    });
+    dirty.repair(pacer, 1, (row) => {
+      let low = Infinity;
+      let high = 0;
+      for (let col = 0; col < width; col++) {
+        if (walls.bit(col, row)) continue;
+        const cost = costs[row * width + col];
+        if (cost < low) low = cost;
+        if (cost > high) high = cost;
+      }
+      cheapest[row] = low;
+      dearest[row] = high;
+    });
+    this.dearest = dearest.reduce((a, b) => Math.max(a, b)) || 1;
+    this.cheapest = cheapest.reduce((a, b) => Math.min(a, b), this.dearest);
+  }
+
+  private edited(col: number, row: number): void {
+    this.log.record(col, row);
+    this.rows?.dirty.mark({ left: col, top: row, right: col, bottom: row }, 0);
+  }
+}

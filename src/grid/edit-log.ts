@@ -1,0 +1,51 @@
+import type { Box } from './point.ts';
+
+const CAPACITY = 8192;
+/** Edits this close to the ones before them are reported as one box. */
+const NEARBY = 2;
+const LONGEST_SIDE = 32;
+
+/**
+ * The latest edited cells, in a ring of fixed size. Planners read it when they are next asked, so a
+ * grid holds no reference to them and a long run of edits takes no memory.
+ */
+export class EditLog {
+  /** The number of edits so far. */
+  version = 0;
+  private ring: Int32Array | undefined;
+  private readonly whole: Box;
+
+  constructor(width: number, height: number) {
+    this.whole = { left: 0, top: 0, right: width - 1, bottom: height - 1 };
+  }
+
+  record(col: number, row: number): void {
+    this.ring ??= new Int32Array(CAPACITY);
+    this.ring[this.version++ % CAPACITY] = (row << 16) | col;
+  }
+
+  /** Boxes that cover every edit after `version`: the whole map if the ring no longer reaches back that far. */
+  since(version: number): Box[] {
+    if (!this.ring) return [];
+    if (this.version - version > CAPACITY) return [this.whole];
+    const boxes: Box[] = [];
+    for (let edit = version; edit < this.version; edit++) {
+      const col = this.ring[edit % CAPACITY] & 0xffff;
+      const row = this.ring[edit % CAPACITY] >> 16;
+      const last = boxes.at(-1);
+      if (!last || !absorb(last, col, row)) boxes.push({ left: col, top: row, right: col, bottom: row });
+    }
+    return boxes;
+  }
+}
+
+function absorb(box: Box, col: number, row: number): boolean {
+  const gap = Math.max(box.left - col, col - box.right, box.top - row, row - box.bottom);
+  const side = Math.max(col - box.left, box.right - col, row - box.top, box.bottom - row);
+  if (gap > NEARBY || side >= LONGEST_SIDE) return false;
+  box.left = Math.min(box.left, col);
+  box.right = Math.max(box.right, col);
+  box.top = Math.min(box.top, row);
+  box.bottom = Math.max(box.bottom, row);
+  return true;
+}

@@ -1,0 +1,47 @@
+/** A position. In the public interface it is always in world units. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** The indices of one cell. */
+export interface Cell {
+  col: number;
+  row: number;
+}
+
+/** A block of cells, both ends included. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** How far, in cells, rounding may carry a point into a wall before it counts as being there. */
+export const TOLERANCE = 1e-6;
+
+/** `Math.hypot` differs between engines in its last bit, and `Math.sqrt` does not. */
+export function norm(dx: number, dy: number): number {
+  return Math.sqrt(dx * dx + dy * dy);
+}
+
+export function distance(a: Point, b: Point): number {
+  return norm(a.x - b.x, a.y - b.y);
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return value < low ? low : value > high ? high : value;
+}
+
+/** The point that lies the fraction `t` of the way from `a` to `b`. */
+export function lerp(a: Point, b: Point, t: number): Point {
+  return { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t };
+}
+
+/** The squared distance from a point to the square of the given side whose least corner is (left, top). */
+export function gapSquared(point: Point, left: number, top: number, side: number): number {
+  const dx = point.x - clamp(point.x, left, left + side);
+  const dy = point.y - clamp(point.y, top, top + side);
+  return dx * dx + dy * dy;
+}

@@ -1,0 +1,100 @@
+import type { PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
+import { thetaStar } from '../algorithms/theta-star.ts';
+import { visibilityGraph } from '../algorithms/visibility-graph/index.ts';
+import type { Rule } from '../geometry/floor.ts';
+import type { Margin } from '../geometry/wall-margin.ts';
+import { World } from '../geometry/world.ts';
+import { checkAtLeast, checkChoice, checkOptions, checkPositive, refuse } from '../grid/check.ts';
+import type { Grid } from '../grid/grid.ts';
+import type { Pacer } from '../grid/layer.ts';
+import type { Point } from '../grid/point.ts';
+
+export interface PlannerOptions {
+  /** By default each query uses the visibility graph, or Theta* if costs differ or the rule is `'centers'`. */
+  algorithm?: PathAlgorithm;
+  /** Default `'touch'`. */
+  rule?: Rule;
+  /** The agent is a disc of this radius, in world units. It needs the default rule. Default 0. */
+  radius?: number;
+  margin?: Margin;
+}
+
+/** An algorithm, and its solver for one world. */
+export interface Engine {
+  readonly algorithm: PathAlgorithm;
+  readonly solver: Solver;
+}
+
+/** What a planner's queries share: its checked options, its world, and the solvers that hold its caches. */
+export class Agent {
+  readonly grid: Grid;
+  readonly options: PlannerOptions;
+  readonly world: World;
+  /** Each is made when it is first needed: one for even ground, and one for uneven. */
+  private even: Engine | undefined;
+  private uneven: Engine | undefined;
+
+  constructor(grid: Grid, options: PlannerOptions) {
+    checkOptions('Planner', options, ['algorithm', 'rule', 'radius', 'margin']);
+    const { algorithm, rule = 'touch', radius = 0 } = options;
+    const margin = options.margin === undefined ? undefined : checkMargin(options.margin);
+    if (algorithm !== undefined && typeof (algorithm as Partial<PathAlgorithm> | null)?.solver !== 'function') {
+      refuse('algorithm', 'the result of a factory, such as thetaStar()', algorithm);
+    }
+    checkChoice('rule', rule, ['touch', 'squeeze', 'centers']);
+    if (checkAtLeast('radius', radius, 0) > 0 && rule !== 'touch') refuse('With a radius, rule', '"touch"', rule);
+    this.grid = grid;
+    this.options = { algorithm, rule, radius, margin };
+    if (rule === 'centers') this.require('centers', `the rule 'centers'`);
+    if (radius > 0) this.require('agents', 'a radius');
+    if (margin) this.require('costs', 'a margin');
+    const { cellSize } = grid;
+    this.world = new World(grid.cells, rule, radius / cellSize, margin && { distance: margin.distance / cellSize, cost: margin.cost });
+    if (algorithm) this.even = this.uneven = this.start(algorithm);
+  }
+
+  /** Throws if a named algorithm lacks an ability. The default has them all. */
+  require(ability: keyof PathAlgorithm['abilities'], feature: string): void {
+    const { algorithm } = this.options;
+    if (!algorithm || algorithm.abilities[ability]) return;
+    throw new TypeError(`The algorithm ${algorithm.name} does not work with ${feature}. Use the default algorithm, or theta.`);
+  }
+
+  /** Brings the world up to date, and chooses the algorithm for the grid as it is now. */
+  engine(pacer: Pacer): Engine {
+    const { world } = this;
+    world.sync(pacer);
+    const { terrain } = world;
+    if (terrain) this.require('costs', 'cells of different costs');
+    const engine =
+      terrain || world.rule === 'centers' ? (this.uneven ??= this.start(thetaStar())) : (this.even ??= this.start(visibilityGraph()));
+    // A new solver may have added layers.
+    world.sync(pacer);
+    return engine;
+  }
+
+  toFloor(point: Point): Point {
+    const { x, y } = this.grid.transform.toCells(point);
+    return { x: x - this.world.floor.shift, y: y - this.world.floor.shift };
+  }
+
+  toWorld({ x, y }: Point): Point {
+    const { shift } = this.world.floor;
+    return this.grid.transform.toWorld(x + shift, y + shift);
+  }
+
+  /** The world cost of one unit of an algorithm's g. */
+  get costUnit(): number {
+    return this.grid.cellSize * this.world.cells.cheapest;
+  }
+
+  private start(algorithm: PathAlgorithm): Engine {
+    return { algorithm, solver: algorithm.solver(this.world) };
+  }
+}
+
+function checkMargin(margin: Margin): Margin {
+  checkOptions('margin', margin, ['distance', 'cost']);
+  if (margin.cost > 1e100) refuse('margin.cost', 'at most 1e100', margin.cost);
+  return { distance: checkPositive('margin.distance', margin.distance), cost: checkAtLeast('margin.cost', margin.cost, 1) };
+}

@@ -1,0 +1,101 @@
+import type { Flood } from '../algorithms/algorithm.ts';
+import { checkLimit, checkPoint } from '../grid/check.ts';
+import type { Point } from '../grid/point.ts';
+import { Work } from '../search/best-first.ts';
+import { type Budget, finish, ifBudgetAllows, Meter } from '../search/budget.ts';
+import type { Agent, Engine } from './agent.ts';
+import { findFooting, type Footing } from './footing.ts';
+import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
+import { noPath, type Route, type Stats } from './route.ts';
+import { goalTargets, type Targets } from './targets.ts';
+import { Trip } from './trip.ts';
+
+export interface FieldOptions extends QueryOptions {
+  /** The field stops growing here. A start that would cost more is `'unreachable'`. */
+  maxCost?: number;
+}
+
+/** One search, outward from the goal, that serves every start. It grows on demand, and starts afresh after an edit. */
+export interface Field {
+  route(from: Point): Route;
+  /** The cost of `route(from)`: `Infinity` if there is none. */
+  cost(from: Point): number;
+  /** Grows the field ahead of need, and says whether it is complete. */
+  run(budget?: Budget): boolean;
+  /** The work of the whole field so far. */
+  readonly stats: Stats;
+}
+
+/** Each flood may hold memory for the whole map, so only this many are kept. */
+const MOST_FLOODS = 8;
+const MAIN = '';
+
+export class GrowingField implements Field {
+  private readonly agent: Agent;
+  private readonly query: Query;
+  private readonly maxCost: number;
+  private readonly work = new Work();
+  /** By their targets. Starts in different regions may have different ones. */
+  private readonly floods = new Map<string, Flood>();
+  private main: Targets | undefined;
+  private version = -1;
+
+  constructor(agent: Agent, goal: Goal, options: FieldOptions | undefined) {
+    agent.require('field', 'field()');
+    this.agent = agent;
+    this.query = readQuery(agent, goal, options, [...QUERY_OPTIONS, 'maxCost']);
+    this.maxCost = checkLimit('maxCost', options?.maxCost ?? Infinity);
+  }
+
+  get stats(): Stats {
+    return { expansions: this.work.expansions, sightChecks: this.work.sightChecks };
+  }
+
+  route(from: Point): Route {
+    const meter = (this.work.meter = new Meter());
+    const trip = new Trip(this.agent, checkPoint('from', from), this.query, meter, false);
+    // A start that is cut off from the goal itself has targets of its own, which its whole region shares.
+    const shared = !trip.partial && (this.query.within === 0 || trip.targets.places.every((place) => this.isMainTarget(place)));
+    const trail = trip.from && finish(this.flood(trip.engine, shared ? undefined : trip.targets).trailFrom(trip.from));
+    const route = trip.route(trail, this.work);
+    return route.status !== 'no-path' && route.cost > this.maxCost * (1 + 1e-12) ? noPath('unreachable', route.algorithm, this.work) : route;
+  }
+
+  cost(from: Point): number {
+    return this.route(from).cost;
+  }
+
+  run(budget?: Budget): boolean {
+    const meter = (this.work.meter = new Meter(budget));
+    const engine = ifBudgetAllows(() => this.agent.engine(meter));
+    return engine !== undefined && this.flood(engine, undefined).complete().next().done === true;
+  }
+
+  /** The targets that the goal has for no start in particular. */
+  private mainTargets(): Targets {
+    const { agent, query } = this;
+    const { world } = agent;
+    if (this.version !== world.version) {
+      this.floods.clear();
+      this.main = undefined;
+      this.version = world.version;
+    }
+    const footings = (): (Footing | undefined)[] => query.goals.map((goal) => findFooting(world, goal));
+    return (this.main ??= goalTargets({ world, from: undefined, pacer: this.work.meter }, query, footings()));
+  }
+
+  private isMainTarget(place: Point): boolean {
+    return this.mainTargets().places.some(({ x, y }) => x === place.x && y === place.y);
+  }
+
+  private flood({ solver }: Engine, own: Targets | undefined): Flood {
+    const { floods } = this;
+    const main = this.mainTargets();
+    const key = own ? JSON.stringify(own.places.map(({ tip }) => tip)) : MAIN;
+    const flood = floods.get(key) ?? solver.flood?.(own ?? main, this.maxCost / this.agent.costUnit, this.work);
+    if (!flood) throw new TypeError('This algorithm has no field().');
+    floods.set(key, flood);
+    if (floods.size > MOST_FLOODS) floods.delete([...floods.keys()].filter((other) => other !== MAIN)[0]);
+    return flood;
+  }
+}

@@ -1,0 +1,89 @@
+// Where an agent may stand, and how it gets from there onto the floor. Points are in the floor's coordinates.
+import type { Place } from '../algorithms/algorithm.ts';
+import { discSweeps, pushedOffWalls } from '../geometry/disc.ts';
+import { type Floor, locate, type Spot } from '../geometry/floor.ts';
+import { nearestSpots } from '../geometry/nearest.ts';
+import { sees } from '../geometry/sight.ts';
+import type { World } from '../geometry/world.ts';
+import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
+import { crossings, freeCellsAt } from '../grid/walk.ts';
+
+/** A legal endpoint. With a radius it may lie off the floor, in the rounded gap beside a corner. */
+export interface Footing {
+  readonly tip: Point;
+  /** Where it joins the floor, unless it is in a pocket with no way onto it. */
+  readonly anchor: Anchor | undefined;
+}
+
+export interface Anchor extends Place {
+  /** The endpoint itself. The path runs straight between it and the anchor. */
+  readonly tip: Point;
+}
+
+/** An endpoint off the floor is linked to it over at most this many cells. */
+const LONGEST_LINK = 2;
+
+export function isOutside({ floor, cells }: World, { x, y }: Point): boolean {
+  const beyond = Math.max(-x - floor.shift, -y - floor.shift, x + floor.shift - cells.width, y + floor.shift - cells.height);
+  return beyond > TOLERANCE;
+}
+
+/** Can the agent move straight between two legal points? */
+export function movesStraight(world: World, a: Point, b: Point): boolean {
+  if (world.radius === 0) return sees(world.floor, a.x, a.y, b.x, b.y);
+  return discSweeps(world.cells.walls, onGrid(world, a), onGrid(world, b), world.clearance);
+}
+
+export function onFloor({ x, y, col, row }: Spot): Anchor {
+  return { x, y, col, row, tail: 0, tip: { x, y } };
+}
+
+/** Nothing if the agent cannot stand there. */
+export function findFooting(world: World, point: Point): Footing | undefined {
+  const { floor } = world;
+  if (isOutside(world, point)) return undefined;
+  const spot = locate(floor, point.x, point.y);
+  if (spot) return { tip: point, anchor: onFloor(spot) };
+  if (world.rule === 'centers') return undefined;
+  if (world.radius === 0) {
+    const nudged = nearestSpots(floor, point, TOLERANCE, {}).at(0);
+    return nudged && { tip: { x: nudged.x, y: nudged.y }, anchor: onFloor(nudged) };
+  }
+  if (!movesStraight(world, point, point)) return undefined;
+  // One link only: with several, a point on the path could choose a pocket that the path never entered.
+  const link = nearestSpots(floor, point, LONGEST_LINK, { accept: (to) => movesStraight(world, point, to) }).at(0);
+  return { tip: point, anchor: link && { ...onFloor(link), tail: world.price(point, link), tip: point } };
+}
+
+/** The legal points at which a disc comes to rest when it is pushed off a wall that it overlaps at `point`. */
+export function restingPlaces(world: World, point: Point): Anchor[] {
+  const { shift } = world.floor;
+  if (world.radius === 0 || isOutside(world, point)) return [];
+  return pushedOffWalls(world.cells.walls, onGrid(world, point), world.radius).flatMap(({ x, y }) => {
+    return findFooting(world, { x: x - shift, y: y - shift })?.anchor ?? [];
+  });
+}
+
+/** The nearest legal point within `limit` of an illegal start, by a hop that may leave a wall but enters none. */
+export function escapeFrom(world: World, point: Point, limit: number): Footing | undefined {
+  const canHop = (to: Point): boolean => hopsClear(world, onGrid(world, point), onGrid(world, to));
+  const anchor = [...nearestSpots(world.floor, point, limit, { accept: canHop }).map(onFloor), ...restingPlaces(world, point)]
+    .filter(({ tip }) => distance(tip, point) <= limit + TOLERANCE && canHop(tip))
+    .sort((a, b) => distance(a.tip, point) - distance(b.tip, point))
+    .at(0);
+  return anchor && { tip: anchor.tip, anchor };
+}
+
+function hopsClear({ cells: { walls }, floor: { squeeze } }: World, from: Point, to: Point): boolean {
+  const bare: Floor = { walls, margin: 0, shift: 0, squeeze };
+  const cuts = crossings(walls, from, to);
+  for (let cut = 1; cut < cuts.length; cut++) {
+    const inside = lerp(from, to, (cuts[cut - 1] + cuts[cut]) / 2);
+    if (freeCellsAt(walls, inside).length > 0) return sees(bare, inside.x, inside.y, to.x, to.y);
+  }
+  return true;
+}
+
+function onGrid({ floor: { shift } }: World, { x, y }: Point): Point {
+  return { x: x + shift, y: y + shift };
+}

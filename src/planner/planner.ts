@@ -1,0 +1,113 @@
+import type { Index } from '../algorithms/algorithm.ts';
+import { checkLimit, checkOptions, checkPath, checkPoint, refuse } from '../grid/check.ts';
+import { Grid } from '../grid/grid.ts';
+import type { Point } from '../grid/point.ts';
+import { Work } from '../search/best-first.ts';
+import { finish, ifBudgetAllows, Meter } from '../search/budget.ts';
+import type { Step } from '../search/step.ts';
+import { Agent, type PlannerOptions } from './agent.ts';
+import { type Field, type FieldOptions, GrowingField } from './field.ts';
+import { isClear } from './is-clear.ts';
+import { plan } from './planning.ts';
+import { type Goal, type QueryOptions, readQuery } from './query.ts';
+import type { Route } from './route.ts';
+import { type Search, SlicedSearch } from './search.ts';
+import { trace } from './trace.ts';
+
+export interface PrepareOptions {
+  /** The most that the index may take. Default 64 MB. */
+  maxBytes?: number;
+  /** Called with rising fractions, and last with 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+const DEFAULT_MAX_BYTES = 64_000_000;
+
+/**
+ * Plans paths on a grid for one kind of agent. Keep it: it learns the map as it is asked, and follows the
+ * grid's edits by itself. Points, lengths and costs are in the grid's world units.
+ */
+export class Planner {
+  readonly grid: Grid;
+  /** @internal */
+  readonly agent: Agent;
+  private index: { built: Index; version: number } | undefined;
+
+  constructor(grid: Grid, options: PlannerOptions = {}) {
+    if (!(grid instanceof Grid)) refuse('grid', 'a Grid (the readers return it as { grid })', grid);
+    this.grid = grid;
+    this.agent = new Agent(grid, options);
+  }
+
+  /** The path from `start` to `goal`, or the reason why there is none. */
+  findPath(start: Point, goal: Goal, options?: QueryOptions): Route {
+    return finish(plan(this.agent, checkPoint('start', start), readQuery(this.agent, goal, options), new Work()));
+  }
+
+  /** `findPath` in slices. Nothing is done before the first `run`. */
+  search(start: Point, goal: Goal, options?: QueryOptions): Search {
+    return this.sliced(start, goal, options, new Work());
+  }
+
+  /** `findPath`, watched step by step, with no short cuts. The generator returns the route. */
+  trace(start: Point, goal: Point): Generator<Step, Route> {
+    const work = new Work();
+    return trace(this.agent, this.sliced(start, checkPoint('goal', goal), undefined, work), work);
+  }
+
+  /** One search that serves every start. */
+  field(goal: Goal, options?: FieldOptions): Field {
+    return new GrowingField(this.agent, goal, options);
+  }
+
+  /** Can this agent follow the path on the grid as it is now? */
+  isClear(path: readonly Point[]): boolean {
+    return isClear(this.agent, checkPath(path));
+  }
+
+  /** Builds an index that makes queries several times faster, until the next edit. */
+  prepare(options: PrepareOptions = {}): void {
+    checkOptions('prepare', options, ['maxBytes', 'onProgress']);
+    const { maxBytes = DEFAULT_MAX_BYTES, onProgress = (): void => undefined } = options;
+    checkLimit('maxBytes', maxBytes);
+    if (typeof onProgress !== 'function') refuse('onProgress', 'a function', onProgress);
+    const { algorithm, solver } = this.agent.engine(new Meter());
+    if (!solver.buildIndex || (this.agent.options.algorithm && !algorithm.abilities.shortest)) {
+      throw new TypeError(`The algorithm ${algorithm.name} has nothing to prepare here. Use the default algorithm, or leave prepare() out.`);
+    }
+    const { version } = this.grid.cells.log;
+    const index = solver.buildIndex(maxBytes, (fraction) => {
+      if (fraction < 1) onProgress(fraction);
+      if (version !== this.grid.cells.log.version) throw new Error('The grid was edited during prepare(). Edit it before or after.');
+    });
+    this.useIndex(index);
+    onProgress(1);
+  }
+
+  /** True from `prepare` until the next edit. */
+  get prepared(): boolean {
+    return this.currentIndex !== undefined;
+  }
+
+  /** @internal */
+  get currentIndex(): Index | undefined {
+    if (this.index?.version !== this.grid.cells.log.version) this.index = undefined;
+    return this.index?.built;
+  }
+
+  /** @internal */
+  useIndex(index: Index): void {
+    const fits = this.agent.engine(new Meter()).solver.useIndex?.(index);
+    this.index = fits ? { built: index, version: this.grid.cells.log.version } : undefined;
+  }
+
+  private sliced(start: Point, goal: Goal, options: QueryOptions | undefined, work: Work): Search {
+    const { agent } = this;
+    const task = plan(agent, checkPoint('start', start), readQuery(agent, goal, options), work);
+    const sync = (): true => {
+      agent.world.sync(work.meter);
+      return true;
+    };
+    return new SlicedSearch(task, work, () => ifBudgetAllows(sync) ?? false);
+  }
+}

@@ -1,0 +1,56 @@
+import { norm, type Point } from '../grid/point.ts';
+
+/** Why there is no path. Of those that apply, the first is given. */
+export type NoPathReason = 'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable';
+
+export interface Stats {
+  /** Vertices taken off the queue, the goal included. */
+  expansions: number;
+  /** Times that the algorithm asked whether one point sees another, however cheaply it was answered. */
+  sightChecks: number;
+}
+
+/** The outcome of a query. `'partial'` is the answer to `nearest` when the goal itself cannot be reached. */
+export type Route<P = Point> = {
+  /** The endpoints and the turns, with no repeated or collinear points. Empty if there is no path. */
+  path: P[];
+  /** Measured on `path`, in world units. `Infinity` if there is no path. */
+  length: number;
+  /** The sum of each piece's length times the cost of its cell. */
+  cost: number;
+  turns: number;
+  algorithm: string;
+  stats: Stats;
+} & ({ status: 'found' | 'partial'; goalIndex: number } | { status: 'no-path'; reason: NoPathReason });
+
+export function noPath<P>(reason: NoPathReason, algorithm: string, { expansions, sightChecks }: Stats): Route<P> {
+  return { status: 'no-path', reason, path: [], length: Infinity, cost: Infinity, turns: 0, algorithm, stats: { expansions, sightChecks } };
+}
+
+/** A point this close to the line through its neighbours, in cells, is no turn. */
+const STRAIGHT = 5e-10;
+
+/** Drops repeated and collinear points in place. The first and the last point stay. */
+export function straighten(points: Point[]): void {
+  let kept = 1;
+  for (let index = 1; index < points.length; index++) {
+    const next = points[index];
+    for (; kept > 1; kept--) {
+      const from = points[kept - 2];
+      const dx = next.x - from.x;
+      const dy = next.y - from.y;
+      const cross = (points[kept - 1].x - from.x) * dy - (points[kept - 1].y - from.y) * dx;
+      if (cross * cross > STRAIGHT * STRAIGHT * (dx * dx + dy * dy)) break;
+    }
+    points[kept++] = next;
+  }
+  points.length = kept;
+}
+
+export function lengthOf(points: readonly Point[]): number {
+  let length = 0;
+  for (let index = 1; index < points.length; index++) {
+    length += norm(points[index].x - points[index - 1].x, points[index].y - points[index - 1].y);
+  }
+  return length;
+}

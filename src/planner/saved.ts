@@ -1,0 +1,121 @@
+// The file format is described in docs/saved-planners.md.
+import type { Index, IndexArray } from '../algorithms/algorithm.ts';
+import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
+import { refuse } from '../grid/check.ts';
+import type { Frame } from '../grid/frame.ts';
+import { checkCost, checkSize, Grid } from '../grid/grid.ts';
+import type { PlannerOptions } from './agent.ts';
+import { Planner } from './planner.ts';
+
+const MAGIC = 'ANYANGLE';
+const FORMAT_VERSION = 1;
+/** Rises whenever an index means something else. A file with another one still opens, and its index is built again. */
+const INDEX_VERSION = 1;
+/** The magic number, then four 32-bit words: the version, the checksum, the file's length and the header's. */
+const PREAMBLE = 24;
+const CHECKED_FROM = 16;
+const ARRAY_TYPES = { Int32Array, Float32Array, Float64Array };
+
+interface Header {
+  grid: { width: number; height: number; frame: Frame; hasCosts: boolean };
+  options: Omit<PlannerOptions, 'algorithm'> & { algorithm?: { name: AlgorithmName; options: object } };
+  index?: { version: number; kind: Index['kind']; arrays: { type: keyof typeof ARRAY_TYPES; length: number }[] };
+}
+
+/** One buffer with the grid, the planner's options and whatever is prepared. */
+export function savePlanner(planner: Planner): Uint8Array {
+  if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
+  const { width, height, cellSize, origin, rotation, cells } = planner.grid;
+  const { algorithm, ...options } = planner.agent.options;
+  const index = planner.currentIndex;
+  const header: Header = {
+    grid: { width, height, frame: { cellSize, origin, rotation }, hasCosts: cells.costs !== undefined },
+    options: { ...options, algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options } },
+    index: index && {
+      version: INDEX_VERSION,
+      kind: index.kind,
+      arrays: index.arrays.map((array) => ({ type: array[Symbol.toStringTag], length: array.length })),
+    },
+  };
+  const text = Uint8Array.from(JSON.stringify(header), (letter) => letter.charCodeAt(0));
+  const sections = [text, cells.walls.words, ...(cells.costs ? [cells.costs] : []), ...(index?.arrays ?? [])];
+  const bytes = new Uint8Array(sections.reduce((sum, section) => sum + padded(section.byteLength), PREAMBLE));
+  let at = PREAMBLE;
+  for (const section of sections) {
+    bytes.set(new Uint8Array(section.buffer, section.byteOffset, section.byteLength), at);
+    at += padded(section.byteLength);
+  }
+  bytes.set(Array.from(MAGIC, (letter) => letter.charCodeAt(0)));
+  const words = new Uint32Array(bytes.buffer);
+  words.set([FORMAT_VERSION, 0, bytes.length, text.length], 2);
+  words[3] = checksum(bytes);
+  return bytes;
+}
+
+export function isSavedPlanner(bytes: Uint8Array): boolean {
+  return String.fromCharCode(...bytes.subarray(0, MAGIC.length)) === MAGIC;
+}
+
+/** The planner that `savePlanner` wrote, on a new grid. Bytes in a `SharedArrayBuffer` are used in place; others are copied. */
+export function loadPlanner(saved: Uint8Array): Planner {
+  if (!(saved instanceof Uint8Array)) refuse('bytes', 'a Uint8Array (wrap an ArrayBuffer in one)', saved);
+  if (!isSavedPlanner(saved)) throw new Error(`This is not a saved planner: it does not begin with "${MAGIC}".`);
+  if (saved.length < PREAMBLE) throw new Error(`The saved planner is truncated: it has only ${saved.length} bytes.`);
+  const inPlace = !(saved.buffer instanceof ArrayBuffer) && saved.byteOffset % 8 === 0;
+  const bytes = inPlace ? saved : new Uint8Array(saved);
+  const [, , version, sum, length, headerLength] = new Uint32Array(bytes.buffer, bytes.byteOffset, PREAMBLE / 4);
+  if (version > FORMAT_VERSION) {
+    throw new Error(`The saved planner has format version ${version}, newer than the ${FORMAT_VERSION} that this anyangle reads. Upgrade anyangle.`);
+  }
+  if (bytes.length < length) throw new Error(`The saved planner is truncated: it has ${bytes.length} of its ${length} bytes.`);
+  if (version < 1 || bytes.length > length || sum !== checksum(bytes)) {
+    throw new Error('The saved planner is corrupt: its checksum does not match. Save it again.');
+  }
+  try {
+    return readSections(bytes, headerLength);
+  } catch (cause) {
+    throw new Error(`The saved planner is corrupt: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function readSections(bytes: Uint8Array, headerLength: number): Planner {
+  let at = PREAMBLE + padded(headerLength);
+  const next = (type: keyof typeof ARRAY_TYPES, length: number): IndexArray => {
+    const Kind = ARRAY_TYPES[type];
+    const start = at;
+    at += padded(length * Kind.BYTES_PER_ELEMENT);
+    if (at > bytes.length) throw new Error('a section runs past its end.');
+    return new Kind(bytes.buffer as ArrayBuffer, bytes.byteOffset + start, length);
+  };
+  const text = Array.from(bytes.subarray(PREAMBLE, PREAMBLE + headerLength), (code) => String.fromCharCode(code)).join('');
+  const { grid: shape, options, index } = JSON.parse(text) as Header;
+  const { width, height } = shape;
+  checkSize(width, height);
+  const walls = next('Int32Array', ((width >> 5) + 2) * (height + 2));
+  const grid = new Grid(width, height, shape.frame);
+  const { words } = grid.cells.walls;
+  for (let word = 0; word < words.length; word++) words[word] |= walls[word];
+  if (shape.hasCosts) {
+    const costs = (grid.cells.costs = Float64Array.from(next('Float64Array', width * height)));
+    for (let cell = 0; cell < costs.length; cell++) checkCost(cell % width, (cell / width) | 0, costs[cell]);
+  }
+
+  const factory = options.algorithm && (algorithms[options.algorithm.name] as (options: object) => PlannerOptions['algorithm']);
+  const planner = new Planner(grid, { ...options, algorithm: options.algorithm && factory?.(options.algorithm.options) });
+  if (index?.version === INDEX_VERSION) planner.useIndex({ kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
+  if (index && !planner.prepared) planner.prepare();
+  return planner;
+}
+
+/** Every section starts at a multiple of eight, so that any typed array can be laid over it. */
+function padded(length: number): number {
+  return Math.ceil(length / 8) * 8;
+}
+
+/** Each step is invertible, so no change to a single word goes unnoticed. The rotation carries high bits down. */
+function checksum(bytes: Uint8Array): number {
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, Math.floor(bytes.length / 4));
+  let sum = 0;
+  for (let at = CHECKED_FROM / 4; at < words.length; at++) sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ words[at], 0x9e3779b1);
+  return sum >>> 0;
+}

@@ -1,0 +1,49 @@
+import type { Work } from '../search/best-first.ts';
+import { type Budget, Meter, type Task } from '../search/budget.ts';
+import type { Route } from './route.ts';
+
+/** A query that is answered in slices. */
+export interface Search<R = Route> {
+  /** Works until the budget is spent, or to the end if there is none. `undefined` means: not done, call again. */
+  run(budget?: Budget): R | undefined;
+  /** Gives the search up and frees its memory. It cannot be run again. */
+  cancel(): void;
+}
+
+/** Drives a task with one budget after another. */
+export class SlicedSearch<R> implements Search<R> {
+  private readonly work: Work;
+  private readonly prepareSlice: () => boolean;
+  private task: Task<R> | undefined;
+  private result: R | undefined;
+
+  /** `prepareSlice` runs before each slice, and returns false if it used up the budget. */
+  constructor(task: Task<R>, work: Work, prepareSlice: () => boolean) {
+    this.task = task;
+    this.work = work;
+    this.prepareSlice = prepareSlice;
+  }
+
+  run(budget?: Budget): R | undefined {
+    return this.advance(new Meter(budget));
+  }
+
+  advance(meter: Meter): R | undefined {
+    const { task } = this;
+    if (!task && this.result === undefined) throw new Error('This search was cancelled or has failed. Start another with planner.search().');
+    this.work.meter = meter;
+    if (!task || !this.prepareSlice()) return this.result;
+    // If the task throws, it is over.
+    this.task = undefined;
+    const step = task.next();
+    if (step.done) this.result = step.value;
+    else this.task = task;
+    return this.result;
+  }
+
+  cancel(): void {
+    // Ending the task runs its `finally` blocks, which hand back the scratch memory.
+    (this.task as Task<unknown> | undefined)?.return(undefined);
+    this.task = undefined;
+  }
+}

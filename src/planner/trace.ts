@@ -1,0 +1,30 @@
+import type { Point } from '../grid/point.ts';
+import type { Work } from '../search/best-first.ts';
+import type { Step } from '../search/step.ts';
+import type { Agent } from './agent.ts';
+import type { Route } from './route.ts';
+import type { Search } from './search.ts';
+
+/** Runs a search one expansion at a time, and reports what it does in world units. */
+export function* trace(agent: Agent, search: Search, work: Work): Generator<Step, Route> {
+  const steps: Step[] = [];
+  work.watch = (step) => steps.push(inWorldUnits(agent, step));
+  try {
+    for (;;) {
+      const route = search.run({ expansions: 1 });
+      yield* steps.splice(0);
+      if (route) return route;
+    }
+  } finally {
+    search.cancel();
+  }
+}
+
+/** Every number in a step is a cost, and every object a point. */
+function inWorldUnits(agent: Agent, step: Step): Step {
+  const fields = Object.entries(step).map(([key, value]: [string, unknown]) => {
+    if (typeof value === 'number') return [key, value * agent.costUnit];
+    return [key, typeof value === 'object' ? agent.toWorld(value as Point) : value];
+  });
+  return Object.fromEntries(fields) as Step;
+}

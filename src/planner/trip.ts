@@ -1,0 +1,153 @@
+import type { Trail } from '../algorithms/algorithm.ts';
+import { entersAt, towardsCentre } from '../geometry/circle.ts';
+import { EPSILON } from '../geometry/floor.ts';
+import type { Pacer } from '../grid/layer.ts';
+import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
+import type { Agent, Engine } from './agent.ts';
+import { type Anchor, escapeFrom, findFooting, type Footing, isOutside, movesStraight } from './footing.ts';
+import { closestGoal, type Query } from './query.ts';
+import { lengthOf, noPath, type NoPathReason, type Route, type Stats, straighten } from './route.ts';
+import { goalTargets, nearestTargets, type Target, type Targets } from './targets.ts';
+
+/** A whole path on the floor, from the start's tip on. */
+interface Way {
+  points: Point[];
+  goalIndex: number;
+  /** Whether it ends at the very point that the caller gave. */
+  exact: boolean;
+}
+
+const NO_TARGETS: Targets = { places: [], centres: [], radius: 0 };
+
+/**
+ * One query against one state of the grid: all that comes before the algorithm's search, and all that comes
+ * after it. If `from` is set, the algorithm is to search from there to `targets`.
+ */
+export class Trip {
+  readonly engine: Engine;
+  readonly version: number;
+  readonly start: Footing | undefined;
+  readonly from: Anchor | undefined;
+  readonly targets: Targets = NO_TARGETS;
+  /** The targets stand in for goals that cannot be reached. */
+  readonly partial: boolean = false;
+  private readonly agent: Agent;
+  private readonly query: Query;
+  /** The start as the caller gave it, unless `escape` has moved it. */
+  private readonly given: Point | undefined;
+  private readonly footings: readonly (Footing | undefined)[];
+  private readonly reason: NoPathReason;
+  /** A way that needs no search. */
+  private readonly straight: Way | undefined;
+
+  /** With `blind`, regions are not consulted, so that a trace shows the search failing. */
+  constructor(agent: Agent, start: Point, query: Query, pacer: Pacer, blind: boolean) {
+    const { world } = agent;
+    this.agent = agent;
+    this.query = query;
+    this.engine = agent.engine(pacer);
+    this.version = world.version;
+    const point = agent.toFloor(start);
+    this.start = findFooting(world, point);
+    this.given = this.start && start;
+    if (!this.start && query.escape > 0) this.start = escapeFrom(world, point, query.escape);
+    this.footings = query.goals.map((goal) => findFooting(world, goal));
+
+    if (!this.start) this.reason = isOutside(world, point) ? 'start-outside' : 'start-blocked';
+    else if (query.isList || this.footings[0]) this.reason = 'unreachable';
+    else this.reason = isOutside(world, query.goals[0]) ? 'goal-outside' : 'goal-blocked';
+    if (!this.start) return;
+
+    const { tip, anchor } = this.start;
+    const closest = closestGoal(query, tip);
+    const gap = closest < 0 ? Infinity : distance(query.goals[closest], tip);
+    if (gap <= query.within) {
+      this.straight = { points: [tip, tip], goalIndex: closest, exact: query.within === 0 };
+      return;
+    }
+    // A disc can take lines that the floor, with its square corners, does not have.
+    if (world.radius > 0) this.straight = this.straightWay(tip);
+    if (this.straight && query.goals.length === 1 && this.engine.algorithm.abilities.shortest && !blind) return;
+
+    const reach = { world, from: blind ? undefined : anchor, pacer };
+    if (anchor) this.targets = goalTargets(reach, query, this.footings);
+    if (query.nearest && !this.straight && this.targets.places.length === 0 && closest >= 0) {
+      this.partial = true;
+      if (anchor) this.targets = nearestTargets(reach, query);
+      const best = this.targets.places.at(0);
+      if (!best || gap <= distance(best.tip, query.goals[best.goalIndex]) + EPSILON) {
+        this.straight = { points: [tip, tip], goalIndex: closest, exact: false };
+        return;
+      }
+    }
+    if (this.targets.places.length > 0) this.from = anchor;
+  }
+
+  /** The answer, given what the algorithm found. */
+  route(trail: Trail | undefined, stats: Stats): Route {
+    const { name, abilities } = this.engine.algorithm;
+    let way = trail && this.wayAlong(trail);
+    if (!way || (this.straight && abilities.anyAngle && this.price(this.straight) <= this.price(way) + EPSILON)) way = this.straight;
+    // Inside a cell that is walled in on all sides, a lattice may have no vertex to step on.
+    if (!way && this.from) way = this.straightWay(this.from.tip);
+    if (!way) return noPath(this.reason, name, stats);
+
+    const { agent } = this;
+    const { points, goalIndex, exact } = way;
+    straighten(points);
+    const path = points.map((point) => agent.toWorld(point));
+    if (exact) path[path.length - 1] = { ...this.query.given[goalIndex] };
+    if (this.given) path[0] = { ...this.given };
+    if (path.length === 2 && (exact ? distance(path[0], path[1]) : distance(points[0], points[1])) === 0) path.pop();
+    const length = lengthOf(path);
+    return {
+      status: this.partial ? 'partial' : 'found',
+      goalIndex,
+      path,
+      length,
+      cost: agent.world.terrain ? this.price(way) * agent.costUnit : length * agent.world.cells.cheapest,
+      turns: Math.max(0, path.length - 2),
+      algorithm: name,
+      stats: { expansions: stats.expansions, sightChecks: stats.sightChecks },
+    };
+  }
+
+  private price({ points }: Way): number {
+    let sum = 0;
+    for (let index = 1; index < points.length; index++) sum += this.agent.world.price(points[index - 1], points[index]);
+    return sum;
+  }
+
+  /** The cheapest straight line to a goal. */
+  private straightWay(from: Point): Way | undefined {
+    const { query, agent } = this;
+    let best: Way | undefined;
+    for (const [goalIndex, goal] of query.goals.entries()) {
+      const end = query.within > 0 ? findFooting(agent.world, towardsCentre(from, goal, query.within)) : this.footings[goalIndex];
+      if (!end || !movesStraight(agent.world, from, end.tip)) continue;
+      const way = { points: [from, end.tip], goalIndex, exact: query.within === 0 };
+      if (!best || this.price(way) < this.price(best)) best = way;
+    }
+    return best;
+  }
+
+  /** Adds the links at both ends, and with `within`, stops where a goal first comes into range. */
+  private wayAlong({ points, place }: Trail): Way {
+    const target = place && 'goalIndex' in place ? (place as Target) : undefined;
+    const { from, query } = this;
+    if (points.length === 1) points.push(points[0]);
+    // A link that only rounding made is no turn.
+    if (from && from.tail > 0) points.splice(0, distance(from, from.tip) < TOLERANCE / 10 ? 1 : 0, from.tip);
+    if (target && target.tail > 0) points.splice(distance(target, target.tip) < TOLERANCE / 10 ? -1 : points.length, 1, target.tip);
+    if (query.within === 0 || this.partial) return { points, goalIndex: target?.goalIndex ?? 0, exact: target?.exact ?? false };
+
+    for (let index = 1; index < points.length; index++) {
+      const [a, b] = [points[index - 1], points[index]];
+      const entry = query.goals.reduce((least, goal) => Math.min(least, entersAt(a, b, goal, query.within)), Infinity);
+      if (entry === Infinity) continue;
+      points.length = index;
+      if (index === 1 || entry * distance(a, b) > EPSILON) points.push((1 - entry) * distance(a, b) > EPSILON ? lerp(a, b, entry) : b);
+    }
+    return { points, goalIndex: closestGoal(query, points[points.length - 1]), exact: false };
+  }
+}

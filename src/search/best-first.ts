@@ -1,0 +1,41 @@
+import { Meter, type Task } from './budget.ts';
+import type { Frontier } from './frontier.ts';
+import type { Step } from './step.ts';
+
+/** What one search has done, what it may still do in this slice, and who watches it. */
+export class Work {
+  expansions = 0;
+  sightChecks = 0;
+  meter = new Meter();
+  /** Set while tracing. Steps arrive in the algorithm's own units. */
+  watch: ((step: Step) => void) | undefined;
+}
+
+/** Handles a node that has just been closed. Returning true ends the search at that node. */
+export type Visit = (node: number) => boolean;
+
+export const EXHAUSTED = -1;
+const PAUSED = -2;
+
+/**
+ * The loop behind every planner. It returns the node at which `visit` stopped it, or EXHAUSTED. The
+ * frontier holds all of its state, so it can also be called again to go on from there.
+ */
+export function* bestFirst(frontier: Frontier, visit: Visit, work: Work): Task<number> {
+  for (;;) {
+    const outcome = advance(frontier, visit, work);
+    if (outcome !== PAUSED) return outcome;
+    yield;
+  }
+}
+
+function advance(frontier: Frontier, visit: Visit, work: Work): number {
+  const { meter } = work;
+  while (frontier.size > 0) {
+    if (!meter.take()) return PAUSED;
+    const node = frontier.pop();
+    work.expansions++;
+    if (visit(node)) return node;
+  }
+  return EXHAUSTED;
+}

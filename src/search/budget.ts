@@ -1,0 +1,85 @@
+import { checkLimit, checkOptions } from '../grid/check.ts';
+import type { Pacer } from '../grid/layer.ts';
+
+declare const performance: { now(): number };
+
+/** How much one call may do. It stops at whichever limit it meets first. */
+export interface Budget {
+  /** Milliseconds. */
+  ms?: number;
+  /** Vertices taken off the queue. Set-up work counts too, at about a thousand cells to one expansion. */
+  expansions?: number;
+}
+
+/** Work that yields whenever its budget is spent, and is resumed with a new one. */
+export type Task<T> = Generator<undefined, T, undefined>;
+
+const CELLS_PER_EXPANSION = 1024;
+/** Every slice may set up this many cells, so that repairs after an edit cannot eat a tiny budget for ever. */
+const SET_UP_ALLOWANCE = 16 * CELLS_PER_EXPANSION;
+const OUT_OF_BUDGET = new Error('The budget ran out during set-up.');
+
+/** What is left of one budget. Several searches may draw on it in turn. */
+export class Meter implements Pacer {
+  private expansions = Infinity;
+  private deadline = Infinity;
+  private ticks = 0;
+  private cellsSetUp = 0;
+
+  constructor(budget?: Budget) {
+    if (budget === undefined) return;
+    checkOptions('The budget', budget, ['ms', 'expansions']);
+    if (budget.expansions !== undefined) this.expansions = checkLimit('expansions', budget.expansions);
+    if (budget.ms !== undefined) this.deadline = performance.now() + checkLimit('ms', budget.ms);
+  }
+
+  get spent(): boolean {
+    return this.expansions <= 0 || this.late;
+  }
+
+  get late(): boolean {
+    return this.deadline !== Infinity && performance.now() >= this.deadline;
+  }
+
+  /** Takes one expansion if there is one left. The clock is read only at every fourth. */
+  take(): boolean {
+    if (this.expansions <= 0 || ((++this.ticks & 3) === 0 && this.late)) return false;
+    this.expansions--;
+    return true;
+  }
+
+  checkpoint(cells: number): void {
+    if (this.cellsSetUp >= SET_UP_ALLOWANCE) {
+      if (this.spent) throw OUT_OF_BUDGET;
+      this.expansions -= cells / CELLS_PER_EXPANSION;
+    }
+    this.cellsSetUp += cells;
+  }
+}
+
+/** Runs set-up code that has checkpoints. Returns nothing if the budget cut it short. */
+export function ifBudgetAllows<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (error !== OUT_OF_BUDGET) throw error;
+    return undefined;
+  }
+}
+
+/** Repeats set-up code, slice after slice, until it gets through. Its result thus holds for one state of the grid. */
+export function* persist<T>(step: () => T): Task<T> {
+  for (;;) {
+    const result = ifBudgetAllows(step);
+    if (result !== undefined) return result;
+    yield;
+  }
+}
+
+/** Runs a task whose meter has no limit. */
+export function finish<T>(task: Task<T>): T {
+  for (;;) {
+    const step = task.next();
+    if (step.done) return step.value;
+  }
+}

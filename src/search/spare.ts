@@ -1,0 +1,19 @@
+/** Keeps one piece of scratch memory between searches. Searches that overlap get their own, which is then dropped. */
+export class Spare<T> {
+  private kept: T | undefined;
+  private readonly make: () => T;
+
+  constructor(make: () => T) {
+    this.make = make;
+  }
+
+  take(): T {
+    const scratch = this.kept ?? this.make();
+    this.kept = undefined;
+    return scratch;
+  }
+
+  giveBack(scratch: T): void {
+    this.kept = scratch;
+  }
+}

@@ -1,0 +1,4 @@
+export type { VoxelAlgorithm } from './search.ts';
+export { type VoxelFrame, VoxelGrid } from './voxel-grid.ts';
+export { VoxelPlanner, type VoxelPlannerOptions, type VoxelRoute } from './voxel-planner.ts';
+export type { Point3 } from './voxels.ts';

@@ -1,0 +1,55 @@
+import type { Index } from '../algorithms/algorithm.ts';
+import type { Planner } from '../planner/planner.ts';
+import { savePlanner } from '../planner/saved.ts';
+import type { Request } from './messages.ts';
+
+/** Past this many edited cells, sending the whole planner is quicker. */
+const MOST_EDITED_CELLS = 16384;
+
+/** The state of the planner that a worker's copy was last brought to. */
+export interface CopyState {
+  version: number;
+  index: Index | undefined;
+}
+
+/** Works out what a worker needs for its copy of the planner to be up to date. */
+export class Mirror {
+  private readonly planner: Planner;
+  private shared: (CopyState & { saved: Uint8Array }) | undefined;
+
+  constructor(planner: Planner) {
+    this.planner = planner;
+  }
+
+  get state(): CopyState {
+    return { version: this.planner.grid.cells.log.version, index: this.planner.currentIndex };
+  }
+
+  updateFor(copy: CopyState | undefined): Omit<Request, 'queries'> {
+    const { grid } = this.planner;
+    const { index } = this.state;
+    const boxes = copy ? grid.cells.log.since(copy.version) : [];
+    const area = boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0);
+    // Edits that undo each other leave a copy unchanged, and it would keep an index that the planner has dropped.
+    if (!copy || index !== copy.index || area > MOST_EDITED_CELLS) return { saved: this.saved(), edits: [] };
+    const edits: number[] = [];
+    for (const { left, top, right, bottom } of boxes) {
+      for (let row = top; row <= bottom; row++) for (let col = left; col <= right; col++) edits.push(col, row, grid.getCost(col, row));
+    }
+    return { edits };
+  }
+
+  /** In shared memory where the platform has it, so that all workers read one index. Otherwise posting copies it. */
+  private saved(): Uint8Array {
+    const { state } = this;
+    if (this.shared?.version === state.version && this.shared.index === state.index) return this.shared.saved;
+    let saved = savePlanner(this.planner);
+    if (typeof SharedArrayBuffer === 'function') {
+      const own = saved;
+      saved = new Uint8Array(new SharedArrayBuffer(own.length));
+      saved.set(own);
+    }
+    this.shared = { ...state, saved };
+    return saved;
+  }
+}

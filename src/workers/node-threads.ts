@@ -1,0 +1,6 @@
+import type * as NodeThreads from 'node:worker_threads';
+
+/** Asked for by name at run time, so that bundlers for the browser never see a Node import. */
+export function nodeThreads(): typeof NodeThreads | undefined {
+  return (globalThis as { process?: Partial<NodeJS.Process> }).process?.getBuiltinModule?.('node:worker_threads');
+}

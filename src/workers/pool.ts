@@ -1,0 +1,142 @@
+import { checkArray, checkInteger, checkObject, checkOptions, checkPoint, refuse } from '../grid/check.ts';
+import type { Point } from '../grid/point.ts';
+import { Planner } from '../planner/planner.ts';
+import { type Goal, type QueryOptions, readQuery } from '../planner/query.ts';
+import type { Route } from '../planner/route.ts';
+import type { PathQuery, Reply } from './messages.ts';
+import { type CopyState, Mirror } from './mirror.ts';
+import { startThread, type Thread } from './thread.ts';
+
+export interface PoolOptions {
+  /** From 1 to 64. Default 2. */
+  workers?: number;
+}
+
+interface Job {
+  queries: PathQuery[];
+  resolve(routes: Route[]): void;
+  reject(reason: unknown): void;
+}
+
+/** The place of one worker. It is empty after a death, until the next job starts a new one. */
+interface Seat {
+  thread?: Thread;
+  copy?: CopyState;
+  job?: Job;
+}
+
+/** A batch is cut into jobs of at most this many queries, and into at least four for each worker. */
+const LARGEST_JOB = 256;
+const CLOSED = 'The PlannerPool is closed.';
+
+/** Answers a planner's queries on other threads. Edits to its grid reach the workers before the next query. */
+export class PlannerPool {
+  private readonly planner: Planner;
+  private readonly mirror: Mirror;
+  private readonly seats: Seat[];
+  private waiting: Job[] = [];
+  private nextJob = 0;
+  private closed = false;
+
+  private constructor(planner: Planner, workers: number) {
+    this.planner = planner;
+    this.mirror = new Mirror(planner);
+    this.seats = Array.from({ length: workers }, () => ({}));
+  }
+
+  /** Resolves once every worker has loaded the planner. */
+  static async create(planner: Planner, options: PoolOptions = {}): Promise<PlannerPool> {
+    if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
+    checkOptions('PlannerPool', options, ['workers']);
+    const pool = new PlannerPool(planner, checkInteger('workers', options.workers ?? 2, 1, 64));
+    try {
+      await Promise.all(pool.seats.map(() => pool.submit([])));
+    } catch (error) {
+      await pool.close();
+      throw error;
+    }
+    return pool;
+  }
+
+  async findPath(start: Point, goal: Goal, options?: QueryOptions): Promise<Route> {
+    return (await this.findPaths([{ start, goal, options }]))[0];
+  }
+
+  /** The routes are in the order of the queries. */
+  async findPaths(queries: readonly PathQuery[]): Promise<Route[]> {
+    checkArray('queries', queries, 'an array of { start, goal }');
+    const copies = queries.map((query) => this.copyOf(query));
+    const jobs: Promise<Route[]>[] = [];
+    // Jobs shrink towards the end, so that the workers finish together.
+    for (let at = 0; at < copies.length; ) {
+      const size = Math.min(LARGEST_JOB, Math.ceil((copies.length - at) / (4 * this.seats.length)));
+      jobs.push(this.submit(copies.slice(at, (at += size))));
+    }
+    return (await Promise.all(jobs)).flat();
+  }
+
+  /** Stops the workers, and rejects the queries that are not answered yet. */
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const job of this.waiting.splice(this.nextJob)) job.reject(new Error(CLOSED));
+    await Promise.all(this.seats.map((seat) => this.vacate(seat, new Error(CLOSED))));
+  }
+
+  /** Mistakes are found here, where the stack still shows the caller. */
+  private copyOf(query: PathQuery): PathQuery {
+    checkObject('A query', query, '{ start, goal }');
+    const start = checkPoint('start', query.start);
+    const { given, isList } = readQuery(this.planner.agent, query.goal, query.options);
+    return { start, goal: isList ? given : given[0], options: query.options && { ...query.options } };
+  }
+
+  private submit(queries: PathQuery[]): Promise<Route[]> {
+    if (this.closed) return Promise.reject(new Error(CLOSED));
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ queries, resolve, reject });
+      this.dispatch();
+    });
+  }
+
+  private dispatch(): void {
+    for (const seat of this.seats) {
+      if (seat.job || this.nextJob >= this.waiting.length) continue;
+      seat.job = this.waiting[this.nextJob++];
+      try {
+        seat.thread ??= this.startFor(seat);
+        seat.thread.send({ ...this.mirror.updateFor(seat.copy), queries: seat.job.queries });
+        seat.copy = this.mirror.state;
+      } catch (error) {
+        void this.vacate(seat, error);
+      }
+    }
+    if (2 * this.nextJob > this.waiting.length) [this.waiting, this.nextJob] = [this.waiting.slice(this.nextJob), 0];
+  }
+
+  private startFor(seat: Seat): Thread {
+    const onReply = (reply: Reply): void => {
+      if (seat.thread !== thread) return;
+      if ('routes' in reply) {
+        seat.job?.resolve(reply.routes);
+      } else {
+        seat.job?.reject(reply.error);
+        // The error may have come while the copy was being updated.
+        seat.copy = undefined;
+      }
+      seat.job = undefined;
+      this.dispatch();
+    };
+    const thread = startThread(onReply, (cause) => {
+      if (seat.thread === thread) void this.vacate(seat, new Error('A worker of the PlannerPool died, and its queries with it. Ask them again.', { cause }));
+    });
+    return thread;
+  }
+
+  private async vacate(seat: Seat, reason: unknown): Promise<void> {
+    const { thread, job } = seat;
+    seat.thread = seat.copy = seat.job = undefined;
+    job?.reject(reason);
+    await thread?.stop();
+    this.dispatch();
+  }
+}

@@ -1,0 +1,245 @@
+// Radius, query options and edits, against the oracle.
+import assert from 'node:assert/strict';
+import { algorithms, Grid, Planner, visibilityGraph } from 'anyangle';
+import { test } from 'vitest';
+import { between, clearance, gap, isLegalPath, isLegalPoint, isWall, pathCost, shortestFrom, squareSlides } from './support/oracle.js';
+import { forSeeds, framing } from './support/random.js';
+import { assertClose, assertSound, at, legalPoint, RULES } from './support/routes.js';
+
+const FOR_AGENTS = ['visibility-graph', 'theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra'];
+
+function radiusCase(random) {
+  const radius = random.pick([0.5, 1, 1.5, 0.4, 0.6, 0.1 + 3.2 * random.next(), 0.1 + random.next()]);
+  const side = () => random.integer(4, 8) + Math.ceil(5 * radius);
+  const rows = random.rows(side(), side(), random.pick([0.1, 0.2, 0.35]) / Math.ceil(2 * radius) ** 2);
+  const fits = (point) => clearance(rows, point, point, radius) >= radius - 1e-9;
+  const point = () => Array.from({ length: 30 }, () => random.point(rows)).find(fits) ?? random.point(rows);
+  return { radius, rows, fits, point };
+}
+
+function assertKeepsClear(rows, path, radius) {
+  for (const [index, point] of path.entries()) {
+    const room = clearance(rows, path[index - 1] ?? point, point, radius);
+    assert.ok(room >= radius - 1e-6, `clearance ${room} of ${radius} on ${rows.join('/')}: ${JSON.stringify(path)}`);
+  }
+}
+
+test('with a radius, paths keep clear, exist whenever the square can slide, and strand no agent', () => {
+  forSeeds(1200, (random) => {
+    const { radius, rows, fits, point } = radiusCase(random);
+    const frame = random.frame();
+    const { toWorld, toCells, cellSize } = framing(frame);
+    const grid = Grid.fromRows(rows, frame);
+    const [start, goal] = [point(), point()];
+    const slides = squareSlides(rows, radius, start, goal);
+    const prepared = new Planner(grid, { radius: radius * cellSize });
+    prepared.prepare();
+    const best = prepared.findPath(toWorld(start), toWorld(goal));
+    for (const name of ['visibility-graph', random.pick(FOR_AGENTS.slice(1))]) {
+      const planner = new Planner(grid, { radius: radius * cellSize, algorithm: algorithms[name]() });
+      const route = planner.findPath(toWorld(start), toWorld(goal));
+      const context = `${name}, radius ${radius}, ${rows.join('/')} ${JSON.stringify([start, goal, route.path.map(toCells)])}`;
+      assert.equal(route.reason === 'start-blocked', !fits(start), context);
+      assert.equal(route.status, slides ? 'found' : best.status, context);
+      assert.equal(planner.field(toWorld(goal)).route(toWorld(start)).status, route.status, context);
+      if (route.status !== 'found') continue;
+      assert.deepEqual([route.path[0], route.path.at(-1)], [toWorld(start), toWorld(goal)]);
+      assertKeepsClear(rows, route.path.map(toCells), radius);
+      assert.ok(planner.isClear(route.path), context);
+      if (name === 'visibility-graph') assertClose(route.length, best.length, 1e-7 * cellSize, context);
+      else assert.ok(route.length >= best.length - 1e-6 * cellSize, context);
+      for (let index = 1; index < route.path.length; index++) {
+        for (const t of [0, 0.02, 0.5, random.next()]) {
+          const again = planner.findPath(between(route.path[index - 1], route.path[index], t), toWorld(goal));
+          assert.equal(again.status, 'found', `stranded at ${t} of leg ${index}. ${context}`);
+        }
+      }
+    }
+  });
+});
+
+test('with a radius, isClear agrees with the oracle', () => {
+  forSeeds(2000, (random) => {
+    const { radius, rows, point } = radiusCase(random);
+    const [a, b] = [point(), point()];
+    assert.equal(new Planner(Grid.fromRows(rows), { radius }).isClear([a, b]), clearance(rows, a, b, radius) >= radius - 1e-6);
+  });
+});
+
+test('a corridor wider than 2r + 3 cells is passed at any angle', () => {
+  forSeeds(100, (random) => {
+    const radius = 0.1 + 3.2 * random.next();
+    const angle = Math.PI * random.next();
+    const along = (distance) => at(24 + distance * Math.cos(angle), 24 + distance * Math.sin(angle));
+    const offCentre = (x, y) => Math.abs((x - 24) * Math.sin(angle) - (y - 24) * Math.cos(angle));
+    const reach = radius + 1.501 + (Math.abs(Math.sin(angle)) + Math.abs(Math.cos(angle))) / 2;
+    const grid = Grid.fromCosts(48, 48, (col, row) => (offCentre(col + 0.5, row + 0.5) < reach ? 1 : Infinity));
+    // The lattice planners take no direct line, and a bend is no harder than the two corridors that meet in it.
+    const route = new Planner(grid, { radius, algorithm: algorithms.astar() }).findPath(along(-18), along(18));
+    assert.ok(route.status === 'found' && route.stats.expansions > 0);
+  });
+});
+
+test('with a radius, the query options keep clear too', () => {
+  forSeeds(800, (random) => {
+    const { radius, rows, fits } = radiusCase(random);
+    const planner = new Planner(Grid.fromRows(rows), { radius, algorithm: algorithms[random.pick(FOR_AGENTS)]() });
+    const [start, goals] = [random.point(rows), [random.point(rows), random.point(rows)].slice(random.integer(0, 1))];
+    const options = { nearest: random.pick([true, false]), within: random.pick([0, 3 * random.next()]), escape: 4 * random.next() };
+    const route = planner.findPath(start, goals, options);
+    const fromField = planner.field(goals, options).route(start);
+    assert.equal(fromField.status, route.status);
+    if (fits(start) && options.nearest) assert.notEqual(route.status, 'no-path');
+    for (const { status, path, goalIndex } of route.status === 'no-path' ? [] : [route, fromField]) {
+      assertKeepsClear(rows, path, radius);
+      assert.ok(planner.isClear(path));
+      assert.ok(gap(path[0], start) <= (fits(start) ? 0 : options.escape + 1e-6));
+      if (status === 'found') assert.ok(gap(path.at(-1), goals[goalIndex]) <= options.within + 1e-6);
+      const halfway = between(path[0], path[1] ?? path[0], 0.5);
+      if (status === 'found') assert.equal(planner.findPath(halfway, goals, options).status, 'found');
+    }
+  });
+});
+
+/** A fine raster of points, which stands in for all the points of the map. */
+const raster = (rows) => Array.from({ length: (4 * rows.length + 1) * (4 * rows[0].length + 1) }, (_, index) => at((index % (4 * rows[0].length + 1)) / 4, Math.floor(index / (4 * rows[0].length + 1)) / 4));
+
+test.each(RULES)('under %s, nearest, within and several goals are not beaten by any point of a raster', (rule) => {
+  forSeeds(200, (random) => {
+    const rows = random.rows(random.integer(2, 7), random.integer(2, 7), random.pick([0.2, 0.35, 0.5]));
+    const grid = Grid.fromRows(rows);
+    const start = legalPoint(random, rows, rule);
+    if (!isLegalPoint(rows, rule, start)) return;
+    const shortest = shortestFrom(rows, rule, start);
+    const reachable = raster(rows).map((point) => ({ point, length: shortest(point) })).filter(({ length }) => length < Infinity);
+    for (let query = 0; query < 4; query++) {
+      const goals = Array.from({ length: random.integer(1, 3) }, () => (random.next() < 0.2 ? at(12 * random.next() - 3, -random.next()) : random.point(rows)));
+      const within = random.pick([0, 0, 0.5, 3 * random.next()]);
+      const away = (point) => Math.min(...goals.map((goal) => gap(goal, point)));
+      const best = Math.min(...goals.map(shortest), ...reachable.filter(({ point }) => away(point) <= within).map(({ length }) => length));
+      const statuses = new Set();
+      for (const name of ['visibility-graph', random.pick(FOR_AGENTS.slice(1))]) {
+        const planner = new Planner(grid, { rule, algorithm: algorithms[name]() });
+        const routes = [planner.findPath(start, goals, { nearest: true, within }), planner.field(goals, { nearest: true, within }).route(start)];
+        for (const route of routes) {
+          const end = route.path.at(-1);
+          const context = `${name} on ${rows.join('/')} ${JSON.stringify({ start, goals, within, path: route.path })}`;
+          assertSound(planner, rows, rule, route, start);
+          statuses.add(route.status);
+          assertClose(gap(end, goals[route.goalIndex]), away(end), 1e-6, context);
+          if (route.status === 'found') assert.ok(away(end) <= within + 1e-6, context);
+          else assert.ok(best === Infinity && reachable.every(({ point }) => away(point) >= away(end) - 2e-3), context);
+          // Under 'centers' the best way into a circle may graze a wall, which the rule forbids: there is no shortest one.
+          if (name !== 'visibility-graph' || (rule === 'centers' && within > 0)) continue;
+          assertClose(route.length, shortest(end), 1e-6, context);
+          if (route.status === 'found') assert.ok(route.length <= best + 1e-7, `${best}: ${context}`);
+        }
+      }
+      assert.equal(statuses.size, 1);
+    }
+  });
+});
+
+test.each(RULES)('under %s, escape begins at the nearest legal point', (rule) => {
+  forSeeds(300, (random) => {
+    const rows = random.rows(random.integer(2, 7), random.integer(2, 7), 0.6);
+    const [start, escape] = [at(9 * random.next() - 1, 9 * random.next() - 1), 3 * random.next()];
+    const least = Math.min(...[start, ...raster(rows)].filter((point) => isLegalPoint(rows, rule, point)).map((point) => gap(point, start)));
+    const route = new Planner(Grid.fromRows(rows), { rule }).findPath(start, random.point(rows), { escape, nearest: true });
+    if (route.status === 'no-path') assert.ok(least > escape - 2e-3);
+    else assert.ok(isLegalPath(rows, rule, route.path) && gap(route.path[0], start) <= Math.min(escape, least + 2e-3));
+  });
+});
+
+test('a margin multiplies each cost by a factor that falls with the distance from the walls, and follows edits', () => {
+  forSeeds(150, (random) => {
+    const rows = random.rows(random.integer(6, 40), random.integer(6, 16), 0.04, '....3');
+    const [radius, margin] = [random.pick([0, 0.3, 0.8]), { distance: 0.5 + 4 * random.next(), cost: 1 + 5 * random.next() }];
+    const grid = Grid.fromRows(rows.map((row) => row.replace('#', '.')));
+    const planner = new Planner(grid, { radius, margin });
+    const [start, goal] = [legalPoint(random, rows, 'touch'), legalPoint(random, rows, 'touch')];
+    planner.findPath(start, goal);
+    rows.forEach((letters, row) => letters.includes('#') && grid.setBlocked(letters.indexOf('#'), row, true));
+    const costOf = (col, row) => {
+      const room = clearance(rows, at(col + 0.5, row + 0.5), at(col + 0.5, row + 0.5), 6) - radius;
+      return grid.getCost(col, row) * (1 + (margin.cost - 1) * Math.min(1, Math.max(0, 1 - room / margin.distance)));
+    };
+    const route = planner.findPath(start, goal);
+    if (route.status === 'found') assertClose(route.cost, pathCost(costOf, route.path), 1e-5);
+  });
+});
+
+function editAtRandom(random, grid, rows) {
+  const [left, top, side, wall] = [random.integer(0, grid.width - 1), random.integer(0, grid.height - 1), random.integer(1, 3), random.next() < 0.2];
+  for (let row = top; row < Math.min(grid.height, top + side); row++) {
+    for (let col = left; col < Math.min(grid.width, left + side); col++) {
+      grid.setBlocked(col, row, wall);
+      rows[row] = rows[row].slice(0, col) + (wall ? '#' : '.') + rows[row].slice(col + 1);
+    }
+  }
+}
+
+test('over edits, queries and half-finished searches, every answer is that of a fresh planner', () => {
+  forSeeds(40, (random) => {
+    const radius = random.pick([0, 0, 0.4, 0.8, 1.3]);
+    const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
+    const rows = random.rows(random.integer(10, 70), random.integer(10, 70), radius > 0.5 ? 0.03 : 0.3);
+    const grid = Grid.fromRows(rows);
+    const planner = new Planner(grid, options);
+    const pending = [];
+    const fieldGoal = random.point(rows);
+    const field = planner.field(fieldGoal, { nearest: true });
+    for (let turn = 0; turn < 120; turn++) {
+      editAtRandom(random, grid, rows);
+      if (random.next() < 0.02) planner.prepare();
+      const fresh = new Planner(Grid.fromRows(rows), options);
+      const query = [random.point(rows), random.point(rows), { nearest: random.next() < 0.5, escape: 2 }];
+      const route = planner.findPath(...query);
+      if (planner.prepared) assertClose(route.length, fresh.findPath(...query).length, 1e-8);
+      else assert.deepEqual(route, fresh.findPath(...query));
+      if (turn % 8 === 0) assertClose(field.cost(query[0]), fresh.findPath(query[0], fieldGoal, { nearest: true }).cost, 1e-7);
+
+      if (pending.length < 4) pending.push({ query, search: planner.search(...query) });
+      const job = pending.shift();
+      const toTheEnd = random.next() < 0.3;
+      const answer = job.search.run(toTheEnd ? undefined : { expansions: random.integer(1, 20) });
+      if (!answer) pending.push(job);
+      if (!answer) continue;
+      const expected = fresh.findPath(...job.query);
+      assert.equal(answer.status, expected.status);
+      if (radius > 0) assertKeepsClear(rows, answer.path, radius);
+      else assert.ok(isLegalPath(rows, options.rule, answer.path));
+      if (toTheEnd) assertClose(answer.length, expected.length, 1e-7);
+    }
+  });
+});
+
+test.each(Object.keys(algorithms))('%s survives edits in the middle of its searches', (name) => {
+  forSeeds(60, (random) => {
+    const rows = random.rows(random.integer(8, 36), random.integer(8, 36), 0.25);
+    const grid = Grid.fromRows(rows);
+    const planner = new Planner(grid, { algorithm: algorithms[name]() });
+    const [start, goal] = [legalPoint(random, rows, 'touch'), legalPoint(random, rows, 'touch')];
+    const search = planner.search(start, goal);
+    let route;
+    while (!(route = search.run({ expansions: 12 }))) editAtRandom(random, grid, rows);
+    assert.equal(route.reason, new Planner(Grid.fromRows(rows), { algorithm: visibilityGraph() }).findPath(start, goal).reason);
+    if (route.status === 'found') assertSound(planner, rows, 'touch', route, start, goal);
+    assert.deepEqual(planner.findPath(start, goal), new Planner(Grid.fromRows(rows), { algorithm: algorithms[name]() }).findPath(start, goal));
+  });
+});
+
+test.each(RULES)('under %s, cellsAlong lists free cells, each next to the one before', (rule) => {
+  forSeeds(500, (random) => {
+    const rows = random.rows(random.integer(2, 12), random.integer(2, 12));
+    const grid = Grid.fromRows(rows);
+    const { path } = new Planner(grid, { rule }).findPath(legalPoint(random, rows, rule), legalPoint(random, rows, rule));
+    const cells = grid.cellsAlong(path);
+    assert.equal(cells.length === 0, path.length === 0);
+    for (const [index, { col, row }] of cells.entries()) {
+      const last = cells[index - 1] ?? { col: col - 1, row };
+      assert.ok(!isWall(rows, col, row) && Math.max(Math.abs(col - last.col), Math.abs(row - last.row)) === 1, `${rows.join('/')} ${JSON.stringify([path, cells])}`);
+      if (index > 0 && rule !== 'squeeze') assert.ok(!isWall(rows, col, last.row) && !isWall(rows, last.col, row));
+    }
+  });
+});
