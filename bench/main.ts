@@ -10,12 +10,21 @@ import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
 import { workers } from './suites/workers.ts';
 
-const SUITES: Record<string, (maps: BenchMap[]) => unknown> = { peers, prepared, family, agents, scene, workers, scale };
+const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
+  peers,
+  prepared,
+  family,
+  agents,
+  scene,
+  workers,
+  scale,
+};
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
 const names = values.only?.split(',') ?? Object.keys(SUITES);
 const unknown = names.find((name) => !(name in SUITES));
-if (unknown !== undefined) throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
+if (unknown !== undefined)
+  throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
 
 console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`);
 const maps = await loadMaps(positionals.at(0));

@@ -41,15 +41,23 @@ async function loadOne(path: string, name: string): Promise<BenchMap> {
   const lengths = existsSync(lengthFile) ? readFileSync(lengthFile, 'utf8').trim().split(/\s+/).map(Number) : [];
   const { rows } = await readQueries(`${path}.scen`, (file) => readFile(file));
   const queries = rows.flatMap((row, index) => {
-    if ('error' in row || grid.isBlocked(row.start[0], row.start[1]) || grid.isBlocked(row.goal[0], row.goal[1])) return [];
-    return { start: { x: row.start[0], y: row.start[1] }, goal: { x: row.goal[0], y: row.goal[1] }, shortest: lengths.at(index), octile: row.length };
+    if ('error' in row || grid.isBlocked(row.start[0], row.start[1]) || grid.isBlocked(row.goal[0], row.goal[1]))
+      return [];
+    return {
+      start: { x: row.start[0], y: row.start[1] },
+      goal: { x: row.goal[0], y: row.goal[1] },
+      shortest: lengths.at(index),
+      octile: row.length,
+    };
   });
   return { name, grid, queries: spread(queries, QUERIES) };
 }
 
 /** At most `count` items, evenly spaced. */
 export function spread<T>(items: T[], count: number): T[] {
-  return items.length <= count ? items : Array.from({ length: count }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / count)]);
+  return items.length <= count
+    ? items
+    : Array.from({ length: count }, (_, index) => items[Math.floor(((index + 0.5) * items.length) / count)]);
 }
 
 export function freeCorner(grid: Grid, random: Random): Point {
@@ -81,7 +89,8 @@ export function withMud(grid: Grid): Grid {
   const random = seeded(2);
   const muddy = copyOf(grid);
   let left = 0;
-  for (let row = 0; row < grid.height; row++) for (let col = 0; col < grid.width; col++) left += grid.isBlocked(col, row) ? 0 : 0.15;
+  for (let row = 0; row < grid.height; row++)
+    for (let col = 0; col < grid.width; col++) left += grid.isBlocked(col, row) ? 0 : 0.15;
   while (left > 0) {
     const { x, y } = freeCorner(grid, random);
     const radius = 4 + below(random, 13);
@@ -104,7 +113,9 @@ export function caves(side: number, feature = 16): Grid {
   return Grid.fromCosts(side, side, (col, row) => {
     const at = Math.floor(row / feature) * across + Math.floor(col / feature);
     const [u, v] = [(col % feature) / feature, (row % feature) / feature];
-    const height = (heights[at] * (1 - u) + heights[at + 1] * u) * (1 - v) + (heights[at + across] * (1 - u) + heights[at + across + 1] * u) * v;
+    const height =
+      (heights[at] * (1 - u) + heights[at + 1] * u) * (1 - v) +
+      (heights[at + across] * (1 - u) + heights[at + across + 1] * u) * v;
     return height > 0.62 ? Infinity : 1;
   });
 }

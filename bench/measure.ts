@@ -17,7 +17,8 @@ const ROUND_MS = 60;
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: number[]): number => sum(values) / values.length;
 export const geometricMean = (values: number[]): number => Math.exp(mean(values.map(Math.log)));
-export const quantile = (values: number[], share: number): number => values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
+export const quantile = (values: number[], share: number): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))];
 
 export function timed<T>(work: () => T): { result: T; ms: number } {
   const began = performance.now();
@@ -25,13 +26,26 @@ export function timed<T>(work: () => T): { result: T; ms: number } {
   return { result, ms: performance.now() - began };
 }
 
-export const medianMs = (work: () => unknown, runs = 3): number => quantile(Array.from({ length: runs }, () => timed(work).ms), 0.5);
+export const medianMs = (work: () => unknown, runs = 3): number =>
+  quantile(
+    Array.from({ length: runs }, () => timed(work).ms),
+    0.5,
+  );
 
-export const asking = (planner: Planner): Contender => (query) => planner.findPath(query.start, query.goal).length;
+export const asking =
+  (planner: Planner): Contender =>
+  (query) =>
+    planner.findPath(query.start, query.goal).length;
 
 /** The contenders take turns, round after round, so that a change in the machine's speed hits them all alike. */
 export function race<K extends string, Q = Query>(contenders: Record<K, Contender<Q>>, queries: Q[]): Record<K, Score> {
-  const entries = Object.entries<Contender<Q>>(contenders).map(([name, answer]) => ({ name, answer, used: 0, rounds: [] as number[], lengths: [] as number[] }));
+  const entries = Object.entries<Contender<Q>>(contenders).map(([name, answer]) => ({
+    name,
+    answer,
+    used: 0,
+    rounds: [] as number[],
+    lengths: [] as number[],
+  }));
   for (let round = 0; round <= ROUNDS; round++) {
     for (const entry of entries) {
       if (round > 1 && entry.used > 10 * ROUND_MS) continue;
@@ -54,7 +68,9 @@ export function race<K extends string, Q = Query>(contenders: Record<K, Contende
       entry.rounds.push((charged || elapsed) / passes / queries.length);
     }
   }
-  return Object.fromEntries(entries.map(({ name, rounds, lengths }) => [name, { ms: quantile(rounds, 0.5), lengths }])) as Record<K, Score>;
+  return Object.fromEntries(
+    entries.map(({ name, rounds, lengths }) => [name, { ms: quantile(rounds, 0.5), lengths }]),
+  ) as Record<K, Score>;
 }
 
 /** The bytes that the result of `make` keeps alive. */
@@ -70,7 +86,12 @@ export function weighed<T>(make: () => T): { result: T; bytes: number } {
   return { result, bytes: Math.max(0, inUse() - before) };
 }
 
-export function checkLengths(what: string, actual: number[], expected: (number | undefined)[], tolerance: number): void {
+export function checkLengths(
+  what: string,
+  actual: number[],
+  expected: (number | undefined)[],
+  tolerance: number,
+): void {
   const wrong = actual.findIndex((length, index) => Math.abs(length - (expected[index] ?? length)) > tolerance);
   if (wrong >= 0) throw new Error(`${what}: query ${wrong} has length ${actual[wrong]}, not ${expected[wrong]}.`);
 }

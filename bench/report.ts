@@ -1,12 +1,14 @@
 import { geometricMean } from './measure.ts';
 
 /** Three significant digits, and no exponent. */
-export const figure = (value: number): string => (Number.isFinite(value) ? value.toLocaleString('en', { maximumSignificantDigits: 3 }) : '-');
+export const figure = (value: number): string =>
+  Number.isFinite(value) ? value.toLocaleString('en', { maximumSignificantDigits: 3 }) : '-';
 
 /** Prints a Markdown table, so that it can go into the docs as it is. */
 export function printTable(title: string, header: string[], rows: string[][]): void {
   const widths = header.map((name, column) => Math.max(3, name.length, ...rows.map((row) => row[column].length)));
-  const line = (cells: string[]): string => `| ${cells.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join(' | ')} |`;
+  const line = (cells: string[]): string =>
+    `| ${cells.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join(' | ')} |`;
   const rule = widths.map((width, column) => (column === 0 ? '-'.repeat(width) : `${'-'.repeat(width - 1)}:`));
   console.log(`\n${title}\n\n${[header, rule, ...rows].map(line).join('\n')}`);
 }
@@ -15,9 +17,15 @@ export function printTable(title: string, header: string[], rows: string[][]): v
 export function printByMap(title: string, rows: Map<string, Record<string, number>>): void {
   const values = [...rows.values()];
   const columns = Object.keys(values[0]);
-  const means = columns.map((column) => (column.endsWith('×') ? figure(geometricMean(values.map((row) => row[column]).filter(Number.isFinite))) : ''));
+  const means = columns.map((column) =>
+    column.endsWith('×') ? figure(geometricMean(values.map((row) => row[column]).filter(Number.isFinite))) : '',
+  );
   const body = [...rows].map(([name, row]) => [name, ...columns.map((column) => figure(row[column]))]);
-  printTable(title, ['Map', ...columns], rows.size > 1 && means.some(Boolean) ? [...body, ['Geometric mean', ...means]] : body);
+  printTable(
+    title,
+    ['Map', ...columns],
+    rows.size > 1 && means.some(Boolean) ? [...body, ['Geometric mean', ...means]] : body,
+  );
 }
 
 export function progress(text: string): void {

@@ -7,18 +7,25 @@ import PF from 'pathfinding';
 import { type Contender, timed } from './measure.ts';
 
 export function toMatrix(grid: Grid): number[][] {
-  return Array.from({ length: grid.height }, (_, row) => Array.from({ length: grid.width }, (_, col) => Number(grid.isBlocked(col, row))));
+  return Array.from({ length: grid.height }, (_, row) =>
+    Array.from({ length: grid.width }, (_, col) => Number(grid.isBlocked(col, row))),
+  );
 }
 
 function lengthOf(path: Point[]): number {
-  return path.length === 0 ? Infinity : path.slice(1).reduce((total, { x, y }, index) => total + Math.hypot(x - path[index].x, y - path[index].y), 0);
+  return path.length === 0
+    ? Infinity
+    : path.slice(1).reduce((total, { x, y }, index) => total + Math.hypot(x - path[index].x, y - path[index].y), 0);
 }
 
 /** It needs a fresh copy of its grid for every query. That time is not charged, but reported to `onCopy`. */
 export function pathfinding(matrix: number[][], kind: 'astar' | 'jps', onCopy?: (ms: number) => void): Contender {
   const grid = new PF.Grid(matrix);
   const options = { diagonalMovement: PF.DiagonalMovement.OnlyWhenNoObstacles, heuristic: PF.Heuristic.octile };
-  const finder = kind === 'astar' ? new PF.AStarFinder(options) : (PF.JumpPointFinder as unknown as (settings: object) => PF.Finder)(options);
+  const finder =
+    kind === 'astar'
+      ? new PF.AStarFinder(options)
+      : (PF.JumpPointFinder as unknown as (settings: object) => PF.Finder)(options);
   return ({ start, goal }) => {
     const copy = timed(() => grid.clone());
     onCopy?.(copy.ms);

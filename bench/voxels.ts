@@ -18,7 +18,8 @@ interface Row {
 
 function run(grid: VoxelGrid, rows: Row[], algorithm: VoxelAlgorithm): { ms: number; routes: VoxelRoute[] } {
   const planner = new VoxelPlanner(grid, { algorithm });
-  const answer = ({ start: [a, b, c], goal: [d, e, f] }: Row): VoxelRoute => planner.findPath(grid.center(a, b, c), grid.center(d, e, f));
+  const answer = ({ start: [a, b, c], goal: [d, e, f] }: Row): VoxelRoute =>
+    planner.findPath(grid.center(a, b, c), grid.center(d, e, f));
   rows.slice(0, 10).forEach(answer);
   const { result, ms } = timed(() => rows.map(answer));
   return { ms: ms / rows.length, routes: result };
@@ -33,13 +34,20 @@ for (const name of readdirSync(folder).filter((file) => file.endsWith('.3dmap'))
   const rows = all.slice(0, ROWS).flatMap((row) => ('error' in row ? [] : row));
   maps.push({ name, grid, rows, lazy: run(grid, rows, 'lazy-theta') });
 }
-console.log(`Peak memory after loading every map and running the default planner: ${Math.round(process.resourceUsage().maxRSS / 1000)} MB`);
+console.log(
+  `Peak memory after loading every map and running the default planner: ${Math.round(process.resourceUsage().maxRSS / 1000)} MB`,
+);
 
 const table = new Map<string, Record<string, number>>();
 for (const { name, grid, rows, lazy } of maps) {
   progress(name);
   const [theta, onGrid] = [run(grid, rows, 'theta'), run(grid, rows, 'astar')];
-  checkLengths(name, onGrid.routes.map((route) => route.length), rows.map((row) => row.length), 1e-5);
+  checkLengths(
+    name,
+    onGrid.routes.map((route) => route.length),
+    rows.map((row) => row.length),
+    1e-5,
+  );
   const checks = ({ routes }: typeof lazy): number => sum(routes.map((route) => route.stats.sightChecks));
   table.set(name, {
     'Lazy Theta* ms': lazy.ms,

@@ -9,7 +9,7 @@ export { type AlgorithmName, algorithms } from './algorithms/index.ts';
 export { jumpPoint } from './algorithms/jump-point.ts';
 export { lazyThetaStar, type LazyThetaStarOptions } from './algorithms/lazy-theta-star.ts';
 export type { NeighborOptions, OrderOptions } from './algorithms/options.ts';
-export { thetaStar, type ThetaStarOptions } from './algorithms/theta-star.ts';
+export { thetaStar, type ThetaStarOptions } from './algorithms/theta-star/index.ts';
 export { visibilityGraph } from './algorithms/visibility-graph/index.ts';
 export type { Rule } from './geometry/floor.ts';
 export type { Margin } from './geometry/wall-margin.ts';

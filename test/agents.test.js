@@ -2,7 +2,17 @@
 import assert from 'node:assert/strict';
 import { algorithms, Grid, Planner, visibilityGraph } from 'anyangle';
 import { test } from 'vitest';
-import { between, clearance, gap, isLegalPath, isLegalPoint, isWall, pathCost, shortestFrom, squareSlides } from './support/oracle.js';
+import {
+  between,
+  clearance,
+  gap,
+  isLegalPath,
+  isLegalPoint,
+  isWall,
+  pathCost,
+  shortestFrom,
+  squareSlides,
+} from './support/oracle.js';
 import { forSeeds, framing } from './support/random.js';
 import { assertClose, assertSound, at, legalPoint, RULES } from './support/routes.js';
 
@@ -62,7 +72,10 @@ test('with a radius, isClear agrees with the oracle', () => {
   forSeeds(2000, (random) => {
     const { radius, rows, point } = radiusCase(random);
     const [a, b] = [point(), point()];
-    assert.equal(new Planner(Grid.fromRows(rows), { radius }).isClear([a, b]), clearance(rows, a, b, radius) >= radius - 1e-6);
+    assert.equal(
+      new Planner(Grid.fromRows(rows), { radius }).isClear([a, b]),
+      clearance(rows, a, b, radius) >= radius - 1e-6,
+    );
   });
 });
 
@@ -85,7 +98,11 @@ test('with a radius, the query options keep clear too', () => {
     const { radius, rows, fits } = radiusCase(random);
     const planner = new Planner(Grid.fromRows(rows), { radius, algorithm: algorithms[random.pick(FOR_AGENTS)]() });
     const [start, goals] = [random.point(rows), [random.point(rows), random.point(rows)].slice(random.integer(0, 1))];
-    const options = { nearest: random.pick([true, false]), within: random.pick([0, 3 * random.next()]), escape: 4 * random.next() };
+    const options = {
+      nearest: random.pick([true, false]),
+      within: random.pick([0, 3 * random.next()]),
+      escape: 4 * random.next(),
+    };
     const route = planner.findPath(start, goals, options);
     const fromField = planner.field(goals, options).route(start);
     assert.equal(fromField.status, route.status);
@@ -102,7 +119,10 @@ test('with a radius, the query options keep clear too', () => {
 });
 
 /** A fine raster of points, which stands in for all the points of the map. */
-const raster = (rows) => Array.from({ length: (4 * rows.length + 1) * (4 * rows[0].length + 1) }, (_, index) => at((index % (4 * rows[0].length + 1)) / 4, Math.floor(index / (4 * rows[0].length + 1)) / 4));
+const raster = (rows) =>
+  Array.from({ length: (4 * rows.length + 1) * (4 * rows[0].length + 1) }, (_, index) =>
+    at((index % (4 * rows[0].length + 1)) / 4, Math.floor(index / (4 * rows[0].length + 1)) / 4),
+  );
 
 test.each(RULES)('under %s, nearest, within and several goals are not beaten by any point of a raster', (rule) => {
   forSeeds(200, (random) => {
@@ -111,16 +131,26 @@ test.each(RULES)('under %s, nearest, within and several goals are not beaten by 
     const start = legalPoint(random, rows, rule);
     if (!isLegalPoint(rows, rule, start)) return;
     const shortest = shortestFrom(rows, rule, start);
-    const reachable = raster(rows).map((point) => ({ point, length: shortest(point) })).filter(({ length }) => length < Infinity);
+    const reachable = raster(rows)
+      .map((point) => ({ point, length: shortest(point) }))
+      .filter(({ length }) => length < Infinity);
     for (let query = 0; query < 4; query++) {
-      const goals = Array.from({ length: random.integer(1, 3) }, () => (random.next() < 0.2 ? at(12 * random.next() - 3, -random.next()) : random.point(rows)));
+      const goals = Array.from({ length: random.integer(1, 3) }, () =>
+        random.next() < 0.2 ? at(12 * random.next() - 3, -random.next()) : random.point(rows),
+      );
       const within = random.pick([0, 0, 0.5, 3 * random.next()]);
       const away = (point) => Math.min(...goals.map((goal) => gap(goal, point)));
-      const best = Math.min(...goals.map(shortest), ...reachable.filter(({ point }) => away(point) <= within).map(({ length }) => length));
+      const best = Math.min(
+        ...goals.map(shortest),
+        ...reachable.filter(({ point }) => away(point) <= within).map(({ length }) => length),
+      );
       const statuses = new Set();
       for (const name of ['visibility-graph', random.pick(FOR_AGENTS.slice(1))]) {
         const planner = new Planner(grid, { rule, algorithm: algorithms[name]() });
-        const routes = [planner.findPath(start, goals, { nearest: true, within }), planner.field(goals, { nearest: true, within }).route(start)];
+        const routes = [
+          planner.findPath(start, goals, { nearest: true, within }),
+          planner.field(goals, { nearest: true, within }).route(start),
+        ];
         for (const route of routes) {
           const end = route.path.at(-1);
           const context = `${name} on ${rows.join('/')} ${JSON.stringify({ start, goals, within, path: route.path })}`;
@@ -144,8 +174,13 @@ test.each(RULES)('under %s, escape begins at the nearest legal point', (rule) =>
   forSeeds(300, (random) => {
     const rows = random.rows(random.integer(2, 7), random.integer(2, 7), 0.6);
     const [start, escape] = [at(9 * random.next() - 1, 9 * random.next() - 1), 3 * random.next()];
-    const least = Math.min(...[start, ...raster(rows)].filter((point) => isLegalPoint(rows, rule, point)).map((point) => gap(point, start)));
-    const route = new Planner(Grid.fromRows(rows), { rule }).findPath(start, random.point(rows), { escape, nearest: true });
+    const least = Math.min(
+      ...[start, ...raster(rows)].filter((point) => isLegalPoint(rows, rule, point)).map((point) => gap(point, start)),
+    );
+    const route = new Planner(Grid.fromRows(rows), { rule }).findPath(start, random.point(rows), {
+      escape,
+      nearest: true,
+    });
     if (route.status === 'no-path') assert.ok(least > escape - 2e-3);
     else assert.ok(isLegalPath(rows, rule, route.path) && gap(route.path[0], start) <= Math.min(escape, least + 2e-3));
   });
@@ -154,7 +189,10 @@ test.each(RULES)('under %s, escape begins at the nearest legal point', (rule) =>
 test('a margin multiplies each cost by a factor that falls with the distance from the walls, and follows edits', () => {
   forSeeds(150, (random) => {
     const rows = random.rows(random.integer(6, 40), random.integer(6, 16), 0.04, '....3');
-    const [radius, margin] = [random.pick([0, 0.3, 0.8]), { distance: 0.5 + 4 * random.next(), cost: 1 + 5 * random.next() }];
+    const [radius, margin] = [
+      random.pick([0, 0.3, 0.8]),
+      { distance: 0.5 + 4 * random.next(), cost: 1 + 5 * random.next() },
+    ];
     const grid = Grid.fromRows(rows.map((row) => row.replace('#', '.')));
     const planner = new Planner(grid, { radius, margin });
     const [start, goal] = [legalPoint(random, rows, 'touch'), legalPoint(random, rows, 'touch')];
@@ -170,7 +208,12 @@ test('a margin multiplies each cost by a factor that falls with the distance fro
 });
 
 function editAtRandom(random, grid, rows) {
-  const [left, top, side, wall] = [random.integer(0, grid.width - 1), random.integer(0, grid.height - 1), random.integer(1, 3), random.next() < 0.2];
+  const [left, top, side, wall] = [
+    random.integer(0, grid.width - 1),
+    random.integer(0, grid.height - 1),
+    random.integer(1, 3),
+    random.next() < 0.2,
+  ];
   for (let row = top; row < Math.min(grid.height, top + side); row++) {
     for (let col = left; col < Math.min(grid.width, left + side); col++) {
       grid.setBlocked(col, row, wall);
@@ -197,7 +240,8 @@ test('over edits, queries and half-finished searches, every answer is that of a 
       const route = planner.findPath(...query);
       if (planner.prepared) assertClose(route.length, fresh.findPath(...query).length, 1e-8);
       else assert.deepEqual(route, fresh.findPath(...query));
-      if (turn % 8 === 0) assertClose(field.cost(query[0]), fresh.findPath(query[0], fieldGoal, { nearest: true }).cost, 1e-7);
+      if (turn % 8 === 0)
+        assertClose(field.cost(query[0]), fresh.findPath(query[0], fieldGoal, { nearest: true }).cost, 1e-7);
 
       if (pending.length < 4) pending.push({ query, search: planner.search(...query) });
       const job = pending.shift();
@@ -223,9 +267,15 @@ test.each(Object.keys(algorithms))('%s survives edits in the middle of its searc
     const search = planner.search(start, goal);
     let route;
     while (!(route = search.run({ expansions: 12 }))) editAtRandom(random, grid, rows);
-    assert.equal(route.reason, new Planner(Grid.fromRows(rows), { algorithm: visibilityGraph() }).findPath(start, goal).reason);
+    assert.equal(
+      route.reason,
+      new Planner(Grid.fromRows(rows), { algorithm: visibilityGraph() }).findPath(start, goal).reason,
+    );
     if (route.status === 'found') assertSound(planner, rows, 'touch', route, start, goal);
-    assert.deepEqual(planner.findPath(start, goal), new Planner(Grid.fromRows(rows), { algorithm: algorithms[name]() }).findPath(start, goal));
+    assert.deepEqual(
+      planner.findPath(start, goal),
+      new Planner(Grid.fromRows(rows), { algorithm: algorithms[name]() }).findPath(start, goal),
+    );
   });
 });
 
@@ -233,12 +283,18 @@ test.each(RULES)('under %s, cellsAlong lists free cells, each next to the one be
   forSeeds(500, (random) => {
     const rows = random.rows(random.integer(2, 12), random.integer(2, 12));
     const grid = Grid.fromRows(rows);
-    const { path } = new Planner(grid, { rule }).findPath(legalPoint(random, rows, rule), legalPoint(random, rows, rule));
+    const { path } = new Planner(grid, { rule }).findPath(
+      legalPoint(random, rows, rule),
+      legalPoint(random, rows, rule),
+    );
     const cells = grid.cellsAlong(path);
     assert.equal(cells.length === 0, path.length === 0);
     for (const [index, { col, row }] of cells.entries()) {
       const last = cells[index - 1] ?? { col: col - 1, row };
-      assert.ok(!isWall(rows, col, row) && Math.max(Math.abs(col - last.col), Math.abs(row - last.row)) === 1, `${rows.join('/')} ${JSON.stringify([path, cells])}`);
+      assert.ok(
+        !isWall(rows, col, row) && Math.max(Math.abs(col - last.col), Math.abs(row - last.row)) === 1,
+        `${rows.join('/')} ${JSON.stringify([path, cells])}`,
+      );
       if (index > 0 && rule !== 'squeeze') assert.ok(!isWall(rows, col, last.row) && !isWall(rows, last.col, row));
     }
   });

@@ -23,33 +23,44 @@ const EXACT = ['visibility-graph', 'anya'];
 const WITH_COSTS = ['theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra', 'field-d'];
 const WITH_FIELD = [...WITH_COSTS, 'visibility-graph', 'ap-theta'];
 
-const anyOptions = (random, name) => Object.fromEntries(Object.entries(OPTIONS[name] ?? {}).map(([key, values]) => [key, random.pick(values)]));
-const namesFor = (rule, names = Object.keys(algorithms)) => names.filter((name) => rule !== 'centers' || !CORNERS_ONLY.includes(name));
+const anyOptions = (random, name) =>
+  Object.fromEntries(Object.entries(OPTIONS[name] ?? {}).map(([key, values]) => [key, random.pick(values)]));
+const namesFor = (rule, names = Object.keys(algorithms)) =>
+  names.filter((name) => rule !== 'centers' || !CORNERS_ONLY.includes(name));
 
-test.each(RULES)('under %s, all paths are legal, all planners agree on reachability, and the exact ones equal brute force', (rule) => {
-  forSeeds(1000, (random) => {
-    const rows = random.rows(random.integer(1, 9), random.integer(1, 9));
-    const grid = Grid.fromRows(rows);
-    const start = legalPoint(random, rows, rule);
-    const shortest = shortestFrom(rows, rule, start);
-    const planners = namesFor(rule).map((name) => new Planner(grid, { rule, algorithm: algorithms[name](anyOptions(random, name)) }));
-    if (rule !== 'centers') planners.push(new Planner(grid, { rule }));
-    if (rule !== 'centers') planners.at(-1).prepare();
-    for (const goal of [random.point(rows), legalPoint(random, rows, rule), legalPoint(random, rows, rule)]) {
-      const best = shortest(goal);
-      const reason = !isLegalPoint(rows, rule, start) ? 'start-blocked' : !isLegalPoint(rows, rule, goal) ? 'goal-blocked' : 'unreachable';
-      for (const planner of planners) {
-        const route = planner.findPath(start, goal);
-        const context = `${route.algorithm} on ${rows.join('/')} ${JSON.stringify([start, goal, route.path])}`;
-        assert.equal(route.reason, best === Infinity ? reason : undefined, context);
-        if (best === Infinity) continue;
-        assertSound(planner, rows, rule, route, start, goal);
-        if (EXACT.includes(route.algorithm)) assertClose(route.length, best, 1e-8, context);
-        else assert.ok(route.length >= best - 1e-8, context);
+test.each(RULES)(
+  'under %s, all paths are legal, all planners agree on reachability, and the exact ones equal brute force',
+  (rule) => {
+    forSeeds(1000, (random) => {
+      const rows = random.rows(random.integer(1, 9), random.integer(1, 9));
+      const grid = Grid.fromRows(rows);
+      const start = legalPoint(random, rows, rule);
+      const shortest = shortestFrom(rows, rule, start);
+      const planners = namesFor(rule).map(
+        (name) => new Planner(grid, { rule, algorithm: algorithms[name](anyOptions(random, name)) }),
+      );
+      if (rule !== 'centers') planners.push(new Planner(grid, { rule }));
+      if (rule !== 'centers') planners.at(-1).prepare();
+      for (const goal of [random.point(rows), legalPoint(random, rows, rule), legalPoint(random, rows, rule)]) {
+        const best = shortest(goal);
+        const reason = !isLegalPoint(rows, rule, start)
+          ? 'start-blocked'
+          : !isLegalPoint(rows, rule, goal)
+            ? 'goal-blocked'
+            : 'unreachable';
+        for (const planner of planners) {
+          const route = planner.findPath(start, goal);
+          const context = `${route.algorithm} on ${rows.join('/')} ${JSON.stringify([start, goal, route.path])}`;
+          assert.equal(route.reason, best === Infinity ? reason : undefined, context);
+          if (best === Infinity) continue;
+          assertSound(planner, rows, rule, route, start, goal);
+          if (EXACT.includes(route.algorithm)) assertClose(route.length, best, 1e-8, context);
+          else assert.ok(route.length >= best - 1e-8, context);
+        }
       }
-    }
-  });
-});
+    });
+  },
+);
 
 test.each(RULES)('under %s, findPath, search and trace give one answer, and a field a legal one', (rule) => {
   forSeeds(150, (random) => {
@@ -96,7 +107,11 @@ test.each(RULES)('under %s, costs are exact integrals, and neither Theta* nor sm
     const onGrid = costWith(algorithms.astar());
     const prepared = new Planner(grid, { rule });
     prepared.prepare();
-    for (const cost of [costWith(algorithms.theta()), costWith(algorithms['astar-smoothed']()), prepared.findPath(start, goal).cost]) {
+    for (const cost of [
+      costWith(algorithms.theta()),
+      costWith(algorithms['astar-smoothed']()),
+      prepared.findPath(start, goal).cost,
+    ]) {
       assert.ok(cost <= onGrid + 1e-7, `${cost} is dearer than ${onGrid}`);
     }
     assertClose(costWith(algorithms.dijkstra()), onGrid, 1e-7);
@@ -117,7 +132,11 @@ test.each(RULES)('under %s, costs are exact integrals, and neither Theta* nor sm
 test.each(RULES)('under %s, a frame changes only the units, and no point of a path strands the agent', (rule) => {
   forSeeds(500, (random) => {
     const rows = random.rows(random.integer(2, 14), random.integer(2, 14));
-    const frame = random.pick([random.frame(), { cellSize: 0.05, origin: { x: 5e5, y: 5e6 }, rotation: 1 }, { cellSize: 1e-30 }]);
+    const frame = random.pick([
+      random.frame(),
+      { cellSize: 0.05, origin: { x: 5e5, y: 5e6 }, rotation: 1 },
+      { cellSize: 1e-30 },
+    ]);
     const { toWorld, cellSize } = framing(frame);
     const [start, goal] = [legalPoint(random, rows, rule), legalPoint(random, rows, rule)];
     const plain = new Planner(Grid.fromRows(rows), { rule, algorithm: visibilityGraph() }).findPath(start, goal);
@@ -139,6 +158,10 @@ test.each(RULES)('under %s, isClear agrees with the oracle', (rule) => {
     const rows = random.rows(random.integer(1, 7), random.integer(1, 7));
     const path = Array.from({ length: random.integer(1, 3) }, () => legalPoint(random, rows, rule));
     if (path.length === 3 && isPinch(rows, path[1].x, path[1].y)) return;
-    assert.equal(new Planner(Grid.fromRows(rows), { rule }).isClear(path), isLegalPath(rows, rule, path), `${rows.join('/')} ${JSON.stringify(path)}`);
+    assert.equal(
+      new Planner(Grid.fromRows(rows), { rule }).isClear(path),
+      isLegalPath(rows, rule, path),
+      `${rows.join('/')} ${JSON.stringify(path)}`,
+    );
   });
 });

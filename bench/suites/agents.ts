@@ -10,17 +10,32 @@ const RADIUS = 0.4;
 
 export function agents(maps: BenchMap[]): void {
   const results = byMap(maps, measure);
-  printByMap(`A radius of ${RADIUS} cells, and goals that are walled in, in microseconds a query`, column(results, 'queries'));
+  printByMap(
+    `A radius of ${RADIUS} cells, and goals that are walled in, in microseconds a query`,
+    column(results, 'queries'),
+  );
   printByMap('A 3 × 3 edit and then a query, in microseconds', column(results, 'edits'));
 }
 
 function measure({ grid, queries: all }: BenchMap): Record<'queries' | 'edits', Record<string, number>> {
   const queries = all.map(({ start, goal }) => ({ start: centred(start), goal: centred(goal) }));
-  const plain = race({ point: asking(new Planner(grid)), disc: asking(new Planner(grid, { radius: RADIUS })) }, queries);
+  const plain = race(
+    { point: asking(new Planner(grid)), disc: asking(new Planner(grid, { radius: RADIUS })) },
+    queries,
+  );
   const walled = walledIn(grid, queries);
   const planner = new Planner(walled.grid);
-  const cutOff = race({ unreachable: asking(planner), nearest: ({ start, goal }) => planner.findPath(start, goal, { nearest: true }).length }, walled.queries);
-  const edits = race({ point: editing(grid, 0), disc: editing(grid, RADIUS), rival: pathfinding(toMatrix(grid), 'astar') }, spread(all, RIVAL_QUERIES));
+  const cutOff = race(
+    {
+      unreachable: asking(planner),
+      nearest: ({ start, goal }) => planner.findPath(start, goal, { nearest: true }).length,
+    },
+    walled.queries,
+  );
+  const edits = race(
+    { point: editing(grid, 0), disc: editing(grid, RADIUS), rival: pathfinding(toMatrix(grid), 'astar') },
+    spread(all, RIVAL_QUERIES),
+  );
   return {
     queries: {
       'no radius': 1000 * plain.point.ms,

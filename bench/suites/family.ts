@@ -14,7 +14,10 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'even' | 'muddy
   const muddy = withMud(grid);
   const prepared = new Planner(muddy);
   prepared.prepare();
-  const pricing = (planner: Planner): Contender => (query) => planner.findPath(query.start, query.goal).cost;
+  const pricing =
+    (planner: Planner): Contender =>
+    (query) =>
+      planner.findPath(query.start, query.goal).cost;
   const scores = race(
     {
       theta: asking(new Planner(grid, { algorithm: thetaStar() })),
@@ -25,14 +28,25 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'even' | 'muddy
     },
     queries,
   );
-  checkLengths(`${name}, Anya`, scores.anya.lengths, queries.map((query) => query.shortest), 1e-6);
+  checkLengths(
+    `${name}, Anya`,
+    scores.anya.lengths,
+    queries.map((query) => query.shortest),
+    1e-6,
+  );
   const onGrid = new Planner(muddy, { algorithm: aStar() });
   const gridCosts = queries.map((query) => onGrid.findPath(query.start, query.goal).cost);
   for (const { lengths } of [scores.mud, scores.prepared]) {
-    if (lengths.some((cost, index) => cost > gridCosts[index] + 1e-6)) throw new Error(`${name}: Theta* is dearer than grid A*.`);
+    if (lengths.some((cost, index) => cost > gridCosts[index] + 1e-6))
+      throw new Error(`${name}: Theta* is dearer than grid A*.`);
   }
   return {
-    even: { 'Theta*': 1000 * scores.theta.ms, 'Lazy Theta*': 1000 * scores.lazy.ms, Anya: 1000 * scores.anya.ms, 'Anya faster than Theta* ×': scores.theta.ms / scores.anya.ms },
+    even: {
+      'Theta*': 1000 * scores.theta.ms,
+      'Lazy Theta*': 1000 * scores.lazy.ms,
+      Anya: 1000 * scores.anya.ms,
+      'Anya faster than Theta* ×': scores.theta.ms / scores.anya.ms,
+    },
     muddy: {
       'Theta* µs': 1000 * scores.mud.ms,
       'slower than on even ground ×': scores.mud.ms / scores.theta.ms,

@@ -10,20 +10,35 @@ export const RIVAL_QUERIES = 25;
 export function peers(maps: BenchMap[]): void {
   const results = byMap(maps, measure);
   printByMap('Microseconds a query', column(results, 'times'));
-  printByMap('Times faster than the same kind of search in pathfinding (its A*, or its jump points)', column(results, 'ratios'));
+  printByMap(
+    'Times faster than the same kind of search in pathfinding (its A*, or its jump points)',
+    column(results, 'ratios'),
+  );
   printByMap('Percent longer than the shortest path between the same cell centres', column(results, 'excess'));
   printByMap('Set-up from a matrix in milliseconds, and memory in megabytes', column(results, 'setUp'));
 }
 
-function measure({ name, grid, queries: all }: BenchMap): Record<'times' | 'ratios' | 'excess' | 'setUp', Record<string, number>> {
+function measure({
+  name,
+  grid,
+  queries: all,
+}: BenchMap): Record<'times' | 'ratios' | 'excess' | 'setUp', Record<string, number>> {
   const queries = spread(all, RIVAL_QUERIES);
   const matrix = toMatrix(grid);
   const walls = toWallArray(matrix);
-  const onCentres = (planner: Planner): Contender => (query) => planner.findPath(centred(query.start), centred(query.goal)).length;
+  const onCentres =
+    (planner: Planner): Contender =>
+    (query) =>
+      planner.findPath(centred(query.start), centred(query.goal)).length;
   const copies: number[] = [];
   const ours = weighed(() => {
     const planner = new Planner(Grid.fromMatrix(matrix));
-    checkLengths(name, all.map((query) => planner.findPath(query.start, query.goal).length), all.map((query) => query.shortest), 1e-6);
+    checkLengths(
+      name,
+      all.map((query) => planner.findPath(query.start, query.goal).length),
+      all.map((query) => query.shortest),
+      1e-6,
+    );
     return planner;
   });
   const theirs = weighed(() => pathfinding(matrix, 'astar', (ms) => copies.push(ms)));
@@ -42,10 +57,18 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'times' | 'rati
     queries,
   );
   for (const gridSearch of ['A*', 'JPS', 'pathfinding A*', 'pathfinding JPS'] as const) {
-    checkLengths(`${name}, ${gridSearch}`, scores[gridSearch].lengths, queries.map((query, index) => query.octile ?? scores['A*'].lengths[index]), 0.01);
+    checkLengths(
+      `${name}, ${gridSearch}`,
+      scores[gridSearch].lengths,
+      queries.map((query, index) => query.octile ?? scores['A*'].lengths[index]),
+      0.01,
+    );
   }
-  const each = (value: (score: Score) => number): Record<string, number> => Object.fromEntries(Object.entries(scores).map(([key, score]) => [key, value(score)]));
-  const firstAnswer = mean(spread(queries, 5).map((query) => medianMs(() => asking(new Planner(Grid.fromMatrix(matrix)))(query))));
+  const each = (value: (score: Score) => number): Record<string, number> =>
+    Object.fromEntries(Object.entries(scores).map(([key, score]) => [key, value(score)]));
+  const firstAnswer = mean(
+    spread(queries, 5).map((query) => medianMs(() => asking(new Planner(Grid.fromMatrix(matrix)))(query))),
+  );
   const rivalMs = scores['pathfinding A*'].ms;
   return {
     times: { ...each(({ ms }) => 1000 * ms), 'pathfinding grid copy': 1000 * mean(copies) },

@@ -19,10 +19,30 @@ function measure({ name, grid, queries }: BenchMap): Record<'queries' | 'setUp',
   const rivalMs = medianMs(() => l1PathFinder(walls));
   const saved = savePlanner(planner);
   const loadMs = medianMs(() => loadPlanner(saved), 5);
-  const scores = race({ unprepared: asking(new Planner(grid)), prepared: asking(loadPlanner(saved)), l1: l1PathFinder(walls) }, queries);
-  checkLengths(name, scores.prepared.lengths, queries.map((query, index) => query.shortest ?? scores.unprepared.lengths[index]), 1e-6);
+  const scores = race(
+    { unprepared: asking(new Planner(grid)), prepared: asking(loadPlanner(saved)), l1: l1PathFinder(walls) },
+    queries,
+  );
+  checkLengths(
+    name,
+    scores.prepared.lengths,
+    queries.map((query, index) => query.shortest ?? scores.unprepared.lengths[index]),
+    1e-6,
+  );
   return {
-    queries: { unprepared: 1000 * scores.unprepared.ms, prepared: 1000 * scores.prepared.ms, 'l1-path-finder': 1000 * scores.l1.ms, 'faster than l1 ×': scores.l1.ms / scores.prepared.ms },
-    setUp: { 'prepare ms': prepareMs, 'l1 set-up ms': rivalMs, 'slower than l1 ×': prepareMs / rivalMs, 'file MB': saved.length / 1e6, 'load ms': loadMs, 'load is faster ×': prepareMs / loadMs },
+    queries: {
+      unprepared: 1000 * scores.unprepared.ms,
+      prepared: 1000 * scores.prepared.ms,
+      'l1-path-finder': 1000 * scores.l1.ms,
+      'faster than l1 ×': scores.l1.ms / scores.prepared.ms,
+    },
+    setUp: {
+      'prepare ms': prepareMs,
+      'l1 set-up ms': rivalMs,
+      'slower than l1 ×': prepareMs / rivalMs,
+      'file MB': saved.length / 1e6,
+      'load ms': loadMs,
+      'load is faster ×': prepareMs / loadMs,
+    },
   };
 }

@@ -4,14 +4,21 @@ import { asking, mean, medianMs, timed, weighed } from '../measure.ts';
 import { byMap, printByMap } from '../report.ts';
 
 export function scale(): void {
-  const cases = [caves, rooms].flatMap((make) => [1024, 4096].map((side) => ({ name: `${make.name} ${side}`, make, side })));
-  printByMap('Large maps. Set-up is the grid, the planner and a first query between near points', byMap(cases, ({ make, side }) => measure(make(side))));
+  const cases = [caves, rooms].flatMap((make) =>
+    [1024, 4096].map((side) => ({ name: `${make.name} ${side}`, make, side })),
+  );
+  printByMap(
+    'Large maps. Set-up is the grid, the planner and a first query between near points',
+    byMap(cases, ({ make, side }) => measure(make(side))),
+  );
 }
 
 function measure(grid: Grid): Record<string, number> {
   const cells = grid.width * grid.height;
   const queries = randomQueries(grid, 20);
-  const matrix = Array.from({ length: grid.height }, (_, row) => Uint8Array.from({ length: grid.width }, (_, col) => Number(grid.isBlocked(col, row))));
+  const matrix = Array.from({ length: grid.height }, (_, row) =>
+    Uint8Array.from({ length: grid.width }, (_, col) => Number(grid.isBlocked(col, row))),
+  );
   const setUpMs = medianMs(() => new Planner(Grid.fromMatrix(matrix)).findPath(queries[0].start, queries[0].start), 5);
   const { result: planner, bytes } = weighed(() => {
     const warm = new Planner(Grid.fromMatrix(matrix));

@@ -27,14 +27,23 @@ export async function scene(): Promise<void> {
     ['even ground', await play(caves(SIDE))],
     ['with mud', await play(withMud(caves(SIDE)))],
   ]);
-  printByMap(`${UNITS} units on ${SIDE} × ${SIDE} cells, with update({ ms: ${BUDGET_MS} }); only calls that had work count`, rows);
+  printByMap(
+    `${UNITS} units on ${SIDE} × ${SIDE} cells, with update({ ms: ${BUDGET_MS} }); only calls that had work count`,
+    rows,
+  );
 }
 
 async function play(grid: Grid): Promise<Record<string, number>> {
   const random = seeded(7);
   const somewhere = (): Point => centred(freeCorner(grid, random));
   const planners = RADII.map((radius) => new Planner(grid, { radius }));
-  const units = Array.from({ length: UNITS }, (_, index): Unit => ({ planner: planners[index % 2], at: somewhere(), goal: somewhere(), path: [], waiting: false }));
+  const units = Array.from({ length: UNITS }, (_, index): Unit => ({
+    planner: planners[index % 2],
+    at: somewhere(),
+    goal: somewhere(),
+    path: [],
+    waiting: false,
+  }));
   const queue = new PathQueue();
   const [updates, waits]: number[][] = [[], []];
   let [orders, frame] = [0, 0];
@@ -52,7 +61,12 @@ async function play(grid: Grid): Promise<Record<string, number>> {
     const building = frame % FRAMES_PER_BUILDING === 0;
     if (building) {
       const site = somewhere();
-      for (let cell = 0; cell < 9; cell++) grid.setBlocked(Math.min(SIDE - 1, Math.floor(site.x) + (cell % 3)), Math.min(SIDE - 1, Math.floor(site.y + cell / 3 - 0.5)), true);
+      for (let cell = 0; cell < 9; cell++)
+        grid.setBlocked(
+          Math.min(SIDE - 1, Math.floor(site.x) + (cell % 3)),
+          Math.min(SIDE - 1, Math.floor(site.y + cell / 3 - 0.5)),
+          true,
+        );
     }
     for (const unit of frame < FRAMES ? units.filter(({ waiting }) => !waiting) : []) {
       if (unit.path.length === 0) unit.goal = somewhere();
@@ -81,6 +95,7 @@ async function play(grid: Grid): Promise<Record<string, number>> {
 function walk(unit: Unit): void {
   const [next] = unit.path;
   const share = SPEED / Math.hypot(next.x - unit.at.x, next.y - unit.at.y);
-  unit.at = share >= 1 ? next : { x: unit.at.x + (next.x - unit.at.x) * share, y: unit.at.y + (next.y - unit.at.y) * share };
+  unit.at =
+    share >= 1 ? next : { x: unit.at.x + (next.x - unit.at.x) * share, y: unit.at.y + (next.y - unit.at.y) * share };
   if (share >= 1) unit.path.shift();
 }

@@ -15,9 +15,17 @@ export async function workers([{ name, grid, queries }]: BenchMap[]): Promise<vo
     const routes = await pool.findPaths(batch);
     // The first round warms up.
     if (round > 0) [alone[round - 1], pooled[round - 1]] = [single.ms, performance.now() - began];
-    checkLengths(name, routes.map((route) => route.length), single.result, 0);
+    checkLengths(
+      name,
+      routes.map((route) => route.length),
+      single.result,
+      0,
+    );
   }
   await pool.close();
   const [one, two] = [quantile(alone, 0.5), quantile(pooled, 0.5)];
-  printByMap(`A batch of ${batch.length} Theta* queries`, new Map([[name, { 'one thread, ms': one, 'two workers, ms': two, 'throughput ×': one / two }]]));
+  printByMap(
+    `A batch of ${batch.length} Theta* queries`,
+    new Map([[name, { 'one thread, ms': one, 'two workers, ms': two, 'throughput ×': one / two }]]),
+  );
 }

@@ -21,7 +21,10 @@ const ABILITIES: Abilities = { centers: true, agents: true, field: true, costs: 
 
 /** The shortest path along the grid's steps. */
 export function aStar(options: AStarOptions = {}): PathAlgorithm {
-  return latticeAlgorithm('astar', options, ABILITIES, { ...readSettings('aStar', options, 'octile'), strategy: gridSteps });
+  return latticeAlgorithm('astar', options, ABILITIES, {
+    ...readSettings('aStar', options, 'octile'),
+    strategy: gridSteps,
+  });
 }
 
 /** A*, followed by one pass that drops every vertex it can. The Euclidean heuristic gives paths that smooth better. */
@@ -49,7 +52,8 @@ function readSettings(factory: string, options: AStarOptions, usual: Heuristic):
   const neighbors = readNeighbors(options);
   const { heuristic = neighbors === 16 ? 'euclidean' : usual } = options;
   const octile = checkChoice('heuristic', heuristic, ['octile', 'euclidean']) === 'octile';
-  if (octile && neighbors === 16) refuse('With 16 neighbors, which octile overestimates, heuristic', '"euclidean"', heuristic);
+  if (octile && neighbors === 16)
+    refuse('With 16 neighbors, which octile overestimates, heuristic', '"euclidean"', heuristic);
   return { ...readOrder(options, 'larger-g'), neighbors, octile };
 }
 

@@ -65,7 +65,8 @@ class AcceleratedAStar implements Strategy {
       this.mark(node, true);
       const stride = Math.max(1, this.freeSquare(lattice.x(node), lattice.y(node)));
       for (let step = 0; step < 8; step += 2) {
-        if ((lattice.moves(node) >> step) & 1) successors.push(node + stride * (STEP_Y[step] * lattice.across + STEP_X[step]));
+        if ((lattice.moves(node) >> step) & 1)
+          successors.push(node + stride * (STEP_Y[step] * lattice.across + STEP_X[step]));
       }
     }
     for (const successor of successors) if (!frontier.isClosed(successor)) this.offerBestParent(successor, node);
@@ -81,11 +82,13 @@ class AcceleratedAStar implements Strategy {
     const { search } = this;
     const { walls } = search.floor;
     let most = Math.min(x, y, walls.width - x, walls.height - y);
-    for (const stop of this.stops) most = Math.min(most, Math.floor(Math.max(Math.abs(search.x(stop) - x), Math.abs(search.y(stop) - y))));
+    for (const stop of this.stops)
+      most = Math.min(most, Math.floor(Math.max(Math.abs(search.x(stop) - x), Math.abs(search.y(stop) - y))));
     for (let rows = 0; rows < most; rows++) {
-      const isFree = (k: number): boolean => !walls.anyWall(y + rows, x - k, x + k - 1) && !walls.anyWall(y - rows - 1, x - k, x + k - 1);
+      const isFree = (k: number): boolean =>
+        !walls.anyWall(y + rows, x - k, x + k - 1) && !walls.anyWall(y - rows - 1, x - k, x + k - 1);
       if (isFree(most)) continue;
-      for (most = rows; isFree(most + 1); ) most++;
+      for (most = rows; isFree(most + 1);) most++;
     }
     return most;
   }
@@ -109,7 +112,11 @@ class AcceleratedAStar implements Strategy {
       this.scan.around(x, y, (line, left, right) => {
         const row = this.scan.runs.lines[line];
         const end = Math.floor(right + EPSILON) + 1;
-        for (let col = closed.next(row, Math.ceil(left - EPSILON), true, end); col < end; col = closed.next(row, col + 1, true, end)) {
+        for (
+          let col = closed.next(row, Math.ceil(left - EPSILON), true, end);
+          col < end;
+          col = closed.next(row, col + 1, true, end)
+        ) {
           consider(row * lattice.across + col);
         }
       });

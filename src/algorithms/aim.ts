@@ -17,9 +17,18 @@ export class Aim {
     const { boxes } = this;
     for (const { x, y } of points) {
       if (boxes.length === 0 || points.length <= MOST_BOXES) boxes.push(x, y, x, y);
-      else boxes.splice(0, 4, Math.min(boxes[0], x), Math.min(boxes[1], y), Math.max(boxes[2], x), Math.max(boxes[3], y));
+      else
+        boxes.splice(0, 4, Math.min(boxes[0], x), Math.min(boxes[1], y), Math.max(boxes[2], x), Math.max(boxes[3], y));
     }
     this.radius = centres.length > 0 ? radius : 0;
+  }
+
+  /** The goal, if it is a single point. */
+  get onlyPoint(): Point | undefined {
+    const [left, top, right, bottom] = this.boxes;
+    return this.boxes.length === 4 && left === right && top === bottom && this.radius === 0
+      ? { x: left, y: top }
+      : undefined;
   }
 
   /** With `octile`, the bound holds for paths in the eight grid directions only. */

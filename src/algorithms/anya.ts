@@ -28,7 +28,9 @@ export function anya(options: Record<string, never> = {}): PathAlgorithm {
           try {
             search.begin(start, goal, work);
             const end = yield* bestFirst(search.frontier, (node) => search.visit(node), work);
-            return end === EXHAUSTED ? undefined : { points: search.frontier.chain(end).map((node) => search.point(node)), place: goal };
+            return end === EXHAUSTED
+              ? undefined
+              : { points: search.frontier.chain(end).map((node) => search.point(node)), place: goal };
           } finally {
             spare.giveBack(search);
           }
@@ -96,7 +98,13 @@ class AnyaSearch {
     if (this.work.watch) {
       const at = this.point(node);
       const h = norm(at.x - this.goal.x, at.y - this.goal.y);
-      this.work.watch({ type: 'expand', at, parent: this.point(this.frontier.parent[node]), g: this.frontier.g[node], h });
+      this.work.watch({
+        type: 'expand',
+        at,
+        parent: this.point(this.frontier.parent[node]),
+        g: this.frontier.g[node],
+        h,
+      });
     }
     if (node !== GOAL) this.expandRoot(node);
     return node === GOAL;
@@ -136,7 +144,14 @@ class AnyaSearch {
   private followFlat(root: number, x: number, y: number, direction: number): void {
     this.scan.clear(x, y);
     const end = this.scan.ray(x, y + 1, direction);
-    this.work.watch?.({ type: 'interval', root: { x, y }, from: { x, y }, to: { x: end, y }, g: this.frontier.g[root], h: norm(this.goal.x - x, this.goal.y - y) });
+    this.work.watch?.({
+      type: 'interval',
+      root: { x, y },
+      from: { x, y },
+      to: { x: end, y },
+      g: this.frontier.g[root],
+      h: norm(this.goal.x - x, this.goal.y - y),
+    });
     this.turnAtCorners(root);
   }
 
@@ -158,7 +173,14 @@ class AnyaSearch {
       const y = direction > 0 ? band - 1 : band;
       const [left, right] = [from.x + low * Math.abs(y - from.y), from.x + high * Math.abs(y - from.y)];
       const h = this.estimate(from.x, from.y, y, left, right);
-      this.work.watch?.({ type: 'interval', root: from, from: { x: left, y }, to: { x: right, y }, g: this.frontier.g[root], h });
+      this.work.watch?.({
+        type: 'interval',
+        root: from,
+        from: { x: left, y },
+        to: { x: right, y },
+        g: this.frontier.g[root],
+        h,
+      });
       // An edit may have moved the run.
       if (this.version !== this.world.version) run = this.scan.runs.runAt(band, (left + right) / 2);
     }
@@ -178,13 +200,19 @@ class AnyaSearch {
       if (inRun && (direction < 0 || closedPinch(this.world.floor, goal.x, goal.y) === 0)) this.offerRoot(GOAL, root);
     }
     scan.clear(x, y);
-    scan.postpone(0, band, run, low, high);
-    const waiting = scan.project(x, y, direction, goalBand);
+    let waiting = scan.push(0, band, run, low, high);
+    do waiting = scan.cross(x, y, direction, 0);
+    while (waiting === 2 && scan.count === 0 && scan.places[0] !== goalBand);
     for (let at = 0; at < waiting; at += 2) {
       const cone = this.addNode(direction, scan.slopes[at], scan.slopes[at + 1], scan.places[at], scan.places[at + 1]);
       const row = direction > 0 ? scan.places[at] - 1 : scan.places[at];
       const rows = Math.abs(row - y);
-      frontier.open(cone, root, frontier.g[root], this.estimate(x, y, row, x + scan.slopes[at] * rows, x + scan.slopes[at + 1] * rows));
+      frontier.open(
+        cone,
+        root,
+        frontier.g[root],
+        this.estimate(x, y, row, x + scan.slopes[at] * rows, x + scan.slopes[at + 1] * rows),
+      );
     }
     this.turnAtCorners(root);
   }

@@ -55,7 +55,7 @@ class ApThetaStar implements Strategy {
     const { frontier, lattice, near } = search;
     const x = search.x(vertex);
     const y = search.y(vertex);
-    const count = search.neighbors(vertex, x, y, false);
+    const count = search.neighbors(vertex, x, y);
     const parent = frontier.parent[vertex];
     // The rules need integers, so an endpoint between vertices is joined to the lattice by Path 1.
     if (parent === vertex || parent >= lattice.size) {

@@ -7,7 +7,12 @@ import { type NeighborOptions, readNeighbors } from './options.ts';
 /** The path of fewest steps, whatever their lengths. */
 export function breadthFirst(options: NeighborOptions = {}): PathAlgorithm {
   checkOptions('breadthFirst', options, ['neighbors']);
-  const settings = { weight: 0, tieBreak: 'larger-g', neighbors: readNeighbors(options), strategy: countSteps } as const;
+  const settings = {
+    weight: 0,
+    tieBreak: 'larger-g',
+    neighbors: readNeighbors(options),
+    strategy: countSteps,
+  } as const;
   return latticeAlgorithm('bfs', options, { centers: true }, settings);
 }
 
@@ -16,7 +21,7 @@ function countSteps(search: LatticeSearch): Strategy {
   const { frontier, near } = search;
   return {
     expand(node) {
-      const count = search.neighbors(node, search.x(node), search.y(node), false);
+      const count = search.neighbors(node, search.x(node), search.y(node));
       for (let index = 0; index < count; index++) {
         search.offer(near.nodes[index], near.xs[index], near.ys[index], node, frontier.g[node] + 1);
       }

@@ -6,7 +6,7 @@ import { breadthFirst } from './breadth-first.ts';
 import { fieldDStar } from './field-d-star/index.ts';
 import { jumpPoint } from './jump-point.ts';
 import { lazyThetaStar } from './lazy-theta-star.ts';
-import { thetaStar } from './theta-star.ts';
+import { thetaStar } from './theta-star/index.ts';
 import { visibilityGraph } from './visibility-graph/index.ts';
 
 /** Every factory, by the name that `Route.algorithm` reports. Importing it brings them all into a bundle. */

@@ -70,7 +70,9 @@ class JumpPoint implements Strategy {
     const dy = Math.sign(y - lattice.y(parent));
     let step = 0;
     while (STEP_X[step] !== dx || STEP_Y[step] !== dy) step++;
-    return moves & (turned(step, 0) | (step & 1 ? turned(step, -1) | turned(step, 1) : this.forced[(step << 8) | moves]));
+    return (
+      moves & (turned(step, 0) | (step & 1 ? turned(step, -1) | turned(step, 1) : this.forced[(step << 8) | moves]))
+    );
   }
 
   /** A flagged vertex is the goal or leads to it. */
@@ -79,7 +81,7 @@ class JumpPoint implements Strategy {
     const { lattice, scratch } = this.search;
     const { flags } = scratch;
     const delta = lattice.deltas[step];
-    for (let vertex = from, moves = lattice.moves(from); (moves >> step) & 1; ) {
+    for (let vertex = from, moves = lattice.moves(from); (moves >> step) & 1;) {
       vertex += delta;
       moves = lattice.moves(vertex);
       if (forced[(step << 8) | moves] | flags[vertex]) return vertex;
@@ -89,10 +91,11 @@ class JumpPoint implements Strategy {
 
   private jumpDiagonally(from: number, step: number): number {
     const { lattice, scratch } = this.search;
-    for (let vertex = from; (lattice.moves(vertex) >> step) & 1; ) {
+    for (let vertex = from; (lattice.moves(vertex) >> step) & 1;) {
       vertex += lattice.deltas[step];
       if (scratch.flags[vertex]) return vertex;
-      if (this.jumpStraight(vertex, step - 1) !== NOTHING || this.jumpStraight(vertex, (step + 1) & 7) !== NOTHING) return vertex;
+      if (this.jumpStraight(vertex, step - 1) !== NOTHING || this.jumpStraight(vertex, (step + 1) & 7) !== NOTHING)
+        return vertex;
     }
     return NOTHING;
   }

@@ -1,8 +1,8 @@
 // Lazy Theta*: Nash, Koenig and Tovey, "Lazy Theta*: Any-Angle Path Planning and Path Length Analysis in 3D", AAAI 2010.
 import { checkOptions } from '../grid/check.ts';
+import { norm } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
 import type { PathAlgorithm } from './algorithm.ts';
-import { ParentSight } from './lattice/parent-sight.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
@@ -27,24 +27,20 @@ export function lazyThetaStar(options: LazyThetaStarOptions = {}): PathAlgorithm
 
 class LazyThetaStar implements Strategy {
   private readonly search: LatticeSearch;
-  private readonly sight: ParentSight;
 
   constructor(search: LatticeSearch) {
     this.search = search;
-    this.sight = new ParentSight(search);
   }
 
   /** The paper's SetVertex: a vertex that does not see its parent takes the best closed neighbour instead. */
   verify(vertex: number): boolean {
-    const { search, sight } = this;
+    const { search } = this;
     const { frontier, near, work } = search;
     const assumed = frontier.parent[vertex];
     if (assumed === vertex) return true;
     const x = search.x(vertex);
     const y = search.y(vertex);
-    sight.lookFrom(assumed);
-    work.sightChecks++;
-    let g = frontier.g[assumed] + sight.costTo(vertex, x, y, Infinity);
+    let g = frontier.g[assumed] + search.lineCost(assumed, x, y);
     if (g < Infinity && !search.terrain) return true;
 
     // With costs the offer was a guess, so a neighbour may do better even when the line is clear.
@@ -63,26 +59,26 @@ class LazyThetaStar implements Strategy {
   }
 
   expand(vertex: number): void {
-    const { search, sight } = this;
+    const { search } = this;
     const { frontier, near } = search;
     const x = search.x(vertex);
     const y = search.y(vertex);
-    const count = search.neighbors(vertex, x, y, false);
     const parent = frontier.parent[vertex];
     if (parent === vertex) {
-      search.offerSteps(vertex, x, y, count);
+      search.offerSteps(vertex, x, y, search.neighbors(vertex, x, y));
       return;
     }
+    const parentX = search.x(parent);
+    const parentY = search.y(parent);
     const parentG = frontier.g[parent];
-    sight.lookFrom(parent);
-    const length = sight.distanceTo(x, y);
+    const length = norm(x - parentX, y - parentY);
     const cost = frontier.g[vertex] - parentG;
-    for (let index = 0; index < count; index++) {
+    for (let index = 0, count = search.neighbors(vertex, x, y); index < count; index++) {
       const toX = near.xs[index];
       const toY = near.ys[index];
       // The new line is taken to cost, for its length, what the way through this vertex costs on average.
       const meanCost = search.terrain ? (cost + search.stepCost(x, y, index)) / (length + near.lengths[index]) : 1;
-      search.offer(near.nodes[index], toX, toY, parent, parentG + meanCost * sight.distanceTo(toX, toY));
+      search.offer(near.nodes[index], toX, toY, parent, parentG + meanCost * norm(toX - parentX, toY - parentY));
     }
   }
 }

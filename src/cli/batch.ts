@@ -3,7 +3,16 @@ import { type QueryRow, readQueries } from '../formats/queries.ts';
 import { messageOf } from '../formats/reading.ts';
 import { readLocalFile } from '../node/read-file.ts';
 import { PlannerPool } from '../workers/pool.ts';
-import { type Flags, pick, QUERY_FLAGS, toNumber, withAgentFlags, withAlgorithmFlags, withMapFlags, withQueryFlags } from './flags.ts';
+import {
+  type Flags,
+  pick,
+  QUERY_FLAGS,
+  toNumber,
+  withAgentFlags,
+  withAlgorithmFlags,
+  withMapFlags,
+  withQueryFlags,
+} from './flags.ts';
 import { type MapFile, openMap } from './map-file.ts';
 import { EXIT_BAD_INPUT, print, tell, toCsv, withProgress } from './output.ts';
 import { type AnyPoint, type AnyRoute, coordinatesOf, makeRouter, toPoint } from './planners.ts';
@@ -48,14 +57,17 @@ async function run(mapFile: string, queryFile: string, flags: Flags & { workers?
     }
   });
 
-  const pool = planner && flags.workers !== undefined ? await PlannerPool.create(planner, { workers: flags.workers }) : undefined;
+  const pool =
+    planner && flags.workers !== undefined ? await PlannerPool.create(planner, { workers: flags.workers }) : undefined;
   const options = pick(flags, QUERY_FLAGS);
   try {
     await withProgress('planning', async (report) => {
-      for (let done = 0, size = flags.workers ?? 1; done < jobs.length; ) {
+      for (let done = 0, size = flags.workers ?? 1; done < jobs.length;) {
         const group = jobs.slice(done, done + size);
         const began = performance.now();
-        const routes = (await pool?.findPaths(group.map(({ start, goal }) => ({ start, goal, options })))) ?? group.map(({ start, goal }) => router.route(start, [goal]));
+        const routes =
+          (await pool?.findPaths(group.map(({ start, goal }) => ({ start, goal, options })))) ??
+          group.map(({ start, goal }) => router.route(start, [goal]));
         if (performance.now() - began < GROUP_MS) size *= 2;
         await print(flags.json ? toJsonLines(group, routes) : toCsvRows(group, routes, done === 0));
         done += group.length;
@@ -71,8 +83,14 @@ async function run(mapFile: string, queryFile: string, flags: Flags & { workers?
 function toJob(map: MapFile, row: QueryRow, asCells: boolean): Job {
   if ('error' in row) throw new Error(row.error);
   const size = [map.grid.width, map.grid.height].join(' × ');
-  if (row.mapSize && row.mapSize.join(' × ') !== size) throw new Error(`It was made for a map of ${row.mapSize.join(' × ')}, but this one is ${size}.`);
-  return { line: row.line, name: row.name, start: toPoint(map, row.start, asCells), goal: toPoint(map, row.goal, asCells) };
+  if (row.mapSize && row.mapSize.join(' × ') !== size)
+    throw new Error(`It was made for a map of ${row.mapSize.join(' × ')}, but this one is ${size}.`);
+  return {
+    line: row.line,
+    name: row.name,
+    start: toPoint(map, row.start, asCells),
+    goal: toPoint(map, row.goal, asCells),
+  };
 }
 
 function toJsonLines(jobs: Job[], routes: AnyRoute[]): string {
@@ -83,7 +101,9 @@ function toCsvRows(jobs: Job[], routes: AnyRoute[], withHeader: boolean): string
   const records = jobs.map(({ line, name, start, goal }, index) => {
     const route = routes[index];
     const found = route.status !== 'no-path';
-    const ends = Object.entries({ start, goal }).flatMap(([end, point]) => coordinatesOf(point).map((value, axis) => [`${end}_${'xyz'[axis]}`, value] as const));
+    const ends = Object.entries({ start, goal }).flatMap(([end, point]) =>
+      coordinatesOf(point).map((value, axis) => [`${end}_${'xyz'[axis]}`, value] as const),
+    );
     return {
       line,
       ...(name !== undefined && { name }),

@@ -11,7 +11,9 @@ import { type AnyRoute, makeRouter, toPoint } from './planners.ts';
 const TIMING_MS = 100;
 
 export function addCompareCommand(program: Command): void {
-  const command = withEnds(program.command('compare').description('run every algorithm that applies, and show one table').argument('<map>'));
+  const command = withEnds(
+    program.command('compare').description('run every algorithm that applies, and show one table').argument('<map>'),
+  );
   withMapFlags(withAgentFlags(withQueryFlags(command.option('--json', 'print the routes as JSON')))).action(run);
 }
 
@@ -53,7 +55,7 @@ async function run(file: string, flags: EndFlags): Promise<void> {
 
 function timed(query: () => AnyRoute): AnyRoute & { ms: number } {
   const began = performance.now();
-  for (let ms = Infinity; ; ) {
+  for (let ms = Infinity; ;) {
     const before = performance.now();
     const route = query();
     ms = Math.min(ms, performance.now() - before);

@@ -5,10 +5,27 @@ import type { MapOptions } from '../formats/reading.ts';
 import type { PlannerOptions } from '../planner/agent.ts';
 import type { QueryOptions } from '../planner/query.ts';
 
-export const ALGORITHM_FLAGS = ['heuristic', 'heuristicWeight', 'tieBreak', 'neighbors', 'reexpand', 'parents'] as const;
+export const ALGORITHM_FLAGS = [
+  'heuristic',
+  'heuristicWeight',
+  'tieBreak',
+  'neighbors',
+  'reexpand',
+  'parents',
+] as const;
 export const PLANNER_FLAGS = ['rule', 'radius', 'margin'] as const;
 export const QUERY_FLAGS = ['nearest', 'within', 'escape'] as const;
-export const MAP_FLAGS = ['unknown', 'threshold', 'layer', 'property', 'tiles', 'shapes', 'costProperty', 'level', 'values'] as const;
+export const MAP_FLAGS = [
+  'unknown',
+  'threshold',
+  'layer',
+  'property',
+  'tiles',
+  'shapes',
+  'costProperty',
+  'level',
+  'values',
+] as const;
 
 export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, QueryOptions {
   algorithm?: AlgorithmName;
@@ -30,7 +47,9 @@ export interface EndFlags extends Flags {
 
 /** The flags among `names` that were given. */
 export function pick<K extends keyof Flags>(flags: Flags, names: readonly K[]): Pick<Flags, K> {
-  return Object.fromEntries(names.filter((name) => flags[name] !== undefined).map((name) => [name, flags[name]])) as Pick<Flags, K>;
+  return Object.fromEntries(
+    names.filter((name) => flags[name] !== undefined).map((name) => [name, flags[name]]),
+  ) as Pick<Flags, K>;
 }
 
 export function toNumber(text: string): number {
@@ -40,7 +59,10 @@ export function toNumber(text: string): number {
 
 function toNumbers(text: string, counts: number[] | undefined, example: string): number[] {
   const parts = text.replace(/^\s*[([](.*)[)\]]\s*$/, '$1').split(',');
-  if (parts.some((part) => part.trim() === '' || !Number.isFinite(Number(part))) || (counts && !counts.includes(parts.length))) {
+  if (
+    parts.some((part) => part.trim() === '' || !Number.isFinite(Number(part))) ||
+    (counts && !counts.includes(parts.length))
+  ) {
     throw new InvalidArgumentError(`It must look like ${example}.`);
   }
   return parts.map(Number);
@@ -56,7 +78,11 @@ function toMargin(text: string): Flags['margin'] {
 export function withEnds(command: Command): Command {
   return command
     .requiredOption('--from <x,y>', 'the start', toCoordinates)
-    .requiredOption('--to <x,y>', 'the goal; repeat it for several, of which the cheapest wins', (text, earlier?: number[][]) => [...(earlier ?? []), toCoordinates(text)]);
+    .requiredOption(
+      '--to <x,y>',
+      'the goal; repeat it for several, of which the cheapest wins',
+      (text, earlier?: number[][]) => [...(earlier ?? []), toCoordinates(text)],
+    );
 }
 
 export function withQueryFlags(command: Command): Command {
@@ -71,7 +97,9 @@ export function withQueryFlags(command: Command): Command {
 export function withAgentFlags(command: Command): Command {
   return command
     .optionsGroup('Agent:')
-    .addOption(new Option('--rule <rule>', 'what a path may do (default: touch)').choices(['touch', 'squeeze', 'centers']))
+    .addOption(
+      new Option('--rule <rule>', 'what a path may do (default: touch)').choices(['touch', 'squeeze', 'centers']),
+    )
     .option('--radius <distance>', `the agent's radius, in the map's units`, toNumber)
     .option('--margin <distance,cost>', 'make ground near walls dearer, by up to this factor', toMargin);
 }
@@ -79,7 +107,11 @@ export function withAgentFlags(command: Command): Command {
 export function withAlgorithmFlags(command: Command): Command {
   return command
     .optionsGroup('Algorithm:')
-    .addOption(new Option('--algorithm <name>', 'default: the shortest path, or theta where costs differ').choices(Object.keys(algorithms)))
+    .addOption(
+      new Option('--algorithm <name>', 'default: the shortest path, or theta where costs differ').choices(
+        Object.keys(algorithms),
+      ),
+    )
     .option('--heuristic <name>', 'octile or euclidean')
     .option('--heuristic-weight <factor>', 'the factor on the heuristic', toNumber)
     .option('--tie-break <order>', 'smaller-g or larger-g')
@@ -93,11 +125,17 @@ export function withMapFlags(command: Command): Command {
     .optionsGroup('Map:')
     .option('--unknown <state>', 'ROS: unexplored space is blocked (default) or free')
     .option('--threshold <occupancy>', 'ROS: walls start at this occupancy (default: 65)', toNumber)
-    .option('--layer <name>', 'Tiled, LDtk: the layer with the walls; repeat it for several', (name, earlier?: string[]) => [...(earlier ?? []), name])
+    .option(
+      '--layer <name>',
+      'Tiled, LDtk: the layer with the walls; repeat it for several',
+      (name, earlier?: string[]) => [...(earlier ?? []), name],
+    )
     .option('--property <name>', 'Tiled: tiles with this property are walls')
     .option('--tiles <ids>', 'Tiled: tiles with these ids are walls', (text) => toNumbers(text, undefined, '3,4,17'))
     .option('--shapes', `Tiled: the tiles' collision shapes are walls`)
     .option('--cost-property <name>', 'Tiled: the tile property that holds costs')
     .option('--level <name>', 'LDtk: the level')
-    .option('--values <list>', 'LDtk: the IntGrid values that are walls', (text) => text.split(',').map((value) => value.trim()));
+    .option('--values <list>', 'LDtk: the IntGrid values that are walls', (text) =>
+      text.split(',').map((value) => value.trim()),
+    );
 }

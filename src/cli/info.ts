@@ -5,14 +5,23 @@ import { oneLine, print } from './output.ts';
 import { coordinatesOf } from './planners.ts';
 
 export function addInfoCommand(program: Command): void {
-  withMapFlags(program.command('info').description('describe a map').argument('<map>').option('--json', 'print it as JSON')).action(run);
+  withMapFlags(
+    program.command('info').description('describe a map').argument('<map>').option('--json', 'print it as JSON'),
+  ).action(run);
 }
 
 async function run(file: string, flags: Flags): Promise<void> {
   const map = await openMap(file, flags);
   const facts = factsOf(map);
-  const lines = [...Object.entries({ ...facts, origin: coordinatesOf(map.grid.origin).join() }), ...map.notes.map((note) => ['note', oneLine(note)])];
-  await print(flags.json ? `${JSON.stringify({ ...facts, notes: map.notes })}\n` : lines.map(([name, value]) => `${name.padEnd(9)} ${value}\n`).join(''));
+  const lines = [
+    ...Object.entries({ ...facts, origin: coordinatesOf(map.grid.origin).join() }),
+    ...map.notes.map((note) => ['note', oneLine(note)]),
+  ];
+  await print(
+    flags.json
+      ? `${JSON.stringify({ ...facts, notes: map.notes })}\n`
+      : lines.map(([name, value]) => `${name.padEnd(9)} ${value}\n`).join(''),
+  );
 }
 
 function factsOf(map: MapFile): object {
@@ -24,5 +33,14 @@ function factsOf(map: MapFile): object {
   const free = map.grid.cells.walls.countFree();
   const { rule, radius, algorithm } = map.saved?.agent.options ?? {};
   const planner = map.saved && { algorithm: algorithm?.name ?? 'default', rule, radius, prepared: map.saved.prepared };
-  return { width, height, cellSize, origin, rotation: map.grid.rotation, free, blocked: width * height - free, ...planner };
+  return {
+    width,
+    height,
+    cellSize,
+    origin,
+    rotation: map.grid.rotation,
+    free,
+    blocked: width * height - free,
+    ...planner,
+  };
 }

@@ -18,7 +18,7 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 const program = new Command('anyangle')
   .description('Any-angle path planning on grids. Exit status: 0 done, 1 no path, 2 bad input.')
   .version(version)
@@ -28,10 +28,19 @@ const program = new Command('anyangle')
       write(`${oneLine(text)}\n`);
     },
   });
-for (const add of [addPathCommand, addCompareCommand, addBatchCommand, addInfoCommand, addPrepareCommand, addPlayCommand]) add(program);
+for (const add of [
+  addPathCommand,
+  addCompareCommand,
+  addBatchCommand,
+  addInfoCommand,
+  addPrepareCommand,
+  addPlayCommand,
+])
+  add(program);
 
 /** The library's spelling of an option, such as --heuristicWeight, works too. */
-const dashed = (argument: string): string => argument.replace(/^--[a-z]+[A-Z][a-z]+(?==|$)/, (flag) => flag.replace(/[A-Z]/, '-$&').toLowerCase());
+const dashed = (argument: string): string =>
+  argument.replace(/^--[a-z]+[A-Z][a-z]+(?==|$)/, (flag) => flag.replace(/[A-Z]/, '-$&').toLowerCase());
 
 try {
   await program.parseAsync(process.argv.map(dashed));

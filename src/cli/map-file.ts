@@ -47,6 +47,9 @@ export async function openMap(path: string, flags: Flags): Promise<MapFile> {
 /** A picture written over the map's own image would destroy the map. A saved planner may be prepared again in place. */
 async function refuseToOverwrite(input: string, { out }: Flags, allowed = false): Promise<void> {
   if (out === undefined || allowed) return;
-  const [source, target] = await Promise.all([input, out].map((path) => stat(path, { bigint: true }).catch(() => undefined)));
-  if (source && source.ino === target?.ino && source.dev === target.dev) throw new Error(`--out would overwrite ${input}, which is part of the map. Choose another name.`);
+  const [source, target] = await Promise.all(
+    [input, out].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
+  );
+  if (source && source.ino === target?.ino && source.dev === target.dev)
+    throw new Error(`--out would overwrite ${input}, which is part of the map. Choose another name.`);
 }

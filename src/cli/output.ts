@@ -12,7 +12,10 @@ const PATIENCE_MS = 300;
 
 /** One line, in which nothing from a file can act on the terminal. */
 export function oneLine(text: string): string {
-  return text.replace(/\s*\n\s*/g, ' ').replace(/\p{Cc}/gu, ' ').trim();
+  return text
+    .replace(/\s*\n\s*/g, ' ')
+    .replace(/\p{Cc}/gu, ' ')
+    .trim();
 }
 
 export function tell(kind: 'note' | 'error', text: string): void {
@@ -25,7 +28,9 @@ export function print(text: string): Promise<unknown> {
 }
 
 export function tidy(value: number, digits = 4): string {
-  return Number.isFinite(value) ? String(Number(Math.abs(value) < 1 ? value.toPrecision(digits) : value.toFixed(digits))) : '-';
+  return Number.isFinite(value)
+    ? String(Number(Math.abs(value) < 1 ? value.toPrecision(digits) : value.toFixed(digits)))
+    : '-';
 }
 
 /** Text that a spreadsheet would run as a formula is marked as text. */
@@ -36,28 +41,43 @@ export function toCsv(rows: (string | number | undefined)[][]): string {
 /** The first column is set to the left, and the others to the right. */
 export function toTable(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) => `${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join('  ')}\n`).join('');
+  return rows
+    .map(
+      (row) =>
+        `${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join('  ')}\n`,
+    )
+    .join('');
 }
 
 export function checkExtension(path: string, allowed: readonly string[]): string {
   const extension = extname(path).toLowerCase();
-  if (!allowed.includes(extension)) throw new Error(`--out must end in ${allowed.join(' or ')}, but is ${JSON.stringify(path)}.`);
+  if (!allowed.includes(extension))
+    throw new Error(`--out must end in ${allowed.join(' or ')}, but is ${JSON.stringify(path)}.`);
   return extension;
 }
 
 /** The file is replaced whole or not at all. */
 export async function writeOut(path: string, content: string | Uint8Array): Promise<void> {
   try {
-    await writeFileAtomic(path, typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length));
+    await writeFileAtomic(
+      path,
+      typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length),
+    );
   } catch (cause) {
     throw new Error(`Cannot write ${path}: ${explain(cause).message}`, { cause });
   }
 }
 
 /** Shows a bar on a terminal while `work` runs. */
-export async function withProgress<T>(label: string, work: (report: (fraction: number) => void) => T | Promise<T>): Promise<T> {
+export async function withProgress<T>(
+  label: string,
+  work: (report: (fraction: number) => void) => T | Promise<T>,
+): Promise<T> {
   const format = `${label} {bar} {percentage}%`;
-  const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true, gracefulExit: false }, Presets.shades_classic);
+  const bar = new SingleBar(
+    { format, clearOnComplete: true, linewrap: true, gracefulExit: false },
+    Presets.shades_classic,
+  );
   const began = performance.now();
   try {
     return await work((fraction) => {

@@ -25,7 +25,10 @@ export function addPathCommand(program: Command): void {
 
 async function run(file: string, flags: EndFlags): Promise<void> {
   const map = await openMap(file, flags);
-  const extension = flags.out === undefined ? undefined : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
+  const extension =
+    flags.out === undefined
+      ? undefined
+      : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
   const router = makeRouter(map, flags);
   const goals = flags.to.map((goal) => toPoint(map, goal, flags.cells));
   const route = router.route(toPoint(map, flags.from, flags.cells), goals);
@@ -33,13 +36,17 @@ async function run(file: string, flags: EndFlags): Promise<void> {
 
   if (flags.out !== undefined) {
     let content: string | Uint8Array = json;
-    if (extension === '.csv') content = toCsv([['x', 'y', 'z'].slice(0, map.dimensions), ...route.path.map(coordinatesOf)]);
-    else if (extension !== '.json' && map.dimensions === 2) content = (extension === '.svg' ? toSvg : toPng)(map, route, { radius: router.planner?.agent.options.radius });
+    if (extension === '.csv')
+      content = toCsv([['x', 'y', 'z'].slice(0, map.dimensions), ...route.path.map(coordinatesOf)]);
+    else if (extension !== '.json' && map.dimensions === 2)
+      content = (extension === '.svg' ? toSvg : toPng)(map, route, { radius: router.planner?.agent.options.radius });
     await writeOut(flags.out, content);
   }
   for (const note of map.notes) tell('note', note);
   if (route.status === 'no-path') process.exitCode = EXIT_NO_PATH;
-  await print(flags.json ? json : (map.dimensions === 2 ? sketch(map, route.path) : '') + describe(route, goals.length));
+  await print(
+    flags.json ? json : (map.dimensions === 2 ? sketch(map, route.path) : '') + describe(route, goals.length),
+  );
 }
 
 function describe(route: AnyRoute, goals: number): string {
@@ -50,6 +57,10 @@ function describe(route: AnyRoute, goals: number): string {
     ...(tidy(route.cost) === tidy(route.length) ? [] : [`cost ${tidy(route.cost)}`]),
     `${route.turns} turn${route.turns === 1 ? '' : 's'}`,
   ];
-  const points = route.path.map((point) => coordinatesOf(point).map((value) => tidy(value)).join());
+  const points = route.path.map((point) =>
+    coordinatesOf(point)
+      .map((value) => tidy(value))
+      .join(),
+  );
   return `${route.status}: ${figures.join(', ')} (${route.algorithm})\n${points.join(' → ')}\n`;
 }

@@ -26,9 +26,14 @@ const asFlag = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) =>
 export function makePlanner({ grid, saved }: FlatMap, flags: Flags): Planner {
   const algorithmOptions = pick(flags, ALGORITHM_FLAGS);
   const [stray] = Object.keys(algorithmOptions);
-  if (stray && !flags.algorithm) throw new Error(`${asFlag(stray)} belongs to a named algorithm. Add one, such as --algorithm theta.`);
+  if (stray && !flags.algorithm)
+    throw new Error(`${asFlag(stray)} belongs to a named algorithm. Add one, such as --algorithm theta.`);
   const factory = flags.algorithm && (algorithms[flags.algorithm] as (options: object) => PathAlgorithm);
-  const options = { ...saved?.agent.options, ...pick(flags, PLANNER_FLAGS), ...(factory && { algorithm: factory(algorithmOptions) }) };
+  const options = {
+    ...saved?.agent.options,
+    ...pick(flags, PLANNER_FLAGS),
+    ...(factory && { algorithm: factory(algorithmOptions) }),
+  };
   return saved && JSON.stringify(options) === JSON.stringify(saved.agent.options) ? saved : new Planner(grid, options);
 }
 
@@ -40,8 +45,14 @@ export function makeRouter(map: MapFile, flags: Flags): Router {
   }
   const given = Object.keys(pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS]));
   const stray = given.find((name) => name !== 'heuristicWeight' && !(name === 'rule' && flags.rule === 'centers'));
-  if (stray) throw new Error(`${asFlag(stray)} does not apply to a 3D map, which takes only --algorithm and --heuristic-weight.`);
-  const planner = new VoxelPlanner(map.grid, { algorithm: flags.algorithm as VoxelAlgorithm, heuristicWeight: flags.heuristicWeight });
+  if (stray)
+    throw new Error(
+      `${asFlag(stray)} does not apply to a 3D map, which takes only --algorithm and --heuristic-weight.`,
+    );
+  const planner = new VoxelPlanner(map.grid, {
+    algorithm: flags.algorithm as VoxelAlgorithm,
+    heuristicWeight: flags.heuristicWeight,
+  });
   return {
     route(start, goals) {
       if (goals.length > 1) throw new Error('A 3D map takes one --to.');
@@ -52,7 +63,8 @@ export function makeRouter(map: MapFile, flags: Flags): Router {
 
 export function toPoint(map: MapFile, coordinates: number[], asCell: boolean | undefined): AnyPoint {
   const [x, y, z] = coordinates;
-  if (coordinates.length !== map.dimensions) throw new Error(`The point ${coordinates.join()} must be ${map.dimensions === 2 ? 'x,y' : 'x,y,z'} on this map.`);
+  if (coordinates.length !== map.dimensions)
+    throw new Error(`The point ${coordinates.join()} must be ${map.dimensions === 2 ? 'x,y' : 'x,y,z'} on this map.`);
   if (!asCell) return map.dimensions === 2 ? { x, y } : { x, y, z };
   if (!coordinates.every(Number.isInteger)) throw new Error(`The cell ${coordinates.join()} must be whole numbers.`);
   return map.dimensions === 2 ? map.grid.center(x, y) : map.grid.center(x, y, z);

@@ -21,7 +21,7 @@ export function addPlayCommand(program: Command): void {
 }
 
 async function run(file: string | undefined, flags: Flags & { port?: number }): Promise<void> {
-  const folder = fileURLToPath(new URL('../../dist/playground', import.meta.url));
+  const folder = fileURLToPath(new URL('playground', import.meta.url));
   if (!existsSync(folder)) throw new Error('The playground is not built. Run npm run build.');
   if (file === undefined) checkOptions('play without a map', pick(flags, MAP_FLAGS), []);
   const map = file === undefined ? undefined : await describeMap(file, flags);
@@ -29,11 +29,14 @@ async function run(file: string | undefined, flags: Flags & { port?: number }): 
   const server = createServer((request, response) => {
     // A page elsewhere could point its own name at this address, and so read the map.
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? '')) response.writeHead(403).end();
-    else if (map && request.url === '/map.json') response.writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' }).end(map);
+    else if (map && request.url === '/map.json')
+      response.writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' }).end(map);
     else serveApp(request, response);
   });
   await once(server.listen(checkInteger('--port', flags.port ?? 0, 0, 65535), HOST), 'listening');
-  await print(`The playground is at http://${HOST}:${(server.address() as AddressInfo).port}/${map ? '?map' : ''} (Ctrl-C stops it)\n`);
+  await print(
+    `The playground is at http://${HOST}:${(server.address() as AddressInfo).port}/${map ? '?map' : ''} (Ctrl-C stops it)\n`,
+  );
 }
 
 /** The map goes to the page already read, so that no other file has to be served. */

@@ -14,7 +14,8 @@ export function sketch({ grid, yUp }: MapReading, path: Point[]): string {
     }),
   );
   const cells = grid.cellsAlong(path);
-  for (const [index, { col, row }] of cells.entries()) rows[row][col] = index === 0 ? 'S ' : index === cells.length - 1 ? 'G ' : '• ';
+  for (const [index, { col, row }] of cells.entries())
+    rows[row][col] = index === 0 ? 'S ' : index === cells.length - 1 ? 'G ' : '• ';
   const edge = '─'.repeat(2 * grid.width);
   return [`┌${edge}┐`, ...(yUp ? rows.reverse() : rows).map((row) => `│${row.join('')}│`), `└${edge}┘\n`].join('\n');
 }

@@ -34,7 +34,8 @@ export function naming<T>(path: string, work: () => T): T {
 
 export function toText(bytes: Uint8Array): string {
   const text = new TextDecoder().decode(bytes);
-  if (text.includes('\0')) throw new Error('This is not UTF-8 text, nor another format that anyangle reads. If it is text, save it as UTF-8.');
+  if (text.includes('\0'))
+    throw new Error('This is not UTF-8 text, nor another format that anyangle reads. If it is text, save it as UTF-8.');
   return text;
 }
 
@@ -62,7 +63,10 @@ export function filledLines(text: string): Line[] {
 
 /** The path of a file that `from` links to. */
 export function linkedPath(from: string, link: string): string {
-  if (/^([a-z][a-z\d+.-]+:|[/\\]{2})/i.test(link)) throw new Error(`It links to ${link}, but only files are read. Save that file beside the map, and link to it by name.`);
+  if (/^([a-z][a-z\d+.-]+:|[/\\]{2})/i.test(link))
+    throw new Error(
+      `It links to ${link}, but only files are read. Save that file beside the map, and link to it by name.`,
+    );
   const target = link.replaceAll('\\', '/');
   if (/^([a-z]:)?\//i.test(target)) return target;
   const folders = from.split(/[/\\]/).slice(0, -1);

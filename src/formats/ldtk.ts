@@ -24,7 +24,11 @@ const Level = v.object({
   externalRelPath: v.nullish(v.string()),
   layerInstances: v.nullish(v.array(Layer)),
 });
-const World = v.object({ identifier: v.optional(v.string()), worldLayout: v.nullish(v.string()), levels: v.array(Level) });
+const World = v.object({
+  identifier: v.optional(v.string()),
+  worldLayout: v.nullish(v.string()),
+  levels: v.array(Level),
+});
 const ValueNames = v.array(v.object({ value: v.optional(v.number()), identifier: v.nullish(v.string()) }));
 const Project = v.object({
   ...World.entries,
@@ -39,7 +43,10 @@ const WALL_NAME = /wall|solid|colli[sd]|block|obstacle/i;
 
 export async function readLdtk(name: string, json: object, read: Read, options: LdtkOptions): Promise<MapReading> {
   checkOptions('An LDtk map', options, ['level', 'layer', 'values']);
-  const project = 'layerInstances' in json ? loneLevel(parse(Level, json, 'The LDtk level')) : parse(Project, json, 'The LDtk project');
+  const project =
+    'layerInstances' in json
+      ? loneLevel(parse(Level, json, 'The LDtk level'))
+      : parse(Project, json, 'The LDtk project');
   const { level, placed } = chooseLevel(project, options.level);
   let layers = level.layerInstances;
   if (!layers && level.externalRelPath) {
@@ -47,24 +54,41 @@ export async function readLdtk(name: string, json: object, read: Read, options: 
     const bytes = await readBytes(path, read);
     layers = naming(path, () => parse(Level, parseJson(toText(bytes)), 'The LDtk level').layerInstances);
   }
-  const layer = chooseLayer((layers ?? []).filter((candidate) => candidate.__type === 'IntGrid'), options.layer);
+  const layer = chooseLayer(
+    (layers ?? []).filter((candidate) => candidate.__type === 'IntGrid'),
+    options.layer,
+  );
   const cells = valuesOf(layer);
   const defined = project.defs.layers.find(({ uid }) => uid === layer.layerDefUid)?.intGridValues ?? [];
   const names = new Map(defined.map(({ value, identifier }, position) => [value ?? position + 1, identifier ?? '']));
   for (const value of cells) if (value !== 0 && !names.has(value)) names.set(value, '');
-  const describe = (values: number[]): string => listed(values.map((value) => (names.get(value) ? `${value} (${names.get(value)})` : String(value))));
+  const describe = (values: number[]): string =>
+    listed(values.map((value) => (names.get(value) ? `${value} (${names.get(value)})` : String(value))));
   const walls = chooseValues(names, options.values, describe);
 
-  const origin = { x: layer.__pxTotalOffsetX + (placed ? level.worldX : 0), y: layer.__pxTotalOffsetY + (placed ? level.worldY : 0) };
+  const origin = {
+    x: layer.__pxTotalOffsetX + (placed ? level.worldX : 0),
+    y: layer.__pxTotalOffsetY + (placed ? level.worldY : 0),
+  };
   const cost = (col: number, row: number): number => (walls.includes(cells[row * layer.__cWid + col]) ? Infinity : 1);
   const grid = Grid.fromCosts(layer.__cWid, layer.__cHei, cost, { cellSize: layer.__gridSize, origin });
   const where = `the layer ${quoted(layer.__identifier)} of the level ${quoted(level.identifier)}`;
-  return { grid, notes: [`Walls are the IntGrid values ${describe(walls)} in ${where}. Coordinates are pixels of the ${placed ? 'world' : 'level'}.`] };
+  return {
+    grid,
+    notes: [
+      `Walls are the IntGrid values ${describe(walls)} in ${where}. Coordinates are pixels of the ${placed ? 'world' : 'level'}.`,
+    ],
+  };
 }
 
 /** A level's own file does not say how its world is laid out, but linear layouts leave -1 for a position. */
 function loneLevel(level: Level): Project {
-  return { worldLayout: level.worldX === -1 && level.worldY === -1 ? null : 'Free', levels: [level], worlds: [], defs: { layers: [] } };
+  return {
+    worldLayout: level.worldX === -1 && level.worldY === -1 ? null : 'Free',
+    levels: [level],
+    worlds: [],
+    defs: { layers: [] },
+  };
 }
 
 function chooseLevel(project: Project, wanted: LdtkOptions['level']): { level: Level; placed: boolean } {
@@ -75,32 +99,51 @@ function chooseLevel(project: Project, wanted: LdtkOptions['level']): { level: L
       placed: world.worldLayout === 'Free' || world.worldLayout === 'GridVania',
     })),
   );
-  const matches = all.filter(({ level, path }, index) => wanted === undefined || [level.identifier, path, String(index)].includes(String(wanted)));
+  const matches = all.filter(
+    ({ level, path }, index) =>
+      wanted === undefined || [level.identifier, path, String(index)].includes(String(wanted)),
+  );
   if (matches.length === 1) return matches[0];
-  const problem = wanted === undefined ? `The project has ${all.length} levels.` : `${matches.length} levels match ${quoted(String(wanted))}.`;
+  const problem =
+    wanted === undefined
+      ? `The project has ${all.length} levels.`
+      : `${matches.length} levels match ${quoted(String(wanted))}.`;
   throw new Error(`${problem} Pick one with the option level: ${listed(all.map(({ path }) => path))}.`);
 }
 
 function chooseLayer(layers: Layer[], wanted: LdtkOptions['layer']): Layer {
   if (layers.length === 0) throw new Error('The level has no IntGrid layer, so nothing says where its walls are.');
   const names = wanted === undefined ? undefined : [wanted].flat();
-  const matches = layers.filter(({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || WALL_NAME.test(name)));
+  const matches = layers.filter(
+    ({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || WALL_NAME.test(name)),
+  );
   if (matches.length === 1 && (names?.length ?? 1) === 1) return matches[0];
-  const problem = names ? `There is no single IntGrid layer called ${listed(names.map(quoted))}.` : 'It is not evident which IntGrid layer holds the walls.';
+  const problem = names
+    ? `There is no single IntGrid layer called ${listed(names.map(quoted))}.`
+    : 'It is not evident which IntGrid layer holds the walls.';
   throw new Error(`${problem} Pick one with the option layer: ${listed(layers.map((layer) => layer.__identifier))}.`);
 }
 
-function chooseValues(names: Map<number, string>, wanted: LdtkOptions['values'], describe: (values: number[]) => string): number[] {
+function chooseValues(
+  names: Map<number, string>,
+  wanted: LdtkOptions['values'],
+  describe: (values: number[]) => string,
+): number[] {
   const all = [...names.keys()];
   if (wanted === undefined) {
     // Ladders and floor types share the layer with walls, so a value that is not 0 proves nothing.
     if ([...names.values()].every((name) => WALL_NAME.test(name) || (name === '' && all.length === 1))) return all;
-    throw new Error(`It is not evident which IntGrid values are walls. Pick them with the option values: ${describe(all)}.`);
+    throw new Error(
+      `It is not evident which IntGrid values are walls. Pick them with the option values: ${describe(all)}.`,
+    );
   }
   checkArray('values', wanted, 'an array of IntGrid values');
   return wanted.map((choice) => {
-    const value = [0, ...all].find((candidate) => String(candidate) === String(choice) || names.get(candidate) === choice);
-    if (value === undefined) throw new Error(`The layer has no IntGrid value ${quoted(String(choice))}. It has ${describe(all)}.`);
+    const value = [0, ...all].find(
+      (candidate) => String(candidate) === String(choice) || names.get(candidate) === choice,
+    );
+    if (value === undefined)
+      throw new Error(`The layer has no IntGrid value ${quoted(String(choice))}. It has ${describe(all)}.`);
     return value;
   });
 }
@@ -111,11 +154,13 @@ function valuesOf({ __cWid: width, __cHei: height, intGridCsv, intGrid }: Layer)
   if (!intGridCsv && intGrid) {
     const cells = new Int32Array(width * height);
     for (const { coordId, v: value } of intGrid) {
-      if (!(coordId in cells)) throw new Error(`The IntGrid layer has a cell ${coordId}, outside its ${width} × ${height}.`);
+      if (!(coordId in cells))
+        throw new Error(`The IntGrid layer has a cell ${coordId}, outside its ${width} × ${height}.`);
       cells[coordId] = value + 1;
     }
     return cells;
   }
-  if (intGridCsv?.length !== width * height) throw new Error(`The IntGrid layer is ${width} × ${height}, but has ${intGridCsv?.length ?? 0} values.`);
+  if (intGridCsv?.length !== width * height)
+    throw new Error(`The IntGrid layer is ${width} × ${height}, but has ${intGridCsv?.length ?? 0} values.`);
   return intGridCsv;
 }

@@ -22,19 +22,31 @@ export const SCENARIO_HEADER = /^version\s+[\d.]+$/i;
 
 export function readMovingAiMap(lines: Line[]): MapReading {
   const end = lines.slice(0, 5).findIndex((line) => /^map$/i.test(line.text));
-  const header = new Map(lines.slice(0, end < 0 ? 3 : end).map((line) => line.text.toLowerCase().split(/\s+/) as [string, string]));
-  if (header.get('type') !== 'octile') throw new Error(`MovingAI maps of type ${quoted(header.get('type') ?? '')} cannot be read, only those of type octile.`);
+  const header = new Map(
+    lines.slice(0, end < 0 ? 3 : end).map((line) => line.text.toLowerCase().split(/\s+/) as [string, string]),
+  );
+  if (header.get('type') !== 'octile')
+    throw new Error(
+      `MovingAI maps of type ${quoted(header.get('type') ?? '')} cannot be read, only those of type octile.`,
+    );
   if (end < 0 || !header.has('height') || !header.has('width')) {
     throw new Error('The header is cut short: it needs the lines "type octile", "height H", "width W" and "map".');
   }
   const [width, height] = [Number(header.get('width')), Number(header.get('height'))];
   checkSize(width, height);
   const rows = lines.slice(end + 1);
-  if (rows.length !== height) throw new Error(`The header says height ${height}, but ${rows.length} rows follow${rows.length < height ? ': the file is truncated' : ''}.`);
+  if (rows.length !== height)
+    throw new Error(
+      `The header says height ${height}, but ${rows.length} rows follow${rows.length < height ? ': the file is truncated' : ''}.`,
+    );
   for (const { number, text } of rows) {
-    if (text.length !== width) throw new Error(`Line ${number} has ${text.length} cells, but the header says width ${width}.`);
+    if (text.length !== width)
+      throw new Error(`Line ${number} has ${text.length} cells, but the header says width ${width}.`);
     const stray = new RegExp(`[^${FREE}${WALL}]`).exec(text);
-    if (stray) throw new Error(`Line ${number} has ${quoted(stray[0])} in column ${stray.index + 1}. Free cells are . G S, and walls are @ O T W.`);
+    if (stray)
+      throw new Error(
+        `Line ${number} has ${quoted(stray[0])} in column ${stray.index + 1}. Free cells are . G S, and walls are @ O T W.`,
+      );
   }
   const grid = Grid.fromCosts(width, height, (col, row) => (WALL.includes(rows[row].text[col]) ? Infinity : 1));
   const wet = rows.some((row) => /[SW]/i.test(row.text));
@@ -52,7 +64,9 @@ export function readMovingAiVoxels([header, ...lines]: Line[]): VoxelGrid {
   for (const line of lines) {
     const [col, row, layer] = triple(line);
     if (col >= width || row >= height || layer >= depth) {
-      throw new Error(`Line ${line.number} has the voxel ${col} ${row} ${layer}, outside the ${width} × ${height} × ${depth} of the header.`);
+      throw new Error(
+        `Line ${line.number} has the voxel ${col} ${row} ${layer}, outside the ${width} × ${height} × ${depth} of the header.`,
+      );
     }
     grid.setBlocked(col, row, layer, true);
   }
@@ -60,7 +74,8 @@ export function readMovingAiVoxels([header, ...lines]: Line[]): VoxelGrid {
 }
 
 export function readScenario([header, ...lines]: Line[]): QueryList {
-  if (Number(header.text.split(/\s+/)[1]) !== 1) throw new Error(`Scenarios of ${quoted(header.text)} cannot be read, only those of version 1.`);
+  if (Number(header.text.split(/\s+/)[1]) !== 1)
+    throw new Error(`Scenarios of ${quoted(header.text)} cannot be read, only those of version 1.`);
   // A voxel scenario names its map on a line of its own.
   const voxels = lines.length > 0 && !/^\d+\s/.test(lines[0].text);
   const rows = lines.slice(voxels ? 1 : 0).map(({ number: line, text }): QueryRow => {
@@ -68,11 +83,19 @@ export function readScenario([header, ...lines]: Line[]): QueryList {
     // The map's name may hold spaces, so fields are counted from the end.
     const values = fields.slice(voxels ? -8 : -7).map(Number);
     if ((voxels ? fields.length !== 8 : fields.length < 9) || !values.every(Number.isFinite)) {
-      const expected = voxels ? 'start x y z, goal x y z, length, ratio' : 'bucket, map, width, height, start x y, goal x y, length';
+      const expected = voxels
+        ? 'start x y z, goal x y z, length, ratio'
+        : 'bucket, map, width, height, start x y, goal x y, length';
       return { line, error: `The fields must be: ${expected}. Found ${quoted(text)}.` };
     }
     if (voxels) return { line, start: values.slice(0, 3), goal: values.slice(3, 6), length: values[6] };
-    return { line, mapSize: values.slice(0, 2), start: values.slice(2, 4), goal: values.slice(4, 6), length: values[6] };
+    return {
+      line,
+      mapSize: values.slice(0, 2),
+      start: values.slice(2, 4),
+      goal: values.slice(4, 6),
+      length: values[6],
+    };
   });
   return { isScenario: true, rows };
 }

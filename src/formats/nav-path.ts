@@ -19,7 +19,10 @@ export interface NavPath {
   header: { frame_id: string; stamp: Stamp };
   poses: {
     header: NavPath['header'];
-    pose: { position: { x: number; y: number; z: number }; orientation: { x: number; y: number; z: number; w: number } };
+    pose: {
+      position: { x: number; y: number; z: number };
+      orientation: { x: number; y: number; z: number; w: number };
+    };
   }[];
 }
 
@@ -35,7 +38,10 @@ export function toNavPath(route: Route, options: NavPathOptions): NavPath {
     const leg = Math.max(0, Math.min(index, points.length - 2));
     const [from, to = from] = points.slice(leg, leg + 2);
     const yaw = Math.atan2(to.y - from.y, to.x - from.x);
-    return { header: header(), pose: { position: { x, y, z: 0 }, orientation: { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) } } };
+    return {
+      header: header(),
+      pose: { position: { x, y, z: 0 }, orientation: { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) } },
+    };
   });
   return { header: header(), poses };
 }

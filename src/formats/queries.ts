@@ -32,9 +32,13 @@ export async function readQueries(name: string, read: Read, dimensions: 2 | 3 = 
   return naming(name, () => {
     const text = toText(bytes);
     const scenario = fromHeader(text, SCENARIO_HEADER);
-    if (!scenario && /\.(3d)?scen(ario)?(\.gz)?$/i.test(name)) throw new Error('A scenario must begin with "version 1". Older ones without it have other columns, and cannot be read.');
+    if (!scenario && /\.(3d)?scen(ario)?(\.gz)?$/i.test(name))
+      throw new Error(
+        'A scenario must begin with "version 1". Older ones without it have other columns, and cannot be read.',
+      );
     const list = scenario ? readScenario(scenario) : readQueryTable(text, dimensions);
-    if (list.rows.length === 0) throw new Error(`There are no queries in it. Each row needs ${columnNames(dimensions).join(', ')}.`);
+    if (list.rows.length === 0)
+      throw new Error(`There are no queries in it. Each row needs ${columnNames(dimensions).join(', ')}.`);
     return list;
   });
 }
@@ -54,7 +58,9 @@ function readQueryTable(text: string, dimensions: number): QueryList {
   const columns = header && findColumns(header, dimensions);
   if (firstData < 0 && !columns) return { isScenario: false, rows: [] };
   if (!columns && header && header.cells.length > count && table.rows[firstData].cells.length > count) {
-    throw new Error(`Line ${header.line} has the columns ${listed(header.cells.map(quoted))}. Name the coordinates ${columnNames(dimensions).join(', ')}.`);
+    throw new Error(
+      `Line ${header.line} has the columns ${listed(header.cells.map(quoted))}. Name the coordinates ${columnNames(dimensions).join(', ')}.`,
+    );
   }
   const nameColumn = columns ? header.cells.findIndex((cell) => /^(id|name|label)$/i.test(cell)) : -1;
 
@@ -63,11 +69,22 @@ function readQueryTable(text: string, dimensions: number): QueryList {
     if (isRemark || cells.join().toLowerCase() === header?.cells.join().toLowerCase()) return [];
     try {
       // Cells beyond the header mean that the row has slipped, as when a decimal comma is not quoted.
-      if (columns ? cells.length > header.cells.length || cells.length <= Math.max(...columns) : cells.length !== count) {
-        throw new Error(`Found ${cells.length} values, but expected ${columns ? header.cells.length : `${count}: ${columnNames(dimensions).join(', ')}`}.`);
+      if (
+        columns ? cells.length > header.cells.length || cells.length <= Math.max(...columns) : cells.length !== count
+      ) {
+        throw new Error(
+          `Found ${cells.length} values, but expected ${columns ? header.cells.length : `${count}: ${columnNames(dimensions).join(', ')}`}.`,
+        );
       }
       const values = (columns?.map((column) => cells[column]) ?? cells).map((cell) => table.toNumber(cell));
-      return [{ line, start: values.slice(0, dimensions), goal: values.slice(dimensions), ...(nameColumn >= 0 && { name: cells[nameColumn] ?? '' }) }];
+      return [
+        {
+          line,
+          start: values.slice(0, dimensions),
+          goal: values.slice(dimensions),
+          ...(nameColumn >= 0 && { name: cells[nameColumn] ?? '' }),
+        },
+      ];
     } catch (error) {
       return [{ line, error: messageOf(error) }];
     }
@@ -88,7 +105,9 @@ function findColumns({ cells }: TableRow, dimensions: number): number[] | undefi
   const numbered = names.includes('x0') ? [/^0$/, /^1$/] : [/^1$/, /^2$/];
   const columns = END_NAMES.flatMap((end, index) =>
     AXES.slice(0, dimensions).map((axis) => {
-      const rests = names.map((name) => (name.startsWith(axis) ? name.slice(1) : name.endsWith(axis) ? name.slice(0, -1) : ''));
+      const rests = names.map((name) =>
+        name.startsWith(axis) ? name.slice(1) : name.endsWith(axis) ? name.slice(0, -1) : '',
+      );
       const matches = rests.flatMap((rest, column) => (end.test(rest) || numbered[index].test(rest) ? [column] : []));
       return matches.length === 1 ? matches[0] : -1;
     }),

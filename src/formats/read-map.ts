@@ -5,7 +5,14 @@ import { naming, readBytes, toText } from './files.ts';
 import { decodeImage, fromImage } from './images/index.ts';
 import { readLdtk } from './ldtk.ts';
 import { readCsvMatrix, readJsonMatrix, readLetterRows } from './matrix.ts';
-import { fromHeader, MAP_HEADER, readMovingAiMap, readMovingAiVoxels, SCENARIO_HEADER, VOXEL_HEADER } from './moving-ai.ts';
+import {
+  fromHeader,
+  MAP_HEADER,
+  readMovingAiMap,
+  readMovingAiVoxels,
+  SCENARIO_HEADER,
+  VOXEL_HEADER,
+} from './moving-ai.ts';
 import type { MapOptions, MapReading, Read } from './reading.ts';
 import { fromOccupancyGrid, type OccupancyGrid, readRosMap } from './ros.ts';
 import { fromTiled } from './tiled/index.ts';
@@ -43,24 +50,35 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
     checkOptions(kind, options, []);
     return reading;
   };
-  if (isSavedPlanner(bytes)) return plain('A saved planner', { grid: loadPlanner(bytes).grid, notes: ['Only the grid of this saved planner is read.'] });
+  if (isSavedPlanner(bytes))
+    return plain('A saved planner', {
+      grid: loadPlanner(bytes).grid,
+      notes: ['Only the grid of this saved planner is read.'],
+    });
   const image = decodeImage(bytes);
   if (image) return plain('An image', fromImage(image));
 
   const text = toText(bytes);
   if (text.trim() === '') throw new Error('The file is empty.');
-  if (/\.ya?ml(\.gz)?$/i.test(name) || /^(image|resolution)\s*:/m.test(text.slice(0, 4096))) return readRosMap(name, text, read, options);
+  if (/\.ya?ml(\.gz)?$/i.test(name) || /^(image|resolution)\s*:/m.test(text.slice(0, 4096)))
+    return readRosMap(name, text, read, options);
   if (/^\s*[<[{]/.test(text)) {
     const json = parseTiledText(text) as object;
     if (Array.isArray(json)) return plain('A matrix', readJsonMatrix(json));
     if ('layerInstances' in json || 'defs' in json) return readLdtk(name, json, read, options);
     if ('info' in json) return fromOccupancyGrid(json as OccupancyGrid, options);
-    if (!('layers' in json)) throw new Error('This is not a Tiled map, an LDtk project, an OccupancyGrid or an array of rows. If it is a tileset, open the map that uses it.');
+    if (!('layers' in json))
+      throw new Error(
+        'This is not a Tiled map, an LDtk project, an OccupancyGrid or an array of rows. If it is a tileset, open the map that uses it.',
+      );
     await embedLinks(json, name, read);
     return fromTiled(json, options);
   }
   if (isVoxelMap(bytes)) throw new Error('This is a 3D map. The library reads it with readVoxelMap or loadVoxelMap.');
-  if (fromHeader(text, SCENARIO_HEADER)) throw new Error('This is a scenario, a list of queries. Open the map that goes with it.');
+  if (fromHeader(text, SCENARIO_HEADER))
+    throw new Error('This is a scenario, a list of queries. Open the map that goes with it.');
   const lines = fromHeader(text, MAP_HEADER);
-  return lines ? plain('A MovingAI map', readMovingAiMap(lines)) : plain('A text map', readLetterRows(text) ?? readCsvMatrix(text));
+  return lines
+    ? plain('A MovingAI map', readMovingAiMap(lines))
+    : plain('A text map', readLetterRows(text) ?? readCsvMatrix(text));
 }

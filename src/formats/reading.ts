@@ -53,7 +53,9 @@ export function parse<T extends v.GenericSchema>(schema: T, data: unknown, what:
   const [issue] = result.issues;
   const field = v.getDotPath(issue);
   if (field && issue.input === undefined) throw new Error(`${what} has no "${field}".`);
-  throw new Error(`${what} is wrong${field ? ` at "${field}"` : ''}: expected ${issue.expected ?? issue.type}, found ${excerpt(issue.received)}.`);
+  throw new Error(
+    `${what} is wrong${field ? ` at "${field}"` : ''}: expected ${issue.expected ?? issue.type}, found ${excerpt(issue.received)}.`,
+  );
 }
 
 /** A piece of the user's file, cut short enough for a message. */
@@ -66,7 +68,9 @@ export function quoted(text: string): string {
 }
 
 export function listed(items: readonly string[]): string {
-  return items.length > 24 ? `${items.slice(0, 24).join(', ')} and ${items.length - 24} more` : items.join(', ') || 'none';
+  return items.length > 24
+    ? `${items.slice(0, 24).join(', ')} and ${items.length - 24} more`
+    : items.join(', ') || 'none';
 }
 
 export function messageOf(error: unknown): string {

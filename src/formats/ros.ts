@@ -23,7 +23,10 @@ const MapFile = v.object({
   image: v.pipe(v.string(), v.nonEmpty()),
   resolution: v.pipe(numeric, positive),
   origin: v.tuple([numeric, numeric, numeric]),
-  negate: v.pipe(v.union([v.boolean(), numeric]), v.transform((flag) => Boolean(flag))),
+  negate: v.pipe(
+    v.union([v.boolean(), numeric]),
+    v.transform((flag) => Boolean(flag)),
+  ),
   occupied_thresh: share,
   free_thresh: share,
   mode: v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(['trinary', 'scale', 'raw'])), 'trinary'),
@@ -56,18 +59,28 @@ export interface OccupancyGrid {
 
 export async function readRosMap(name: string, text: string, read: Read, options: RosOptions): Promise<MapReading> {
   const file = parse(MapFile, readYaml(text), 'The ROS map');
-  if (file.free_thresh > file.occupied_thresh) throw new Error(`free_thresh (${file.free_thresh}) must not be above occupied_thresh (${file.occupied_thresh}).`);
+  if (file.free_thresh > file.occupied_thresh)
+    throw new Error(`free_thresh (${file.free_thresh}) must not be above occupied_thresh (${file.occupied_thresh}).`);
   const path = linkedPath(name, file.image);
   const bytes = await readBytes(path, read);
   const image = naming(path, () => decodeImage(bytes));
   if (!image) throw new Error(`${path} is not a PGM, PNG or BMP image.`);
 
   const [x, y, rotation] = file.origin;
-  const reading = fromOccupancy(image.width, image.height, occupancyOf(image, file), { cellSize: file.resolution, origin: { x, y }, rotation }, options);
+  const reading = fromOccupancy(
+    image.width,
+    image.height,
+    occupancyOf(image, file),
+    { cellSize: file.resolution, origin: { x, y }, rotation },
+    options,
+  );
   if (savesUnknownAsGrey(file) && occupancyOfGrey(SAVER_GREY, file) !== UNKNOWN && image.grey.includes(SAVER_GREY)) {
-    reading.notes.push(`Grey 205, which map savers write for unexplored space, is read as unknown, although map_server would not with free_thresh ${file.free_thresh}.`);
+    reading.notes.push(
+      `Grey 205, which map savers write for unexplored space, is read as unknown, although map_server would not with free_thresh ${file.free_thresh}.`,
+    );
   }
-  if (file.mode !== 'trinary') reading.notes.push(`The mode is ${file.mode}. If this is a speed mask, its values are not obstacles.`);
+  if (file.mode !== 'trinary')
+    reading.notes.push(`The mode is ${file.mode}. If this is a speed mask, its values are not obstacles.`);
   return reading;
 }
 
@@ -76,10 +89,15 @@ export function fromOccupancyGrid(message: OccupancyGrid, options: RosOptions = 
   const { info, data } = parse(Message, message, 'The OccupancyGrid');
   const { width, height, origin } = info;
   checkSize(width, height);
-  if (data.length !== width * height) throw new Error(`The OccupancyGrid is ${width} × ${height}, but its data has ${data.length} values.`);
+  if (data.length !== width * height)
+    throw new Error(`The OccupancyGrid is ${width} × ${height}, but its data has ${data.length} values.`);
   const occupancy = Int8Array.from(data, (value, index) => {
     // An unsigned view shows -1 as 255.
-    return value === 255 ? UNKNOWN : Number.isInteger(value) && value >= UNKNOWN && value <= 100 ? value : checkInteger(`data[${index}]`, value, UNKNOWN, 100);
+    return value === 255
+      ? UNKNOWN
+      : Number.isInteger(value) && value >= UNKNOWN && value <= 100
+        ? value
+        : checkInteger(`data[${index}]`, value, UNKNOWN, 100);
   });
   const { x, y, z, w } = origin.orientation;
   const rotation = Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
@@ -122,7 +140,13 @@ function occupancyOf({ width, height, grey, alpha }: GreyImage, file: MapFile): 
   return occupancy;
 }
 
-function fromOccupancy(width: number, height: number, occupancy: Int8Array, frame: Frame, options: RosOptions): MapReading {
+function fromOccupancy(
+  width: number,
+  height: number,
+  occupancy: Int8Array,
+  frame: Frame,
+  options: RosOptions,
+): MapReading {
   checkOptions('A ROS map', options, ['unknown', 'threshold']);
   const { unknown: unknownIs = 'blocked', threshold = 65 } = options;
   checkChoice('unknown', unknownIs, ['blocked', 'free']);
@@ -139,7 +163,11 @@ function fromOccupancy(width: number, height: number, occupancy: Int8Array, fram
   const grid = Grid.fromCosts(width, height, cost, frame);
   const notes: string[] = [];
   if (unknownCount > 0) notes.push(`${unknownCount} cells are unknown, and count as ${unknownIs} (option: unknown).`);
-  if (gradedCount > 0) notes.push(`${gradedCount} cells have an occupancy from 1 to 99. From ${threshold} up they are walls, and below that free (option: threshold).`);
-  if (grid.rotation !== 0) notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
+  if (gradedCount > 0)
+    notes.push(
+      `${gradedCount} cells have an occupancy from 1 to 99. From ${threshold} up they are walls, and below that free (option: threshold).`,
+    );
+  if (grid.rotation !== 0)
+    notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
   return { grid, notes, unknown, yUp: true };
 }

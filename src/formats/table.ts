@@ -29,10 +29,16 @@ export function isNumeric(cell: string): boolean {
 export function readTable(text: string): Table {
   const lines = text.replace(/\r\n?/g, '\n').replaceAll('−', '-');
   const sample = lines.split('\n', SAMPLE_LINES).join('\n');
-  const scores = SEPARATORS.map((separator) => split(sample, separator).flatMap((row) => row.cells).filter((cell) => isNumeric(cell) || /^(true|false)$/i.test(cell)).length);
+  const scores = SEPARATORS.map(
+    (separator) =>
+      split(sample, separator)
+        .flatMap((row) => row.cells)
+        .filter((cell) => isNumeric(cell) || /^(true|false)$/i.test(cell)).length,
+  );
   const separator = SEPARATORS[scores.indexOf(Math.max(...scores))];
   const rows = split(lines, separator);
-  const proves = (mark: string): boolean => rows.some((row) => row.cells.some((cell) => cell.includes(mark) && isNumeric(cell) && !GROUPED.test(cell)));
+  const proves = (mark: string): boolean =>
+    rows.some((row) => row.cells.some((cell) => cell.includes(mark) && isNumeric(cell) && !GROUPED.test(cell)));
   const [commas, points] = [proves(','), proves('.')];
   return {
     rows,
@@ -40,7 +46,10 @@ export function readTable(text: string): Table {
       const value = Number(cell.replace(',', '.'));
       if (!isNumeric(cell) || !Number.isFinite(value)) throw new Error(`${quoted(cell)} is not a number.`);
       const isDecimal = cell.includes(',') ? !points && (commas || separator === ';') : points || !commas;
-      if (!isDecimal && GROUPED.test(cell)) throw new Error(`${quoted(cell)} could be ${value} or ${cell.replace(/[.,]/, '')}. Save it with no thousands separator, and one kind of decimal mark.`);
+      if (!isDecimal && GROUPED.test(cell))
+        throw new Error(
+          `${quoted(cell)} could be ${value} or ${cell.replace(/[.,]/, '')}. Save it with no thousands separator, and one kind of decimal mark.`,
+        );
       return value;
     },
   };
@@ -50,7 +59,10 @@ function split(text: string, separator: string): TableRow[] {
   const source = separator === ' ' ? text.replace(/^[ \t]+/gm, '').replace(/[ \t]+/g, ' ') : text;
   const { data, errors } = Papa.parse<string[]>(source, { delimiter: separator, newline: '\n' });
   // A quote that is never closed would swallow every row after it.
-  const records = errors.length > 0 ? source.split('\n').map((line) => Papa.parse<string[]>(line, { delimiter: separator }).data.at(0) ?? []) : data;
+  const records =
+    errors.length > 0
+      ? source.split('\n').map((line) => Papa.parse<string[]>(line, { delimiter: separator }).data.at(0) ?? [])
+      : data;
   const rows: TableRow[] = [];
   let line = 1;
   for (const record of records) {

@@ -17,7 +17,8 @@ export function isGzip(bytes: Uint8Array): boolean {
 /** A gzip file states its size in its last four bytes. */
 export function gunzip(bytes: Uint8Array, limit: number): Uint8Array {
   const stated = bytes.subarray(-4).reduceRight((size, byte) => size * 256 + byte, 0);
-  if (stated > limit) throw new Error(`The gzip data is cut short, or unpacks to ${stated} bytes, which is past the limit of ${limit}.`);
+  if (stated > limit)
+    throw new Error(`The gzip data is cut short, or unpacks to ${stated} bytes, which is past the limit of ${limit}.`);
   return unpack('gzip', bytes, stated);
 }
 
@@ -32,9 +33,11 @@ export function unpack(compression: Compression, bytes: Uint8Array, limit: numbe
       pieces.push(piece.slice());
     });
     const step = PIECE[compression];
-    for (let at = 0; at < bytes.length; at += step) stream.push(bytes.subarray(at, at + step), at + step >= bytes.length);
+    for (let at = 0; at < bytes.length; at += step)
+      stream.push(bytes.subarray(at, at + step), at + step >= bytes.length);
     const output = joinBytes(pieces);
-    if (compression !== 'zstd' && !checksumMatches(compression, bytes, output)) throw new Error('its checksum does not match');
+    if (compression !== 'zstd' && !checksumMatches(compression, bytes, output))
+      throw new Error('its checksum does not match');
     return output;
   } catch (cause) {
     throw new Error(`The ${compression} data is damaged: ${messageOf(cause)}.`, { cause });
@@ -53,7 +56,8 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
 
 /** fflate does not check checksums but does write them, so the output is wrapped again and the trailers are compared. */
 function checksumMatches(compression: 'gzip' | 'zlib', packed: Uint8Array, output: Uint8Array): boolean {
-  const trailer = compression === 'gzip' ? gzipSync(output, { level: 0 }).subarray(-8) : zlibSync(output, { level: 0 }).subarray(-4);
+  const trailer =
+    compression === 'gzip' ? gzipSync(output, { level: 0 }).subarray(-8) : zlibSync(output, { level: 0 }).subarray(-4);
   return trailer.every((byte, index) => byte === packed[packed.length - trailer.length + index]);
 }
 
@@ -65,5 +69,6 @@ function checkZstdWindow(bytes: Uint8Array, limit: number): void {
     descriptor & 0x20
       ? bytes.subarray(sizeAt, sizeAt + (1 << (descriptor >> 6))).reduceRight((size, byte) => size * 256 + byte, 0)
       : 2 ** (10 + (bytes[5] >> 3));
-  if (window > (descriptor & 0x20 ? limit : MOST_ZSTD_WINDOW)) throw new Error(`it unpacks past its stated size of ${limit} bytes`);
+  if (window > (descriptor & 0x20 ? limit : MOST_ZSTD_WINDOW))
+    throw new Error(`it unpacks past its stated size of ${limit} bytes`);
 }

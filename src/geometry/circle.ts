@@ -30,7 +30,8 @@ export function rimSpots(floor: Floor, centre: Point, radius: number): Spot[] {
           const [x, y] = upright ? [across, along] : [along, across];
           const spot = locate(floor, x, y);
           const beyond = across + side * (inset - floor.margin + PROBE);
-          const isFloor = (offset: number): boolean => !!(upright ? locate(floor, beyond, along + offset) : locate(floor, along + offset, beyond));
+          const isFloor = (offset: number): boolean =>
+            !!(upright ? locate(floor, beyond, along + offset) : locate(floor, along + offset, beyond));
           if (spot && !(isFloor(-PROBE) && isFloor(PROBE))) spots.push(spot);
         }
       }

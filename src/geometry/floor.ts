@@ -58,7 +58,8 @@ export function locate(floor: Floor, x: number, y: number): Spot | undefined {
     const [col, row] = [Math.floor(x), Math.floor(y)];
     const otherCol = x < col + margin ? col - 1 : x > col + 1 - margin ? col + 1 : col;
     const otherRow = y < row + margin ? row - 1 : y > row + 1 - margin ? row + 1 : row;
-    if (walls.isWall(col, row) || walls.bit(otherCol, row) | walls.bit(col, otherRow) | walls.bit(otherCol, otherRow)) return undefined;
+    if (walls.isWall(col, row) || walls.bit(otherCol, row) | walls.bit(col, otherRow) | walls.bit(otherCol, otherRow))
+      return undefined;
   }
   // The +row side comes first, which is where a point on a pinch belongs.
   for (let row = Math.floor(y); row >= y - 1; row--) {

@@ -10,7 +10,12 @@ export const AXIS_STEPS = 0b01010101;
 
 /** The legal steps from a cell corner, one bit each, given the walls that `BitGrid.around` reports. */
 export function cornerMoves(walls: number): number {
-  const [northWest, northEast, southWest, southEast] = [~walls & 1, (~walls >> 1) & 1, (~walls >> 2) & 1, (~walls >> 3) & 1];
+  const [northWest, northEast, southWest, southEast] = [
+    ~walls & 1,
+    (~walls >> 1) & 1,
+    (~walls >> 2) & 1,
+    (~walls >> 3) & 1,
+  ];
   const diagonals = (southEast << 1) | (southWest << 3) | (northWest << 5) | (northEast << 7);
   // An axis step needs one of the two cells beside it.
   return diagonals | (diagonals >> 1) | ((diagonals << 1) & 0xff) | northEast;
@@ -69,7 +74,9 @@ export class Lattice implements Layer {
     const { walls, squeeze } = this.floor;
     if (col < 0 || row < 0 || col >= this.across || row >= this.down) return -1;
     if (this.offset > 0) return walls.bit(col, row) ? -1 : row * this.across + col;
-    return walls.around(col, row) === 0b1111 || (!squeeze && walls.pinch(col, row) !== 0) ? -1 : row * this.across + col;
+    return walls.around(col, row) === 0b1111 || (!squeeze && walls.pinch(col, row) !== 0)
+      ? -1
+      : row * this.across + col;
   }
 
   /** The vertex that lies exactly at a point, or -1. */

@@ -48,7 +48,8 @@ export function nearestSpots(floor: Floor, point: Point, limit: number, { reacha
     for (let turn = 0; turn < rows; turn++) {
       const y = turn <= middle ? middle - turn : turn;
       if (Math.abs(top + y + 0.5 - point.y) - 0.5 > bound) continue;
-      const free = patches?.reduce((word, patch) => word | patch.rows[y], 0) ?? ~walls.words[walls.wordAt(left, top + y)];
+      const free =
+        patches?.reduce((word, patch) => word | patch.rows[y], 0) ?? ~walls.words[walls.wordAt(left, top + y)];
       searchRow(left, top + y, free);
     }
   };

@@ -1,12 +1,15 @@
 import { BitGrid } from '../grid/bit-grid.ts';
-import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
+import { DirtyRows, type Layer, type Pacer, withRoom } from '../grid/layer.ts';
 import type { Box } from '../grid/point.ts';
 import type { Floor } from './floor.ts';
 
 /** The fields of a run in `Runs.table`. A run covers the columns from LEFT up to, but not including, RIGHT. */
 export const LEFT = 0;
 export const RIGHT = 1;
-/** Where the first run that can touch this one lies in the band before, and in the band after, from that band's start. */
+/**
+ * The first run that a ray can pass into, in the band before and in the band after. Unless there is exactly one
+ * such run, the index is complemented, and so negative.
+ */
 export const ABOVE = 2;
 export const BELOW = 3;
 export const RUN_SIZE = 4;
@@ -25,7 +28,9 @@ export class Runs implements Layer {
   readonly lines: Float64Array;
   /** Where each band's runs begin in `table`. */
   readonly starts: Int32Array;
-  table: Uint16Array;
+  table: Int32Array;
+  /** Runs in neighbouring bands must share this many columns for a ray to pass. */
+  readonly shared: number;
   private readonly counts: Int32Array;
   private readonly capacities: Int32Array;
   private used = RUN_SIZE;
@@ -37,6 +42,7 @@ export class Runs implements Layer {
     const { width, height } = floor.walls;
     const bands = floor.margin > 0 ? 2 * height + 1 : height + 2;
     this.floor = floor;
+    this.shared = floor.squeeze ? 0 : 1;
     this.lines = Float64Array.from({ length: bands + 1 }, (_, line) => {
       return floor.margin > 0 ? (line >> 1) + (line & 1 ? floor.margin : -floor.margin) : line - 1;
     });
@@ -44,7 +50,7 @@ export class Runs implements Layer {
     this.counts = new Int32Array(bands);
     this.capacities = new Int32Array(bands);
     // Until it is built, every band shares this one closing run.
-    this.table = new Uint16Array(16 * bands).fill(BEYOND, 0, RUN_SIZE);
+    this.table = new Int32Array(16 * bands).fill(BEYOND, 0, RUN_SIZE);
     this.dirty = new DirtyRows(width, height);
     this.band = new BitGrid(width, 1);
   }
@@ -80,7 +86,7 @@ export class Runs implements Layer {
     const start = this.starts[band];
     const least = x + this.floor.margin;
     let low = 0;
-    for (let high = this.counts[band]; low < high; ) {
+    for (let high = this.counts[band]; low < high;) {
       const middle = (low + high) >> 1;
       if (table[start + middle * RUN_SIZE + RIGHT] < least) low = middle + 1;
       else high = middle;
@@ -124,11 +130,7 @@ export class Runs implements Layer {
       this.capacities[band] = Math.max(size, 2 * this.capacities[band]);
       this.starts[band] = this.used;
       this.used += this.capacities[band];
-      if (this.used > this.table.length) {
-        const larger = new Uint16Array(2 * this.used);
-        larger.set(this.table);
-        this.table = larger;
-      }
+      this.table = withRoom(this.table, this.used);
     }
     return this.starts[band];
   }
@@ -136,11 +138,12 @@ export class Runs implements Layer {
   private link(band: number, other: number): void {
     const { table } = this;
     const field = other < band ? ABOVE : BELOW;
-    const otherStart = this.starts[other];
-    let offset = 0;
+    const { shared } = this;
+    let next = this.starts[other];
     for (let run = this.starts[band]; table[run + LEFT] !== BEYOND; run += RUN_SIZE) {
-      while (table[otherStart + offset + RIGHT] < table[run + LEFT]) offset += RUN_SIZE;
-      table[run + field] = offset;
+      while (table[next + RIGHT] - shared < table[run + LEFT]) next += RUN_SIZE;
+      const last = table[run + RIGHT] - shared;
+      table[run + field] = table[next + LEFT] <= last && table[next + RUN_SIZE + LEFT] > last ? next : ~next;
     }
   }
 }

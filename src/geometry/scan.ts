@@ -1,5 +1,6 @@
 import { withRoom } from '../grid/layer.ts';
 import { closedPinch, EPSILON } from './floor.ts';
+import type { Pockets } from './pockets.ts';
 import { ABOVE, BELOW, LEFT, RIGHT, RUN_SIZE, type Runs } from './runs.ts';
 
 /**
@@ -22,8 +23,6 @@ export function cornerX({ floor }: Runs, key: number): number {
 export function cornerLine({ floor }: Runs, key: number): number {
   return (((key >> 2) / (floor.walls.width + 1)) | 0) + (key & 2 ? 0 : 1);
 }
-
-const NEVER_PAUSE = -1;
 
 /** Told of each stretch of a line that the scan's source sees. */
 export type SpanWatcher = (line: number, left: number, right: number) => void;
@@ -48,7 +47,9 @@ export class Scan {
   right = 0;
   top = 0;
   bottom = 0;
-  /** Cones that wait their turn: band and run, and the two slopes in x per unit of depth. */
+  /** While this is set, cones stay out of the pockets that it rules out. */
+  pockets: Pockets | undefined;
+  /** A stack of cones, two entries each: the band and run about to be crossed, and the two slopes in x per unit of depth. */
   places = new Int32Array(128);
   slopes = new Float64Array(128);
 
@@ -103,8 +104,7 @@ export class Scan {
       else above += step;
     }
     const end = reach === -Infinity ? x : direction * (reach - margin);
-    this.left = Math.min(this.left, end);
-    this.right = Math.max(this.right, end);
+    this.include(end, end, runs.lines[line]);
     return end;
   }
 
@@ -112,114 +112,152 @@ export class Scan {
   cone(x: number, y: number, direction: number, fromSlope: number, toSlope: number, onSpan?: SpanWatcher): void {
     const band = this.runs.bandFrom(y, direction);
     const run = this.runs.runAt(band, x);
-    if (run < 0) return;
-    this.postpone(0, band, run, fromSlope, toSlope);
-    this.project(x, y, direction, NEVER_PAUSE, onSpan);
+    let top = run < 0 ? 0 : this.push(0, band, run, fromSlope, toSlope);
+    while (top > 0) {
+      const survives = onSpan !== undefined || this.glide(x, y, direction, top - 2);
+      top = survives ? this.cross(x, y, direction, top - 2, onSpan) : top - 2;
+    }
+  }
+
+  /** Puts a cone at index `top` of the stack, and returns the next index. */
+  push(top: number, band: number, run: number, low: number, high: number): number {
+    if (top === this.places.length) {
+      this.places = withRoom(this.places, top + 2);
+      this.slopes = withRoom(this.slopes, top + 2);
+    }
+    this.places[top] = band;
+    this.places[top + 1] = run;
+    this.slopes[top] = low;
+    this.slopes[top + 1] = high;
+    return top + 2;
+  }
+
+  /** Takes the cone at index `at` across its band, and replaces it by those that go on. Returns the new top of the stack. */
+  cross(x: number, y: number, direction: number, at: number, onSpan?: SpanWatcher): number {
+    const { table, lines, shared, floor } = this.runs;
+    const { margin } = floor;
+    const { width } = floor.walls;
+    const down = direction > 0;
+    const band = this.places[at];
+    const run = this.places[at + 1];
+    const line = down ? band + 1 : band;
+    const depth = (lines[line] - y) * direction;
+    const runLeft = table[run + LEFT];
+    const runRight = table[run + RIGHT];
+    let low = this.slopes[at];
+    let high = this.slopes[at + 1];
+    let left = x + low * depth;
+    let right = x + high * depth;
+    const atLeftWall = left <= runLeft + margin + EPSILON;
+    const atRightWall = right >= runRight - margin - EPSILON;
+    if (atLeftWall) low = ((left = runLeft + margin) - x) / depth;
+    if (atRightWall) high = ((right = runRight - margin) - x) / depth;
+    this.include(left, right, lines[line]);
+    if (left > right + EPSILON) return at;
+    onSpan?.(line, left, right);
+
+    let top = at;
+    const link = table[run + (down ? BELOW : ABOVE)];
+    for (let next = link < 0 ? ~link : link; ; next += RUN_SIZE) {
+      const nextLeft = table[next + LEFT];
+      const nextRight = table[next + RIGHT];
+      if (nextLeft + margin > right + EPSILON || nextLeft + shared > runRight) return top;
+      if (nextRight - margin < left - EPSILON || this.pockets?.leadsNowhere(run, next)) continue;
+      if (atLeftWall && nextLeft < runLeft && left <= x) this.add(cornerKey(band, runLeft, false, !down, width));
+      if (atRightWall && nextRight > runRight && right >= x) this.add(cornerKey(band, runRight, true, !down, width));
+      let nextLow = low;
+      let nextHigh = high;
+      if (nextLeft > runLeft && nextLeft + margin >= left - EPSILON) {
+        nextLow = (nextLeft + margin - x) / depth;
+        if (nextLow > 0) this.add(cornerKey(band + direction, nextLeft, false, down, width));
+      }
+      if (nextRight < runRight && nextRight - margin <= right + EPSILON) {
+        nextHigh = (nextRight - margin - x) / depth;
+        if (nextHigh < 0) this.add(cornerKey(band + direction, nextRight, true, down, width));
+      }
+      top = this.push(top, band + direction, next, nextLow, nextHigh);
+    }
   }
 
   /**
-   * Pushes onward the cone that waits at index 0. Given a `pauseBand`, it stops as soon as the cone splits,
-   * finds a corner or comes to that band, and returns the index after the last cone left waiting.
+   * `cross` for as long as each run leads to just one other, which is nineteen times out of twenty. Only the
+   * narrower of the two runs' ends matters then. Returns false if the cone has run into a wall.
    */
-  project(x: number, y: number, direction: number, pauseBand: number, onSpan?: SpanWatcher): number {
-    const { runs } = this;
-    const { table, starts, lines } = runs;
-    const { margin, squeeze, walls } = runs.floor;
-    const { width } = walls;
+  private glide(x: number, y: number, direction: number, at: number): boolean {
+    const { table, lines, floor } = this.runs;
+    const { margin } = floor;
+    const { width } = floor.walls;
     const down = direction > 0;
     const link = down ? BELOW : ABOVE;
     const farLine = down ? 1 : 0;
-    // Runs in neighbouring bands must share this many columns for a ray to pass.
-    const shared = squeeze ? 0 : 1;
-    let band = this.places[0];
-    let run = this.places[1];
-    let low = this.slopes[0];
-    let high = this.slopes[1];
-    let { left: leftmost, right: rightmost } = this;
-    let deepest = 0;
-    let waiting = 0;
-
-    for (;;) {
-      const depth = (lines[band + farLine] - y) * direction;
-      const runLeft = table[run + LEFT];
-      const runRight = table[run + RIGHT];
-      let left = x + low * depth;
-      let right = x + high * depth;
-      const atLeftWall = left <= runLeft + margin + EPSILON;
-      const atRightWall = right >= runRight - margin - EPSILON;
-      if (atLeftWall) low = ((left = runLeft + margin) - x) / depth;
-      if (atRightWall) high = ((right = runRight - margin) - x) / depth;
-      if (left < leftmost) leftmost = left;
-      if (right > rightmost) rightmost = right;
-      if (depth > deepest) deepest = depth;
-
-      let onward = -1;
-      let onwardLow = low;
-      let onwardHigh = high;
-      if (left <= right + EPSILON) {
-        onSpan?.(band + farLine, left, right);
-        const nextBand = band + direction;
-        for (let next = starts[nextBand] + table[run + link]; ; next += RUN_SIZE) {
-          const nextLeft = table[next + LEFT];
-          if (nextLeft + margin > right + EPSILON || nextLeft + shared > runRight) break;
-          const nextRight = table[next + RIGHT];
-          if (nextRight - margin < left - EPSILON || nextRight - shared < runLeft) continue;
-
-          if (atLeftWall && nextLeft < runLeft && left <= x) this.add(cornerKey(band, runLeft, false, !down, width));
-          if (atRightWall && nextRight > runRight && right >= x) this.add(cornerKey(band, runRight, true, !down, width));
-          let nextLow = low;
-          let nextHigh = high;
-          if (nextLeft > runLeft && nextLeft + margin >= left - EPSILON) {
-            nextLow = (nextLeft + margin - x) / depth;
-            if (nextLow > 0) this.add(cornerKey(nextBand, nextLeft, false, down, width));
-          }
-          if (nextRight < runRight && nextRight - margin <= right + EPSILON) {
-            nextHigh = (nextRight - margin - x) / depth;
-            if (nextHigh < 0) this.add(cornerKey(nextBand, nextRight, true, down, width));
-          }
-          if (onward >= 0) waiting = this.postpone(waiting, nextBand, onward, onwardLow, onwardHigh);
-          onward = next;
-          onwardLow = nextLow;
-          onwardHigh = nextHigh;
+    const found = (this.found = withRoom(this.found, this.count + 2 * lines.length));
+    let { count } = this;
+    let band = this.places[at];
+    let run = this.places[at + 1];
+    let low = this.slopes[at];
+    let high = this.slopes[at + 1];
+    // From here on, x is measured from the source, and a wall's margin is folded into the source's position.
+    const fromLeft = x - margin;
+    const fromRight = x + margin;
+    let runLeft = table[run + LEFT];
+    let runRight = table[run + RIGHT];
+    let leftmost = runRight;
+    let rightmost = runLeft;
+    let survives = true;
+    for (let next = table[run + link], steps = 0; next >= 0; next = table[run + link]) {
+      // Along a chain of runs the verdict seldom changes, so it is asked for only now and then.
+      if ((steps++ & 15) === 0 && !(survives = !this.pockets?.leadsNowhere(run, next))) break;
+      const depth = Math.abs(lines[band + farLine] - y);
+      const nextLeft = table[next + LEFT];
+      const nextRight = table[next + RIGHT];
+      const left = low * depth;
+      const right = high * depth;
+      if (runLeft < leftmost) leftmost = runLeft;
+      if (runRight > rightmost) rightmost = runRight;
+      const leftWall = (nextLeft > runLeft ? nextLeft : runLeft) - fromLeft;
+      if (left <= leftWall + EPSILON) {
+        if (!(survives = leftWall <= right + EPSILON)) break;
+        low = leftWall / depth;
+        if (leftWall <= 0 ? nextLeft < runLeft : nextLeft > runLeft) {
+          found[count++] =
+            leftWall <= 0
+              ? cornerKey(band, runLeft, false, !down, width)
+              : cornerKey(band + direction, nextLeft, false, down, width);
         }
       }
-
-      if (onward >= 0) {
-        band += direction;
-        run = onward;
-        low = onwardLow;
-        high = onwardHigh;
-        if (pauseBand !== NEVER_PAUSE && (waiting > 0 || this.count > 0 || band === pauseBand)) {
-          return this.postpone(waiting, band, run, low, high);
+      const rightWall = (nextRight < runRight ? nextRight : runRight) - fromRight;
+      if (right >= rightWall - EPSILON) {
+        if (!(survives = rightWall >= left - EPSILON)) break;
+        high = rightWall / depth;
+        if (rightWall >= 0 ? nextRight > runRight : nextRight < runRight) {
+          found[count++] =
+            rightWall >= 0
+              ? cornerKey(band, runRight, true, !down, width)
+              : cornerKey(band + direction, nextRight, true, down, width);
         }
-      } else if (waiting > 0) {
-        waiting -= 2;
-        band = this.places[waiting];
-        run = this.places[waiting + 1];
-        low = this.slopes[waiting];
-        high = this.slopes[waiting + 1];
-      } else {
-        break;
       }
+      band += direction;
+      run = next;
+      runLeft = nextLeft;
+      runRight = nextRight;
     }
-    this.left = leftmost;
-    this.right = rightmost;
-    if (down) this.bottom = Math.max(this.bottom, y + deepest);
-    else this.top = Math.min(this.top, y - deepest);
-    return 0;
+    // The rays stayed inside the runs, and inside the cone that they began as.
+    const depth = Math.abs(lines[band + farLine] - y);
+    this.include(
+      Math.max(leftmost, x + Math.min(0, this.slopes[at]) * depth),
+      Math.min(rightmost, x + Math.max(0, this.slopes[at + 1]) * depth),
+      lines[band + farLine],
+    );
+    this.count = count;
+    this.push(at, band, run, low, high);
+    return survives;
   }
 
-  /** Puts a cone at index `waiting`, and returns the next index. */
-  postpone(waiting: number, band: number, run: number, low: number, high: number): number {
-    if (waiting === this.places.length) {
-      this.places = withRoom(this.places, waiting + 2);
-      this.slopes = withRoom(this.slopes, waiting + 2);
-    }
-    this.places[waiting] = band;
-    this.places[waiting + 1] = run;
-    this.slopes[waiting] = low;
-    this.slopes[waiting + 1] = high;
-    return waiting + 2;
+  private include(left: number, right: number, y: number): void {
+    this.left = Math.min(this.left, left);
+    this.right = Math.max(this.right, right);
+    this.top = Math.min(this.top, y);
+    this.bottom = Math.max(this.bottom, y);
   }
 
   private add(key: number): void {

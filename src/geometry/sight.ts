@@ -2,6 +2,10 @@
 import type { BitGrid } from '../grid/bit-grid.ts';
 import { closedPinch, EPSILON, type Floor, leavesOnPlusSide } from './floor.ts';
 
+/** Over open ground, from this few to this many rows are tested as one box. */
+const SHORTEST_LEAP = 3;
+const LONGEST_LEAP = 8;
+
 /** May a path run straight between two points of the floor? An end on a pinch belongs to its +row side. */
 export function sees(floor: Floor, x0: number, y0: number, x1: number, y1: number): boolean {
   const first = closedPinch(floor, x0, y0);
@@ -21,7 +25,18 @@ export function isOpen(floor: Floor, x0: number, y0: number, x1: number, y1: num
   const slope = (x1 - x0) / (y1 - y0);
   const lastRow = (Math.ceil(y1) | 0) - 1;
   let entry = x0;
-  for (let row = y0 | 0; row <= lastRow; row++) {
+  for (let row = y0 | 0, nextLeap = row + 1; row <= lastRow; row++) {
+    if (row >= nextLeap && row + SHORTEST_LEAP <= lastRow) {
+      const rows = Math.min(LONGEST_LEAP, lastRow - row);
+      const landing = x0 + slope * (row + rows - y0);
+      const left = (((slope < 0 ? landing : entry) + 1 - slack) | 0) - 1;
+      if (!walls.anyWallInRows(row, rows, left, ((slope < 0 ? entry : landing) + slack) | 0)) {
+        row += rows - 1;
+        entry = landing;
+        continue;
+      }
+      nextLeap = row + LONGEST_LEAP;
+    }
     const exit = row === lastRow ? x1 : x0 + slope * (row + 1 - y0);
     const from = ((slope < 0 ? exit : entry) + slack) | 0;
     const to = (((slope < 0 ? entry : exit) + 1 - slack) | 0) - 1;

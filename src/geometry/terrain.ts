@@ -37,13 +37,17 @@ export class Terrain implements Layer {
     return this.walls.bit(col, row) ? Infinity : this.costs[row * this.walls.width + col];
   }
 
-  /** The greatest cost among the cells under the unit square whose least corner is (x, y). */
-  dearestUnder(x: number, y: number): number {
-    const { costs } = this;
+  /** Is the unit square whose least corner is (x, y) all on ground that costs `cheapest`? */
+  isCheapestUnder(x: number, y: number, cheapest: number): boolean {
+    const { costs, shift } = this;
     const { width } = this.walls;
-    const first = ((y + this.shift) | 0) * width + ((x + this.shift) | 0);
-    if (Number.isInteger(x + this.shift)) return costs[first];
-    return Math.max(costs[first], costs[first + 1], costs[first + width], costs[first + width + 1]);
+    const col = (x + shift) | 0;
+    const first = ((y + shift) | 0) * width + col;
+    if (costs[first] !== cheapest) return false;
+    return (
+      col === x + shift ||
+      (costs[first + 1] === cheapest && costs[first + width] === cheapest && costs[first + width + 1] === cheapest)
+    );
   }
 
   /** The cost of a segment that is known to be clear. Once it passes `limit`, the answer may be Infinity. */
@@ -65,7 +69,7 @@ export class Terrain implements Layer {
     let row = clamp(dy < 0 ? Math.ceil(y0) - 1 : y0, 0, height - 1) | 0;
     let sum = 0;
     // `done` is the fraction of the segment priced so far. Each turn leaps to the far side of a block.
-    for (let done = 0; ; ) {
+    for (let done = 0; ;) {
       const index = row * width + col;
       const side = blocks[index] || this.findBlocks(col, row);
       const left = col & -side;

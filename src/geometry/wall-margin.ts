@@ -58,7 +58,8 @@ export class WallMargin implements Layer {
         squared = Math.min(squared, (steps - 0.5) * (steps - 0.5) + up * up);
       }
       const closeness = 1 - Math.max(0, Math.sqrt(squared) - radius) / margin.distance;
-      this.costs[row * cells.width + col] = cells.groundCost(col, row) * (1 + (margin.cost - 1) * Math.max(0, closeness));
+      this.costs[row * cells.width + col] =
+        cells.groundCost(col, row) * (1 + (margin.cost - 1) * Math.max(0, closeness));
     }
   }
 }

@@ -56,6 +56,18 @@ export class BitGrid {
     return word << (31 - (to & 31)) !== 0;
   }
 
+  /** `anyWall` for `count` rows at once. */
+  anyWallInRows(row: number, count: number, from: number, to: number): boolean {
+    const { words, stride } = this;
+    const last = this.wordAt(to, row);
+    for (let index = this.wordAt(from, row), mask = -1 << from; index <= last; index++, mask = -1) {
+      let union = 0;
+      for (let at = index, end = index + count * stride; at < end; at += stride) union |= words[at];
+      if ((union & mask) << (index === last ? 31 - (to & 31) : 0) !== 0) return true;
+    }
+    return false;
+  }
+
   /** The first column from `col` on that is a wall (or is free), or `limit` if there is none before it. */
   next(row: number, col: number, wall: boolean, limit: number): number {
     const flip = wall ? 0 : -1;

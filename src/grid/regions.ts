@@ -68,7 +68,8 @@ export class Regions implements Layer {
     const flood = this.floodOf(home);
     if (flood.head === flood.queue.length) return known.filter((patch) => this.floodOf(patch) === flood);
     for (let y = 0; y < TILE; y++) {
-      const unclaimed = (): number => known.reduce((word, patch) => word & ~patch.rows[y], this.freeWord(left, top + y));
+      const unclaimed = (): number =>
+        known.reduce((word, patch) => word & ~patch.rows[y], this.freeWord(left, top + y));
       for (let word = unclaimed(); word !== 0; word = unclaimed()) {
         pacer.checkpoint(PATCH_EFFORT);
         this.patchAt(left + lowestBit(word), top + y);
@@ -143,7 +144,7 @@ export class Regions implements Layer {
     const top = row & ~31;
     const rows = new Int32Array(TILE);
     rows[row - top] = fillRuns(1 << col, this.freeWord(left, row));
-    for (let grown = true; grown; ) {
+    for (let grown = true; grown;) {
       grown = false;
       for (let step = 0; step < 2 * TILE; step++) {
         const y = step < TILE ? step : 2 * TILE - 1 - step;

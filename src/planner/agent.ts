@@ -1,5 +1,5 @@
 import type { PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
-import { thetaStar } from '../algorithms/theta-star.ts';
+import { thetaStar } from '../algorithms/theta-star/index.ts';
 import { visibilityGraph } from '../algorithms/visibility-graph/index.ts';
 import type { Rule } from '../geometry/floor.ts';
 import type { Margin } from '../geometry/wall-margin.ts';
@@ -49,7 +49,12 @@ export class Agent {
     if (radius > 0) this.require('agents', 'a radius');
     if (margin) this.require('costs', 'a margin');
     const { cellSize } = grid;
-    this.world = new World(grid.cells, rule, radius / cellSize, margin && { distance: margin.distance / cellSize, cost: margin.cost });
+    this.world = new World(
+      grid.cells,
+      rule,
+      radius / cellSize,
+      margin && { distance: margin.distance / cellSize, cost: margin.cost },
+    );
     if (algorithm) this.even = this.uneven = this.start(algorithm);
   }
 
@@ -57,7 +62,9 @@ export class Agent {
   require(ability: keyof PathAlgorithm['abilities'], feature: string): void {
     const { algorithm } = this.options;
     if (!algorithm || algorithm.abilities[ability]) return;
-    throw new TypeError(`The algorithm ${algorithm.name} does not work with ${feature}. Use the default algorithm, or theta.`);
+    throw new TypeError(
+      `The algorithm ${algorithm.name} does not work with ${feature}. Use the default algorithm, or theta.`,
+    );
   }
 
   /** Brings the world up to date, and chooses the algorithm for the grid as it is now. */
@@ -67,7 +74,9 @@ export class Agent {
     const { terrain } = world;
     if (terrain) this.require('costs', 'cells of different costs');
     const engine =
-      terrain || world.rule === 'centers' ? (this.uneven ??= this.start(thetaStar())) : (this.even ??= this.start(visibilityGraph()));
+      terrain || world.rule === 'centers'
+        ? (this.uneven ??= this.start(thetaStar()))
+        : (this.even ??= this.start(visibilityGraph()));
     // A new solver may have added layers.
     world.sync(pacer);
     return engine;
@@ -96,5 +105,8 @@ export class Agent {
 function checkMargin(margin: Margin): Margin {
   checkOptions('margin', margin, ['distance', 'cost']);
   if (margin.cost > 1e100) refuse('margin.cost', 'at most 1e100', margin.cost);
-  return { distance: checkPositive('margin.distance', margin.distance), cost: checkAtLeast('margin.cost', margin.cost, 1) };
+  return {
+    distance: checkPositive('margin.distance', margin.distance),
+    cost: checkAtLeast('margin.cost', margin.cost, 1),
+  };
 }

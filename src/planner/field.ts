@@ -55,10 +55,13 @@ export class GrowingField implements Field {
     const meter = (this.work.meter = new Meter());
     const trip = new Trip(this.agent, checkPoint('from', from), this.query, meter, false);
     // A start that is cut off from the goal itself has targets of its own, which its whole region shares.
-    const shared = !trip.partial && (this.query.within === 0 || trip.targets.places.every((place) => this.isMainTarget(place)));
+    const shared =
+      !trip.partial && (this.query.within === 0 || trip.targets.places.every((place) => this.isMainTarget(place)));
     const trail = trip.from && finish(this.flood(trip.engine, shared ? undefined : trip.targets).trailFrom(trip.from));
     const route = trip.route(trail, this.work);
-    return route.status !== 'no-path' && route.cost > this.maxCost * (1 + 1e-12) ? noPath('unreachable', route.algorithm, this.work) : route;
+    return route.status !== 'no-path' && route.cost > this.maxCost * (1 + 1e-12)
+      ? noPath('unreachable', route.algorithm, this.work)
+      : route;
   }
 
   cost(from: Point): number {

@@ -24,7 +24,12 @@ export interface Anchor extends Place {
 const LONGEST_LINK = 2;
 
 export function isOutside({ floor, cells }: World, { x, y }: Point): boolean {
-  const beyond = Math.max(-x - floor.shift, -y - floor.shift, x + floor.shift - cells.width, y + floor.shift - cells.height);
+  const beyond = Math.max(
+    -x - floor.shift,
+    -y - floor.shift,
+    x + floor.shift - cells.width,
+    y + floor.shift - cells.height,
+  );
   return beyond > TOLERANCE;
 }
 
@@ -67,7 +72,10 @@ export function restingPlaces(world: World, point: Point): Anchor[] {
 /** The nearest legal point within `limit` of an illegal start, by a hop that may leave a wall but enters none. */
 export function escapeFrom(world: World, point: Point, limit: number): Footing | undefined {
   const canHop = (to: Point): boolean => hopsClear(world, onGrid(world, point), onGrid(world, to));
-  const anchor = [...nearestSpots(world.floor, point, limit, { accept: canHop }).map(onFloor), ...restingPlaces(world, point)]
+  const anchor = [
+    ...nearestSpots(world.floor, point, limit, { accept: canHop }).map(onFloor),
+    ...restingPlaces(world, point),
+  ]
     .filter(({ tip }) => distance(tip, point) <= limit + TOLERANCE && canHop(tip))
     .sort((a, b) => distance(a.tip, point) - distance(b.tip, point))
     .at(0);

@@ -9,7 +9,10 @@ import { findFooting } from './footing.ts';
 export function isClear({ grid, world }: Agent, path: readonly Point[]): boolean {
   const { floor } = world;
   const given = path.map((point) => grid.transform.toCells(point));
-  if (world.radius > 0) return given.every((point, index) => discSweeps(grid.cells.walls, given[index - 1] ?? point, point, world.clearance));
+  if (world.radius > 0)
+    return given.every((point, index) =>
+      discSweeps(grid.cells.walls, given[index - 1] ?? point, point, world.clearance),
+    );
 
   const points: Point[] = [];
   for (const point of given) {

@@ -73,12 +73,15 @@ export class Planner {
     if (typeof onProgress !== 'function') refuse('onProgress', 'a function', onProgress);
     const { algorithm, solver } = this.agent.engine(new Meter());
     if (!solver.buildIndex || (this.agent.options.algorithm && !algorithm.abilities.shortest)) {
-      throw new TypeError(`The algorithm ${algorithm.name} has nothing to prepare here. Use the default algorithm, or leave prepare() out.`);
+      throw new TypeError(
+        `The algorithm ${algorithm.name} has nothing to prepare here. Use the default algorithm, or leave prepare() out.`,
+      );
     }
     const { version } = this.grid.cells.log;
     const index = solver.buildIndex(maxBytes, (fraction) => {
       if (fraction < 1) onProgress(fraction);
-      if (version !== this.grid.cells.log.version) throw new Error('The grid was edited during prepare(). Edit it before or after.');
+      if (version !== this.grid.cells.log.version)
+        throw new Error('The grid was edited during prepare(). Edit it before or after.');
     });
     this.useIndex(index);
     onProgress(1);

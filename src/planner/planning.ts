@@ -16,13 +16,15 @@ export function* plan(agent: Agent, start: Point, query: Query, work: Work): Tas
   const setOut = (): Trip => new Trip(agent, start, query, work.meter, work.watch !== undefined);
   let doubts = 0;
   let fallback: Route | undefined;
-  for (let trip = yield* persist(setOut); ; ) {
+  for (let trip = yield* persist(setOut); ;) {
     const task = trip.from && trip.engine.solver.solve(trip.from, trip.targets, work);
     if (task && fallback) {
       // What is left of this slice may still be enough for the shortest path.
       const step = task.next();
       task.return(undefined);
-      return step.done ? trip.route(step.value, work) : { ...fallback, stats: { expansions: work.expansions, sightChecks: work.sightChecks } };
+      return step.done
+        ? trip.route(step.value, work)
+        : { ...fallback, stats: { expansions: work.expansions, sightChecks: work.sightChecks } };
     }
     const trail = task && (yield* task);
     if (trip.version === agent.world.version) return trip.route(trail, work);
@@ -37,7 +39,9 @@ export function* plan(agent: Agent, start: Point, query: Query, work: Work): Tas
 }
 
 function hasSameEnds(before: Trip, now: Trip): boolean {
-  const [was, is] = [before, now].map(({ start, partial, targets }) => JSON.stringify([start?.tip, partial && targets.places.map(({ tip }) => tip)]));
+  const [was, is] = [before, now].map(({ start, partial, targets }) =>
+    JSON.stringify([start?.tip, partial && targets.places.map(({ tip }) => tip)]),
+  );
   return was === is;
 }
 
@@ -50,6 +54,8 @@ function mayBeBeaten(agent: Agent, { version, start }: Trip, route: Route, query
   return cells.log.since(version).some(({ left, top, right, bottom }) => {
     const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
     const spread = distance(middle, { x: left, y: top }) + 2 * radius + 1;
-    return query.goals.some((goal) => distance(start?.tip ?? goal, middle) + distance(middle, goal) - 2 * spread < length);
+    return query.goals.some(
+      (goal) => distance(start?.tip ?? goal, middle) + distance(middle, goal) - 2 * spread < length,
+    );
   });
 }

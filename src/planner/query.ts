@@ -35,7 +35,9 @@ export function readQuery(agent: Agent, goal: Goal, options: QueryOptions | unde
   if (options !== undefined) checkOptions('The query', options, known);
   const { nearest = false, within = 0, escape = 0 } = options ?? {};
   const isList = Array.isArray(goal);
-  const given = isList ? Array.from(goal as Point[], (point, index) => checkPoint(`goal[${index}]`, point)) : [checkPoint('goal', goal as Point)];
+  const given = isList
+    ? Array.from(goal as Point[], (point, index) => checkPoint(`goal[${index}]`, point))
+    : [checkPoint('goal', goal as Point)];
   if (given.length > 1) agent.require('agents', 'several goals');
   if (checkBoolean('nearest', nearest)) agent.require('agents', 'the option nearest');
   if (checkLimit('within', within) > 0) agent.require('agents', 'the option within');
@@ -54,6 +56,7 @@ export function readQuery(agent: Agent, goal: Goal, options: QueryOptions | unde
 /** The index of the goal nearest to a point of the floor, as the crow flies, or -1 if there are none. */
 export function closestGoal({ goals }: Query, point: Point): number {
   let closest = goals.length > 0 ? 0 : -1;
-  for (let index = 1; index < goals.length; index++) if (distance(goals[index], point) < distance(goals[closest], point)) closest = index;
+  for (let index = 1; index < goals.length; index++)
+    if (distance(goals[index], point) < distance(goals[closest], point)) closest = index;
   return closest;
 }

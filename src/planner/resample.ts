@@ -8,7 +8,8 @@ const MOST_POINTS = 1e7;
 export function resample(path: readonly Point[], spacing: number): Point[] {
   const turns = checkPath(path);
   const least = lengthOf(turns) / MOST_POINTS;
-  if (checkPositive('spacing', spacing) < least) refuse('spacing', `at least ${least}, which gives ten million points`, spacing);
+  if (checkPositive('spacing', spacing) < least)
+    refuse('spacing', `at least ${least}, which gives ten million points`, spacing);
   const points = turns.slice(0, 1);
   for (let index = 1; index < turns.length; index++) {
     const pieces = Math.ceil(distance(turns[index - 1], turns[index]) / spacing - 1e-9);

@@ -24,7 +24,16 @@ export type Route<P = Point> = {
 } & ({ status: 'found' | 'partial'; goalIndex: number } | { status: 'no-path'; reason: NoPathReason });
 
 export function noPath<P>(reason: NoPathReason, algorithm: string, { expansions, sightChecks }: Stats): Route<P> {
-  return { status: 'no-path', reason, path: [], length: Infinity, cost: Infinity, turns: 0, algorithm, stats: { expansions, sightChecks } };
+  return {
+    status: 'no-path',
+    reason,
+    path: [],
+    length: Infinity,
+    cost: Infinity,
+    turns: 0,
+    algorithm,
+    stats: { expansions, sightChecks },
+  };
 }
 
 /** A point this close to the line through its neighbours, in cells, is no turn. */

@@ -30,7 +30,10 @@ export function savePlanner(planner: Planner): Uint8Array {
   const index = planner.currentIndex;
   const header: Header = {
     grid: { width, height, frame: { cellSize, origin, rotation }, hasCosts: cells.costs !== undefined },
-    options: { ...options, algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options } },
+    options: {
+      ...options,
+      algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options },
+    },
     index: index && {
       version: INDEX_VERSION,
       kind: index.kind,
@@ -65,9 +68,12 @@ export function loadPlanner(saved: Uint8Array): Planner {
   const bytes = inPlace ? saved : new Uint8Array(saved);
   const [, , version, sum, length, headerLength] = new Uint32Array(bytes.buffer, bytes.byteOffset, PREAMBLE / 4);
   if (version > FORMAT_VERSION) {
-    throw new Error(`The saved planner has format version ${version}, newer than the ${FORMAT_VERSION} that this anyangle reads. Upgrade anyangle.`);
+    throw new Error(
+      `The saved planner has format version ${version}, newer than the ${FORMAT_VERSION} that this anyangle reads. Upgrade anyangle.`,
+    );
   }
-  if (bytes.length < length) throw new Error(`The saved planner is truncated: it has ${bytes.length} of its ${length} bytes.`);
+  if (bytes.length < length)
+    throw new Error(`The saved planner is truncated: it has ${bytes.length} of its ${length} bytes.`);
   if (version < 1 || bytes.length > length || sum !== checksum(bytes)) {
     throw new Error('The saved planner is corrupt: its checksum does not match. Save it again.');
   }
@@ -87,7 +93,9 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
     if (at > bytes.length) throw new Error('a section runs past its end.');
     return new Kind(bytes.buffer as ArrayBuffer, bytes.byteOffset + start, length);
   };
-  const text = Array.from(bytes.subarray(PREAMBLE, PREAMBLE + headerLength), (code) => String.fromCharCode(code)).join('');
+  const text = Array.from(bytes.subarray(PREAMBLE, PREAMBLE + headerLength), (code) => String.fromCharCode(code)).join(
+    '',
+  );
   const { grid: shape, options, index } = JSON.parse(text) as Header;
   const { width, height } = shape;
   checkSize(width, height);
@@ -100,9 +108,14 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
     for (let cell = 0; cell < costs.length; cell++) checkCost(cell % width, (cell / width) | 0, costs[cell]);
   }
 
-  const factory = options.algorithm && (algorithms[options.algorithm.name] as (options: object) => PlannerOptions['algorithm']);
-  const planner = new Planner(grid, { ...options, algorithm: options.algorithm && factory?.(options.algorithm.options) });
-  if (index?.version === INDEX_VERSION) planner.useIndex({ kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
+  const factory =
+    options.algorithm && (algorithms[options.algorithm.name] as (options: object) => PlannerOptions['algorithm']);
+  const planner = new Planner(grid, {
+    ...options,
+    algorithm: options.algorithm && factory?.(options.algorithm.options),
+  });
+  if (index?.version === INDEX_VERSION)
+    planner.useIndex({ kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
   if (index && !planner.prepared) planner.prepare();
   return planner;
 }
@@ -116,6 +129,7 @@ function padded(length: number): number {
 function checksum(bytes: Uint8Array): number {
   const words = new Int32Array(bytes.buffer, bytes.byteOffset, Math.floor(bytes.length / 4));
   let sum = 0;
-  for (let at = CHECKED_FROM / 4; at < words.length; at++) sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ words[at], 0x9e3779b1);
+  for (let at = CHECKED_FROM / 4; at < words.length; at++)
+    sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ words[at], 0x9e3779b1);
   return sum >>> 0;
 }

@@ -69,7 +69,9 @@ function isReachable({ world, from, pacer }: Reach, cell: Cell): boolean {
 function closestTo(reach: Reach, goal: Point, limit: number): Anchor[] {
   const { world, from, pacer } = reach;
   const candidates = [
-    ...nearestSpots(world.floor, goal, limit, { reachable: from && { from, regions: world.regions, pacer } }).map(onFloor),
+    ...nearestSpots(world.floor, goal, limit, { reachable: from && { from, regions: world.regions, pacer } }).map(
+      onFloor,
+    ),
     ...restingPlaces(world, goal).filter((anchor) => isReachable(reach, anchor)),
   ];
   const least = candidates.reduce((best, { tip }) => Math.min(best, distance(tip, goal)), limit);

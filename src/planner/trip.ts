@@ -87,7 +87,8 @@ export class Trip {
   route(trail: Trail | undefined, stats: Stats): Route {
     const { name, abilities } = this.engine.algorithm;
     let way = trail && this.wayAlong(trail);
-    if (!way || (this.straight && abilities.anyAngle && this.price(this.straight) <= this.price(way) + EPSILON)) way = this.straight;
+    if (!way || (this.straight && abilities.anyAngle && this.price(this.straight) <= this.price(way) + EPSILON))
+      way = this.straight;
     // Inside a cell that is walled in on all sides, a lattice may have no vertex to step on.
     if (!way && this.from) way = this.straightWay(this.from.tip);
     if (!way) return noPath(this.reason, name, stats);
@@ -123,7 +124,8 @@ export class Trip {
     const { query, agent } = this;
     let best: Way | undefined;
     for (const [goalIndex, goal] of query.goals.entries()) {
-      const end = query.within > 0 ? findFooting(agent.world, towardsCentre(from, goal, query.within)) : this.footings[goalIndex];
+      const end =
+        query.within > 0 ? findFooting(agent.world, towardsCentre(from, goal, query.within)) : this.footings[goalIndex];
       if (!end || !movesStraight(agent.world, from, end.tip)) continue;
       const way = { points: [from, end.tip], goalIndex, exact: query.within === 0 };
       if (!best || this.price(way) < this.price(best)) best = way;
@@ -138,15 +140,18 @@ export class Trip {
     if (points.length === 1) points.push(points[0]);
     // A link that only rounding made is no turn.
     if (from && from.tail > 0) points.splice(0, distance(from, from.tip) < TOLERANCE / 10 ? 1 : 0, from.tip);
-    if (target && target.tail > 0) points.splice(distance(target, target.tip) < TOLERANCE / 10 ? -1 : points.length, 1, target.tip);
-    if (query.within === 0 || this.partial) return { points, goalIndex: target?.goalIndex ?? 0, exact: target?.exact ?? false };
+    if (target && target.tail > 0)
+      points.splice(distance(target, target.tip) < TOLERANCE / 10 ? -1 : points.length, 1, target.tip);
+    if (query.within === 0 || this.partial)
+      return { points, goalIndex: target?.goalIndex ?? 0, exact: target?.exact ?? false };
 
     for (let index = 1; index < points.length; index++) {
       const [a, b] = [points[index - 1], points[index]];
       const entry = query.goals.reduce((least, goal) => Math.min(least, entersAt(a, b, goal, query.within)), Infinity);
       if (entry === Infinity) continue;
       points.length = index;
-      if (index === 1 || entry * distance(a, b) > EPSILON) points.push((1 - entry) * distance(a, b) > EPSILON ? lerp(a, b, entry) : b);
+      if (index === 1 || entry * distance(a, b) > EPSILON)
+        points.push((1 - entry) * distance(a, b) > EPSILON ? lerp(a, b, entry) : b);
     }
     return { points, goalIndex: closestGoal(query, points[points.length - 1]), exact: false };
   }

@@ -10,7 +10,7 @@ const ROUNDER = 2 ** 22;
 const CLOSED = -1;
 
 /**
- * The open and closed sets of one search, over nodes numbered from 0. The open set is a 4-ary indexed
+ * The open and closed sets of one search, over nodes numbered from 0. The open set is a binary indexed
  * heap ordered by f, then by g, then first come, first served.
  *
  * The arrays are never cleared. Every accepted offer gets a rising serial number, and a node whose
@@ -65,13 +65,14 @@ export class Frontier {
     return this.serial[node] >= this.firstSerial && this.slot[node] === CLOSED;
   }
 
-  /** A number that stands for a reached node at its present g. No other search uses it, until `isNew` is true again. */
+  /** A number that stands for a reached node at its present g. No other search uses it, until `firstStamp` is 1 again. */
   stamp(node: number): number {
     return this.serial[node];
   }
 
-  get isNew(): boolean {
-    return this.firstSerial === 1;
+  /** No stamp of this search is below it, and every stamp of an earlier one is. */
+  get firstStamp(): number {
+    return this.firstSerial;
   }
 
   /** The node's g, or Infinity if it has not been reached. */
@@ -109,19 +110,15 @@ export class Frontier {
     const node = heapNodes[size];
     const key = heapKeys[size];
     let at = 0;
-    for (let first = 1; first < size; first = 4 * at + 1) {
-      let child = first;
-      let childKey = heapKeys[first];
-      const end = first + 4 < size ? first + 4 : size;
-      for (let other = first + 1; other < end; other++) {
-        const otherKey = heapKeys[other];
-        if (otherKey < childKey || (otherKey === childKey && this.winsTie(heapNodes[other], heapNodes[child]))) {
-          child = other;
-          childKey = otherKey;
-        }
-      }
+    for (let child = 1; child < size; child = 2 * at + 1) {
+      const left = heapKeys[child];
+      const right = heapKeys[child + 1];
+      // A branch here could not be predicted. Past the end lies the moving node itself, which stops the descent.
+      child += +(right < left);
+      if (left === right && this.winsTie(heapNodes[child + 1], heapNodes[child])) child++;
+      const childKey = heapKeys[child];
       const childNode = heapNodes[child];
-      if (key < childKey || (key === childKey && this.winsTie(node, childNode))) break;
+      if (key <= childKey && (key < childKey || child === size || this.winsTie(node, childNode))) break;
       heapNodes[at] = childNode;
       heapKeys[at] = childKey;
       slot[childNode] = at;
@@ -145,7 +142,7 @@ export class Frontier {
     const { heapNodes, heapKeys, slot } = this;
     let at = from;
     while (at > 0) {
-      const above = (at - 1) >> 2;
+      const above = (at - 1) >> 1;
       const aboveKey = heapKeys[above];
       const aboveNode = heapNodes[above];
       if (aboveKey < key || (aboveKey === key && this.winsTie(aboveNode, node))) break;

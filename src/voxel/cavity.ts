@@ -1,7 +1,14 @@
 import type { Nodes } from './nodes.ts';
 import type { Point3, Voxels } from './voxels.ts';
 
-const FACES = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+const FACES = [
+  [1, 0, 0],
+  [-1, 0, 0],
+  [0, 1, 0],
+  [0, -1, 0],
+  [0, 0, 1],
+  [0, 0, -1],
+];
 
 /**
  * A flood from the goal that runs beside the search, a little at a time. If it runs dry before it meets the

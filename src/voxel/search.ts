@@ -10,12 +10,18 @@ import { norm3, type Point3, type Voxels } from './voxels.ts';
 export type VoxelAlgorithm = 'lazy-theta' | 'theta' | 'astar';
 
 /** The 26 steps. The level ones come first and in the order of 2D, so that a single layer breaks its ties the same way. */
-const STEPS = [0, 1, -1].flatMap((dz) => [...STEP_X.slice(0, 8).map((dx, step) => [dx, STEP_Y[step], dz]), ...(dz === 0 ? [] : [[0, 0, dz]])]);
+const STEPS = [0, 1, -1].flatMap((dz) => [
+  ...STEP_X.slice(0, 8).map((dx, step) => [dx, STEP_Y[step], dz]),
+  ...(dz === 0 ? [] : [[0, 0, dz]]),
+]);
 const [DX, DY, DZ] = [0, 1, 2].map((axis) => Int32Array.from(STEPS, (step) => step[axis]));
 const LENGTHS = Float64Array.from(STEPS, ([dx, dy, dz]) => norm3(dx, dy, dz));
 /** A step needs every voxel of its bounding box. These are their bits in `Voxels.around`. */
 const BOXES = Int32Array.from(STEPS, ([dx, dy, dz]) =>
-  [0, 1, 2, 3, 4, 5, 6, 7].reduce((box, corner) => box | (1 << (13 + (corner & 1 ? dx : 0) + (corner & 2 ? 3 * dy : 0) + (corner & 4 ? 9 * dz : 0))), 0),
+  [0, 1, 2, 3, 4, 5, 6, 7].reduce(
+    (box, corner) => box | (1 << (13 + (corner & 1 ? dx : 0) + (corner & 2 ? 3 * dy : 0) + (corner & 4 ? 9 * dz : 0))),
+    0,
+  ),
 );
 /** The grid distance of a last leg to a point between centres exceeds its length by less than this. */
 const LAST_LEG_EXCESS = 0.2;
@@ -41,7 +47,15 @@ export class VoxelSearch {
   private readonly near = new Int32Array(32);
   private readonly nearPoints = new Float64Array(4 * 32);
 
-  constructor(voxels: Voxels, nodes: Nodes, algorithm: VoxelAlgorithm, weight: number, start: Point3, goal: Point3, work: Work) {
+  constructor(
+    voxels: Voxels,
+    nodes: Nodes,
+    algorithm: VoxelAlgorithm,
+    weight: number,
+    start: Point3,
+    goal: Point3,
+    work: Work,
+  ) {
     this.voxels = voxels;
     this.nodes = nodes;
     this.frontier = nodes.frontier;
@@ -58,7 +72,12 @@ export class VoxelSearch {
     this.startLinks = this.root === START ? this.centresNear(start) : [];
     this.goalLinks = this.end === GOAL ? this.centresNear(goal) : [];
     const close = Math.max(Math.abs(start.x - goal.x), Math.abs(start.y - goal.y), Math.abs(start.z - goal.z)) <= 1;
-    if (this.root === START && this.end === GOAL && close && sees(voxels, start.x, start.y, start.z, goal.x, goal.y, goal.z)) {
+    if (
+      this.root === START &&
+      this.end === GOAL &&
+      close &&
+      sees(voxels, start.x, start.y, start.z, goal.x, goal.y, goal.z)
+    ) {
       this.startLinks.push(GOAL);
       this.goalLinks.push(START);
     }
@@ -102,7 +121,8 @@ export class VoxelSearch {
         straight = tried[neighbor] !== frontier.stamp(parent) && sees(this.voxels, from.x, from.y, from.z, x, y, z);
         tried[neighbor] = frontier.stamp(parent);
       }
-      if (straight || path1 < known) frontier.open(neighbor, straight ? parent : node, straight ? path2 : path1, this.estimate(x, y, z));
+      if (straight || path1 < known)
+        frontier.open(neighbor, straight ? parent : node, straight ? path2 : path1, this.estimate(x, y, z));
     }
   }
 
@@ -138,7 +158,15 @@ export class VoxelSearch {
       for (let step = 0; step < 26; step++) {
         if (walls & BOXES[step]) continue;
         const neighbor = nodes.at(col + DX[step], row + DY[step], layer + DZ[step]);
-        if (frontier.isClosed(neighbor) === closed) this.list(count++, neighbor, col + DX[step] + 0.5, row + DY[step] + 0.5, layer + DZ[step] + 0.5, LENGTHS[step]);
+        if (frontier.isClosed(neighbor) === closed)
+          this.list(
+            count++,
+            neighbor,
+            col + DX[step] + 0.5,
+            row + DY[step] + 0.5,
+            layer + DZ[step] + 0.5,
+            LENGTHS[step],
+          );
       }
     }
     if (this.root !== START && this.end !== GOAL) return count;
@@ -147,7 +175,8 @@ export class VoxelSearch {
     if (node > GOAL && this.startLinks.includes(node)) links.push(START);
     for (const other of links) {
       const [a, b] = [this.point(node), this.point(other)];
-      if (frontier.isClosed(other) === closed) this.list(count++, other, b.x, b.y, b.z, norm3(b.x - a.x, b.y - a.y, b.z - a.z));
+      if (frontier.isClosed(other) === closed)
+        this.list(count++, other, b.x, b.y, b.z, norm3(b.x - a.x, b.y - a.y, b.z - a.z));
     }
     return count;
   }
@@ -183,7 +212,8 @@ export class VoxelSearch {
     for (let layer = Math.ceil(z - 1.5); layer <= z + 0.5; layer++) {
       for (let row = Math.ceil(y - 1.5); row <= y + 0.5; row++) {
         for (let col = Math.ceil(x - 1.5); col <= x + 0.5; col++) {
-          const visible = !this.voxels.isWall(col, row, layer) && sees(this.voxels, x, y, z, col + 0.5, row + 0.5, layer + 0.5);
+          const visible =
+            !this.voxels.isWall(col, row, layer) && sees(this.voxels, x, y, z, col + 0.5, row + 0.5, layer + 0.5);
           if (visible) centres.push(this.nodes.at(col, row, layer));
         }
       }

@@ -24,9 +24,12 @@ export function sees(voxels: Voxels, x0: number, y0: number, z0: number, x1: num
   const dz = z1 - z0;
   // One order for both directions keeps the answer symmetric for real endpoints too.
   if ((dx || dy || dz) < 0) return sees(voxels, x1, y1, z1, x0, y0, z0);
-  if (dx === 0 && Number.isInteger(x0)) return [x0 - NUDGE, x0 + NUDGE].every((x) => sees(voxels, x, y0, z0, x, y1, z1));
-  if (dy === 0 && Number.isInteger(y0)) return [y0 - NUDGE, y0 + NUDGE].every((y) => sees(voxels, x0, y, z0, x1, y, z1));
-  if (dz === 0 && Number.isInteger(z0)) return [z0 - NUDGE, z0 + NUDGE].every((z) => sees(voxels, x0, y0, z, x1, y1, z));
+  if (dx === 0 && Number.isInteger(x0))
+    return [x0 - NUDGE, x0 + NUDGE].every((x) => sees(voxels, x, y0, z0, x, y1, z1));
+  if (dy === 0 && Number.isInteger(y0))
+    return [y0 - NUDGE, y0 + NUDGE].every((y) => sees(voxels, x0, y, z0, x1, y, z1));
+  if (dz === 0 && Number.isInteger(z0))
+    return [z0 - NUDGE, z0 + NUDGE].every((z) => sees(voxels, x0, y0, z, x1, y1, z));
 
   const spanX = dx || 1;
   const spanY = Math.abs(dy) || 1;
@@ -46,24 +49,24 @@ export function sees(voxels: Voxels, x0: number, y0: number, z0: number, x1: num
   const stepY = dy > 0 ? voxels.rowStride : -voxels.rowStride;
   const stepZ = dz > 0 ? voxels.layerStride : -voxels.layerStride;
 
-  for (let index = voxels.indexOf(col, row, layer); ; ) {
+  for (let index = voxels.indexOf(col, row, layer); ;) {
     const now = nextX < nextY ? (nextX < nextZ ? nextX : nextZ) : nextY < nextZ ? nextY : nextZ;
     if (now >= end) return true;
     let x = 0;
     let y = 0;
     let z = 0;
     if (nextX <= now + slack) {
-x = 1;
-nextX += perX;
-}
+      x = 1;
+      nextX += perX;
+    }
     if (nextY <= now + slack) {
-y = stepY;
-nextY += perY;
-}
+      y = stepY;
+      nextY += perY;
+    }
     if (nextZ <= now + slack) {
-z = stepZ;
-nextZ += perZ;
-}
+      z = stepZ;
+      nextZ += perZ;
+    }
     const step = x + y + z;
     if (voxels.bit(index + step)) return false;
     if (step !== x && step !== y && step !== z) {

@@ -35,7 +35,8 @@ export class VoxelGrid {
     this.width = checkInteger('The width', width, 1, LONGEST_SIDE);
     this.height = checkInteger('The height', height, 1, LONGEST_SIDE);
     this.depth = checkInteger('The depth', depth, 1, LONGEST_SIDE);
-    if (width * height * depth > MOST_VOXELS) refuse('width × height × depth', `at most ${MOST_VOXELS} voxels`, width * height * depth);
+    if (width * height * depth > MOST_VOXELS)
+      refuse('width × height × depth', `at most ${MOST_VOXELS} voxels`, width * height * depth);
     checkOptions('The frame', frame, ['cellSize', 'origin']);
     const { cellSize = 1, origin = { x: 0, y: 0, z: 0 } } = frame;
     this.origin = Object.freeze(checkPoint3('origin', origin));
@@ -76,5 +77,6 @@ export class VoxelGrid {
 }
 
 function checkWhole(col: number, row: number, layer: number): void {
-  for (const index of [col, row, layer]) if (!Number.isInteger(index)) refuse('Each of col, row and layer', 'a whole number', index);
+  for (const index of [col, row, layer])
+    if (!Number.isInteger(index)) refuse('Each of col, row and layer', 'a whole number', index);
 }

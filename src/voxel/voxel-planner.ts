@@ -64,14 +64,16 @@ export class VoxelPlanner {
       } finally {
         this.spare.giveBack(nodes);
       }
-      if (points && (version === voxels.version || this.isClear(points))) return this.routeAlong(points, start, goal, work);
+      if (points && (version === voxels.version || this.isClear(points)))
+        return this.routeAlong(points, start, goal, work);
       if (version === voxels.version) return noPath('unreachable', algorithm, work);
     }
   }
 
   private faultOf(end: 'start' | 'goal', point: Point3): NoPathReason | undefined {
     const { width, height, depth, voxels } = this.grid;
-    if (Math.min(point.x, point.y, point.z, width - point.x, height - point.y, depth - point.z) < 0) return `${end}-outside`;
+    if (Math.min(point.x, point.y, point.z, width - point.x, height - point.y, depth - point.z) < 0)
+      return `${end}-outside`;
     return isFree(voxels, point) ? undefined : `${end}-blocked`;
   }
 
@@ -85,9 +87,19 @@ export class VoxelPlanner {
 
   private routeAlong(points: Point3[], start: Point3, goal: Point3, { expansions, sightChecks }: Work): VoxelRoute {
     const turns = points.slice(1, -1).filter((point, index) => isTurn(points[index], point, points[index + 2]));
-    const path = distance3(start, goal) === 0 ? [start] : [start, ...turns.map((point) => this.grid.toWorld(point)), goal];
+    const path =
+      distance3(start, goal) === 0 ? [start] : [start, ...turns.map((point) => this.grid.toWorld(point)), goal];
     const length = path.reduce((sum, point, index) => sum + distance3(path[index - 1] ?? point, point), 0);
-    return { status: 'found', goalIndex: 0, path, length, cost: length, turns: turns.length, algorithm: this.algorithm, stats: { expansions, sightChecks } };
+    return {
+      status: 'found',
+      goalIndex: 0,
+      path,
+      length,
+      cost: length,
+      turns: turns.length,
+      algorithm: this.algorithm,
+      stats: { expansions, sightChecks },
+    };
   }
 }
 

@@ -34,7 +34,8 @@ export class Mirror {
     if (!copy || index !== copy.index || area > MOST_EDITED_CELLS) return { saved: this.saved(), edits: [] };
     const edits: number[] = [];
     for (const { left, top, right, bottom } of boxes) {
-      for (let row = top; row <= bottom; row++) for (let col = left; col <= right; col++) edits.push(col, row, grid.getCost(col, row));
+      for (let row = top; row <= bottom; row++)
+        for (let col = left; col <= right; col++) edits.push(col, row, grid.getCost(col, row));
     }
     return { edits };
   }

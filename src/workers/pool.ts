@@ -68,7 +68,7 @@ export class PlannerPool {
     const copies = queries.map((query) => this.copyOf(query));
     const jobs: Promise<Route[]>[] = [];
     // Jobs shrink towards the end, so that the workers finish together.
-    for (let at = 0; at < copies.length; ) {
+    for (let at = 0; at < copies.length;) {
       const size = Math.min(LARGEST_JOB, Math.ceil((copies.length - at) / (4 * this.seats.length)));
       jobs.push(this.submit(copies.slice(at, (at += size))));
     }
@@ -127,7 +127,11 @@ export class PlannerPool {
       this.dispatch();
     };
     const thread = startThread(onReply, (cause) => {
-      if (seat.thread === thread) void this.vacate(seat, new Error('A worker of the PlannerPool died, and its queries with it. Ask them again.', { cause }));
+      if (seat.thread === thread)
+        void this.vacate(
+          seat,
+          new Error('A worker of the PlannerPool died, and its queries with it. Ask them again.', { cause }),
+        );
     });
     return thread;
   }

@@ -9,7 +9,10 @@ export const pathLength = (path) => path.slice(1).reduce((sum, point, index) => 
 /** The fractions of the segment at which it enters and leaves a closed box, or nothing if it misses. */
 function clip(a, b, left, top, right, bottom) {
   let [enter, leave] = [0, 1];
-  for (const [from, step, low, high] of [[a.x, b.x - a.x, left, right], [a.y, b.y - a.y, top, bottom]]) {
+  for (const [from, step, low, high] of [
+    [a.x, b.x - a.x, left, right],
+    [a.y, b.y - a.y, top, bottom],
+  ]) {
     if (step === 0 && (from < low || from > high)) return undefined;
     if (step === 0) continue;
     enter = Math.max(enter, Math.min((low - from) / step, (high - from) / step));
@@ -31,7 +34,12 @@ function* cellsAround(a, b, reach) {
 
 export function isPinch(rows, x, y) {
   if (!Number.isInteger(x) || !Number.isInteger(y)) return false;
-  const [nw, ne, sw, se] = [isWall(rows, x - 1, y - 1), isWall(rows, x, y - 1), isWall(rows, x - 1, y), isWall(rows, x, y)];
+  const [nw, ne, sw, se] = [
+    isWall(rows, x - 1, y - 1),
+    isWall(rows, x, y - 1),
+    isWall(rows, x - 1, y),
+    isWall(rows, x, y),
+  ];
   return nw === se && ne === sw && nw !== ne;
 }
 
@@ -49,8 +57,14 @@ export function isLegalSegment(rows, rule, a, b) {
     if (!isWall(rows, col, row)) continue;
     if (rule === 'centers' && clip(a, b, col - 1e-11, row - 1e-11, col + 1 + 1e-11, row + 1 + 1e-11)) return false;
     // Two walls side by side make one box, which closes the seam between them; four close the point where they meet.
-    for (const [wide, high] of [[0, 0], [1, 0], [0, 1], [1, 1]]) {
-      const solid = isWall(rows, col + wide, row) && isWall(rows, col, row + high) && isWall(rows, col + wide, row + high);
+    for (const [wide, high] of [
+      [0, 0],
+      [1, 0],
+      [0, 1],
+      [1, 1],
+    ]) {
+      const solid =
+        isWall(rows, col + wide, row) && isWall(rows, col, row + high) && isWall(rows, col + wide, row + high);
       if (solid && clip(a, b, col + SLACK, row + SLACK, col + 1 + wide - SLACK, row + 1 + high - SLACK)) return false;
     }
   }
@@ -58,7 +72,8 @@ export function isLegalSegment(rows, rule, a, b) {
 }
 
 export const isLegalPoint = (rows, rule, point) => isLegalSegment(rows, rule, point, point);
-export const isLegalPath = (rows, rule, path) => path.every((point, index) => isLegalSegment(rows, rule, path[index - 1] ?? point, point));
+export const isLegalPath = (rows, rule, path) =>
+  path.every((point, index) => isLegalSegment(rows, rule, path[index - 1] ?? point, point));
 
 /** Every point at which a path may turn. */
 export function turningPoints(rows, rule) {
@@ -72,7 +87,11 @@ export function turningPoints(rows, rule) {
 export function shortestFrom(rows, rule, start) {
   const open = turningPoints(rows, rule).map((point) => ({ point, length: Infinity }));
   const closed = [];
-  for (let next = { point: start, length: 0 }; next && next.length < Infinity; next = open.sort((a, b) => b.length - a.length).pop()) {
+  for (
+    let next = { point: start, length: 0 };
+    next && next.length < Infinity;
+    next = open.sort((a, b) => b.length - a.length).pop()
+  ) {
     closed.push(next);
     for (const other of open) {
       const length = next.length + gap(next.point, other.point);
@@ -80,7 +99,9 @@ export function shortestFrom(rows, rule, start) {
     }
   }
   return (goal) => {
-    const ways = closed.map(({ point, length }) => ({ point, length: length + gap(point, goal) })).sort((a, b) => a.length - b.length);
+    const ways = closed
+      .map(({ point, length }) => ({ point, length: length + gap(point, goal) }))
+      .sort((a, b) => a.length - b.length);
     return ways.find(({ point }) => isLegalSegment(rows, rule, point, goal))?.length ?? Infinity;
   };
 }
@@ -91,7 +112,13 @@ export function clearance(rows, a, b, reach) {
   for (const [col, row] of cellsAround(a, b, reach)) {
     if (!isWall(rows, col, row)) continue;
     if (clip(a, b, col, row, col + 1, row + 1)) return 0;
-    const outline = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]].map(([dx, dy]) => ({ x: col + dx, y: row + dy }));
+    const outline = [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+      [0, 0],
+    ].map(([dx, dy]) => ({ x: col + dx, y: row + dy }));
     for (let side = 0; side < 4; side++) {
       const [p, q] = outline.slice(side);
       least = Math.min(least, gapToSegment(p, a, b), gapToSegment(a, p, q), gapToSegment(b, p, q));
@@ -102,15 +129,29 @@ export function clearance(rows, a, b, reach) {
 
 /** Can an upright square of side 2r slide from `a` to `b`? If so, it can by straight moves between places where it touches grid lines. */
 export function squareSlides(rows, r, a, b) {
-  const stops = (count, ...own) => [...new Set([...own, ...Array.from({ length: count + 1 }, (_, line) => [line - r, line + r]).flat()])].sort((p, q) => p - q);
+  const stops = (count, ...own) =>
+    [...new Set([...own, ...Array.from({ length: count + 1 }, (_, line) => [line - r, line + r]).flat()])].sort(
+      (p, q) => p - q,
+    );
   const [xs, ys] = [stops(rows[0].length, a.x, b.x), stops(rows.length, a.y, b.y)];
   const fits = (p, q) => [...cellsAround(p, q, r - 1e-9)].every(([col, row]) => !isWall(rows, col, row));
   const key = (i, j) => j * xs.length + i;
   const queue = [[xs.indexOf(a.x), ys.indexOf(a.y)]];
   const seen = new Set([key(...queue[0])]);
   for (const [i, j] of queue) {
-    for (const [m, n] of [[i + 1, j], [i - 1, j], [i, j + 1], [i, j - 1]]) {
-      if (xs[m] === undefined || ys[n] === undefined || seen.has(key(m, n)) || !fits({ x: xs[i], y: ys[j] }, { x: xs[m], y: ys[n] })) continue;
+    for (const [m, n] of [
+      [i + 1, j],
+      [i - 1, j],
+      [i, j + 1],
+      [i, j - 1],
+    ]) {
+      if (
+        xs[m] === undefined ||
+        ys[n] === undefined ||
+        seen.has(key(m, n)) ||
+        !fits({ x: xs[i], y: ys[j] }, { x: xs[m], y: ys[n] })
+      )
+        continue;
       seen.add(key(m, n));
       queue.push([m, n]);
     }
@@ -123,11 +164,14 @@ export function pathCost(costOf, path) {
   let sum = 0;
   for (let index = 1; index < path.length; index++) {
     const [a, b] = [path[index - 1], path[index]];
-    const cuts = [...cellsAround(a, b, 0)].flatMap(([col, row]) => clip(a, b, col, row, col + 1, row + 1) ?? []).sort((p, q) => p - q);
+    const cuts = [...cellsAround(a, b, 0)]
+      .flatMap(([col, row]) => clip(a, b, col, row, col + 1, row + 1) ?? [])
+      .sort((p, q) => p - q);
     for (let cut = 1; cut < cuts.length; cut++) {
       const middle = between(a, b, (cuts[cut - 1] + cuts[cut]) / 2);
       const piece = (cuts[cut] - cuts[cut - 1]) * gap(a, b);
-      if (piece > 1e-8) sum += piece * Math.min(...[...cellsAround(middle, middle, 1e-11)].map(([col, row]) => costOf(col, row)));
+      if (piece > 1e-8)
+        sum += piece * Math.min(...[...cellsAround(middle, middle, 1e-11)].map(([col, row]) => costOf(col, row)));
     }
   }
   return sum;

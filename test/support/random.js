@@ -10,13 +10,21 @@ export function seeded(seed) {
   const integer = (least, most) => least + Math.floor(next() * (most - least + 1));
   const pick = (choices) => choices[integer(0, choices.length - 1)];
   /** Grid lines, centres and quarters are drawn often, since that is where geometry goes wrong. */
-  const coordinate = (size) => pick([() => integer(0, size), () => integer(0, size - 1) + 0.5, () => integer(0, 4 * size) / 4, () => next() * size])();
+  const coordinate = (size) =>
+    pick([
+      () => integer(0, size),
+      () => integer(0, size - 1) + 0.5,
+      () => integer(0, 4 * size) / 4,
+      () => next() * size,
+    ])();
   return {
     next,
     integer,
     pick,
     rows(width, height, walls = pick([0.05, 0.15, 0.25, 0.4]), ground = '.') {
-      return Array.from({ length: height }, () => Array.from({ length: width }, () => (next() < walls ? '#' : pick(ground))).join(''));
+      return Array.from({ length: height }, () =>
+        Array.from({ length: width }, () => (next() < walls ? '#' : pick(ground))).join(''),
+      );
     },
     point(rows) {
       if (next() < 0.25) return { x: integer(0, rows[0].length), y: integer(0, rows.length) };
@@ -24,7 +32,12 @@ export function seeded(seed) {
     },
     frame() {
       const origin = { x: 200 * next() - 100, y: 200 * next() - 100 };
-      return pick([{}, { cellSize: 32 }, { cellSize: 0.05, origin }, { cellSize: 0.1 + next(), origin, rotation: 7 * next() }]);
+      return pick([
+        {},
+        { cellSize: 32 },
+        { cellSize: 0.05, origin },
+        { cellSize: 0.1 + next(), origin, rotation: 7 * next() },
+      ]);
     },
   };
 }
@@ -46,7 +59,10 @@ export function framing({ cellSize = 1, origin = { x: 0, y: 0 }, rotation = 0 })
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
   return {
     cellSize,
-    toWorld: ({ x, y }) => ({ x: origin.x + (x * cos - y * sin) * cellSize, y: origin.y + (x * sin + y * cos) * cellSize }),
+    toWorld: ({ x, y }) => ({
+      x: origin.x + (x * cos - y * sin) * cellSize,
+      y: origin.y + (x * sin + y * cos) * cellSize,
+    }),
     toCells(point) {
       const [x, y] = [(point.x - origin.x) / cellSize, (point.y - origin.y) / cellSize];
       const tidy = (value) => (Math.abs(value - Math.round(value)) < 1e-10 ? Math.round(value) + 0 : value);

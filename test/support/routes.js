@@ -7,7 +7,10 @@ export const at = (x, y) => ({ x, y });
 export const plannerOn = (map, options) => new Planner(Grid.fromRows(map.split('/')), options);
 
 export function assertClose(actual, expected, tolerance, context = '') {
-  assert.ok(actual === expected || Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}. ${context}`);
+  assert.ok(
+    actual === expected || Math.abs(actual - expected) <= tolerance,
+    `${actual} is not ${expected}. ${context}`,
+  );
 }
 
 export function legalPoint(random, rows, rule) {
@@ -29,7 +32,10 @@ export function assertSound(planner, rows, rule, route, start, goal) {
   assert.equal(route.turns, Math.max(0, path.length - 2));
   for (let index = 1; index < path.length; index++) {
     assert.ok(gap(path[index - 1], path[index]) > 0, `repeated point. ${context}`);
-    assert.ok(!path[index + 1] || gapToSegment(path[index], path[index - 1], path[index + 1]) > 1e-10, `collinear point. ${context}`);
+    assert.ok(
+      !path[index + 1] || gapToSegment(path[index], path[index - 1], path[index + 1]) > 1e-10,
+      `collinear point. ${context}`,
+    );
   }
 }
 

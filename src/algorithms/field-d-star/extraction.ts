@@ -18,14 +18,20 @@ interface Move {
 /** Crossings closer than this to a vertex go to the vertex. */
 const SNAP = 1e-6;
 /** The corners of a cell, in order round it. */
-const OUTLINE = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]];
+const OUTLINE = [
+  [0, 0],
+  [1, 0],
+  [1, 1],
+  [0, 1],
+  [0, 0],
+];
 
 /** `chain` leads from the root to the far end. So does the result. */
 export function* extractPath(search: LatticeSearch, chain: Point[]): Task<Point[]> {
   const root = chain[0];
   const path = [chain[chain.length - 1]];
   const mostSteps = 8 * chain.length + 8;
-  for (let at = path[0], g = Infinity; at.x !== root.x || at.y !== root.y; ) {
+  for (let at = path[0], g = Infinity; at.x !== root.x || at.y !== root.y;) {
     const move = bestMove(search, at, g, root);
     // Interpolation can lead into a dead end. The vertices that made the offers always lead home.
     if (!move || path.length > mostSteps) return chain;
@@ -80,10 +86,14 @@ function movesFrom(search: LatticeSearch, from: Point, below: number, root: Poin
         add(values[side] + crossing * rise, lerp(a, b, crossing));
       }
       // From a corner, it can pay to follow a cheap edge for a while before cutting across to the far corner.
-      for (const [near, far, opposite] of [[a, b, (side + 2) % 4], [b, a, (side + 3) % 4]] as const) {
+      for (const [near, far, opposite] of [
+        [a, b, (side + 2) % 4],
+        [b, a, (side + 3) % 4],
+      ] as const) {
         if (near.x !== from.x || near.y !== from.y) continue;
         const edge = world.price(near, far);
-        if (edge * Math.SQRT2 < c) add(values[opposite], lerp(near, far, 1 - edge / Math.sqrt(c * c - edge * edge)), corners[opposite]);
+        if (edge * Math.SQRT2 < c)
+          add(values[opposite], lerp(near, far, 1 - edge / Math.sqrt(c * c - edge * edge)), corners[opposite]);
       }
     }
   }

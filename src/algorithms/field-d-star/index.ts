@@ -27,7 +27,8 @@ function interpolate(search: LatticeSearch): Strategy {
     const otherDiagonal = (2 * axis - diagonal) & 7;
     const inside = cellCost(search, x + (STEP_X[diagonal] >> 1), y + (STEP_Y[diagonal] >> 1));
     const beside = cellCost(search, x + (STEP_X[otherDiagonal] >> 1), y + (STEP_Y[otherDiagonal] >> 1));
-    const g = (step: number): number => ((lattice.moves(vertex) >> step) & 1 ? frontier.costTo(vertex + lattice.deltas[step]) : Infinity);
+    const g = (step: number): number =>
+      (lattice.moves(vertex) >> step) & 1 ? frontier.costTo(vertex + lattice.deltas[step]) : Infinity;
     return triangleValue(g(axis), g(diagonal), inside, beside);
   };
 
@@ -35,7 +36,7 @@ function interpolate(search: LatticeSearch): Strategy {
     expand(node) {
       const x = search.x(node);
       const y = search.y(node);
-      for (let index = 0, count = search.neighbors(node, x, y, false); index < count; index++) {
+      for (let index = 0, count = search.neighbors(node, x, y); index < count; index++) {
         const [neighbor, toX, toY] = [near.nodes[index], near.xs[index], near.ys[index]];
         let g = frontier.g[node] + search.stepCost(x, y, index);
         if (node < lattice.size && neighbor < lattice.size) {

@@ -5,7 +5,7 @@ import { finish, Meter } from '../../search/budget.ts';
 import { type Index, NO_INDEX } from '../algorithm.ts';
 import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf } from '../landmarks.ts';
 import { gridSteps } from './grid-steps.ts';
-import { LatticeScratch, LatticeSearch, type LatticeSettings } from './search.ts';
+import { type Guide, LatticeScratch, LatticeSearch, type LatticeSettings } from './search.ts';
 
 const WANTED = 12;
 /**
@@ -38,11 +38,12 @@ export class CostLandmarks {
     return fits ? new CostLandmarks(world, table, rounding[0]) : undefined;
   }
 
-  guide(search: LatticeSearch, ends: number[]): (vertex: number) => number {
+  guide(search: LatticeSearch, ends: number[]): Guide {
     const bound = new LandmarkBound(this.table, this.count);
     for (const end of ends) {
       for (const vertex of end < search.lattice.size ? [end] : (search.links.get(end) ?? [])) {
-        if (vertex < search.lattice.size) bound.addExit(vertex, search.world.price(search.point(vertex), search.point(end)));
+        if (vertex < search.lattice.size)
+          bound.addExit(vertex, search.world.price(search.point(vertex), search.point(end)));
       }
     }
     return (vertex) => this.trust * bound.from(vertex);

@@ -14,7 +14,8 @@ const RIM_WIDTH = 2.3;
 export function allVertices(lattice: Lattice): number[] {
   const vertices: number[] = [];
   for (let row = 0; row < lattice.down; row++) {
-    for (let col = 0; col < lattice.across; col++) if (lattice.vertexAt(col, row) >= 0) vertices.push(row * lattice.across + col);
+    for (let col = 0; col < lattice.across; col++)
+      if (lattice.vertexAt(col, row) >= 0) vertices.push(row * lattice.across + col);
   }
   return vertices;
 }
@@ -46,7 +47,8 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
     for (const vertex of settings.linksFar ? allVertices(lattice) : []) {
       const { x, y } = towardsCentre(search.point(vertex), centre, radius);
       const spot = locate(floor, x, y);
-      if (spot && sees(floor, x, y, lattice.x(vertex), lattice.y(vertex))) nodes.push(search.addPlace({ ...spot, tail: 0 }, () => [vertex]));
+      if (spot && sees(floor, x, y, lattice.x(vertex), lattice.y(vertex)))
+        nodes.push(search.addPlace({ ...spot, tail: 0 }, () => [vertex]));
     }
     if (work.meter.late) yield;
   }

@@ -41,7 +41,9 @@ export class LatticeFlood implements Flood {
 
     const parents = settings.skipsVertices && own < 0 ? entries.map((vertex) => frontier.parent[vertex]) : [];
     const candidates = [
-      ...(own < 0 ? this.roots.filter((root) => root >= lattice.size && areLinked(search, start, search.point(root))) : []),
+      ...(own < 0
+        ? this.roots.filter((root) => root >= lattice.size && areLinked(search, start, search.point(root)))
+        : []),
       ...parents.filter((parent) => sees(floor, start.x, start.y, search.x(parent), search.y(parent))),
       ...entries,
     ];

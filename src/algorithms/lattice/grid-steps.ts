@@ -6,7 +6,7 @@ export function gridSteps(search: LatticeSearch): Strategy {
     expand(node) {
       const x = search.x(node);
       const y = search.y(node);
-      search.offerSteps(node, x, y, search.neighbors(node, x, y, false));
+      search.offerSteps(node, x, y, search.neighbors(node, x, y));
     },
   };
 }

@@ -38,6 +38,9 @@ export interface LatticeSettings {
   strategy(search: LatticeSearch): Strategy;
 }
 
+/** A second heuristic for vertices, from landmarks. */
+export type Guide = (vertex: number) => number;
+
 /** Flags on a node: it has links besides its lattice steps, or the search ends there. */
 export const LINKED = 1;
 export const GOAL = 2;
@@ -51,7 +54,7 @@ export class LatticeScratch {
   readonly frontier: Frontier;
   /** All zero between searches. */
   flags: Uint8Array;
-  /** See `ParentSight`. */
+  /** See `TunedThetaStar`. */
   witness: Int32Array;
 
   constructor(vertices: number) {
@@ -80,8 +83,8 @@ export class LatticeSearch {
   readonly floor: Floor;
   readonly lattice: Lattice;
   readonly terrain: Terrain | undefined;
-  /** Turns a cost into a g-value. */
-  readonly rate: number;
+  /** A cost divided by this is a g-value. */
+  readonly cheapest: number;
   readonly settings: LatticeSettings;
   readonly scratch: LatticeScratch;
   readonly frontier: Frontier;
@@ -90,27 +93,28 @@ export class LatticeSearch {
   /** The endpoint that a node stands for. */
   readonly places = new Map<number, Place>();
   readonly links = new Map<number, number[]>();
-  aim: Aim | undefined;
-  /** A second heuristic for vertices, from landmarks. */
-  guide: ((vertex: number) => number) | undefined;
   /** A field trusts no g above this, since it may not have grown that far. */
   ceiling = Infinity;
   private readonly extras: Place[] = [];
   private readonly flagged: number[] = [];
   private octileSlack = 0;
+  private aim: Aim | undefined;
+  private guide: Guide | undefined;
+  /** Set if the heuristic is just the straight line to one point, as it mostly is. */
+  private target: Point | undefined;
 
   constructor(world: World, settings: LatticeSettings, scratch: LatticeScratch, work: Work) {
     this.world = world;
     this.floor = world.floor;
     this.lattice = world.lattice;
     this.terrain = world.terrain;
-    this.rate = 1 / world.cells.cheapest;
+    this.cheapest = world.cells.cheapest;
     this.settings = settings;
     this.scratch = scratch;
     this.frontier = scratch.frontier;
     this.work = work;
     this.frontier.reset(settings.tieBreak);
-    if (this.frontier.isNew) scratch.witness = new Int32Array(scratch.witness.length);
+    if (this.frontier.firstStamp === 1) scratch.witness = new Int32Array(scratch.witness.length);
   }
 
   x(node: number): number {
@@ -140,7 +144,10 @@ export class LatticeSearch {
   }
 
   link(a: number, b: number): void {
-    for (const [from, to] of [[a, b], [b, a]]) {
+    for (const [from, to] of [
+      [a, b],
+      [b, a],
+    ]) {
       if (this.links.get(from)?.push(to) === undefined) this.links.set(from, [to]);
       this.flag(from, LINKED);
     }
@@ -157,7 +164,7 @@ export class LatticeSearch {
   }
 
   /** Lists in `near` the visible neighbours that may take offers, or with `closed`, the closed ones. Returns their number. */
-  neighbors(node: number, x: number, y: number, closed: boolean): number {
+  neighbors(node: number, x: number, y: number, closed = false): number {
     const { lattice, frontier, near, settings } = this;
     const all = settings.reexpand === true;
     let count = 0;
@@ -201,7 +208,21 @@ export class LatticeSearch {
   /** The cost of the step from (x, y) to the neighbour at `index` in `near`. */
   stepCost(x: number, y: number, index: number): number {
     const { near, terrain } = this;
-    return terrain ? terrain.along(x, y, near.xs[index], near.ys[index], Infinity) * this.rate : near.lengths[index];
+    return terrain
+      ? terrain.along(x, y, near.xs[index], near.ys[index], Infinity) / this.cheapest
+      : near.lengths[index];
+  }
+
+  /** One sight check: the cost of the straight line from a node to (x, y), or Infinity if it is blocked. */
+  lineCost(from: number, x: number, y: number): number {
+    const { terrain, work } = this;
+    const fromX = this.x(from);
+    const fromY = this.y(from);
+    const clear = sees(this.floor, fromX, fromY, x, y);
+    work.sightChecks++;
+    work.watch?.({ type: 'sight', from: { x: fromX, y: fromY }, to: { x, y }, clear });
+    if (!clear) return Infinity;
+    return terrain ? terrain.along(fromX, fromY, x, y, Infinity) / this.cheapest : norm(x - fromX, y - fromY);
   }
 
   /** Offers the first `count` neighbours in `near` the plain step from `node`: all of grid A*, and Theta*'s Path 1. */
@@ -226,13 +247,30 @@ export class LatticeSearch {
     return accepted;
   }
 
+  /** Until this is called there is no heuristic. */
+  aimAt(aim: Aim, guide: Guide | undefined): void {
+    this.aim = aim;
+    this.guide = guide;
+    this.target = guide || this.settings.octile || this.settings.weight !== 1 ? undefined : aim.onlyPoint;
+  }
+
   estimate(node: number, x: number, y: number): number {
+    const { size } = this.lattice;
+    return node >= size && this.scratch.flags[node] & GOAL
+      ? this.extras[node - size].tail
+      : this.estimateVertex(node, x, y);
+  }
+
+  estimateVertex(vertex: number, x: number, y: number): number {
+    const { target } = this;
+    return target ? norm(x - target.x, y - target.y) : this.estimateInFull(vertex, x, y);
+  }
+
+  private estimateInFull(node: number, x: number, y: number): number {
     const { aim, settings } = this;
     if (!aim) return 0;
-    const isVertex = node < this.lattice.size;
-    if (!isVertex && this.scratch.flags[node] & GOAL) return this.extras[node - this.lattice.size].tail;
     const h = settings.octile ? Math.max(0, aim.from(x, y, true) - this.octileSlack) : aim.from(x, y, false);
-    return this.guide && isVertex ? Math.max(h, this.guide(node)) : settings.weight * h;
+    return this.guide && node < this.lattice.size ? Math.max(h, this.guide(node)) : settings.weight * h;
   }
 
   private longMoves(x: number, y: number): number {

@@ -13,7 +13,12 @@ import { LatticeFlood } from './flood.ts';
 import { GOAL, LatticeScratch, LatticeSearch, type LatticeSettings } from './search.ts';
 
 /** Makes an algorithm out of a strategy. Endpoints, budgets, tracing and fields come with it. */
-export function latticeAlgorithm(name: string, options: object, abilities: Abilities, settings: LatticeSettings): PathAlgorithm {
+export function latticeAlgorithm(
+  name: string,
+  options: object,
+  abilities: Abilities,
+  settings: LatticeSettings,
+): PathAlgorithm {
   return { name, options: { ...options }, abilities, solver: (world) => new LatticeSolver(world, settings) };
 }
 
@@ -38,11 +43,11 @@ export class LatticeSolver implements Solver {
       const root = addEndpoint(search, start);
       for (const end of ends) {
         search.flag(end, GOAL);
-        if (end >= lattice.size && root >= lattice.size && areLinked(search, start, search.point(end))) search.link(root, end);
+        if (end >= lattice.size && root >= lattice.size && areLinked(search, start, search.point(end)))
+          search.link(root, end);
       }
-      search.aim = new Aim(goals);
       if (this.landmarks?.version !== this.world.version) this.landmarks = undefined;
-      if (!work.watch) search.guide = this.landmarks?.guide(search, ends);
+      search.aimAt(new Aim(goals), work.watch ? undefined : this.landmarks?.guide(search, ends));
       frontier.open(root, root, 0, 0);
 
       const visit = (node: number): boolean => {

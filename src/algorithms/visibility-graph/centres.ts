@@ -1,5 +1,4 @@
 // Under 'centers' a path may turn at any centre, and nothing marks out the useful ones. So every pair is tried.
-import { sees } from '../../geometry/sight.ts';
 import { norm } from '../../grid/point.ts';
 import { TIE } from '../../search/frontier.ts';
 import { allVertices } from '../lattice/endpoints.ts';
@@ -7,10 +6,16 @@ import type { LatticeSearch, LatticeSettings, Strategy } from '../lattice/search
 
 export const MOST_CENTRES = 4096;
 
-export const ALL_CENTRES: LatticeSettings = { weight: 1, tieBreak: 'larger-g', neighbors: 8, linksFar: true, strategy: tryEveryCentre };
+export const ALL_CENTRES: LatticeSettings = {
+  weight: 1,
+  tieBreak: 'larger-g',
+  neighbors: 8,
+  linksFar: true,
+  strategy: tryEveryCentre,
+};
 
 function tryEveryCentre(search: LatticeSearch): Strategy {
-  const { frontier, lattice, floor, work } = search;
+  const { frontier, lattice } = search;
   const centres = allVertices(lattice);
   return {
     expand(node) {
@@ -22,10 +27,7 @@ function tryEveryCentre(search: LatticeSearch): Strategy {
         const toY = lattice.y(centre);
         const g = frontier.g[node] + norm(toX - x, toY - y);
         if (g >= frontier.costTo(centre) - TIE) continue;
-        const clear = sees(floor, x, y, toX, toY);
-        work.sightChecks++;
-        work.watch?.({ type: 'sight', from: { x, y }, to: { x: toX, y: toY }, clear });
-        if (clear) search.offer(centre, toX, toY, node, g);
+        if (search.lineCost(node, toX, toY) < Infinity) search.offer(centre, toX, toY, node, g);
       }
     },
   };

@@ -40,7 +40,8 @@ export class Corners {
             const first = end === RIGHT && squeeze ? col : col - 1;
             const last = end === LEFT && squeeze ? col - 1 : col;
             while (table[beside + RIGHT] <= last) beside += RUN_SIZE;
-            if (table[beside + LEFT] <= first) all.push(this.numberOf(cornerKey(band, col, end === RIGHT, other < band, walls.width)));
+            if (table[beside + LEFT] <= first)
+              all.push(this.numberOf(cornerKey(band, col, end === RIGHT, other < band, walls.width)));
           }
         }
       }

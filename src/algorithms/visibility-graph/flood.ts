@@ -36,11 +36,13 @@ export class CornerFlood implements Flood {
     const direct = straightExit(graph.scan.runs.floor, start, goals.places, goals, Infinity, this.work);
     const size = graph.look(start.x, start.y);
     const legs = new Map<number, number>();
-    for (let edge = 0; edge < size; edge += EDGE_SIZE) legs.set(graph.seen[edge + TURN] >> 1, graph.seen[edge + LENGTH]);
+    for (let edge = 0; edge < size; edge += EDGE_SIZE)
+      legs.set(graph.seen[edge + TURN] >> 1, graph.seen[edge + LENGTH]);
     search.makeRoom();
 
     // No corner that is still open can beat the best path through those that are closed.
-    const through = (corner: number): number => (frontier.isClosed(corner) ? frontier.g[corner] + (legs.get(corner) ?? Infinity) : Infinity);
+    const through = (corner: number): number =>
+      frontier.isClosed(corner) ? frontier.g[corner] + (legs.get(corner) ?? Infinity) : Infinity;
     let least = direct?.cost ?? Infinity;
     for (const corner of legs.keys()) least = Math.min(least, through(corner));
     yield* this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
@@ -70,14 +72,25 @@ export class CornerFlood implements Flood {
     for (const [index, corner] of all.entries()) {
       if (index % 256 === 255 && work.meter.late) yield;
       const from = search.point(corner);
-      const exit = straightExit(graph.scan.runs.floor, from, [], goals, Math.min(this.limit + 1, frontier.costTo(corner)), work);
+      const exit = straightExit(
+        graph.scan.runs.floor,
+        from,
+        [],
+        goals,
+        Math.min(this.limit + 1, frontier.costTo(corner)),
+        work,
+      );
       if (!exit || exit.cost === 0) continue;
       const key = graph.corners.keys[corner];
       const inX = (from.x - exit.end.x) * wallSideX(key);
       const inY = (from.y - exit.end.y) * wallSideY(key);
       const level = inX >= 0 && inY < 0;
       if (!level && !(inX < 0 && inY >= 0)) continue;
-      const edge = Float64Array.of(level ? 2 * corner : 2 * corner + 1, exit.cost, Math.abs(level ? inY / inX : inX / inY));
+      const edge = Float64Array.of(
+        level ? 2 * corner : 2 * corner + 1,
+        exit.cost,
+        Math.abs(level ? inY / inX : inX / inY),
+      );
       if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit);
     }
   }

@@ -1,3 +1,4 @@
+import type { Pockets } from '../../geometry/pockets.ts';
 import { cornerLine, type Scan, wallSideX, wallSideY } from '../../geometry/scan.ts';
 import { withRoom } from '../../grid/layer.ts';
 import { type Box, norm } from '../../grid/point.ts';
@@ -60,15 +61,18 @@ export class CornerGraph {
   }
 
   /** Puts in `seen` an edge to each turn that a path from this point could take first. Returns where they end. */
-  look(x: number, y: number): number {
+  look(x: number, y: number, pockets?: Pockets): number {
+    this.scan.pockets = pockets;
     this.scan.around(x, y);
+    this.scan.pockets = undefined;
     return this.listFound(x, y);
   }
 
   /** Where a turn's edges start in `edges`. It sets `end`, and may replace `edges`. */
   edgesOf(turn: number): number {
     const at = turn * SPAN_SIZE;
-    if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(turn))) this.scanTurn(turn);
+    if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(turn)))
+      this.scanTurn(turn);
     this.end = this.spans[at + 1];
     return this.spans[at];
   }
@@ -79,7 +83,13 @@ export class CornerGraph {
     if (checked < 0 || this.editCount - checked > REMEMBERED_EDITS) return false;
     for (let edit = checked, at = 4 * turn; edit < this.editCount; edit++) {
       const box = this.edits[edit % REMEMBERED_EDITS];
-      if (box.right >= views[at] && box.bottom >= views[at + 1] && box.left <= views[at + 2] && box.top <= views[at + 3]) return false;
+      if (
+        box.right >= views[at] &&
+        box.bottom >= views[at + 1] &&
+        box.left <= views[at + 2] &&
+        box.top <= views[at + 3]
+      )
+        return false;
     }
     this.spans[turn * SPAN_SIZE + 2] = this.editCount + 1;
     return true;
@@ -93,7 +103,13 @@ export class CornerGraph {
     const upright = (turn & 1) === 1;
     const towardsX = upright ? -wallSideX(key) : wallSideX(key);
     scan.clear(x, y);
-    scan.cone(x, y, upright ? wallSideY(key) : -wallSideY(key), towardsX > 0 ? 0 : -Infinity, towardsX > 0 ? Infinity : 0);
+    scan.cone(
+      x,
+      y,
+      upright ? wallSideY(key) : -wallSideY(key),
+      towardsX > 0 ? 0 : -Infinity,
+      towardsX > 0 ? Infinity : 0,
+    );
     if (!upright) scan.ray(x, cornerLine(scan.runs, key), towardsX);
     const size = this.listFound(x, y);
 

@@ -1,3 +1,4 @@
+import { Pockets } from '../../geometry/pockets.ts';
 import type { Point } from '../../grid/point.ts';
 import type { Work } from '../../search/best-first.ts';
 import type { Goals, Index, Place, Trail } from '../algorithm.ts';
@@ -16,6 +17,7 @@ const AT_HUB = -1;
  */
 export class HubLabels {
   private readonly graph: CornerGraph;
+  private readonly pockets: Pockets;
   /** Where each turn's entries start. */
   private readonly starts: Int32Array;
   private readonly hubs: Int32Array;
@@ -31,15 +33,24 @@ export class HubLabels {
   private constructor(graph: CornerGraph, arrays: [Int32Array, Int32Array, Float32Array, Float64Array, Int32Array]) {
     const { count } = graph.corners;
     this.graph = graph;
+    this.pockets = new Pockets(graph.scan.runs);
     [this.starts, this.hubs, this.bends, this.distances, this.ways] = arrays;
     this.lengths = new Float64Array(count).fill(Infinity);
     this.entries = new Int32Array(count);
     this.reached = new Int32Array(count);
   }
 
-  static from(graph: CornerGraph, { kind, arrays: [starts, hubs, bends, distances, ways] }: Index): HubLabels | undefined {
-    if (kind !== 'hub-labels' || !(starts instanceof Int32Array) || starts.length !== 2 * graph.corners.count + 1) return undefined;
-    const fits = hubs instanceof Int32Array && bends instanceof Float32Array && distances instanceof Float64Array && ways instanceof Int32Array;
+  static from(
+    graph: CornerGraph,
+    { kind, arrays: [starts, hubs, bends, distances, ways] }: Index,
+  ): HubLabels | undefined {
+    if (kind !== 'hub-labels' || !(starts instanceof Int32Array) || starts.length !== 2 * graph.corners.count + 1)
+      return undefined;
+    const fits =
+      hubs instanceof Int32Array &&
+      bends instanceof Float32Array &&
+      distances instanceof Float64Array &&
+      ways instanceof Int32Array;
     return fits ? new HubLabels(graph, [starts, hubs, bends, distances, ways]) : undefined;
   }
 
@@ -48,19 +59,27 @@ export class HubLabels {
     const direct = straightExit(graph.scan.runs.floor, start, goals.places, goals, Infinity, work);
     if (direct && goals.places.length === 1) return { points: [start, direct.end], place: direct.place };
 
-    const reachedCount = this.spreadFrom(start);
+    const reachedCount = this.spreadFrom(
+      start,
+      goals.places.length === 1 ? this.pockets.headFor(goals.places[0]) : undefined,
+    );
     let least = direct?.cost ?? Infinity;
     let bestHub = -1;
     let bestEntry = AT_HUB;
     let bestPlace = direct?.place;
     for (const place of goals.places) {
-      const size = graph.look(place.x, place.y);
+      const size = graph.look(place.x, place.y, this.pockets.headFor(start));
       const { seen } = graph;
       for (let edge = 0; edge < size; edge += EDGE_SIZE) {
         const turn = seen[edge + TURN] | 0;
         const leg = seen[edge + LENGTH] + place.tail;
         const bend = seen[edge + BEND_IN];
-        if (leg + lengths[turn >> 1] < least) [least, bestHub, bestEntry, bestPlace] = [leg + lengths[turn >> 1], turn >> 1, AT_HUB, place];
+        if (leg + lengths[turn >> 1] < least) {
+          least = leg + lengths[turn >> 1];
+          bestHub = turn >> 1;
+          bestEntry = AT_HUB;
+          bestPlace = place;
+        }
         for (let entry = starts[turn], end = starts[turn + 1]; entry < end && bends[entry] < bend; entry++) {
           const length = leg + distances[entry] + lengths[hubs[entry]];
           if (length >= least) continue;
@@ -83,9 +102,9 @@ export class HubLabels {
   }
 
   /** Fills `lengths` and `entries` for the hubs of the corners that the start sees. Returns how many it lists in `reached`. */
-  private spreadFrom(start: Point): number {
+  private spreadFrom(start: Point, pockets: Pockets | undefined): number {
     const { graph, starts, hubs, bends, distances, lengths, entries, reached } = this;
-    const size = graph.look(start.x, start.y);
+    const size = graph.look(start.x, start.y, pockets);
     const { seen } = graph;
     let count = 0;
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {
@@ -109,7 +128,8 @@ export class HubLabels {
 
   private wayToHub(from: Point, first: number): Point[] {
     const points = [from];
-    for (let entry = first; entry !== AT_HUB; entry = this.ways[2 * entry + 1]) points.push(this.position(this.ways[2 * entry]));
+    for (let entry = first; entry !== AT_HUB; entry = this.ways[2 * entry + 1])
+      points.push(this.position(this.ways[2 * entry]));
     return points;
   }
 

@@ -3,6 +3,13 @@ import { FIRST_CORNER } from './corners.ts';
 import type { Sweep } from './sweep.ts';
 
 const SAMPLES = 48;
+/** This share of a tree's corners, those nearest its root, lie on many of its paths by chance, and get no credit. */
+const NEAR_ROOT = 0.02;
+/** The weight of a corner's first score. It takes over as the samples run out. */
+const PRIOR = 0.02;
+
+/** Takes the score of corners that are not to be credited. */
+const NOBODY = 0;
 
 /** A tree of shortest paths, laid out so that each corner's descendants follow it directly. */
 interface Tree {
@@ -25,7 +32,6 @@ export function orderHubs(sweep: Sweep, onProgress: (fraction: number) => void):
   const trees: Tree[] = [];
   for (let sample = 0; sample < SAMPLES && count > FIRST_CORNER; sample++) {
     const tree = growTree(sweep, FIRST_CORNER + Math.floor(((sample + 0.5) / SAMPLES) * (count - FIRST_CORNER)));
-    // The root lies on every path of its own tree, which says nothing about it.
     for (let place = 1; place < tree.corners.length; place++) scores[tree.corners[place]] += tree.uncovered[place];
     trees.push(tree);
     onProgress((sample + 1) / SAMPLES);
@@ -34,7 +40,7 @@ export function orderHubs(sweep: Sweep, onProgress: (fraction: number) => void):
   // Scores only fall, so a corner whose score is still what it was queued with is the best.
   const queue = new Frontier(count);
   const firstScores = scores.slice();
-  const rank = (corner: number): number => -scores[corner] - firstScores[corner] / (SAMPLES * count + 1);
+  const rank = (corner: number): number => -scores[corner] - PRIOR * firstScores[corner];
   queue.reset('smaller-g');
   for (let corner = FIRST_CORNER; corner < count; corner++) queue.open(corner, corner, rank(corner), 0);
   const order: number[] = [];
@@ -55,16 +61,17 @@ function growTree(sweep: Sweep, root: number): Tree {
   const closed: number[] = [];
   sweep.run(root, true, (corner) => closed.push(corner) > 0);
   const sizeOf = new Int32Array(sweep.graph.corners.count).fill(1);
-  for (let index = closed.length - 1; index > 0; index--) sizeOf[frontier.parent[closed[index]]] += sizeOf[closed[index]];
+  for (let index = closed.length - 1; index > 0; index--)
+    sizeOf[frontier.parent[closed[index]]] += sizeOf[closed[index]];
 
   const placeOf = new Int32Array(sizeOf.length).fill(-1);
   const [corners, parents, sizes, nextChild] = Array.from({ length: 4 }, () => new Int32Array(closed.length));
-  for (const corner of closed) {
+  for (const [rank, corner] of closed.entries()) {
     const parent = corner === root ? 0 : placeOf[frontier.parent[corner]];
     const place = nextChild[parent];
     nextChild[parent] += sizeOf[corner];
     placeOf[corner] = place;
-    corners[place] = corner;
+    corners[place] = rank < NEAR_ROOT * closed.length ? NOBODY : corner;
     parents[place] = parent;
     sizes[place] = sizeOf[corner];
     nextChild[place] = place + 1;
@@ -80,7 +87,7 @@ function cover({ corners, parents, sizes, uncovered }: Tree, place: number, scor
     uncovered[above] -= paths;
     scores[corners[above]] -= paths;
   }
-  for (let below = place; below < place + sizes[place]; ) {
+  for (let below = place; below < place + sizes[place];) {
     const skip = uncovered[below] === 0 ? sizes[below] : 1;
     scores[corners[below]] -= uncovered[below];
     uncovered[below] = 0;

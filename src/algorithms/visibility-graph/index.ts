@@ -22,7 +22,9 @@ function centreSolver(world: World): Solver {
     const free = world.floor.walls.countFree();
     if (free <= MOST_CENTRES) return solver;
     const fix = `Use thetaStar(), or the rule 'touch'.`;
-    throw new RangeError(`Under the rule 'centers', visibility-graph takes up to ${MOST_CENTRES} free cells, but the grid has ${free}. ${fix}`);
+    throw new RangeError(
+      `Under the rule 'centers', visibility-graph takes up to ${MOST_CENTRES} free cells, but the grid has ${free}. ${fix}`,
+    );
   };
   checked();
   return { solve: (...query) => checked().solve(...query), flood: (...query) => checked().flood(...query) };

@@ -18,7 +18,14 @@ export interface Exit {
 }
 
 /** The cheapest straight line from a point to one of `places` or into a circle, if one costs less than `limit`. */
-export function straightExit(floor: Floor, from: Point, places: readonly Place[], goals: Goals, limit: number, work: Work): Exit | undefined {
+export function straightExit(
+  floor: Floor,
+  from: Point,
+  places: readonly Place[],
+  goals: Goals,
+  limit: number,
+  work: Work,
+): Exit | undefined {
   let best: Exit | undefined;
   const consider = (end: Point, place: Place | undefined): void => {
     const cost = distance(from, end) + (place?.tail ?? 0);
@@ -70,7 +77,13 @@ export function* findTrail(search: CornerSearch, start: Place, goals: Goals, wor
   const visit = (node: number): boolean => {
     if (work.watch) {
       const at = node === GOAL && best ? best.end : search.point(node);
-      work.watch({ type: 'expand', at, parent: search.point(frontier.parent[node]), g: frontier.g[node], h: aim.from(at.x, at.y, false) });
+      work.watch({
+        type: 'expand',
+        at,
+        parent: search.point(frontier.parent[node]),
+        g: frontier.g[node],
+        h: aim.from(at.x, at.y, false),
+      });
     }
     if (node === GOAL) return true;
     if (node === ROOT) {
@@ -81,7 +94,10 @@ export function* findTrail(search: CornerSearch, start: Place, goals: Goals, wor
     search.expand(node);
     offerExit(node, exits.get(node));
     if (goals.centres.length > 0) {
-      offerExit(node, straightExit(floor, search.point(node), [], goals, frontier.costTo(GOAL) - frontier.g[node], work));
+      offerExit(
+        node,
+        straightExit(floor, search.point(node), [], goals, frontier.costTo(GOAL) - frontier.g[node], work),
+      );
     }
     return false;
   };

@@ -56,7 +56,8 @@ export class CornerSearch {
     const { edges, end } = graph;
     this.makeRoom();
     const g = this.frontier.g[turn >> 1];
-    for (let edge = first; edge < end && edges[edge + BEND_OUT] < bend; edge += EDGE_SIZE) this.offer(edges, edge, turn >> 1, g);
+    for (let edge = first; edge < end && edges[edge + BEND_OUT] < bend; edge += EDGE_SIZE)
+      this.offer(edges, edge, turn >> 1, g);
   }
 
   /** A closed corner is reopened if it can still improve, which only the landmarks' rounding can cause. */
@@ -93,6 +94,14 @@ export class CornerSearch {
   }
 
   private report(corner: number, parent: number, g: number, previous: number, accepted: boolean): void {
-    this.watch?.({ type: 'offer', at: this.point(corner), parent: this.point(parent), g, h: this.estimate(corner), previous, accepted });
+    this.watch?.({
+      type: 'offer',
+      at: this.point(corner),
+      parent: this.point(parent),
+      g,
+      h: this.estimate(corner),
+      previous,
+      accepted,
+    });
   }
 }

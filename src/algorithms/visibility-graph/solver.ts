@@ -46,7 +46,8 @@ export class CornerSolver implements Solver, Layer {
 
   *solve(start: Place, goals: Goals, work: Work): Task<Trail | undefined> {
     const indexed = !work.watch && goals.centres.length === 0;
-    if (indexed && this.labels && goals.places.length <= MOST_JOINED_GOALS) return this.labels.trail(start, goals, work);
+    if (indexed && this.labels && goals.places.length <= MOST_JOINED_GOALS)
+      return this.labels.trail(start, goals, work);
     const search = this.spare.take();
     search.begin(this.graph);
     if (indexed && this.landmarks) {

@@ -12,7 +12,8 @@ export function decodeImage(bytes: Uint8Array): GreyImage | undefined {
   if (start.startsWith('BM') && start.includes('\0')) return decodeBmp(bytes);
   if (/^P[1-7][\s#]/.test(start)) return decodePgm(bytes);
   if (start.startsWith('\xef\xbb\xbfP2')) return decodePgm(bytes.subarray(3));
-  if (/^(\xff\xd8\xff|GIF8|RIFF|II\*|MM.\*)/.test(start)) throw new Error('JPEG, GIF, WebP and TIFF images cannot be read. Save it as PNG.');
+  if (/^(\xff\xd8\xff|GIF8|RIFF|II\*|MM.\*)/.test(start))
+    throw new Error('JPEG, GIF, WebP and TIFF images cannot be read. Save it as PNG.');
   return undefined;
 }
 
@@ -21,6 +22,9 @@ export function fromImage({ width, height, grey, alpha }: GreyImage): MapReading
   const darkness = (pixel: number): number => ((255 - grey[pixel]) * (alpha?.[pixel] ?? 255)) / 255;
   const grid = Grid.fromCosts(width, height, (col, row) => (darkness(row * width + col) > 127.5 ? Infinity : 1));
   const notes = ['Dark pixels are walls, and light or transparent ones are free. One pixel is one unit.'];
-  if (grey.includes(205) && grey.includes(254)) notes.push('This looks like the image of a ROS map. Open its YAML file instead, to get its scale and its unknown space.');
+  if (grey.includes(205) && grey.includes(254))
+    notes.push(
+      'This looks like the image of a ROS map. Open its YAML file instead, to get its scale and its unknown space.',
+    );
   return { grid, notes };
 }

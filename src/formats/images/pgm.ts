@@ -6,7 +6,8 @@ const [HASH, ZERO, NINE, LINE_FEED, RETURN, SPACE] = [0x23, 0x30, 0x39, 0x0a, 0x
 /** Netpbm grey maps, as text (P2) or binary (P5). */
 export function decodePgm(bytes: Uint8Array): GreyImage {
   const binary = bytes[1] === ZERO + 5;
-  if (!binary && bytes[1] !== ZERO + 2) throw new Error(`Netpbm images of type P${bytes[1] - ZERO} cannot be read. Save it as PGM (P2 or P5) or PNG.`);
+  if (!binary && bytes[1] !== ZERO + 2)
+    throw new Error(`Netpbm images of type P${bytes[1] - ZERO} cannot be read. Save it as PGM (P2 or P5) or PNG.`);
   let at = 2;
   const nextNumber = (what: string): number => {
     for (; bytes[at] <= SPACE || bytes[at] === HASH; at++) {
@@ -21,20 +22,34 @@ export function decodePgm(bytes: Uint8Array): GreyImage {
   };
   const [width, height, white] = [nextNumber('the width'), nextNumber('the height'), nextNumber('the greatest value')];
   checkSize(width, height);
-  if (white < 1 || white > 65535) throw new Error(`The PGM image's greatest value must be from 1 to 65535, but is ${white}.`);
+  if (white < 1 || white > 65535)
+    throw new Error(`The PGM image's greatest value must be from 1 to 65535, but is ${white}.`);
   // In a binary file exactly one blank follows the header: the pixels after it may look like blanks too.
   const first = at + 1;
   const pixelBytes = binary && white > 255 ? 2 : 1;
-  if (bytes.length - first < width * height * pixelBytes) throw new Error(`The PGM image is truncated: it is too short for ${width} × ${height} pixels.`);
-  if (binary && bytes[at] === RETURN && bytes[first] === LINE_FEED && bytes.length - first > width * height * pixelBytes) {
-    throw new Error('The binary PGM image has had its line ends changed to CRLF, which damages its pixels. Copy it again as binary.');
+  if (bytes.length - first < width * height * pixelBytes)
+    throw new Error(`The PGM image is truncated: it is too short for ${width} × ${height} pixels.`);
+  if (
+    binary &&
+    bytes[at] === RETURN &&
+    bytes[first] === LINE_FEED &&
+    bytes.length - first > width * height * pixelBytes
+  ) {
+    throw new Error(
+      'The binary PGM image has had its line ends changed to CRLF, which damages its pixels. Copy it again as binary.',
+    );
   }
 
   const grey = new Uint8Array(width * height);
   for (let pixel = 0; pixel < grey.length; pixel++) {
     const offset = first + pixel * pixelBytes;
-    const value = !binary ? nextNumber('a pixel') : pixelBytes === 1 ? bytes[offset] : 256 * bytes[offset] + bytes[offset + 1];
-    if (value > white) throw new Error(`The PGM image has a pixel of ${value}, above its stated greatest value of ${white}.`);
+    const value = !binary
+      ? nextNumber('a pixel')
+      : pixelBytes === 1
+        ? bytes[offset]
+        : 256 * bytes[offset] + bytes[offset + 1];
+    if (value > white)
+      throw new Error(`The PGM image has a pixel of ${value}, above its stated greatest value of ${white}.`);
     grey[pixel] = Math.floor((value * 255) / white);
   }
   return { width, height, grey };

@@ -12,21 +12,29 @@ const PALETTE = 3;
 export function decodePng(bytes: Uint8Array): GreyImage {
   const chunks = listChunks(bytes);
   const header = chunks[0].data;
-  if (chunks[0].type !== 'IHDR' || header.length !== 13 || chunks.findLastIndex((chunk) => chunk.type === 'IHDR') > 0) throw new Error('The PNG image has a damaged header.');
+  if (chunks[0].type !== 'IHDR' || header.length !== 13 || chunks.findLastIndex((chunk) => chunk.type === 'IHDR') > 0)
+    throw new Error('The PNG image has a damaged header.');
   const [width, height] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4)];
   const [depth, colorType, , , interlaced] = header.subarray(8);
   checkSize(width, height);
-  if (interlaced && depth < 8) throw new Error('Interlaced PNG images of under 8 bits cannot be read. Save it without interlacing.');
+  if (interlaced && depth < 8)
+    throw new Error('Interlaced PNG images of under 8 bits cannot be read. Save it without interlacing.');
   const channels = CHANNELS[colorType] ?? 4;
   const rowBytes = Math.ceil((width * channels * depth) / 8);
   // The decoder unpacks whatever it is given, so the size is checked first. Interlacing adds at most two filter bytes a row.
   const size = (rowBytes + 1) * height;
   const pixelData = joinBytes(chunks.filter((chunk) => chunk.type === 'IDAT').map((chunk) => chunk.data));
-  if (unpack('zlib', pixelData, size + (interlaced ? height + 8 : 0)).length < size) throw new Error('The PNG image is truncated: it has too few pixels.');
+  if (unpack('zlib', pixelData, size + (interlaced ? height + 8 : 0)).length < size)
+    throw new Error('The PNG image is truncated: it has too few pixels.');
 
-  const { data, palette } = decodeChunks(bytes, chunks.filter((chunk) => chunk.type !== 'tRNS' || colorType === PALETTE));
+  const { data, palette } = decodeChunks(
+    bytes,
+    chunks.filter((chunk) => chunk.type !== 'tRNS' || colorType === PALETTE),
+  );
   const keyChunk = colorType === PALETTE ? undefined : chunks.find((chunk) => chunk.type === 'tRNS')?.data;
-  const key = keyChunk && Array.from({ length: channels }, (_, channel) => 256 * keyChunk[2 * channel] + keyChunk[2 * channel + 1]);
+  const key =
+    keyChunk &&
+    Array.from({ length: channels }, (_, channel) => 256 * keyChunk[2 * channel] + keyChunk[2 * channel + 1]);
   const white = 2 ** depth - 1;
   const toByte = (sample: number): number => Math.floor((sample * 255) / white);
   const grey = new Uint8Array(width * height);
@@ -55,11 +63,12 @@ interface Chunk {
 
 function listChunks(bytes: Uint8Array): Chunk[] {
   const chunks: Chunk[] = [];
-  for (let at = 8; chunks.at(-1)?.type !== 'IEND'; ) {
+  for (let at = 8; chunks.at(-1)?.type !== 'IEND';) {
     const end = at + 12 > bytes.length ? Infinity : at + 12 + viewOf(bytes).getUint32(at);
     if (end > bytes.length) throw new Error('The PNG image is truncated.');
     const type = String.fromCharCode(...bytes.subarray(at + 4, at + 8));
-    if (NEEDED.includes(type)) chunks.push({ type, data: bytes.subarray(at + 8, end - 4), whole: bytes.subarray(at, end) });
+    if (NEEDED.includes(type))
+      chunks.push({ type, data: bytes.subarray(at + 8, end - 4), whole: bytes.subarray(at, end) });
     at = end;
   }
   return chunks;

@@ -8,7 +8,11 @@ import { BAND_OPACITY, GROUND, type PictureOptions, ROUTE_COLORS, Scene, START }
 const channelsOf = (color: string): number[] => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
 
 /** The picture of `toSvg`, as the bytes of a PNG file. */
-export function toPng(map: Grid | MapReading, routes: Route | readonly Route[] = [], options: PictureOptions = {}): Uint8Array {
+export function toPng(
+  map: Grid | MapReading,
+  routes: Route | readonly Route[] = [],
+  options: PictureOptions = {},
+): Uint8Array {
   const scene = new Scene(map, routes, options);
   const { scale, radius, lineWidth } = scene;
   const [width, height] = [scene.grid.width * scale, scene.grid.height * scale];
@@ -25,7 +29,8 @@ export function toPng(map: Grid | MapReading, routes: Route | readonly Route[] =
     const channels = channelsOf(color);
     const points = path.map(({ x, y }) => ({ x: x * scale, y: y * scale }));
     for (const [pixel, share] of coverage(points, halfWidth * scale, width, height)) {
-      for (const [channel, value] of channels.entries()) data[3 * pixel + channel] += (value - data[3 * pixel + channel]) * share * opacity;
+      for (const [channel, value] of channels.entries())
+        data[3 * pixel + channel] += (value - data[3 * pixel + channel]) * share * opacity;
     }
   };
   for (const [index, path] of scene.paths.entries()) {
@@ -45,10 +50,21 @@ function coverage(path: Point[], reach: number, width: number, height: number): 
   for (const [index, b] of path.entries()) {
     const a = path[index - 1] ?? b;
     const squared = distance(a, b) ** 2 || 1;
-    for (let row = Math.max(0, Math.floor(Math.min(a.y, b.y) - reach - 1)); row < Math.min(height, Math.max(a.y, b.y) + reach + 1); row++) {
+    for (
+      let row = Math.max(0, Math.floor(Math.min(a.y, b.y) - reach - 1));
+      row < Math.min(height, Math.max(a.y, b.y) + reach + 1);
+      row++
+    ) {
       // Only the stretch of the segment that is about level with this row can come near it.
-      const ends = [-1, 1].map((side) => lerp(a, b, a.y === b.y ? (side + 1) / 2 : clamp((row + side * (reach + 2) - a.y) / (b.y - a.y), 0, 1)).x);
-      for (let col = Math.max(0, Math.floor(Math.min(...ends) - reach - 1)); col < Math.min(width, Math.max(...ends) + reach + 1); col++) {
+      const ends = [-1, 1].map(
+        (side) =>
+          lerp(a, b, a.y === b.y ? (side + 1) / 2 : clamp((row + side * (reach + 2) - a.y) / (b.y - a.y), 0, 1)).x,
+      );
+      for (
+        let col = Math.max(0, Math.floor(Math.min(...ends) - reach - 1));
+        col < Math.min(width, Math.max(...ends) + reach + 1);
+        col++
+      ) {
         const centre = { x: col + 0.5, y: row + 0.5 };
         const along = clamp(((centre.x - a.x) * (b.x - a.x) + (centre.y - a.y) * (b.y - a.y)) / squared, 0, 1);
         const share = Math.min(1, reach + 0.5 - distance(centre, lerp(a, b, along)));

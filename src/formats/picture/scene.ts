@@ -45,7 +45,10 @@ export class Scene {
       const { x, y } = grid.transform.toCells(point);
       return { x, y: yUp ? grid.height - y : y };
     };
-    this.paths = [routes].flat().map((route) => checkPath(route.path).map(place)).filter((path) => path.length > 0);
+    this.paths = [routes]
+      .flat()
+      .map((route) => checkPath(route.path).map(place))
+      .filter((path) => path.length > 0);
   }
 
   /** In cells. */
@@ -61,7 +64,10 @@ export class Scene {
     if (wall) return WALL;
     const cost = cells.groundCost(col, row);
     if (cost === 1) return GROUND;
-    if (cost < 1) return CHEAP[CHEAP.length - Math.ceil((CHEAP.length * Math.log(cost)) / Math.log(cells.cheapest) - 1e-9)] ?? GROUND;
+    if (cost < 1)
+      return (
+        CHEAP[CHEAP.length - Math.ceil((CHEAP.length * Math.log(cost)) / Math.log(cells.cheapest) - 1e-9)] ?? GROUND
+      );
     return DEAR[Math.ceil((DEAR.length * Math.log(cost)) / Math.log(Math.max(9, cells.dearest)) - 1e-9) - 1] ?? GROUND;
   }
 }

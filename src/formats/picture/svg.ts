@@ -7,7 +7,11 @@ import { BAND_OPACITY, GROUND, type PictureOptions, ROUTE_COLORS, Scene, START }
 const short = (value: number): number => Number(value.toFixed(4));
 
 /** Draws a map with routes on it. Pass a reader's whole result to get unknown space, and ROS maps the right way up. */
-export function toSvg(map: Grid | MapReading, routes: Route | readonly Route[] = [], options: PictureOptions = {}): string {
+export function toSvg(
+  map: Grid | MapReading,
+  routes: Route | readonly Route[] = [],
+  options: PictureOptions = {},
+): string {
   const scene = new Scene(map, routes, options);
   const { width, height } = scene.grid;
   return [
@@ -32,7 +36,9 @@ function drawCells(scene: Scene): string[] {
       runs.get(color)?.push(`M${col} ${line}h${end - col}v1H${col}z`);
     }
   }
-  return [...runs].map(([color, outlines]) => `<path fill="${color}" shape-rendering="crispEdges" d="${outlines.join('')}"/>`);
+  return [...runs].map(
+    ([color, outlines]) => `<path fill="${color}" shape-rendering="crispEdges" d="${outlines.join('')}"/>`,
+  );
 }
 
 function drawRoute({ radius, lineWidth }: Scene, path: Point[], color: string): string[] {
@@ -41,5 +47,10 @@ function drawRoute({ radius, lineWidth }: Scene, path: Point[], color: string): 
     `<polyline points="${points}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-opacity="${opacity}" stroke-linejoin="round" stroke-linecap="round"/>`;
   const dot = ({ x, y }: Point, fill: string, outline: string): string =>
     `<circle cx="${short(x)}" cy="${short(y)}" r="${short(2.2 * lineWidth)}" fill="${fill}" stroke="${outline}" stroke-width="${short(lineWidth)}"/>`;
-  return [...(radius > 0 ? [line(2 * radius, BAND_OPACITY)] : []), line(lineWidth, 1), dot(path[0], GROUND, START), dot(path[path.length - 1], color, color)];
+  return [
+    ...(radius > 0 ? [line(2 * radius, BAND_OPACITY)] : []),
+    line(lineWidth, 1),
+    dot(path[0], GROUND, START),
+    dot(path[path.length - 1], color, color),
+  ];
 }

@@ -25,9 +25,11 @@ const pathsOf = (layers: FlatLayer[]): string => listed(layers.map((layer) => qu
 
 export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, options: TiledOptions): WallChoice {
   const { property, tiles, shapes = false } = options;
-  const named = options.layer === undefined ? undefined : [options.layer].flat().flatMap((name) => layersCalled(all, name));
+  const named =
+    options.layer === undefined ? undefined : [options.layer].flat().flatMap((name) => layersCalled(all, name));
   if (tiles !== undefined) checkArray('tiles', tiles, 'an array of tile ids');
-  if (property !== undefined && typeof property !== 'string') refuse('property', 'the name of a tile property', property);
+  if (property !== undefined && typeof property !== 'string')
+    refuse('property', 'the name of a tile property', property);
   const ids = new Set(tiles?.map((id) => checkInteger('A tile id', id, 1, TILE_ID)));
   if (!checkBoolean('shapes', shapes) && property === undefined && !tiles) {
     return named ? wholeLayers(named) : evidentWalls(all, tileOf, options.costProperty !== undefined);
@@ -36,22 +38,40 @@ export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, opti
   if (property !== undefined && !all.some(({ used }) => [...used].some((id) => tileOf(id).properties.has(property)))) {
     throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, tileOf)}`);
   }
-  const blocks = (id: number): boolean => ids.has(id) || (property !== undefined && isTrue(tileOf(id).properties.get(property)));
-  const holding = (named ?? all).filter(({ used }) => [...used].some((id) => blocks(id) || (shapes && tileOf(id).shapes.length > 0)));
+  const blocks = (id: number): boolean =>
+    ids.has(id) || (property !== undefined && isTrue(tileOf(id).properties.get(property)));
+  const holding = (named ?? all).filter(({ used }) =>
+    [...used].some((id) => blocks(id) || (shapes && tileOf(id).shapes.length > 0)),
+  );
   const overhead = named || tiles ? [] : holding.filter((layer) => OVERHEAD_LAYER.test(layer.path));
-  const layers = named ?? (overhead.length < holding.length ? holding.filter((layer) => !overhead.includes(layer)) : holding);
-  const kinds = [property !== undefined && `tiles whose property ${quoted(property)} is true`, tiles && 'the listed tiles', shapes && `the tiles' collision shapes`];
+  const layers =
+    named ?? (overhead.length < holding.length ? holding.filter((layer) => !overhead.includes(layer)) : holding);
+  const kinds = [
+    property !== undefined && `tiles whose property ${quoted(property)} is true`,
+    tiles && 'the listed tiles',
+    shapes && `the tiles' collision shapes`,
+  ];
   const notes = [`Walls are ${kinds.filter(Boolean).join(' and ')}, on these layers: ${pathsOf(layers)}.`];
-  if (layers.length < holding.length) notes.push(`Those on ${pathsOf(overhead)} are taken to be overhead, and do not block (option: layer).`);
+  if (layers.length < holding.length)
+    notes.push(`Those on ${pathsOf(overhead)} are taken to be overhead, and do not block (option: layer).`);
   return { layers, blocks, shapes, objects: named !== undefined, notes };
 }
 
 function wholeLayers(layers: FlatLayer[]): WallChoice {
-  return { layers, blocks: () => true, shapes: false, objects: true, notes: [`Walls are everything on these layers: ${pathsOf(layers)}.`] };
+  return {
+    layers,
+    blocks: () => true,
+    shapes: false,
+    objects: true,
+    notes: [`Walls are everything on these layers: ${pathsOf(layers)}.`],
+  };
 }
 
 function evidentWalls(all: FlatLayer[], tileOf: (id: number) => Tile, hasCosts: boolean): WallChoice {
-  const flagged = all.filter(({ name, properties }) => WALL_LAYER.test(name) || [...properties].some(([key, value]) => WALL_PROPERTY.test(key) && isTrue(value)));
+  const flagged = all.filter(
+    ({ name, properties }) =>
+      WALL_LAYER.test(name) || [...properties].some(([key, value]) => WALL_PROPERTY.test(key) && isTrue(value)),
+  );
   const others = all.filter((layer) => !flagged.includes(layer));
   const properties = trueProperties(others, tileOf).filter((name) => WALL_PROPERTY.test(name));
   const shaped = hasShapes(others, tileOf);
@@ -81,8 +101,10 @@ function candidates(all: FlatLayer[], tileOf: (id: number) => Tile): string {
 function layersCalled(all: FlatLayer[], name: string): FlatLayer[] {
   const exact = all.filter(({ path }) => path === name || path.startsWith(`${name}/`));
   const matches = exact.length > 0 ? exact : all.filter((layer) => layer.name === name);
-  if (matches.length === 0) throw new Error(`There is no layer ${JSON.stringify(name)}. The layers are ${pathsOf(all)}.`);
-  if (exact.length === 0 && matches.length > 1) throw new Error(`Several layers are called ${quoted(name)}. Give the path of one: ${pathsOf(matches)}.`);
+  if (matches.length === 0)
+    throw new Error(`There is no layer ${JSON.stringify(name)}. The layers are ${pathsOf(all)}.`);
+  if (exact.length === 0 && matches.length > 1)
+    throw new Error(`Several layers are called ${quoted(name)}. Give the path of one: ${pathsOf(matches)}.`);
   return matches;
 }
 

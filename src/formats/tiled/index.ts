@@ -14,7 +14,9 @@ export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading
   checkOptions('A Tiled map', options, ['layer', 'property', 'tiles', 'shapes', 'costProperty']);
   const map = parse(TiledMap, json, 'The Tiled map');
   if (!['orthogonal', 'isometric', 'oblique'].includes(map.orientation)) {
-    throw new Error(`The map is ${quoted(map.orientation)}, so its tiles do not form a square grid. Only orthogonal, isometric and oblique maps can be planned on.`);
+    throw new Error(
+      `The map is ${quoted(map.orientation)}, so its tiles do not form a square grid. Only orthogonal, isometric and oblique maps can be planned on.`,
+    );
   }
   const layers = flattenLayers(map);
   const tileOf = tileFinder(map);
@@ -53,13 +55,22 @@ class Painter {
     const shift = (agree && shifts.at(0)) || { x: 0, y: 0 };
     const { left, top, right, bottom } = extentOf(map, layers);
     const origin = { x: left * this.tile.x + shift.x, y: top * this.tile.y + shift.y };
-    const [width, height] = [((right - left + 1) * this.tile.x) / cellSize, ((bottom - top + 1) * this.tile.y) / cellSize];
+    const [width, height] = [
+      ((right - left + 1) * this.tile.x) / cellSize,
+      ((bottom - top + 1) * this.tile.y) / cellSize,
+    ];
     this.grid = naming(`In cells of ${cellSize} px`, () => new Grid(width, height, { cellSize, origin }));
 
-    if (this.isometric) this.notes.push('The map is isometric, so coordinates and lengths are in tiles, and layer offsets are ignored.');
-    else if (this.tile.x !== this.tile.y) this.notes.push(`Tiles of ${this.tile.x} × ${this.tile.y} px are split into square cells of ${cellSize} px.`);
-    if (map.orientation === 'oblique') this.notes.push('The map is oblique. Coordinates are its pixels before the skew.');
-    if (!agree) this.notes.push('The wall layers are offset by different parts of a cell. Every cell that a wall overlaps is blocked.');
+    if (this.isometric)
+      this.notes.push('The map is isometric, so coordinates and lengths are in tiles, and layer offsets are ignored.');
+    else if (this.tile.x !== this.tile.y)
+      this.notes.push(`Tiles of ${this.tile.x} × ${this.tile.y} px are split into square cells of ${cellSize} px.`);
+    if (map.orientation === 'oblique')
+      this.notes.push('The map is oblique. Coordinates are its pixels before the skew.');
+    if (!agree)
+      this.notes.push(
+        'The wall layers are offset by different parts of a cell. Every cell that a wall overlaps is blocked.',
+      );
   }
 
   paintWalls(layer: FlatLayer, choice: WallChoice): void {
@@ -79,7 +90,9 @@ class Painter {
     });
     for (const object of choice.objects ? layer.objects : []) {
       if (object.template !== undefined) throw unreadLink('template', object.template, object.problem);
-      const stated = object.gid ? (object.objectalignment ?? tilesetOf(map, object.gid & TILE_ID)?.objectalignment) : 'topleft';
+      const stated = object.gid
+        ? (object.objectalignment ?? tilesetOf(map, object.gid & TILE_ID)?.objectalignment)
+        : 'topleft';
       const alignment = stated && stated !== 'unspecified' ? stated : isometric ? 'bottom' : 'bottomleft';
       const unit = isometric ? map.tileheight : 1;
       this.cover(layer, outlineOf(object, alignment), ({ x, y }) => ({ x: x / unit, y: y / unit }), block);
@@ -94,14 +107,18 @@ class Painter {
         const value = this.tileOf(flagged & TILE_ID).properties.get(property);
         if (value === undefined) return;
         const cost = typeof value === 'boolean' ? NaN : Number(value);
-        if (!(cost > 0)) throw new Error(`The ${quoted(property)} of tile ${flagged & TILE_ID} must be a number above 0, but is ${JSON.stringify(value)}.`);
+        if (!(cost > 0))
+          throw new Error(
+            `The ${quoted(property)} of tile ${flagged & TILE_ID} must be a number above 0, but is ${JSON.stringify(value)}.`,
+          );
         this.coverTile(layer, x, y, (col, row) => {
           this.grid.setCost(col, row, cost);
         });
         painted++;
       });
     }
-    if (painted === 0) throw new Error(`No tile on the map has the property ${JSON.stringify(property)} to take costs from.`);
+    if (painted === 0)
+      throw new Error(`No tile on the map has the property ${JSON.stringify(property)} to take costs from.`);
     this.notes.push(`${painted} tiles take their cost from the property ${quoted(property)}. The others cost 1.`);
   }
 
@@ -123,7 +140,17 @@ class Painter {
     }
   }
 
-  private cover(layer: FlatLayer, outline: Outline | undefined, place: (point: Point) => Point, visit: (col: number, row: number) => void): void {
-    if (outline) coverCells(this.grid, { ...outline, points: outline.points.map(place).map(({ x, y }) => this.toCells(layer, x, y)) }, visit);
+  private cover(
+    layer: FlatLayer,
+    outline: Outline | undefined,
+    place: (point: Point) => Point,
+    visit: (col: number, row: number) => void,
+  ): void {
+    if (outline)
+      coverCells(
+        this.grid,
+        { ...outline, points: outline.points.map(place).map(({ x, y }) => this.toCells(layer, x, y)) },
+        visit,
+      );
   }
 }

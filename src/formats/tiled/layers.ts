@@ -41,25 +41,46 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
       if (layer.type === 'group') return flatten(layer.layers, names, offset);
       const holdsTiles = layer.type === 'tilelayer';
       if (!holdsTiles && layer.type !== 'objectgroup') return [];
-      const whole = { x: 0, y: 0, width: layer.width ?? map.width, height: layer.height ?? map.height, data: layer.data ?? [] };
+      const whole = {
+        x: 0,
+        y: 0,
+        width: layer.width ?? map.width,
+        height: layer.height ?? map.height,
+        data: layer.data ?? [],
+      };
       const pieces = holdsTiles ? (layer.chunks ?? (map.infinite && whole.data.length === 0 ? [] : [whole])) : [];
       const chunks = naming(`The layer ${quoted(layer.name)}`, () =>
         pieces.map(({ x, y, width, height, data }) => {
           checkSize(width, height);
-          if ((tileCount += width * height) > MOST_TILES) throw new Error(`The layers hold more than ${MOST_TILES} tiles.`);
+          if ((tileCount += width * height) > MOST_TILES)
+            throw new Error(`The layers hold more than ${MOST_TILES} tiles.`);
           return { x, y, width, tiles: decodeTiles(data, layer.compression, width * height) };
         }),
       );
       const used = new Set<number>();
       forEachTile({ chunks }, (tile) => used.add(tile & TILE_ID));
-      return [{ name: layer.name, path: names.join('/'), properties: layer.properties, objects: layer.objects, holdsTiles, offset, chunks, used }];
+      return [
+        {
+          name: layer.name,
+          path: names.join('/'),
+          properties: layer.properties,
+          objects: layer.objects,
+          holdsTiles,
+          offset,
+          chunks,
+          used,
+        },
+      ];
     });
   };
   return flatten(map.layers, [], { x: 0, y: 0 });
 }
 
 /** Visits the tiles that are not empty. `tile` still has its flip flags. */
-export function forEachTile({ chunks }: Pick<FlatLayer, 'chunks'>, visit: (tile: number, x: number, y: number) => void): void {
+export function forEachTile(
+  { chunks }: Pick<FlatLayer, 'chunks'>,
+  visit: (tile: number, x: number, y: number) => void,
+): void {
   for (const { x, y, width, tiles } of chunks) {
     for (let index = 0; index < tiles.length; index++) {
       if (tiles[index] & TILE_ID) visit(tiles[index], x + (index % width), y + Math.floor(index / width));
@@ -92,7 +113,8 @@ function decodeTiles(data: string | unknown[], compression: Layer['compression']
   }
   const packed = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
   const bytes = compression ? unpack(compression, packed, 4 * count) : packed;
-  if (bytes.length !== 4 * count) throw new Error(`It has ${Math.floor(bytes.length / 4)} tiles, but its size calls for ${count}.`);
+  if (bytes.length !== 4 * count)
+    throw new Error(`It has ${Math.floor(bytes.length / 4)} tiles, but its size calls for ${count}.`);
   const view = viewOf(bytes);
   return new Uint32Array(count).map((_, index) => view.getUint32(4 * index, true));
 }

@@ -5,7 +5,8 @@ import { tmxToJson } from './tmx.ts';
 
 type Fields = Record<string, unknown>;
 
-const records = (list: unknown): Fields[] => (Array.isArray(list) ? list.filter((item): item is Fields => typeof item === 'object' && item !== null) : []);
+const records = (list: unknown): Fields[] =>
+  Array.isArray(list) ? list.filter((item): item is Fields => typeof item === 'object' && item !== null) : [];
 
 export function parseTiledText(text: string): unknown {
   return text.trimStart().startsWith('<') ? tmxToJson(text) : parseJson(text);
@@ -18,12 +19,19 @@ export function parseTiledText(text: string): unknown {
 export async function embedLinks(map: object, name: string, read: Read): Promise<void> {
   const files = new Map<string, Promise<Fields>>();
   const load = (path: string): Promise<Fields> => {
-    const file = files.get(path) ?? readBytes(path, read).then((bytes) => naming(path, () => ({ ...(parseTiledText(toText(bytes)) as Fields) })));
+    const file =
+      files.get(path) ??
+      readBytes(path, read).then((bytes) => naming(path, () => ({ ...(parseTiledText(toText(bytes)) as Fields) })));
     files.set(path, file);
     return file;
   };
   /** The owner's own fields override those of the file. */
-  const embed = async (owner: Fields, key: string, from: string, fieldsOf: (file: Fields, path: string) => Fields | Promise<Fields>): Promise<void> => {
+  const embed = async (
+    owner: Fields,
+    key: string,
+    from: string,
+    fieldsOf: (file: Fields, path: string) => Fields | Promise<Fields>,
+  ): Promise<void> => {
     const link = owner[key];
     if (typeof link !== 'string') return;
     try {
@@ -36,12 +44,16 @@ export async function embedLinks(map: object, name: string, read: Read): Promise
   const templateObject = async (template: Fields, path: string): Promise<Fields> => {
     const tileset = { ...(template.tileset as Fields | undefined) };
     await embed(tileset, 'source', path, (file) => file);
-    return { ...(template.object as Fields), objectalignment: template.tileset ? (tileset.objectalignment ?? 'unspecified') : undefined };
+    return {
+      ...(template.object as Fields),
+      objectalignment: template.tileset ? (tileset.objectalignment ?? 'unspecified') : undefined,
+    };
   };
 
   for (const tileset of records((map as Fields).tilesets)) await embed(tileset, 'source', name, (file) => file);
   let layers = records((map as Fields).layers);
   for (let depth = 0; depth <= MOST_NESTING; depth++, layers = layers.flatMap((layer) => records(layer.layers))) {
-    for (const object of layers.flatMap((layer) => records(layer.objects))) await embed(object, 'template', name, templateObject);
+    for (const object of layers.flatMap((layer) => records(layer.objects)))
+      await embed(object, 'template', name, templateObject);
   }
 }

@@ -8,8 +8,19 @@ const Point = v.object({ x: finite, y: finite });
 
 /** A list of names and values, or in older files a plain object. */
 const Properties = v.pipe(
-  v.nullish(v.union([v.array(v.object({ name: v.string(), value: v.optional(v.unknown()) })), v.record(v.string(), v.unknown())]), []),
-  v.transform((properties) => new Map(Array.isArray(properties) ? properties.map(({ name, value }) => [name, value]) : Object.entries(properties))),
+  v.nullish(
+    v.union([
+      v.array(v.object({ name: v.string(), value: v.optional(v.unknown()) })),
+      v.record(v.string(), v.unknown()),
+    ]),
+    [],
+  ),
+  v.transform(
+    (properties) =>
+      new Map(
+        Array.isArray(properties) ? properties.map(({ name, value }) => [name, value]) : Object.entries(properties),
+      ),
+  ),
 );
 
 export const Shape = v.object({
@@ -66,8 +77,18 @@ const Tileset = v.object({
   tileoffset: v.optional(Point, { x: 0, y: 0 }),
   objectalignment: v.optional(v.string()),
   tiles: v.pipe(
-    v.optional(v.union([v.array(v.object({ id: size, ...TileDetails.entries })), v.record(v.string(), TileDetails)]), []),
-    v.transform((tiles) => new Map(Array.isArray(tiles) ? tiles.map((tile) => [tile.id, tile]) : Object.entries(tiles).map(([id, tile]) => [Number(id), tile]))),
+    v.optional(
+      v.union([v.array(v.object({ id: size, ...TileDetails.entries })), v.record(v.string(), TileDetails)]),
+      [],
+    ),
+    v.transform(
+      (tiles) =>
+        new Map(
+          Array.isArray(tiles)
+            ? tiles.map((tile) => [tile.id, tile])
+            : Object.entries(tiles).map(([id, tile]) => [Number(id), tile]),
+        ),
+    ),
   ),
   /** Where older files keep the tiles' properties. */
   tileproperties: v.optional(v.record(v.string(), Properties), {}),

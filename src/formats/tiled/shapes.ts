@@ -17,7 +17,12 @@ const OVERLAP = 1e-4;
 const [FLIPPED_ACROSS, FLIPPED_UP, TRANSPOSED] = [0x80000000, 0x40000000, 0x20000000];
 
 function rectangle(left: number, top: number, width: number, height: number): Point[] {
-  return [[0, 0], [1, 0], [1, 1], [0, 1]].map(([across, down]) => ({ x: left + across * width, y: top + down * height }));
+  return [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+  ].map(([across, down]) => ({ x: left + across * width, y: top + down * height }));
 }
 
 /** In the pixels that the shape is placed in. Points and text have none. A tile object hangs from its `alignment`. */
@@ -29,7 +34,10 @@ export function outlineOf(shape: Shape, alignment = 'topleft'): Outline | undefi
   const points = polygon ?? polyline ?? (shape.ellipse ? ellipse(width, height) : rectangle(left, top, width, height));
   const [cos, sin] = [Math.cos((shape.rotation * Math.PI) / 180), Math.sin((shape.rotation * Math.PI) / 180)];
   const closed = !polyline && (polygon !== undefined || width * height !== 0);
-  return { points: points.map(({ x, y }) => ({ x: shape.x + x * cos - y * sin, y: shape.y + x * sin + y * cos })), closed };
+  return {
+    points: points.map(({ x, y }) => ({ x: shape.x + x * cos - y * sin, y: shape.y + x * sin + y * cos })),
+    closed,
+  };
 }
 
 /** A polygon just outside the ellipse, which touches its bounding box and does not pass it. */
@@ -43,7 +51,8 @@ function ellipse(width: number, height: number): Point[] {
 
 /** Moves a point of a tile's image to where it is drawn. The image stands on the bottom-left corner of its place. */
 export function placeOnTile(point: Point, tile: Tile, flags: number, bottomLeft: Point): Point {
-  const [x, y, width, height] = flags & TRANSPOSED ? [point.y, point.x, tile.height, tile.width] : [point.x, point.y, tile.width, tile.height];
+  const [x, y, width, height] =
+    flags & TRANSPOSED ? [point.y, point.x, tile.height, tile.width] : [point.x, point.y, tile.width, tile.height];
   return {
     x: bottomLeft.x + tile.offset.x + (flags & FLIPPED_ACROSS ? width - x : x),
     y: bottomLeft.y + tile.offset.y - height + (flags & FLIPPED_UP ? height - y : y),
@@ -71,7 +80,8 @@ export function coverCells(grid: Grid, { points, closed }: Outline, visit: (col:
     const crossed = edges.filter(([a, b]) => a.y <= middle !== b.y <= middle);
     const xs = crossed.map(([a, b]) => lerp(a, b, (middle - a.y) / (b.y - a.y)).x).sort((p, q) => p - q);
     for (let pair = 0; pair < xs.length; pair += 2) {
-      for (let col = Math.max(0, Math.ceil(xs[pair] - 0.5)); col + 0.5 < Math.min(grid.width, xs[pair + 1]); col++) visit(col, row);
+      for (let col = Math.max(0, Math.ceil(xs[pair] - 0.5)); col + 0.5 < Math.min(grid.width, xs[pair + 1]); col++)
+        visit(col, row);
     }
   }
 }

@@ -13,13 +13,19 @@ export interface Tile {
 
 /** A tile belongs to the tileset with the greatest `firstgid` that is not above its id. */
 export function tilesetOf(map: TiledMap, id: number): Tileset | undefined {
-  const tileset = map.tilesets.filter(({ firstgid }) => firstgid <= id).sort((a, b) => a.firstgid - b.firstgid).at(-1);
+  const tileset = map.tilesets
+    .filter(({ firstgid }) => firstgid <= id)
+    .sort((a, b) => a.firstgid - b.firstgid)
+    .at(-1);
   if (tileset?.source !== undefined) throw unreadLink('tileset', tileset.source, tileset.problem);
   return tileset;
 }
 
 export function unreadLink(kind: string, link: string, problem: string | undefined): Error {
-  return new Error(problem ?? `The ${kind} ${quoted(link)} is in a file of its own. Embed it in the map, or use readMap, which follows links.`);
+  return new Error(
+    problem ??
+      `The ${kind} ${quoted(link)} is in a file of its own. Embed it in the map, or use readMap, which follows links.`,
+  );
 }
 
 /** Looks tiles up by id, each only once. */

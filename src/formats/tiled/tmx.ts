@@ -18,10 +18,21 @@ export function tmxToJson(text: string): Fields {
   // The parser alone accepts mismatched tags.
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor is a separate package that does the same
   const verdict = XMLValidator.validate(text.trimStart());
-  if (verdict !== true) throw new Error(`The XML is damaged at line ${verdict.err.line}: ${verdict.err.msg.replace(/\s+/g, ' ').slice(0, 120)}`);
-  const parser = new XMLParser({ preserveOrder: true, ignoreAttributes: false, attributeNamePrefix: '', parseTagValue: false, ignorePiTags: true, ignoreDeclaration: true });
+  if (verdict !== true)
+    throw new Error(
+      `The XML is damaged at line ${verdict.err.line}: ${verdict.err.msg.replace(/\s+/g, ' ').slice(0, 120)}`,
+    );
+  const parser = new XMLParser({
+    preserveOrder: true,
+    ignoreAttributes: false,
+    attributeNamePrefix: '',
+    parseTagValue: false,
+    ignorePiTags: true,
+    ignoreDeclaration: true,
+  });
   const root = toElements(parser.parse(text) as XmlNode[]).at(0);
-  if (!root || !['map', 'tileset', 'template'].includes(root.tag)) throw new Error(`This XML is not from Tiled: its root is <${root?.tag ?? ''}>, not <map>.`);
+  if (!root || !['map', 'tileset', 'template'].includes(root.tag))
+    throw new Error(`This XML is not from Tiled: its root is <${root?.tag ?? ''}>, not <map>.`);
   return { ...toJson(root), type: root.tag };
 }
 
@@ -29,23 +40,39 @@ function toElements(nodes: XmlNode[]): Element[] {
   return nodes.flatMap((node) => {
     const tag = Object.keys(node).find((key) => key !== ':@' && key !== '#text');
     const inside = (tag && node[tag]) || [];
-    return tag ? { tag, attributes: node[':@'] ?? {}, children: toElements(inside), text: inside.map((child) => child['#text'] ?? '').join('') } : [];
+    return tag
+      ? {
+          tag,
+          attributes: node[':@'] ?? {},
+          children: toElements(inside),
+          text: inside.map((child) => child['#text'] ?? '').join(''),
+        }
+      : [];
   });
 }
 
 function toJson({ tag, attributes, children }: Element): Fields {
-  const fields: Fields = Object.fromEntries(Object.entries(attributes).map(([key, value]) => [key, NUMBERS.has(key) ? Number(value) : value]));
-  const add = (list: string, item: Fields): unknown => ((fields[list] = Array.isArray(fields[list]) ? fields[list] : []) as Fields[]).push(item);
+  const fields: Fields = Object.fromEntries(
+    Object.entries(attributes).map(([key, value]) => [key, NUMBERS.has(key) ? Number(value) : value]),
+  );
+  const add = (list: string, item: Fields): unknown =>
+    ((fields[list] = Array.isArray(fields[list]) ? fields[list] : []) as Fields[]).push(item);
   if (tag === 'map') Object.assign(fields, { infinite: attributes.infinite === '1', layers: [] });
   for (const child of children) {
     const layerType = tag === 'tile' ? undefined : LAYER_TYPES[child.tag];
     if (layerType) add('layers', { ...toJson(child), type: layerType });
-    else if (child.tag === 'properties') fields.properties = child.children.map((property) => ({ value: property.text, ...property.attributes }));
+    else if (child.tag === 'properties')
+      fields.properties = child.children.map((property) => ({ value: property.text, ...property.attributes }));
     else if (child.tag === 'data') Object.assign(fields, tileData(child));
     else if (child.tag === 'polygon' || child.tag === 'polyline') fields[child.tag] = pointsOf(child.attributes.points);
-    else if (child.tag === 'image') Object.assign(fields, { imagewidth: Number(child.attributes.width) || undefined, imageheight: Number(child.attributes.height) || undefined });
+    else if (child.tag === 'image')
+      Object.assign(fields, {
+        imagewidth: Number(child.attributes.width) || undefined,
+        imageheight: Number(child.attributes.height) || undefined,
+      });
     else if (['ellipse', 'point', 'text'].includes(child.tag)) fields[child.tag] = true;
-    else if (tag !== 'template' && ['tileset', 'tile', 'object'].includes(child.tag)) add(`${child.tag}s`, toJson(child));
+    else if (tag !== 'template' && ['tileset', 'tile', 'object'].includes(child.tag))
+      add(`${child.tag}s`, toJson(child));
     else if (['tileset', 'object', 'objectgroup', 'tileoffset'].includes(child.tag)) fields[child.tag] = toJson(child);
   }
   return fields;
@@ -59,7 +86,10 @@ function tileData(data: Element): Fields {
   };
   const chunks = data.children.filter((child) => child.tag === 'chunk');
   if (chunks.length === 0) return { compression, data: content(data) };
-  return { compression, chunks: chunks.map((chunk) => ({ ...toJson({ ...chunk, children: [] }), data: content(chunk) })) };
+  return {
+    compression,
+    chunks: chunks.map((chunk) => ({ ...toJson({ ...chunk, children: [] }), data: content(chunk) })),
+  };
 }
 
 function pointsOf(text = ''): Fields[] {

@@ -1,11 +1,12 @@
 // Basic Theta*: Daniel, Nash, Koenig and Felner, "Theta*: Any-Angle Path Planning on Grids", JAIR 39 (2010).
-import { checkBoolean, checkChoice, checkOptions } from '../grid/check.ts';
-import { TIE } from '../search/frontier.ts';
-import type { PathAlgorithm } from './algorithm.ts';
-import { ParentSight } from './lattice/parent-sight.ts';
-import type { LatticeSearch, Strategy } from './lattice/search.ts';
-import { latticeAlgorithm } from './lattice/solver.ts';
-import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
+import { checkBoolean, checkChoice, checkOptions } from '../../grid/check.ts';
+import { norm } from '../../grid/point.ts';
+import { TIE } from '../../search/frontier.ts';
+import type { PathAlgorithm } from '../algorithm.ts';
+import type { LatticeSearch, Strategy } from '../lattice/search.ts';
+import { latticeAlgorithm } from '../lattice/solver.ts';
+import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from '../options.ts';
+import { TunedThetaStar } from './tuned.ts';
 
 export interface ThetaStarOptions extends OrderOptions, NeighborOptions {
   /** Reopen closed vertices that get a better offer: a little shorter, and slower. Default `false`. */
@@ -33,56 +34,45 @@ export function thetaStar(options: ThetaStarOptions = {}): PathAlgorithm {
       neighbors: readNeighbors(options),
       reexpand: checkBoolean('reexpand', reexpand),
       skipsVertices: true,
-      strategy: (search) => new ThetaStar(search, parents),
+      strategy(search) {
+        const plain = new ThetaStar(search, parents);
+        const isBasic = search.settings.neighbors === 8 && !reexpand && parents === 'parent';
+        return isBasic && !search.work.watch ? new TunedThetaStar(search, plain) : plain;
+      },
     },
   );
 }
 
 class ThetaStar implements Strategy {
   private readonly search: LatticeSearch;
-  private readonly sight: ParentSight;
   private readonly parents: ThetaStarOptions['parents'];
   private readonly keyVertices: number[] = [];
 
   constructor(search: LatticeSearch, parents: ThetaStarOptions['parents']) {
     this.search = search;
-    this.sight = new ParentSight(search);
     this.parents = parents;
   }
 
   expand(vertex: number): void {
-    const { search, sight } = this;
-    const { frontier, near, work } = search;
+    const { search } = this;
+    const { frontier, near } = search;
     const x = search.x(vertex);
     const y = search.y(vertex);
-    const count = search.neighbors(vertex, x, y, false);
+    const count = search.neighbors(vertex, x, y);
     const parent = frontier.parent[vertex];
     if (parent === vertex) {
       search.offerSteps(vertex, x, y, count);
       return;
     }
 
-    const g = frontier.g[vertex];
-    const parentG = frontier.g[parent];
-    const hurry = !work.watch;
     let turned = false;
-    sight.lookFrom(parent);
-    work.sightChecks += count;
     for (let index = 0; index < count; index++) {
       const neighbor = near.nodes[index];
-      const toX = near.xs[index];
-      const toY = near.ys[index];
-      const known = frontier.costTo(neighbor);
-      // A parent that was tried before has made its offer, and left the neighbour with that or better.
-      const tried = hurry && sight.wasTriedOn(neighbor);
-      // Neither path beats the straight line from the parent, so often there is nothing to find out.
-      if (hurry && (tried ? g + near.lengths[index] : parentG + sight.distanceTo(toX, toY)) >= known - TIE) continue;
-
-      const path1 = g + search.stepCost(x, y, index);
-      const path2 = tried ? Infinity : parentG + sight.costTo(neighbor, toX, toY, Math.min(path1, known) + TIE - parentG);
+      const path1 = frontier.g[vertex] + search.stepCost(x, y, index);
+      const path2 = frontier.g[parent] + search.lineCost(parent, near.xs[index], near.ys[index]);
       // On even ground Path 2 never loses if it is clear. With costs it can.
-      if (path2 <= path1 + TIE) search.offer(neighbor, toX, toY, parent, path2);
-      else if (search.offer(neighbor, toX, toY, vertex, path1)) turned = true;
+      if (path2 <= path1 + TIE) search.offer(neighbor, near.xs[index], near.ys[index], parent, path2);
+      else if (search.offer(neighbor, near.xs[index], near.ys[index], vertex, path1)) turned = true;
     }
 
     if (this.parents === 'grandparent') this.offerFrom(frontier.parent[parent], parent, count);
@@ -92,20 +82,18 @@ class ThetaStar implements Strategy {
     }
   }
 
-  /** Path 2 again, from another candidate than `parent`. */
+  /** Path 2 again, from another candidate than `parent`. Sight is tested only where the offer could win. */
   private offerFrom(candidate: number, parent: number, count: number): void {
-    const { search, sight } = this;
-    const { frontier, near, work } = search;
-    if (candidate === parent) return;
+    const { search } = this;
+    const { frontier, near } = search;
     const g = frontier.g[candidate];
-    sight.lookFrom(candidate);
-    for (let index = 0; index < count; index++) {
-      const [neighbor, x, y] = [near.nodes[index], near.xs[index], near.ys[index]];
-      const known = frontier.costTo(neighbor);
-      if (g + sight.distanceTo(x, y) >= known - TIE) continue;
-      work.sightChecks++;
-      const cost = sight.costTo(neighbor, x, y, known - g);
-      if (cost < Infinity) search.offer(neighbor, x, y, candidate, g + cost);
+    for (let index = 0; index < count && candidate !== parent; index++) {
+      const x = near.xs[index];
+      const y = near.ys[index];
+      if (g + norm(x - search.x(candidate), y - search.y(candidate)) >= frontier.costTo(near.nodes[index]) - TIE)
+        continue;
+      const cost = search.lineCost(candidate, x, y);
+      if (cost < Infinity) search.offer(near.nodes[index], x, y, candidate, g + cost);
     }
   }
 }

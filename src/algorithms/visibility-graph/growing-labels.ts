@@ -1,0 +1,112 @@
+import type { IndexArray } from '../algorithm.ts';
+
+/** Entries to a block. A corner's label is a chain of blocks, newest first. */
+const BLOCK = 64;
+
+/** Hub labels while they are built. The arrays are made at their full size, of which only the part in use takes memory. */
+export class GrowingLabels {
+  count = 0;
+  /** The distance from the present hub to each of its own hubs, and Infinity to the others. */
+  readonly fromHub: Float64Array;
+  private hub = 0;
+  private readonly hubs: Int32Array;
+  private readonly distances: Float64Array;
+  private readonly bends: Float32Array;
+  /** The entry of the next corner on the way to the hub, doubled, plus the way in which this corner is wrapped. */
+  private readonly links: Int32Array;
+  /** Each corner's newest entry, and for each block the last entry of the block before it. Entry 0 stands for none. */
+  private readonly newest: Int32Array;
+  private readonly earlier: Int32Array;
+  private blocks = 1;
+
+  constructor(corners: number, mostEntries: number) {
+    const size = mostEntries + (corners + 1) * BLOCK;
+    this.fromHub = new Float64Array(corners).fill(Infinity);
+    this.hubs = new Int32Array(size);
+    this.distances = new Float64Array(size);
+    this.bends = new Float32Array(size);
+    this.links = new Int32Array(size);
+    this.newest = new Int32Array(corners);
+    this.earlier = new Int32Array(Math.ceil(size / BLOCK));
+  }
+
+  standAt(hub: number): void {
+    const { hubs, distances, fromHub, newest } = this;
+    for (let entry = newest[this.hub]; entry > 0; entry = this.before(entry)) fromHub[hubs[entry]] = Infinity;
+    for (let entry = newest[hub]; entry > 0; entry = this.before(entry)) fromHub[hubs[entry]] = distances[entry];
+    this.hub = hub;
+  }
+
+  /** The shortest way from the present hub to a corner that the labels know so far. It stops at the first within `enough`. */
+  throughEarlierHub(corner: number, enough: number): number {
+    const { hubs, distances, fromHub, earlier } = this;
+    let least = fromHub[corner];
+    for (let last = this.newest[corner]; last > 0 && least > enough; last = earlier[(last / BLOCK) | 0]) {
+      for (let entry = last, first = last & -BLOCK; entry >= first; entry--) {
+        const length = fromHub[hubs[entry]] + distances[entry];
+        if (length < least && (least = length) <= enough) break;
+      }
+    }
+    return least;
+  }
+
+  /** Gives the corner of a turn an entry for the present hub, which it reaches by way of the corner `next`. */
+  add(turn: number, next: number, bend: number, distance: number): void {
+    const { newest } = this;
+    let entry = newest[turn >> 1] + 1;
+    if (entry === 1 || entry % BLOCK === 0) {
+      this.earlier[this.blocks] = entry - 1;
+      entry = BLOCK * this.blocks++;
+    }
+    newest[turn >> 1] = entry;
+    this.hubs[entry] = this.hub;
+    this.distances[entry] = distance;
+    // Rounded down, since an entry too many does a query no harm and one too few does.
+    this.bends[entry] = bend * (1 - 2 ** -22);
+    this.links[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (turn & 1);
+    this.count++;
+  }
+
+  /** The arrays of `HubLabels`: the entries grouped by turn, and each group sorted by bend. */
+  finish(): IndexArray[] {
+    const { count, newest, links } = this;
+    const starts = new Int32Array(2 * newest.length + 1);
+    const [hubs, bends, distances, ways] = [
+      new Int32Array(count),
+      new Float32Array(count),
+      new Float64Array(count),
+      new Int32Array(2 * count),
+    ];
+    const placeOf = new Int32Array(BLOCK * this.blocks).fill(-1, 0, 1);
+    const group = new Int32Array(newest.length);
+    for (let turn = 0; turn < 2 * newest.length; turn++) {
+      const start = starts[turn];
+      let size = 0;
+      for (let entry = newest[turn >> 1]; entry > 0; entry = this.before(entry)) {
+        if ((links[entry] ^ turn) & 1) continue;
+        const bend = this.bends[entry];
+        let at = size++;
+        for (; at > 0 && bends[start + at - 1] > bend; at--) {
+          group[at] = group[at - 1];
+          bends[start + at] = bends[start + at - 1];
+        }
+        group[at] = entry;
+        bends[start + at] = bend;
+      }
+      for (let at = 0, place = start; at < size; at++, place++) {
+        placeOf[group[at]] = place;
+        hubs[place] = this.hubs[group[at]];
+        distances[place] = this.distances[group[at]];
+        ways[2 * place] = turn >> 1;
+        ways[2 * place + 1] = links[group[at]] >> 1;
+      }
+      starts[turn + 1] = start + size;
+    }
+    for (let place = 0; place < count; place++) ways[2 * place + 1] = placeOf[ways[2 * place + 1]];
+    return [starts, hubs, bends, distances, ways];
+  }
+
+  private before(entry: number): number {
+    return entry % BLOCK === 0 ? this.earlier[entry / BLOCK] : entry - 1;
+  }
+}
