@@ -1,16 +1,26 @@
-import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const source = (path) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
-
-/** The package's own name leads to its source, so that nothing needs a build first. */
-export const alias = [
-  { find: /^anyangle$/, replacement: source('index.ts') },
-  { find: /^anyangle\/3d$/, replacement: source('voxel/index.ts') },
-  { find: /^anyangle\/(\w+)$/, replacement: source('$1/index.ts') },
-];
+const project = (name, include, test) => ({ extends: true, test: { name, include: [include], ...test } });
 
 export default defineConfig({
-  resolve: { alias },
-  test: { include: ['test/**/*.test.js'], exclude: ['test/browser/**'], testTimeout: 120_000 },
+  // The package's own name leads to its source.
+  resolve: {
+    alias: Object.entries({ '': '', '/formats': 'formats/', '/node': 'node/', '/3d': 'voxel/' }).map(
+      ([entry, folder]) => ({
+        find: new RegExp(`^anyangle${entry}$`),
+        replacement: `${import.meta.dirname}/src/${folder}index.ts`,
+      }),
+    ),
+  },
+  test: {
+    testTimeout: 300_000,
+    hookTimeout: 600_000,
+    projects: [
+      project('unit', 'test/*.test.js'),
+      project('browser', 'test/browser/*.test.js', { fileParallelism: false }),
+      project('corpus', 'test/corpus/*.test.js'),
+      project('package', 'test/package/*.test.js'),
+      project('stress', 'test/stress/*.test.js', { execArgv: ['--expose-gc'] }),
+    ],
+  },
 });

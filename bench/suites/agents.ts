@@ -1,6 +1,6 @@
 import { type Grid, Planner, type Point } from 'anyangle';
 import { type BenchMap, centred, copyOf, freeCorner, type Query, spread } from '../maps.ts';
-import { asking, type Contender, race, timed } from '../measure.ts';
+import { asking, type Contender, race, timed, warm } from '../measure.ts';
 import { seeded } from '../random.ts';
 import { byMap, column, printByMap } from '../report.ts';
 import { pathfinding, toMatrix } from '../rivals.ts';
@@ -20,7 +20,7 @@ export function agents(maps: BenchMap[]): void {
 function measure({ grid, queries: all }: BenchMap): Record<'queries' | 'edits', Record<string, number>> {
   const queries = all.map(({ start, goal }) => ({ start: centred(start), goal: centred(goal) }));
   const plain = race(
-    { point: asking(new Planner(grid)), disc: asking(new Planner(grid, { radius: RADIUS })) },
+    { point: warm(new Planner(grid), queries), disc: warm(new Planner(grid, { radius: RADIUS }), queries) },
     queries,
   );
   const walled = walledIn(grid, queries);

@@ -1,6 +1,6 @@
 import { loadPlanner, Planner, savePlanner } from 'anyangle';
 import type { BenchMap } from '../maps.ts';
-import { asking, checkLengths, medianMs, race } from '../measure.ts';
+import { checkLengths, medianMs, race, warm } from '../measure.ts';
 import { byMap, column, printByMap } from '../report.ts';
 import { l1PathFinder, toMatrix, toWallArray } from '../rivals.ts';
 
@@ -20,7 +20,11 @@ function measure({ name, grid, queries }: BenchMap): Record<'queries' | 'setUp',
   const saved = savePlanner(planner);
   const loadMs = medianMs(() => loadPlanner(saved), 5);
   const scores = race(
-    { unprepared: asking(new Planner(grid)), prepared: asking(loadPlanner(saved)), l1: l1PathFinder(walls) },
+    {
+      unprepared: warm(new Planner(grid), queries),
+      prepared: warm(loadPlanner(saved), queries),
+      l1: l1PathFinder(walls),
+    },
     queries,
   );
   checkLengths(

@@ -1,6 +1,6 @@
 import { Grid, Planner, savePlanner } from 'anyangle';
 import { caves, randomQueries, rooms } from '../maps.ts';
-import { asking, mean, medianMs, timed, weighed } from '../measure.ts';
+import { asking, medianMs, race, timed, warm, weighed } from '../measure.ts';
 import { byMap, printByMap } from '../report.ts';
 
 export function scale(): void {
@@ -21,11 +21,11 @@ function measure(grid: Grid): Record<string, number> {
   );
   const setUpMs = medianMs(() => new Planner(Grid.fromMatrix(matrix)).findPath(queries[0].start, queries[0].start), 5);
   const { result: planner, bytes } = weighed(() => {
-    const warm = new Planner(Grid.fromMatrix(matrix));
-    queries.forEach(asking(warm));
-    return warm;
+    const fresh = new Planner(Grid.fromMatrix(matrix));
+    queries.forEach(asking(fresh));
+    return fresh;
   });
-  const meanQueryMs = (): number => mean(queries.map((query) => medianMs(() => asking(planner)(query))));
+  const meanQueryMs = (): number => race({ only: warm(planner, queries) }, queries).only.ms;
   const unpreparedMs = meanQueryMs();
   const gridBytes = savePlanner(planner).length;
   const prepareMs = timed(() => {

@@ -36,8 +36,7 @@ export class LandmarkBound {
       const distance = table[first + landmark];
       const outward = near[landmark] - distance;
       const inward = distance - far[landmark];
-      if (outward > bound) bound = outward;
-      if (inward > bound) bound = inward;
+      bound = Math.max(bound, Math.max(outward, inward));
     }
     return bound;
   }

@@ -196,20 +196,20 @@ export class Scan {
     let run = this.places[at + 1];
     let low = this.slopes[at];
     let high = this.slopes[at + 1];
-    // From here on, x is measured from the source, and a wall's margin is folded into the source's position.
+    // In the loop, x is measured from the source, and the walls' margin is folded into the source's position.
     const fromLeft = x - margin;
     const fromRight = x + margin;
     let runLeft = table[run + LEFT];
     let runRight = table[run + RIGHT];
-    let leftmost = runRight;
-    let rightmost = runLeft;
+    let leftmost = runLeft;
+    let rightmost = runRight;
     let survives = true;
     for (let next = table[run + link], steps = 0; next >= 0; next = table[run + link]) {
       // Along a chain of runs the verdict seldom changes, so it is asked for only now and then.
       if ((steps++ & 15) === 0 && !(survives = !this.pockets?.leadsNowhere(run, next))) break;
-      const depth = Math.abs(lines[band + farLine] - y);
       const nextLeft = table[next + LEFT];
       const nextRight = table[next + RIGHT];
+      const depth = Math.abs(lines[band + farLine] - y);
       const left = low * depth;
       const right = high * depth;
       if (runLeft < leftmost) leftmost = runLeft;

@@ -50,9 +50,9 @@ export class Planner {
   }
 
   /** `findPath`, watched step by step, with no short cuts. The generator returns the route. */
-  trace(start: Point, goal: Point): Generator<Step, Route> {
+  trace(start: Point, goal: Goal, options?: QueryOptions): Generator<Step, Route> {
     const work = new Work();
-    return trace(this.agent, this.sliced(start, checkPoint('goal', goal), undefined, work), work);
+    return trace(this.agent, this.sliced(start, goal, options, work), work);
   }
 
   /** One search that serves every start. */

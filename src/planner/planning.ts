@@ -13,7 +13,9 @@ import { Trip } from './trip.ts';
  * one, it starts again once; after that a clear path is good enough, so that steady edits cannot starve it.
  */
 export function* plan(agent: Agent, start: Point, query: Query, work: Work): Task<Route> {
-  const setOut = (): Trip => new Trip(agent, start, query, work.meter, work.watch !== undefined);
+  // Only regions can say where to go instead of a goal that is out of reach.
+  const blind = work.watch !== undefined && !query.nearest && query.within === 0;
+  const setOut = (): Trip => new Trip(agent, start, query, work.meter, blind);
   let doubts = 0;
   let fallback: Route | undefined;
   for (let trip = yield* persist(setOut); ;) {

@@ -53,7 +53,7 @@ export function straighten(points: Point[]): void {
     }
     points[kept++] = next;
   }
-  points.length = kept;
+  if (kept < points.length) points.length = kept;
 }
 
 export function lengthOf(points: readonly Point[]): number {

@@ -5,6 +5,10 @@ import { withRoom } from '../../grid/layer.ts';
 /** Searches keep the numbers below this for their endpoints. */
 export const FIRST_CORNER = 2;
 
+/** No corner's key is this large. */
+const KEYS = 2 ** 31;
+const tileOf = (band: number, col: number): number => ((band >> 4) << 11) | (col >> 4);
+
 /** Numbers the corners of walls as they are met. A corner keeps its number across edits. */
 export class Corners {
   count = FIRST_CORNER;
@@ -41,12 +45,13 @@ export class Corners {
             const last = end === LEFT && squeeze ? col - 1 : col;
             while (table[beside + RIGHT] <= last) beside += RUN_SIZE;
             if (table[beside + LEFT] <= first)
-              all.push(this.numberOf(cornerKey(band, col, end === RIGHT, other < band, walls.width)));
+              all.push(tileOf(band, col) * KEYS + cornerKey(band, col, end === RIGHT, other < band, walls.width));
           }
         }
       }
     }
-    return all;
+    // Corners that are near each other get near numbers, which halves the time of a search on a large graph.
+    return Array.from(Float64Array.from(all).sort(), (tileAndKey) => this.numberOf((tileAndKey % KEYS) | 0));
   }
 
   private slotOf(key: number): number {

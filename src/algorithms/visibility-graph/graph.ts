@@ -45,13 +45,15 @@ export class CornerGraph {
   /** The result of the last `look`, as edges with no BEND_OUT. */
   seen = new Float64Array(1024);
   editCount = 0;
+  private readonly cacheLimit: number;
   private used = 0;
   private spans = new Int32Array(512 * SPAN_SIZE);
   /** For each turn, the cells that its scan depended on: left, top, right, bottom. */
   private views = new Int32Array(512 * 4);
   private readonly edits: Box[] = [];
 
-  constructor(scan: Scan) {
+  constructor(scan: Scan, cacheLimit = CACHE_LIMIT) {
+    this.cacheLimit = cacheLimit;
     this.scan = scan;
     this.corners = new Corners(scan.runs);
   }
@@ -113,7 +115,7 @@ export class CornerGraph {
     if (!upright) scan.ray(x, cornerLine(scan.runs, key), towardsX);
     const size = this.listFound(x, y);
 
-    if (this.used + size > CACHE_LIMIT) {
+    if (this.used + size > this.cacheLimit) {
       this.spans.fill(0);
       this.used = 0;
     }

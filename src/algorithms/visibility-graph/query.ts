@@ -58,7 +58,7 @@ export function* findTrail(search: CornerSearch, start: Place, goals: Goals, wor
       const corner = graph.seen[edge + TURN] >> 1;
       const cost = graph.seen[edge + LENGTH] + place.tail;
       if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, end: place, place });
-      search.landmarks?.addExit(corner, cost);
+      search.addExit(corner, cost);
     }
     if (work.meter.late && goals.places.length > 1) yield;
   }
@@ -92,7 +92,7 @@ export function* findTrail(search: CornerSearch, start: Place, goals: Goals, wor
       return false;
     }
     search.expand(node);
-    offerExit(node, exits.get(node));
+    if (search.isExit(node)) offerExit(node, exits.get(node));
     if (goals.centres.length > 0) {
       offerExit(
         node,

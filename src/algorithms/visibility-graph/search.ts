@@ -3,7 +3,8 @@ import type { Point } from '../../grid/point.ts';
 import { Frontier, TIE } from '../../search/frontier.ts';
 import type { Step } from '../../search/step.ts';
 import type { Aim } from '../aim.ts';
-import type { LandmarkBound } from '../landmarks.ts';
+import { LandmarkBound } from '../landmarks.ts';
+import type { CornerLandmarks } from './corner-landmarks.ts';
 import { BEND_IN, BEND_OUT, type CornerGraph, EDGE_SIZE, LENGTH, TURN } from './graph.ts';
 
 /** The two nodes that are not corners. */
@@ -15,9 +16,11 @@ export class CornerSearch {
   readonly frontier = new Frontier(256);
   graph!: CornerGraph;
   aim: Aim | undefined;
-  landmarks: LandmarkBound | undefined;
-  /** What the landmarks' rounding may have added to their bound. */
-  rounding = 0;
+  private bound: LandmarkBound | undefined;
+  /** 1 for the corners that see a goal. */
+  private leadsOut = new Uint8Array(256);
+  private readonly exitCorners: number[] = [];
+  private landmarks: CornerLandmarks | undefined;
   watch: ((step: Step) => void) | undefined;
   /** Where the root lies, for a trace. */
   root: Point = { x: 0, y: 0 };
@@ -27,8 +30,26 @@ export class CornerSearch {
 
   begin(graph: CornerGraph): void {
     this.graph = graph;
-    this.aim = this.landmarks = this.watch = undefined;
+    this.aim = this.landmarks = this.bound = this.watch = undefined;
+    for (const corner of this.exitCorners.splice(0)) this.leadsOut[corner] = 0;
     this.frontier.reset('larger-g');
+  }
+
+  guideBy(landmarks: CornerLandmarks): void {
+    this.landmarks = landmarks;
+    this.bound = new LandmarkBound(landmarks.table, landmarks.count);
+  }
+
+  /** A goal lies `cost` beyond this corner. */
+  addExit(corner: number, cost: number): void {
+    this.makeRoom();
+    this.leadsOut[corner] = 1;
+    this.exitCorners.push(corner);
+    this.bound?.addExit(corner, cost);
+  }
+
+  isExit(corner: number): boolean {
+    return this.leadsOut[corner] === 1;
   }
 
   point(corner: number): Point {
@@ -65,6 +86,8 @@ export class CornerSearch {
     const { frontier } = this;
     const turn = edges[edge + TURN] | 0;
     const corner = turn >> 1;
+    if (this.landmarks && edges[edge + BEND_IN] <= this.landmarks.leastBends[turn] && !this.isExit(corner))
+      return false;
     const g = parentG + edges[edge + LENGTH];
     const previous = frontier.costTo(corner);
     const accepted = g < previous - TIE;
@@ -81,7 +104,7 @@ export class CornerSearch {
     if (!this.aim) return 0;
     const { positions } = this.graph.corners;
     const h = this.aim.from(positions[2 * corner], positions[2 * corner + 1], false);
-    return this.landmarks ? Math.max(h, this.landmarks.from(corner) - this.rounding) : h;
+    return this.bound && this.landmarks ? Math.max(h, this.bound.from(corner) - this.landmarks.rounding) : h;
   }
 
   /** Scans number new corners, which need room in every array. */
@@ -90,6 +113,7 @@ export class CornerSearch {
     if (count <= this.turns.length) return;
     this.turns = withRoom(this.turns, count);
     this.bends = withRoom(this.bends, count);
+    this.leadsOut = withRoom(this.leadsOut, count);
     this.frontier.reserve(this.turns.length);
   }
 

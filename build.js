@@ -1,8 +1,9 @@
-import { defineConfig } from 'rolldown';
+// Bundles the library and the command line into dist/.
+import { build } from 'rolldown';
 
 // The core is one file because V8 treats a constant that is imported from another module as a variable,
 // which costs queries a tenth of their time. Users' bundlers still drop whatever of it they do not use.
-export default defineConfig({
+await build({
   input: {
     index: 'src/index.ts',
     formats: 'src/formats/index.ts',

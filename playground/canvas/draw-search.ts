@@ -1,0 +1,109 @@
+// Draws what a recording holds: the vertices reached so far, and the events of one frame.
+import type { Grid, Point } from 'anyangle';
+import type { Event, Recording } from '../model/recording.ts';
+import { CellImage } from './map-image.ts';
+import { pixelOf } from './palette.ts';
+import { type Pen, square } from './pen.ts';
+
+/** Below this many pixels to a cell, vertices are single pixels and have no pointers. */
+const DETAIL_SCALE = 7;
+/** A pointer shows the direction of a parent, not the whole way to it. In cells. */
+const POINTER = 0.62;
+
+const MOST_DOTS = 5000;
+
+const overlays = new WeakMap<Grid, CellImage>();
+
+/** With `sparse`, there is room to draw each pointer all the way to its parent. */
+export function drawVertices(pen: Pen, grid: Grid, recording: Recording, frame: number, sparse: boolean): void {
+  const { viewport, palette } = pen;
+  if (viewport.scale < DETAIL_SCALE) {
+    const overlay = overlays.get(grid) ?? new CellImage(grid.width + 1, grid.height + 1);
+    const [closedPixel, openPixel] = [pixelOf(palette.ground, palette.closed, 0.4), pixelOf(palette.open)];
+    overlays.set(grid, overlay);
+    overlay.pixels.fill(0);
+    const dots: Point[] = [];
+    recording.forEachVertex(frame, (x, y, closed) => {
+      overlay.pixels[(y | 0) * (grid.width + 1) + (x | 0)] = closed ? closedPixel : openPixel;
+      if (closed && sparse && dots.length < MOST_DOTS) dots.push({ x, y });
+    });
+    pen.cells(overlay.show());
+    pen.discs(dots, 1.5, palette.closed);
+    return;
+  }
+
+  const [first, last] = [viewport.toCells({ x: 0, y: 0 }), viewport.toCells({ x: viewport.width, y: viewport.height })];
+  const [top, bottom] = [Math.min(first.y, last.y) - 1, Math.max(first.y, last.y) + 1];
+  const [closedOnes, openOnes]: Point[][] = [[], []];
+  const pointers: Point[][] = [];
+  recording.forEachVertex(frame, (x, y, closed, event) => {
+    if (x < first.x - 1 || x > last.x + 1 || y < top || y > bottom) return;
+    (closed ? closedOnes : openOnes).push({ x, y });
+    const { from } = recording.event(event);
+    const share = sparse ? 1 : Math.min(1, POINTER / Math.hypot(from.x - x, from.y - y));
+    pointers.push([
+      { x, y },
+      { x: x + (from.x - x) * share, y: y + (from.y - y) * share },
+    ]);
+  });
+  const onCentres = closedOnes.length > 1 && closedOnes.slice(1, 3).every(({ x, y }) => x % 1 === 0.5 && y % 1 === 0.5);
+  if (onCentres)
+    pen.areas(
+      closedOnes.map((centre) => square(centre, 1)),
+      palette.closed,
+      0.16,
+    );
+  pen.lines(pointers, palette.pointer, pen.sized(0.04, 0.8, 1.4));
+  pen.discs(closedOnes, pen.sized(onCentres ? 0.08 : 0.12, 1.4, 4), palette.closed);
+  pen.discs(openOnes, pen.sized(0.15, 2, 6), palette.ground, palette.open, pen.sized(0.07, 1.2, 2.2));
+}
+
+export function drawEvents(pen: Pen, events: Event[]): void {
+  const { palette } = pen;
+  const width = pen.sized(0.06, 1.5, 2.5);
+  for (const { type, at, from, third, fourth } of events) {
+    if (type === 'interval') {
+      pen.areas([[from, at, third]], palette.open, 0.28);
+      pen.lines([[at, third]], palette.open, 2 * width);
+    }
+    if (type === 'window') drawWindow(pen, from, at, third, fourth);
+    if (type === 'offer') pen.lines([[at, from]], palette.pointer, 1, [], 0.7);
+  }
+  const checks = events.filter(({ type }) => type === 'sight' || type === 'smooth');
+  for (const { at, from, yes } of checks)
+    pen.lines([[from, at]], yes ? palette.clear : palette.blocked, width, yes ? [] : [2 * width, 2 * width]);
+  for (const { type, at, from } of events) {
+    if (type === 'repair') pen.lines([[at, from]], palette.ink, 1.6 * width);
+    if (type === 'repair') pen.discs([from], 2 * width, palette.ink);
+    if (type === 'expand') pen.discs([at], pen.sized(0.4, 6, 16), undefined, palette.ink, width);
+  }
+  // A check on the expanded vertex itself is marked halfway, where the mark hides nothing.
+  for (const { at, from, yes } of checks) {
+    const where = checks.length === 1 ? { x: (at.x + from.x) / 2, y: (at.y + from.y) / 2 } : at;
+    pen.badge(where, pen.sized(0.28, 5, 10), yes ? palette.clear : palette.blocked, yes ? '✓' : '✗');
+  }
+}
+
+/** A side with no bound is drawn open to an eighth of a turn, which is as far as a neighbour can lie, and has no edge. */
+function drawWindow(pen: Pen, parent: Point, vertex: Point, low: Point, high: Point): void {
+  const heading = Math.atan2(vertex.y - parent.y, vertex.x - parent.x);
+  const reach = Math.hypot(vertex.x - parent.x, vertex.y - parent.y) + 1.6;
+  const [from, to] = [low, high].map((bound, side) => {
+    const angle = Math.atan2(bound.y - parent.y, bound.x - parent.x) - heading;
+    return Number.isNaN(angle) ? (side - 0.5) * (Math.PI / 2) : Math.atan2(Math.sin(angle), Math.cos(angle));
+  });
+  const ray = (angle: number): Point => ({
+    x: parent.x + reach * Math.cos(heading + angle),
+    y: parent.y + reach * Math.sin(heading + angle),
+  });
+  pen.areas(
+    [[parent, ...Array.from({ length: 17 }, (_, index) => ray(from + ((to - from) * index) / 16))]],
+    pen.palette.open,
+    0.28,
+  );
+  pen.lines(
+    [...(Number.isNaN(low.x) ? [] : [[parent, ray(from)]]), ...(Number.isNaN(high.x) ? [] : [[parent, ray(to)]])],
+    pen.palette.open,
+    2,
+  );
+}

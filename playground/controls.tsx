@@ -1,0 +1,168 @@
+// Small labelled controls that the views share.
+import type { ComponentChildren, JSX } from 'preact';
+
+export interface Choice<T> {
+  value: T;
+  label: string;
+  /** Disables the choice. */
+  whyNot?: string;
+}
+
+interface ChoiceProps<T> {
+  label: string;
+  value: T;
+  choices: Choice<T>[];
+  onChange: (value: T) => void;
+}
+
+export function Select<T>({
+  label,
+  value,
+  choices,
+  onChange,
+  whyNot,
+}: ChoiceProps<T> & { whyNot?: string }): JSX.Element {
+  return (
+    <label class="field" title={whyNot}>
+      <span>{label}</span>
+      <select
+        aria-label={label}
+        disabled={whyNot !== undefined}
+        value={choices.findIndex((choice) => choice.value === value)}
+        onChange={(event) => {
+          onChange(choices[Number(event.currentTarget.value)].value);
+        }}
+      >
+        {choices.map((choice, index) => (
+          <option value={index} disabled={choice.whyNot !== undefined}>
+            {choice.whyNot ? `${choice.label} (${choice.whyNot})` : choice.label}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+/** A row of buttons, one of which is pressed. */
+export function Segments<T>({ label, value, choices, onChange }: ChoiceProps<T>): JSX.Element {
+  return (
+    <div class="segments" role="group" aria-label={label}>
+      {choices.map((choice) => (
+        <button
+          aria-pressed={choice.value === value}
+          disabled={choice.whyNot !== undefined}
+          title={choice.whyNot}
+          onClick={() => {
+            onChange(choice.value);
+          }}
+        >
+          {choice.label}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface NumberProps {
+  label: string;
+  value: number;
+  min?: number;
+  max?: number;
+  step?: number;
+  whyNot?: string;
+  onChange: (value: number) => void;
+}
+
+export function NumberField({
+  label,
+  value,
+  min = 0,
+  max = 1e9,
+  step = 1,
+  whyNot,
+  onChange,
+}: NumberProps): JSX.Element {
+  return (
+    <label class="field" title={whyNot}>
+      <span>{label}</span>
+      <input
+        type="number"
+        {...{ value, min, max, step }}
+        disabled={whyNot !== undefined}
+        onChange={(event) => {
+          const wanted = Math.max(min, Math.min(max, event.currentTarget.valueAsNumber || min));
+          event.currentTarget.value = String(wanted);
+          onChange(wanted);
+        }}
+      />
+    </label>
+  );
+}
+
+export function Slider({
+  label,
+  value,
+  min = 0,
+  max,
+  onChange,
+  children,
+}: NumberProps & { children?: ComponentChildren }): JSX.Element {
+  return (
+    <label class="slider">
+      <span>{label}</span>
+      <input
+        type="range"
+        aria-label={label}
+        {...{ min, max, value }}
+        onInput={(event) => {
+          onChange(event.currentTarget.valueAsNumber);
+        }}
+      />
+      <output>{children ?? value}</output>
+    </label>
+  );
+}
+
+export function Figures({ figures }: { figures: Record<string, string> }): JSX.Element {
+  return (
+    <dl class="figures">
+      {Object.entries(figures).map(([name, value]) => (
+        <div>
+          <dt>{name}</dt>
+          <dd data-figure={name}>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export const KEYS = {
+  path: 'path',
+  shortest: 'shortest path',
+  closed: 'closed',
+  open: 'open',
+  current: 'being expanded',
+  pointer: 'towards parent',
+  clear: 'in sight',
+  blocked: 'hidden',
+  wedge: 'interval or window',
+  dear: 'dearer ground',
+};
+
+/** A word-sized picture of one kind of mark, with its name. */
+export function Key({
+  kind,
+  children,
+}: {
+  kind: keyof typeof KEYS | 'rival';
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <span class="key">
+      <i class={kind} aria-hidden="true">
+        {kind === 'clear' ? '✓' : kind === 'blocked' ? '✗' : ''}
+      </i>
+      {children}
+    </span>
+  );
+}

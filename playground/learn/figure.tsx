@@ -1,0 +1,166 @@
+import { Grid, Planner, type Route } from 'anyangle';
+import type { ComponentChildren, JSX } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Picture } from '../canvas/draw.ts';
+import { MapCanvas } from '../canvas/map-canvas.tsx';
+import { Key, Segments, Slider } from '../controls.tsx';
+import { isLonger, narrate } from '../model/narration.ts';
+import type { Event } from '../model/recording.ts';
+import { Run } from '../model/run.ts';
+import { copyOf, LABELS, type Scenario, SHORTEST } from '../model/scenario.ts';
+import { replace, view } from '../model/store.ts';
+import { length, REASONS } from '../model/words.ts';
+
+/** What a lesson's text is computed from. `own` is the first entrant's route, and `rival` the second's. */
+export interface Facts {
+  scenario: Scenario;
+  own: Route;
+  rival: Route;
+  /** Absent where cells have different costs. */
+  shortest: Route | undefined;
+  sight: NonNullable<Picture['sight']>;
+}
+
+export interface Lesson {
+  title: string;
+  make: () => Scenario;
+  /** The idea, which holds wherever the ends are dragged. */
+  text: ComponentChildren;
+  /** What the figure shows now. */
+  finding: (facts: Facts) => ComponentChildren;
+  /** What is drawn besides the first entrant's path. */
+  shows: ('search' | 'rival' | 'shortest' | 'sight' | 'rules')[];
+  /** The figure opens on the first frame of which this is true. */
+  opensOn?: (events: Event[], frame: number) => boolean;
+}
+
+function sightBetween({ grid, rule, start, goal }: Scenario): Facts['sight'] {
+  // The cells that the line meets are those which, as the only wall, would block it.
+  const probe = new Grid(grid.width, grid.height);
+  const planner = new Planner(probe, { rule });
+  const cells = Array.from({ length: grid.width * grid.height }, (_, index) => ({
+    col: index % grid.width,
+    row: Math.floor(index / grid.width),
+  })).filter(({ col, row }) => {
+    probe.setBlocked(col, row, true);
+    const blocks = !planner.isClear([start, goal]);
+    probe.setBlocked(col, row, false);
+    return blocks;
+  });
+  return { clear: new Planner(grid, { rule }).isClear([start, goal]), cells };
+}
+
+function openingFrame({ recording }: Run, { opensOn }: Lesson): number | null {
+  const frames = Array.from({ length: recording?.frameCount ?? 0 }, (_, index) => index + 1);
+  return frames.find((frame) => recording && opensOn?.(recording.eventsOf(frame), frame)) ?? null;
+}
+
+export function Section({ lesson, number }: { lesson: Lesson; number: number }): JSX.Element {
+  const [scenario, setScenario] = useState(lesson.make);
+  const [own, rival, reference] = useMemo(
+    () =>
+      [...scenario.entrants, SHORTEST].map((runner, index) => {
+        const run = new Run(scenario, runner);
+        run.solve(Infinity);
+        if (index === 0) run.record(Infinity);
+        return run;
+      }),
+    [scenario],
+  );
+  const sight = useMemo(() => sightBetween(scenario), [scenario]);
+  const [frame, setFrame] = useState(() => openingFrame(own, lesson));
+  const shows = (what: Lesson['shows'][number]): boolean => lesson.shows.includes(what);
+  const frames = own.recording?.frameCount ?? 0;
+  const shortest = reference.route;
+  const picture: Picture = shows('sight')
+    ? { scenario, frame: null, sight }
+    : {
+        scenario,
+        frame,
+        route: own.route,
+        recording: shows('search') ? own.recording : undefined,
+        rival: shows('rival') ? rival.route : undefined,
+        shortest: shows('shortest') && own.route && isLonger(own.route, shortest) ? shortest : undefined,
+      };
+  const failure = own.route?.status === 'no-path' && !shows('sight') ? REASONS[own.route.reason] : undefined;
+  const [ownName, rivalName] = scenario.entrants.map(({ algorithm }) => LABELS[algorithm]);
+
+  return (
+    <section class="lesson" aria-label={lesson.title}>
+      <div class="prose">
+        <h2>
+          <small>{number}</small> {lesson.title}
+        </h2>
+        {lesson.text}
+        <p class="finding">
+          {failure ??
+            (own.route &&
+              rival.route &&
+              lesson.finding({ scenario, own: own.route, rival: rival.route, shortest, sight }))}
+        </p>
+      </div>
+      <figure>
+        <MapCanvas
+          label={lesson.title}
+          picture={picture}
+          onMove={(end, point) => {
+            setScenario({ ...scenario, [end]: point });
+            setFrame(null);
+          }}
+        />
+        <figcaption>
+          {shows('search') && (
+            <Slider
+              label="Progress"
+              value={frame ?? frames + 1}
+              max={frames + 1}
+              onChange={(to) => {
+                setFrame(to > frames ? null : to);
+              }}
+            >
+              {frame === null ? 'finished' : `${frame} of ${frames}`}
+            </Slider>
+          )}
+          {frame !== null && (
+            <p class="sentence">{narrate(own.recording?.eventsOf(frame) ?? [], scenario, scenario.entrants[0])}</p>
+          )}
+          <div class="row">
+            {shows('rules') && (
+              <Segments
+                label="Rule"
+                value={scenario.rule}
+                choices={(['touch', 'squeeze', 'centers'] as const).map((rule) => ({ value: rule, label: rule }))}
+                onChange={(rule) => {
+                  setScenario({ ...scenario, rule });
+                }}
+              />
+            )}
+            {frame === null && picture.route && (
+              <Key kind="path">
+                {ownName} {length(picture.route.cost)}
+              </Key>
+            )}
+            {frame === null && picture.rival && (
+              <Key kind="rival">
+                {rivalName} {length(picture.rival.cost)}
+              </Key>
+            )}
+            {frame === null && picture.shortest && (
+              <Key kind="shortest">shortest {length(picture.shortest.length)}</Key>
+            )}
+            <button
+              class="end"
+              onClick={() => {
+                replace(copyOf(scenario));
+                view.value = 'race';
+                scrollTo(0, 0);
+              }}
+            >
+              Open in Race
+            </button>
+          </div>
+        </figcaption>
+      </figure>
+    </section>
+  );
+}

@@ -1,0 +1,68 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { view } from '../model/store.ts';
+import { counted, excess, length } from '../model/words.ts';
+import { OPENING_ENDS, routesBetween, makeScene } from '../space/scene.ts';
+import { Stage } from '../space/stage.tsx';
+import { Section } from './figure.tsx';
+import { LESSONS } from './lessons.tsx';
+import { Key } from '../controls.tsx';
+
+export function LearnView(): JSX.Element {
+  return (
+    <main class="learn">
+      <div class="lead">
+        <h1>How any-angle planning works</h1>
+        <p>
+          One idea at a time, from A* to the true shortest path. Every figure is live: drag S and G, and the numbers in
+          the text follow.
+        </p>
+      </div>
+      {LESSONS.map((lesson, index) => (
+        <Section lesson={lesson} number={index + 1} />
+      ))}
+      <SpaceSection number={LESSONS.length + 1} />
+    </main>
+  );
+}
+
+function SpaceSection({ number }: { number: number }): JSX.Element {
+  const grid = useMemo(() => makeScene(1), []);
+  const routes = useMemo(() => routesBetween(grid, OPENING_ENDS), [grid]);
+  const { astar, theta, lazy } = routes;
+  return (
+    <section class="lesson" aria-label="Into three dimensions">
+      <div class="prose">
+        <h2>
+          <small>{number}</small> Into three dimensions
+        </h2>
+        <p>
+          In a volume, each voxel has {3 ** 3 - 1} neighbours, so Theta* asks many more sight checks, and grid paths
+          zig-zag in two ways at once. Nor can a visibility graph help, since a tight string may bend anywhere along an
+          edge.
+        </p>
+        <p>This is what Lazy Theta* was made for: still one check for each expansion. Drag the scene to turn it.</p>
+        <p class="finding">
+          A* is {excess(astar.length, lazy.length)} longer than Lazy Theta*, which asks{' '}
+          {counted(lazy.stats.sightChecks, 'sight check')} where Theta* asks {theta.stats.sightChecks}.
+        </p>
+      </div>
+      <figure>
+        <Stage grid={grid} ends={OPENING_ENDS} routes={routes} />
+        <figcaption class="row">
+          <Key kind="path">Lazy Theta* {length(lazy.length)}</Key>
+          <Key kind="rival">A* {length(astar.length)}</Key>
+          <button
+            class="end"
+            onClick={() => {
+              view.value = '3d';
+              scrollTo(0, 0);
+            }}
+          >
+            Open in 3D
+          </button>
+        </figcaption>
+      </figure>
+    </section>
+  );
+}

@@ -1,0 +1,112 @@
+import { algorithms, type Grid, type Route, savePlanner, Planner } from 'anyangle';
+import { costRuns } from './link.ts';
+import { type Entrant, type Scenario } from './scenario.ts';
+
+const FACTORIES: Record<keyof typeof algorithms, string> = {
+  'visibility-graph': 'visibilityGraph',
+  theta: 'thetaStar',
+  'lazy-theta': 'lazyThetaStar',
+  'ap-theta': 'apThetaStar',
+  'field-d': 'fieldDStar',
+  'accelerated-astar': 'acceleratedAStar',
+  anya: 'anya',
+  'astar-smoothed': 'smoothedAStar',
+  astar: 'aStar',
+  jps: 'jumpPoint',
+  dijkstra: 'dijkstra',
+  bfs: 'breadthFirst',
+};
+
+export interface Download {
+  name: string;
+  content: string | Uint8Array;
+}
+
+const code = (value: unknown): string =>
+  JSON.stringify(value)
+    .replace(/"(\w+)":/g, ' $1: ')
+    .replaceAll('"', `'`)
+    .replace(/([^{])}/g, '$1 }')
+    .replace(/} ?}/g, '} }');
+
+/** Nothing if some cost is not a single digit. */
+function toRows(grid: Grid): string[] | undefined {
+  if (costRuns(grid).some((cost, index) => index % 2 === 0 && !(Number.isInteger(cost) && cost <= 9))) return undefined;
+  const letter = (cost: number): string => (cost === Infinity ? '#' : cost === 1 ? '.' : String(cost));
+  return Array.from({ length: grid.height }, (_, row) =>
+    Array.from({ length: grid.width }, (_, col) => letter(grid.getCost(col, row))).join(''),
+  );
+}
+
+function frameOf({ cellSize, origin, rotation }: Grid): object | undefined {
+  const frame = {
+    ...(cellSize !== 1 && { cellSize }),
+    ...((origin.x !== 0 || origin.y !== 0) && { origin }),
+    ...(rotation !== 0 && { rotation }),
+  };
+  return Object.keys(frame).length > 0 ? frame : undefined;
+}
+
+/** Plain text where that loses nothing, and otherwise a saved planner. */
+export function mapFile({ grid }: Scenario): Download {
+  const rows = frameOf(grid) ? undefined : toRows(grid);
+  return rows
+    ? { name: 'map.txt', content: `${rows.join('\n')}\n` }
+    : { name: 'map.anyangle', content: savePlanner(new Planner(grid)) };
+}
+
+export function pathFile(route: Route): Download {
+  return { name: 'route.json', content: `${JSON.stringify(route, null, 2)}\n` };
+}
+
+export async function pictureFile({ grid, yUp, radius }: Scenario, route: Route): Promise<Download> {
+  const { toSvg } = await import('anyangle/formats');
+  return { name: 'route.svg', content: toSvg({ grid, yUp, notes: [] }, route, { radius }) };
+}
+
+/** A program that asks the same query. */
+export function programFile({ grid, start, goal, rule, radius, margin, query }: Scenario, runner: Entrant): Download {
+  const factory = runner.algorithm === 'default' ? undefined : FACTORIES[runner.algorithm];
+  const optional = (value: object | undefined): string => (value && JSON.stringify(value) !== '{}' ? code(value) : '');
+  const call = (...parts: string[]): string => parts.filter(Boolean).join(', ');
+  const rows = toRows(grid);
+  const frame = optional(frameOf(grid));
+  const map = rows
+    ? [
+        `const rows = [`,
+        ...rows.map((row) => `  '${row}',`),
+        `];`,
+        `const grid = Grid.fromRows(${call('rows', frame)});`,
+      ]
+    : [
+        `// Pairs of a cost (0 for a wall) and the number of cells that have it, row by row.`,
+        `const runs = ${code(costRuns(grid))};`,
+        `const costs = runs.flatMap((cost, at) => (at % 2 === 0 ? Array<number>(runs[at + 1]).fill(cost || Infinity) : []));`,
+        `const grid = Grid.fromCosts(${call(`${grid.width}, ${grid.height}, (col, row) => costs[row * ${grid.width} + col]`, frame)});`,
+      ];
+  const options = call(
+    factory ? `algorithm: ${factory}(${optional(runner.options)})` : '',
+    `rule: '${rule}'`,
+    radius > 0 ? `radius: ${radius}` : '',
+    margin ? `margin: ${code(margin)}` : '',
+  );
+  const lines = [
+    `import { ${call('Grid, Planner', factory ?? '')} } from 'anyangle';`,
+    '',
+    ...map,
+    `const planner = new Planner(grid, { ${options} });`,
+    `const route = planner.findPath(${call(code(start), code(goal), optional(query))});`,
+    'console.log(route.status, route.length, route.path);\n',
+  ];
+  return { name: 'query.ts', content: lines.join('\n') };
+}
+
+export function download({ name, content }: Download): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([content as BlobPart]));
+  link.download = name;
+  link.click();
+  setTimeout(() => {
+    URL.revokeObjectURL(link.href);
+  }, 10_000);
+}

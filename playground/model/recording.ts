@@ -1,0 +1,193 @@
+import type { Grid, Point, Route, Step } from 'anyangle';
+import { toCells } from './scenario.ts';
+
+/** A step, with its points in cells. Which of them mean what depends on the type. */
+export interface Event {
+  type: Step['type'];
+  /** Accepted, clear or dropped. */
+  yes: boolean;
+  /** The vertex, or the far end of a check. An interval runs from here to `third`. */
+  at: Point;
+  /** The parent, the root, or the near end of a check. */
+  from: Point;
+  /** The vertex that smoothing looks past, or the bounds of a window. NaN where there is none. */
+  third: Point;
+  fourth: Point;
+  g: number;
+  h: number;
+  previous: number;
+}
+
+const TYPES: Step['type'][] = ['expand', 'offer', 'sight', 'repair', 'interval', 'window', 'smooth'];
+const NOWHERE = { x: NaN, y: NaN };
+/** A search can take a million steps, so they are kept as rows of numbers, in the order of `Event`. */
+const ROW = 13;
+/** Past this many the recording stops. */
+const MOST_EVENTS = 2_000_000;
+
+/** A traced search, cut into frames of one expansion or one smoothing check each, which can be shown in any order. */
+export class Recording {
+  route: Route | undefined;
+  private readonly grid: Grid;
+  private readonly trace: Generator<Step, Route>;
+  private rows = new Float32Array(ROW * 1024);
+  private count = 0;
+  /** For each frame: its first event, and the expansions and sight checks before it. */
+  private readonly frames: { first: number; expansions: number; checks: number }[] = [];
+  private expansions = 0;
+  private checks = 0;
+  /** Each vertex's latest change, and for each change the one before it. Vertices are numbered as they appear. */
+  private readonly vertexAt = new Map<number, number>();
+  private readonly firstChange: number[] = [];
+  private readonly lastChange: number[] = [];
+  private readonly earlierChange: number[] = [];
+
+  constructor(grid: Grid, trace: Generator<Step, Route>) {
+    this.grid = grid;
+    this.trace = trace;
+  }
+
+  get done(): boolean {
+    return this.route !== undefined || this.count >= MOST_EVENTS;
+  }
+
+  get frameCount(): number {
+    return this.frames.length;
+  }
+
+  /** Records until the clock reaches `deadline`. */
+  advance(deadline = Infinity): this {
+    for (let taken = 1; !this.done && (taken % 64 !== 0 || performance.now() < deadline); taken++) {
+      const next = this.trace.next();
+      if (next.done) this.route = next.value;
+      else this.store(next.value);
+    }
+    return this;
+  }
+
+  /** Frames are counted from 1. Frame 0 is before the search. */
+  eventsOf(frame: number): Event[] {
+    const first = frame > 0 ? this.endOf(frame - 1) : this.count;
+    return Array.from({ length: Math.max(0, this.endOf(frame) - first) }, (_, index) => this.event(first + index));
+  }
+
+  countsAt(frame: number): { expansions: number; checks: number } {
+    return this.frames.at(frame) ?? { expansions: this.expansions, checks: this.checks };
+  }
+
+  /** Visits every vertex that is open or closed after a frame. `event` is the index of its latest change. */
+  forEachVertex(frame: number, visit: (x: number, y: number, closed: boolean, event: number) => void): void {
+    const { rows, firstChange, lastChange, earlierChange } = this;
+    const end = this.endOf(frame);
+    for (let vertex = 0; vertex < firstChange.length && firstChange[vertex] < end; vertex++) {
+      let event = lastChange[vertex];
+      while (event >= end) event = earlierChange[event];
+      visit(rows[event * ROW + 2], rows[event * ROW + 3], TYPES[rows[event * ROW]] !== 'offer', event);
+    }
+  }
+
+  /** The path from the start to the vertex that a frame expands, as the parents then stood. */
+  trailAt(frame: number): Point[] {
+    const own = this.eventsOf(frame).findLast(({ type }) => type === 'expand' || type === 'repair');
+    const end = this.endOf(frame);
+    const trail = own ? [own.at, own.from] : [];
+    while (own && trail.length <= this.firstChange.length) {
+      let change = this.lastChange[this.vertexAt.get(keyOf(trail[trail.length - 1])) ?? -1] ?? -1;
+      while (change >= end) change = this.earlierChange[change];
+      const { at, from } = this.event(change);
+      if (change < 0 || keyOf(at) === keyOf(from)) break;
+      trail.push(from);
+    }
+    return trail;
+  }
+
+  /** The frames after this one are smoothing checks. */
+  get lastExpansion(): number {
+    return Math.min(this.expansions, this.frames.length);
+  }
+
+  event(index: number): Event {
+    const [type, yes, ...rest] = this.rows.subarray(index * ROW, (index + 1) * ROW);
+    const point = (at: number): Point => ({ x: rest[at], y: rest[at + 1] });
+    return {
+      type: TYPES[type],
+      yes: yes === 1,
+      at: point(0),
+      from: point(2),
+      third: point(4),
+      fourth: point(6),
+      g: rest[8],
+      h: rest[9],
+      previous: rest[10],
+    };
+  }
+
+  private endOf(frame: number): number {
+    return this.frames.at(frame)?.first ?? this.count;
+  }
+
+  private store(step: Step): void {
+    const [at, from, third = NOWHERE, fourth = NOWHERE] = pointsOf(step).map(
+      (point) => point && toCells(this.grid, point),
+    );
+    if (!at || !from) return;
+    // Anya's flat intervals lie on their root's row, and belong to that root's expansion.
+    const expands = step.type === 'expand' || (step.type === 'interval' && Math.abs(at.y - from.y) > 1e-7);
+    const { expansions, checks } = this;
+    if (this.count === 0 || (expands && expansions > 0) || step.type === 'smooth')
+      this.frames.push({ first: this.count, expansions, checks });
+    if (expands) this.expansions++;
+    if (step.type === 'sight' || step.type === 'smooth') this.checks++;
+
+    if ((this.count + 1) * ROW > this.rows.length) {
+      const larger = new Float32Array(2 * this.rows.length);
+      larger.set(this.rows);
+      this.rows = larger;
+    }
+    const yes =
+      ('accepted' in step && step.accepted) || ('clear' in step && step.clear) || ('dropped' in step && step.dropped);
+    const costs = ['g' in step ? step.g : NaN, 'h' in step ? step.h : NaN, 'previous' in step ? step.previous : NaN];
+    this.rows.set(
+      [
+        TYPES.indexOf(step.type),
+        Number(yes),
+        at.x,
+        at.y,
+        from.x,
+        from.y,
+        third.x,
+        third.y,
+        fourth.x,
+        fourth.y,
+        ...costs,
+      ],
+      this.count * ROW,
+    );
+
+    const changes = step.type === 'expand' || step.type === 'repair' || (step.type === 'offer' && yes);
+    const vertex = changes ? this.vertexAt.get(keyOf(at)) : undefined;
+    this.earlierChange.push(vertex === undefined ? -1 : this.lastChange[vertex]);
+    if (changes && vertex === undefined) this.vertexAt.set(keyOf(at), this.firstChange.push(this.count) - 1);
+    if (changes) this.lastChange[vertex ?? this.firstChange.length - 1] = this.count;
+    this.count++;
+  }
+}
+
+function keyOf({ x, y }: Point): number {
+  return Math.round(Math.fround(y) * 256) * 2 ** 23 + Math.round(Math.fround(x) * 256);
+}
+
+function pointsOf(step: Step): (Point | undefined)[] {
+  switch (step.type) {
+    case 'sight':
+      return [step.to, step.from];
+    case 'smooth':
+      return [step.to, step.from, step.at];
+    case 'interval':
+      return [step.from, step.root, step.to];
+    case 'window':
+      return [step.at, step.parent, step.low, step.high];
+    default:
+      return [step.at, step.parent];
+  }
+}

@@ -1,0 +1,111 @@
+import {
+  type AlgorithmName,
+  algorithms,
+  Grid,
+  type Margin,
+  type PathAlgorithm,
+  type PlannerOptions,
+  type Point,
+  type QueryOptions,
+  type Rule,
+} from 'anyangle';
+
+export type AlgorithmOptions = Record<string, string | number | boolean>;
+
+/** What one pane runs. */
+export interface Entrant {
+  algorithm: AlgorithmName | 'default';
+  options: AlgorithmOptions;
+}
+
+/** All that decides the outcome of a race. Only the grid is ever changed in place. */
+export interface Scenario {
+  title: string;
+  grid: Grid;
+  /** ROS maps have row 0 at the bottom. */
+  yUp: boolean;
+  start: Point;
+  goal: Point;
+  rule: Rule;
+  radius: number;
+  margin?: Margin;
+  query: QueryOptions;
+  entrants: [Entrant, Entrant];
+}
+
+export const LABELS: Record<Entrant['algorithm'], string> = {
+  default: 'Default planner',
+  'visibility-graph': 'Visibility graph',
+  theta: 'Theta*',
+  'lazy-theta': 'Lazy Theta*',
+  'ap-theta': 'AP Theta*',
+  'field-d': 'Field D*',
+  'accelerated-astar': 'Accelerated A*',
+  anya: 'Anya',
+  'astar-smoothed': 'A* with smoothing',
+  astar: 'A*',
+  jps: 'Jump Point Search',
+  dijkstra: 'Dijkstra',
+  bfs: 'Breadth-first',
+};
+
+export function entrant(algorithm: Entrant['algorithm'], options: AlgorithmOptions = {}): Entrant {
+  return { algorithm, options };
+}
+
+export const SHORTEST = entrant('visibility-graph');
+
+/** A scenario on a map of letters, in which S and G mark the cells of the two ends. Off centres, they are those cells' top-left corners. */
+export function sketched(title: string, rule: Rule, rows: string[], entrants: Scenario['entrants']): Scenario {
+  const offset = rule === 'centers' ? 0.5 : 0;
+  const find = (letter: string): Point => {
+    const row = rows.findIndex((letters) => letters.includes(letter));
+    return { x: rows[row].indexOf(letter) + offset, y: row + offset };
+  };
+  const grid = Grid.fromRows(rows.map((letters) => letters.replace(/[SG]/g, '.')));
+  return { title, grid, yUp: false, start: find('S'), goal: find('G'), rule, radius: 0, query: {}, entrants };
+}
+
+export function makeAlgorithm({ algorithm, options }: Entrant): PathAlgorithm | undefined {
+  return algorithm === 'default' ? undefined : (algorithms[algorithm] as (options: object) => PathAlgorithm)(options);
+}
+
+export function plannerOptions({ rule, radius, margin }: Scenario, runner: Entrant): PlannerOptions {
+  return { algorithm: makeAlgorithm(runner), rule, radius, margin };
+}
+
+export function toCells({ origin, rotation, cellSize }: Grid, point: Point): Point {
+  const [x, y] = [(point.x - origin.x) / cellSize, (point.y - origin.y) / cellSize];
+  return rotation === 0
+    ? { x, y }
+    : { x: x * Math.cos(rotation) + y * Math.sin(rotation), y: y * Math.cos(rotation) - x * Math.sin(rotation) };
+}
+
+export function toWorld({ origin, rotation, cellSize }: Grid, { x, y }: Point): Point {
+  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  return { x: origin.x + (x * cos - y * sin) * cellSize, y: origin.y + (x * sin + y * cos) * cellSize };
+}
+
+/** Where an endpoint lands if it is dropped at a point in cells: on the vertices that the planners use. */
+export function snapped({ grid, rule, radius }: Scenario, { x, y }: Point): Point {
+  const onCentres = rule === 'centers' || Math.ceil((2 * radius) / grid.cellSize - 1e-6) % 2 === 1;
+  const snap = (value: number, size: number): number =>
+    onCentres
+      ? Math.min(size - 1, Math.max(0, Math.floor(value + 1e-6))) + 0.5
+      : Math.min(size, Math.max(0, Math.round(value - 1e-6)));
+  return toWorld(grid, { x: snap(x, grid.width), y: snap(y, grid.height) });
+}
+
+/** Row by row, with Infinity for walls. */
+export function* costsOf(grid: Grid): Generator<number> {
+  for (let row = 0; row < grid.height; row++) for (let col = 0; col < grid.width; col++) yield grid.getCost(col, row);
+}
+
+export function copyOf(scenario: Scenario): Scenario {
+  const { grid } = scenario;
+  const { cellSize, origin, rotation } = grid;
+  return {
+    ...scenario,
+    grid: Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row), { cellSize, origin, rotation }),
+  };
+}

@@ -1,0 +1,103 @@
+// The state of the app, and the edits to it that can be undone.
+import { batch, computed, signal } from '@preact/signals';
+import type { Cell, Grid } from 'anyangle';
+import { standInFor } from './compatibility.ts';
+import { DEMOS } from './demos.ts';
+import type { LinkState } from './link.ts';
+import type { Scenario } from './scenario.ts';
+
+export const view = signal<LinkState['view']>('race');
+export const scenario = signal<Scenario>(DEMOS.rooms.make());
+export const camera = signal<LinkState['camera']>(null);
+/** The frame on show, or null for the finished race. */
+export const frame = signal<number | null>(null);
+export const playing = signal(false);
+/** While the user drags or draws, only the answers are kept up. */
+export const dragging = signal(false);
+export const message = signal<{ kind: 'note' | 'error'; text: string } | undefined>(undefined);
+export const dark = signal(false);
+
+/** Changes whenever the map's cells do. `cells` lists those that did, unless the whole map is new. */
+export const mapEdit = signal<{ grid: Grid; cells?: Cell[] }>({ grid: scenario.value.grid });
+/** The last edit before the pointer was lifted. Work that reads the whole map waits for it. */
+export const settledEdit = signal(mapEdit.value);
+export const standIn = computed(() => standInFor(settledEdit.value.grid));
+
+interface Memory {
+  scenario: Scenario;
+  cells: (Cell & { cost: number })[];
+}
+
+const REMEMBERED = 100;
+export const past = signal<Memory[]>([]);
+export const future = signal<Memory[]>([]);
+
+/** Marks the point that the next undo goes back to. */
+export function remember(): void {
+  past.value = [...past.value.slice(1 - REMEMBERED), { scenario: scenario.value, cells: [] }];
+  future.value = [];
+}
+
+/** Changes the scenario as part of the step that was last remembered. */
+export function amend(changes: Partial<Scenario>, cells?: Cell[]): void {
+  batch(() => {
+    const next = { ...scenario.value, ...changes };
+    if (next.grid !== scenario.value.grid) camera.value = null;
+    if (cells ?? next.grid !== scenario.value.grid) mapEdit.value = { grid: next.grid, cells };
+    if (!dragging.value) settledEdit.value = mapEdit.value;
+    scenario.value = next;
+    frame.value = null;
+    playing.value = false;
+  });
+}
+
+export function change(changes: Partial<Scenario>): void {
+  remember();
+  amend(changes);
+}
+
+export function replace(next: Scenario): void {
+  message.value = undefined;
+  change({ margin: undefined, ...next });
+}
+
+export function paint(cells: Cell[], cost: number): void {
+  const { grid } = scenario.value;
+  const changed = cells.filter(
+    ({ col, row }) => col >= 0 && row >= 0 && col < grid.width && row < grid.height && grid.getCost(col, row) !== cost,
+  );
+  for (const { col, row } of changed) {
+    past.value.at(-1)?.cells.push({ col, row, cost: grid.getCost(col, row) });
+    grid.setCost(col, row, cost);
+  }
+  if (changed.length > 0) amend({}, changed);
+}
+
+export function endDrag(): void {
+  batch(() => {
+    dragging.value = false;
+    settledEdit.value = mapEdit.value;
+  });
+}
+
+function travel(from: typeof past, to: typeof past): void {
+  const memory = from.value.at(-1);
+  if (!memory) return;
+  const { grid } = memory.scenario;
+  const cells = memory.cells.toReversed().map(({ col, row, cost }) => {
+    const now = grid.getCost(col, row);
+    grid.setCost(col, row, cost);
+    return { col, row, cost: now };
+  });
+  to.value = [...to.value, { scenario: scenario.value, cells }];
+  from.value = from.value.slice(0, -1);
+  amend({ margin: undefined, ...memory.scenario }, cells.length > 0 ? cells : undefined);
+}
+
+export function undo(): void {
+  travel(past, future);
+}
+
+export function redo(): void {
+  travel(future, past);
+}

@@ -1,0 +1,24 @@
+import type { NoPathReason, Point } from 'anyangle';
+
+export const length = (value: number): string => (Number.isFinite(value) ? value.toFixed(2) : '–');
+export const whole = (value: number): string => value.toLocaleString('en');
+export const counted = (value: number, noun: string): string => `${whole(value)} ${noun}${value === 1 ? '' : 's'}`;
+export const place = ({ x, y }: Point): string => `(${Number(x.toFixed(2))}, ${Number(y.toFixed(2))})`;
+
+/** How much greater `value` is than `best`, in percent. */
+export function excess(value: number, best: number): string {
+  const percent = 100 * (value / best - 1) || 0;
+  return `${percent.toFixed(percent > 1e-6 && percent < 0.1 ? 2 : 1)}%`;
+}
+
+export const REASONS: Record<NoPathReason, string> = {
+  'start-outside': 'The start is off the map.',
+  'start-blocked': 'The agent does not fit at the start.',
+  'goal-outside': 'The goal is off the map.',
+  'goal-blocked': 'The agent does not fit at the goal.',
+  unreachable: 'No way leads to the goal.',
+};
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,101 @@
+import type { Rule } from 'anyangle';
+import type { JSX } from 'preact';
+import { NumberField, Segments } from '../controls.tsx';
+import { type Scenario, snapped, toCells } from '../model/scenario.ts';
+import { change, scenario } from '../model/store.ts';
+
+const RULES: Record<Rule, string> = {
+  touch: 'Paths turn at corners and may touch walls, but not pass where two meet diagonally.',
+  squeeze: 'Paths turn at corners, may touch walls, and may pass where two meet diagonally.',
+  centers: 'Paths turn at cell centres, and touch no wall at all.',
+};
+
+/** The endpoints move onto the vertices of the new rule or radius. */
+function changeFooting(changes: Partial<Scenario>): void {
+  const next = { ...scenario.value, ...changes };
+  const [start, goal] = [next.start, next.goal].map((point) => snapped(next, toCells(next.grid, point)));
+  change({ ...changes, start, goal });
+}
+
+export function AgentCard(): JSX.Element {
+  const { rule, radius, margin, query, grid } = scenario.value;
+  const step = grid.cellSize / 10;
+  const rules = (Object.keys(RULES) as Rule[]).map((name) => ({
+    value: name,
+    label: name,
+    whyNot: radius > 0 && name !== 'touch' ? 'A radius needs the rule touch.' : undefined,
+  }));
+  return (
+    <section class="card" aria-label="Agent">
+      <h2>Rule and agent</h2>
+      <Segments
+        label="Rule"
+        value={rule}
+        choices={rules}
+        onChange={(name) => {
+          changeFooting({ rule: name });
+        }}
+      />
+      <p class="hint">
+        {RULES[rule]}{' '}
+        {rule !== 'touch' ? 'A radius needs the rule touch.' : radius > 0 ? 'The other rules take no radius.' : ''}
+      </p>
+      <div class="row">
+        <NumberField
+          label="Radius"
+          value={radius}
+          step={step}
+          whyNot={rule === 'touch' ? undefined : 'A radius needs the rule touch.'}
+          onChange={(value) => {
+            changeFooting({ radius: value });
+          }}
+        />
+        <NumberField
+          label="Wall margin"
+          value={margin?.distance ?? 0}
+          max={64 * grid.cellSize}
+          step={5 * step}
+          onChange={(distance) => {
+            change({ margin: distance > 0 ? { distance, cost: margin?.cost ?? 3 } : undefined });
+          }}
+        />
+        <NumberField
+          label="Margin cost"
+          value={margin?.cost ?? 3}
+          min={1}
+          step={0.5}
+          whyNot={margin ? undefined : 'Set a wall margin first.'}
+          onChange={(cost) => {
+            change({ margin: margin && { ...margin, cost } });
+          }}
+        />
+        <NumberField
+          label="Stop within"
+          value={query.within ?? 0}
+          step={5 * step}
+          onChange={(within) => {
+            change({ query: { ...query, within: within || undefined } });
+          }}
+        />
+        <NumberField
+          label="Escape up to"
+          value={query.escape ?? 0}
+          step={5 * step}
+          onChange={(escape) => {
+            change({ query: { ...query, escape: escape || undefined } });
+          }}
+        />
+      </div>
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={query.nearest ?? false}
+          onChange={(event) => {
+            change({ query: { ...query, nearest: event.currentTarget.checked || undefined } });
+          }}
+        />
+        If there is no path, go as near as possible
+      </label>
+    </section>
+  );
+}

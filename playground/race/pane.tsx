@@ -1,0 +1,232 @@
+import { useSignal } from '@preact/signals';
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { MapCanvas } from '../canvas/map-canvas.tsx';
+import { Figures, Select } from '../controls.tsx';
+import { OPTION_VALUES, whyNot, whyNotOption } from '../model/compatibility.ts';
+import { download, pathFile, pictureFile, programFile } from '../model/exports.ts';
+import { isLonger, narrate, verdict } from '../model/narration.ts';
+import { race } from '../model/race.ts';
+import type { Recording } from '../model/recording.ts';
+import { type AlgorithmOptions, type Entrant, entrant, LABELS, toWorld } from '../model/scenario.ts';
+import { amend, camera, change, dragging, endDrag, frame, paint, remember, scenario, standIn } from '../model/store.ts';
+import { length, place, whole } from '../model/words.ts';
+import { brush } from './toolbar.tsx';
+
+const LISTED_VERTICES = 12;
+
+export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
+  const current = scenario.value;
+  const runner = current.entrants[side];
+  const { route, recording, problem, ms } = race.value.runs[side];
+  const { shortest } = race.value;
+  // A pane that has finished waits for the other.
+  const shown = frame.value === null || (recording?.done && frame.value > recording.frameCount) ? null : frame.value;
+  const counts = recording?.countsAt(shown ?? Infinity);
+  const stats =
+    shown === null
+      ? (recording?.route ?? route)?.stats
+      : { expansions: counts?.expansions ?? 0, sightChecks: counts?.checks ?? 0 };
+  const finished = shown === null && route && route.status !== 'no-path' ? route : undefined;
+  const sentence =
+    problem ??
+    (shown !== null
+      ? narrate(recording?.eventsOf(shown) ?? [], current, runner)
+      : route
+        ? verdict(route, shortest)
+        : 'Searching…');
+  const setRunner = (next: Entrant): void => {
+    change({ entrants: side === 0 ? [next, current.entrants[1]] : [current.entrants[0], next] });
+  };
+  const choices = useMemo(
+    () =>
+      Object.entries(LABELS).map(([name, label]) => ({
+        value: name as Entrant['algorithm'],
+        label,
+        whyNot: whyNot(current, entrant(name as Entrant['algorithm']), standIn.value),
+      })),
+    [current.rule, current.radius, current.margin, current.query, standIn.value],
+  );
+  const cost = brush.value;
+
+  return (
+    <section class="pane" aria-label={side === 0 ? 'Left planner' : 'Right planner'}>
+      <header>
+        <Select
+          label="Algorithm"
+          value={runner.algorithm}
+          choices={choices}
+          onChange={(name) => {
+            setRunner(entrant(name));
+          }}
+        />
+      </header>
+      <MapCanvas
+        label={`The map, with the search of ${LABELS[runner.algorithm]}`}
+        picture={{
+          scenario: current,
+          recording,
+          frame: shown,
+          route,
+          shortest: route && isLonger(route, shortest) ? shortest : undefined,
+        }}
+        camera={camera.value}
+        onCamera={(next) => (camera.value = next)}
+        onBegin={() => {
+          remember();
+          dragging.value = true;
+        }}
+        onEnd={endDrag}
+        onMove={(end, point) => {
+          amend({ [end]: point });
+        }}
+        onPaint={
+          cost === undefined
+            ? undefined
+            : (cells): void => {
+                paint(cells, cost);
+              }
+        }
+      />
+      <Figures
+        figures={{
+          length: length(finished?.length ?? NaN),
+          ...(finished && length(finished.cost) !== length(finished.length) && { cost: length(finished.cost) }),
+          turns: finished ? whole(finished.turns) : '–',
+          expansions: stats ? whole(stats.expansions) : '–',
+          'sight checks': stats ? whole(stats.sightChecks) : '–',
+          time: route ? (ms < 1 ? `${Number((1000 * ms).toPrecision(2))} µs` : `${Number(ms.toPrecision(2))} ms`) : '–',
+        }}
+      />
+      <p class={problem ? 'sentence problem' : 'sentence'}>{sentence}</p>
+      <div class="drawers">
+        <Options
+          runner={runner}
+          onChange={(options) => {
+            setRunner({ ...runner, options });
+          }}
+        />
+        <OpenList recording={recording} frame={shown} />
+        <details>
+          <summary>Export</summary>
+          <div class="row">
+            <button
+              disabled={!route}
+              onClick={() => {
+                if (route) download(pathFile(route));
+              }}
+            >
+              Path (JSON)
+            </button>
+            <button
+              disabled={!route}
+              onClick={() => {
+                if (route) void pictureFile(current, route).then(download);
+              }}
+            >
+              Picture (SVG)
+            </button>
+            <button
+              onClick={() => {
+                download(programFile(current, runner));
+              }}
+            >
+              Query (TypeScript)
+            </button>
+          </div>
+        </details>
+      </div>
+    </section>
+  );
+}
+
+function Options({
+  runner,
+  onChange,
+}: {
+  runner: Entrant;
+  onChange: (options: AlgorithmOptions) => void;
+}): JSX.Element {
+  const chosen = Object.entries(runner.options).map(([name, value]) => `${name}: ${value}`);
+  return (
+    <details>
+      <summary>Options {chosen.length > 0 && <small>{chosen.join(', ')}</small>}</summary>
+      <div class="row">
+        {Object.entries(OPTION_VALUES).map(([name, { label, values }]) => {
+          const others = Object.fromEntries(Object.entries(runner.options).filter(([other]) => other !== name));
+          const missing = whyNotOption(runner, { [name]: values[0] });
+          const choices = values.map((value) => ({
+            value,
+            label: String(value),
+            whyNot: whyNotOption(runner, { ...others, [name]: value }) && 'octile overestimates with 16 neighbours',
+          }));
+          return (
+            <Select<AlgorithmOptions[string] | undefined>
+              label={label}
+              value={runner.options[name]}
+              whyNot={missing}
+              choices={
+                missing
+                  ? [{ value: undefined, label: `not in ${LABELS[runner.algorithm]}` }]
+                  : [{ value: undefined, label: 'default' }, ...choices]
+              }
+              onChange={(value) => {
+                onChange(value === undefined ? others : { ...others, [name]: value });
+              }}
+            />
+          );
+        })}
+      </div>
+    </details>
+  );
+}
+
+function OpenList({
+  recording,
+  frame: shown,
+}: {
+  recording: Recording | undefined;
+  frame: number | null;
+}): JSX.Element {
+  const isOpen = useSignal(false);
+  const { grid } = scenario.value;
+  const open: number[] = [];
+  if (isOpen.value)
+    recording?.forEachVertex(shown ?? recording.frameCount, (_x, _y, closed, event) => closed || open.push(event));
+  const best = open
+    .flatMap((event) => recording?.event(event) ?? [])
+    .sort((a, b) => a.g + a.h - (b.g + b.h))
+    .slice(0, LISTED_VERTICES);
+  return (
+    <details onToggle={(event) => (isOpen.value = event.currentTarget.open)}>
+      <summary>
+        Open list{' '}
+        {isOpen.value && (
+          <small>
+            the best {best.length} of {whole(open.length)}
+          </small>
+        )}
+      </summary>
+      <table>
+        <thead>
+          <tr>
+            {['vertex', 'g', 'h', 'f', 'parent'].map((name) => (
+              <th scope="col">{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {best.map(({ at, from, g, h }) => (
+            <tr>
+              {[place(toWorld(grid, at)), length(g), length(h), length(g + h), place(toWorld(grid, from))].map(
+                (cell) => (
+                  <td>{cell}</td>
+                ),
+              )}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </details>
+  );
+}

@@ -1,0 +1,59 @@
+import type { JSX } from 'preact';
+import { Key, KEYS } from '../controls.tsx';
+import { DEMOS } from '../model/demos.ts';
+import { replace, scenario } from '../model/store.ts';
+import { AgentCard } from './agent-card.tsx';
+import { MapCard } from './map-card.tsx';
+import { Pane } from './pane.tsx';
+import { Toolbar } from './toolbar.tsx';
+import { Transport } from './transport.tsx';
+
+export function RaceView(): JSX.Element {
+  const { title, grid } = scenario.value;
+  const demos = Object.values(DEMOS);
+  return (
+    <main class="race">
+      <nav class="demos" aria-label="Demos">
+        {demos.map((demo) => (
+          <button
+            aria-pressed={demo.title === title}
+            onClick={() => {
+              replace(demo.make());
+            }}
+          >
+            {demo.title}
+          </button>
+        ))}
+      </nav>
+      <div class="lead">
+        <h1>{title}</h1>
+        <p>
+          {demos.find((demo) => demo.title === title)?.moral ??
+            `${grid.width} × ${grid.height} cells${grid.cellSize === 1 ? '' : ` of size ${grid.cellSize}`}.`}
+        </p>
+      </div>
+      <Toolbar />
+      <div class="track">
+        <div class="panes">
+          <Pane side={0} />
+          <Pane side={1} />
+        </div>
+        <Transport />
+      </div>
+      <p class="legend" aria-label="Legend">
+        {Object.entries(KEYS).map(([kind, name]) => (
+          <Key kind={kind as keyof typeof KEYS}>{name}</Key>
+        ))}
+      </p>
+      <div class="cards">
+        <AgentCard />
+        <MapCard />
+      </div>
+      <p class="hint keys">
+        Keys: <kbd>Space</kbd> plays, <kbd>←</kbd> <kbd>→</kbd> or <kbd>,</kbd> <kbd>.</kbd> step, <kbd>Home</kbd>{' '}
+        resets, <kbd>End</kbd> runs to the end, <kbd>+</kbd> <kbd>−</kbd> set the speed. On a map, the arrows move a
+        cursor, <kbd>Enter</kbd> uses the brush, and <kbd>S</kbd> and <kbd>G</kbd> place the ends.
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,104 @@
+import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
+import { Select, Slider } from '../controls.tsx';
+import { race, seek, speed, SPEEDS, step, togglePlay } from '../model/race.ts';
+import { frame, playing, redo, undo } from '../model/store.ts';
+import { whole } from '../model/words.ts';
+
+function jump(to: number): void {
+  playing.value = false;
+  seek(to);
+}
+
+const ACTIONS: Record<string, () => void> = {
+  Home: () => {
+    jump(0);
+  },
+  ArrowLeft: () => {
+    step(-1);
+  },
+  ' ': togglePlay,
+  ArrowRight: () => {
+    step(1);
+  },
+  End: () => {
+    jump(Infinity);
+  },
+  '-': () => (speed.value = Math.max(0, speed.value - 1)),
+  '+': () => (speed.value = Math.min(SPEEDS.length - 1, speed.value + 1)),
+};
+const SYNONYMS: Partial<Record<string, string>> = { ',': 'ArrowLeft', '.': 'ArrowRight', '=': '+', k: ' ' };
+
+function onKey(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  // Fields, and buttons that Space presses, keep their own keys.
+  if (
+    target.matches('select, input:not([type=range])') ||
+    (event.key === ' ' && target.matches('button, summary')) ||
+    event.altKey
+  )
+    return;
+  if (target.matches('input') && /^(Arrow|Home|End)/.test(event.key)) return;
+  const key = SYNONYMS[event.key] ?? event.key;
+  const history = { z: event.shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+  const action = event.ctrlKey || event.metaKey ? history : Object.hasOwn(ACTIONS, key) ? ACTIONS[key] : undefined;
+  if (action) event.preventDefault();
+  action?.();
+}
+
+function Button({ label, hotkey, icon }: { label: string; hotkey: string; icon: string }): JSX.Element {
+  const name = { ' ': 'Space', ArrowLeft: '←', ArrowRight: '→' }[hotkey] ?? hotkey;
+  return (
+    <button
+      class={hotkey === ' ' ? 'primary' : ''}
+      aria-label={label}
+      title={`${label} (${name})`}
+      onClick={ACTIONS[hotkey]}
+    >
+      <svg viewBox="0 0 16 16" aria-hidden="true">
+        <path d={icon} />
+      </svg>
+    </button>
+  );
+}
+
+export function Transport(): JSX.Element {
+  const { frames, ready } = race.value;
+  useEffect(() => {
+    addEventListener('keydown', onKey);
+    return () => {
+      removeEventListener('keydown', onKey);
+    };
+  }, []);
+  return (
+    <div class="transport" role="group" aria-label="Playback" data-ready={ready}>
+      <div class="row">
+        <Button label="Reset" hotkey="Home" icon="M1 3h2v10H1zM9 3v10L3 8zM15 3v10L9 8z" />
+        <Button label="Step back" hotkey="ArrowLeft" icon="M3 3h2v10H3zM13 3v10L5 8z" />
+        <Button
+          label={playing.value ? 'Pause' : 'Play'}
+          hotkey=" "
+          icon={playing.value ? 'M3 2h4v12H3zM9 2h4v12H9z' : 'M4 2v12l10-6z'}
+        />
+        <Button label="Step" hotkey="ArrowRight" icon="M11 3h2v10h-2zM3 3v10l8-5z" />
+        <Button label="Run to the end" hotkey="End" icon="M13 3h2v10h-2zM1 3v10l6-5zM7 3v10l6-5z" />
+      </div>
+      <Slider
+        label="Progress"
+        value={frame.value ?? frames + 1}
+        max={frames + 1}
+        onChange={(to) => {
+          jump(to > frames ? Infinity : to);
+        }}
+      >
+        {frame.value === null ? (ready ? 'finished' : 'recording…') : `${whole(frame.value)} of ${whole(frames)}`}
+      </Slider>
+      <Select
+        label="Speed"
+        value={speed.value}
+        choices={SPEEDS.map((rate, index) => ({ value: index, label: `${whole(rate)} a second` }))}
+        onChange={(index) => (speed.value = index)}
+      />
+    </div>
+  );
+}
