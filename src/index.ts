@@ -1,3 +1,8 @@
+/**
+ * Grids, planners and algorithms. It runs anywhere, and imports nothing.
+ *
+ * @module anyangle
+ */
 export { type AStarOptions, aStar, dijkstra, smoothedAStar } from './algorithms/a-star.ts';
 export { acceleratedAStar } from './algorithms/accelerated-a-star.ts';
 export type { PathAlgorithm } from './algorithms/algorithm.ts';

@@ -15,7 +15,7 @@ const SIZES = [
   [200, 125],
   [512, 320],
 ];
-const recipe = signal({ kind: 'Scattered walls' as keyof typeof GENERATORS, size: 1, seed: 1 });
+const recipe = signal({ kind: 'Scattered walls', size: 1, seed: 1 });
 
 const list = (text: string): string[] => text.split(',').map((item) => item.trim());
 /** The readers' options, and how each is read from its field. */
@@ -75,7 +75,7 @@ export function MapCard(): JSX.Element {
         <Select
           label="Generator"
           value={kind}
-          choices={Object.keys(GENERATORS).map((name) => ({ value: name as typeof kind, label: name }))}
+          choices={Object.keys(GENERATORS).map((name) => ({ value: name, label: name }))}
           onChange={(name) => {
             generate({ kind: name });
           }}

@@ -16,6 +16,8 @@ export class Renderer {
   private readonly observer: ResizeObserver;
   private readonly scene = new THREE.Scene();
   private readonly content = new THREE.Group();
+  /** What holds memory on the graphics card. */
+  private readonly owned: { dispose(): void }[] = [];
 
   constructor(canvas: HTMLCanvasElement) {
     this.webgl = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
@@ -103,12 +105,11 @@ export class Renderer {
     for (const [index, { x, y, z }] of places.entries())
       mesh.setMatrixAt(index, new THREE.Matrix4().makeTranslation(x, y, z));
     this.content.add(mesh);
+    this.owned.push(mesh, geometry, material);
   }
 
   private clear(): void {
-    for (const mesh of this.content.children as THREE.InstancedMesh<THREE.BufferGeometry, THREE.Material>[]) {
-      for (const owned of [mesh, mesh.geometry, mesh.material]) owned.dispose();
-    }
+    for (const owned of this.owned.splice(0)) owned.dispose();
     this.content.clear();
   }
 

@@ -10,11 +10,9 @@ import type { LatticeSearch, LatticeSettings } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
 
-type Heuristic = 'octile' | 'euclidean';
-
 export interface AStarOptions extends OrderOptions, NeighborOptions {
   /** Default: `'octile'` for `aStar` and `'euclidean'` for `smoothedAStar`. With 16 neighbours, only `'euclidean'`. */
-  heuristic?: Heuristic;
+  heuristic?: 'octile' | 'euclidean';
 }
 
 const ABILITIES: Abilities = { centers: true, agents: true, field: true, costs: true };
@@ -47,7 +45,11 @@ export function dijkstra(options: NeighborOptions = {}): PathAlgorithm {
   return latticeAlgorithm('dijkstra', options, ABILITIES, settings);
 }
 
-function readSettings(factory: string, options: AStarOptions, usual: Heuristic): Omit<LatticeSettings, 'strategy'> {
+function readSettings(
+  factory: string,
+  options: AStarOptions,
+  usual: 'octile' | 'euclidean',
+): Omit<LatticeSettings, 'strategy'> {
   checkOptions(factory, options, ['heuristic', 'heuristicWeight', 'tieBreak', 'neighbors']);
   const neighbors = readNeighbors(options);
   const { heuristic = neighbors === 16 ? 'euclidean' : usual } = options;

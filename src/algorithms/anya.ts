@@ -200,7 +200,8 @@ class AnyaSearch {
       if (inRun && (direction < 0 || closedPinch(this.world.floor, goal.x, goal.y) === 0)) this.offerRoot(GOAL, root);
     }
     scan.clear(x, y);
-    let waiting = scan.push(0, band, run, low, high);
+    scan.push(0, band, run, low, high);
+    let waiting;
     do waiting = scan.cross(x, y, direction, 0);
     while (waiting === 2 && scan.count === 0 && scan.places[0] !== goalBand);
     for (let at = 0; at < waiting; at += 2) {

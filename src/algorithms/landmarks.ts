@@ -20,7 +20,7 @@ export class LandmarkBound {
   addExit(node: number, exit: number): void {
     for (let landmark = 0; landmark < this.count; landmark++) {
       const distance = this.table[node * this.count + landmark];
-      if (distance === Infinity) continue;
+      if (!(distance < Infinity)) continue;
       this.near[landmark] = Math.min(this.near[landmark], distance + exit);
       this.far[landmark] = Math.max(this.far[landmark], distance - exit);
     }
@@ -30,7 +30,8 @@ export class LandmarkBound {
   from(node: number): number {
     const { table, count, near, far } = this;
     const first = node * count;
-    if (table[first] === Infinity) return 0;
+    // A node past the table's end was made by an edit during the search.
+    if (!(table[first] < Infinity)) return 0;
     let bound = 0;
     for (let landmark = 0; landmark < count; landmark++) {
       const distance = table[first + landmark];

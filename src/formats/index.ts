@@ -1,3 +1,8 @@
+/**
+ * Map readers, ROS messages and pictures. It runs anywhere.
+ *
+ * @module anyangle/formats
+ */
 export { type NavPath, type NavPathOptions, type Stamp, toNavPath } from './nav-path.ts';
 export { toPng } from './picture/png.ts';
 export type { PictureOptions } from './picture/scene.ts';

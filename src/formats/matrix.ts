@@ -76,8 +76,8 @@ export function readCsvMatrix(text: string): MapReading {
   ]);
 }
 
-function fromValues(rows: number[][], notes: string[]): MapReading {
+function fromValues(rows: (number | boolean)[][], notes: string[]): MapReading {
   const grid = Grid.fromMatrix(rows);
-  const graded = rows.some((row) => row.some((value) => value > 0 && Number(value) !== 1));
+  const graded = rows.some((row) => row.some((value) => typeof value === 'number' && value > 0 && value !== 1));
   return { grid, notes: graded ? [...notes, 'Every value above 0 is read as a wall, not as a cost.'] : notes };
 }

@@ -27,7 +27,7 @@ export function unpack(compression: Compression, bytes: Uint8Array, limit: numbe
   let size = 0;
   try {
     if (compression === 'zstd') checkZstdWindow(bytes, limit);
-    const stream = new STREAMS[compression]((piece: Uint8Array) => {
+    const stream = new STREAMS[compression]((piece) => {
       size += piece.length;
       if (size > limit) throw new Error(`it unpacks past its stated size of ${limit} bytes`);
       pieces.push(piece.slice());

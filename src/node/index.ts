@@ -1,3 +1,8 @@
+/**
+ * Reads maps from disk.
+ *
+ * @module anyangle/node
+ */
 import { fileURLToPath } from 'node:url';
 import { readMap, readVoxelMap } from '../formats/read-map.ts';
 import type { MapOptions, MapReading } from '../formats/reading.ts';

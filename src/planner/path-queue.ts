@@ -30,7 +30,7 @@ export class PathQueue {
     if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
     const sliced = search as SlicedSearch<R>;
     const { signal } = options;
-    return new Promise<R>((resolve, reject: (reason: unknown) => void) => {
+    return new Promise<R>((resolve, reject) => {
       const leave = (): void => {
         this.jobs.delete(job);
         signal?.removeEventListener('abort', abort);

@@ -35,7 +35,9 @@ export function* plan(agent: Agent, start: Point, query: Query, work: Work): Tas
     trip = yield* persist(setOut);
     const route = before.route(trail, work);
     if (route.status === 'no-path' || !hasSameEnds(before, trip) || !isClear(agent, route.path)) continue;
-    if (!trip.engine.algorithm.abilities.shortest || !mayBeBeaten(agent, before, route, query)) return route;
+    const { engine } = trip;
+    if (engine === before.engine && !(engine.algorithm.abilities.shortest && mayBeBeaten(agent, before, route, query)))
+      return route;
     if (++doubts > 1) fallback = route;
   }
 }

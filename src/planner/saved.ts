@@ -64,7 +64,7 @@ export function loadPlanner(saved: Uint8Array): Planner {
   if (!(saved instanceof Uint8Array)) refuse('bytes', 'a Uint8Array (wrap an ArrayBuffer in one)', saved);
   if (!isSavedPlanner(saved)) throw new Error(`This is not a saved planner: it does not begin with "${MAGIC}".`);
   if (saved.length < PREAMBLE) throw new Error(`The saved planner is truncated: it has only ${saved.length} bytes.`);
-  const inPlace = !(saved.buffer instanceof ArrayBuffer) && saved.byteOffset % 8 === 0;
+  const inPlace = saved.buffer[Symbol.toStringTag] === 'SharedArrayBuffer' && saved.byteOffset % 8 === 0;
   const bytes = inPlace ? saved : new Uint8Array(saved);
   const [, , version, sum, length, headerLength] = new Uint32Array(bytes.buffer, bytes.byteOffset, PREAMBLE / 4);
   if (version > FORMAT_VERSION) {

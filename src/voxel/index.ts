@@ -1,3 +1,8 @@
+/**
+ * Paths through voxels.
+ *
+ * @module anyangle/3d
+ */
 export type { VoxelAlgorithm } from './search.ts';
 export { type VoxelFrame, VoxelGrid } from './voxel-grid.ts';
 export { VoxelPlanner, type VoxelPlannerOptions, type VoxelRoute } from './voxel-planner.ts';

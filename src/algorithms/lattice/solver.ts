@@ -6,7 +6,17 @@ import { bestFirst, EXHAUSTED, type Work } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Spare } from '../../search/spare.ts';
 import { Aim } from '../aim.ts';
-import type { Abilities, Flood, Goals, Index, PathAlgorithm, Place, Solver, Trail } from '../algorithm.ts';
+import {
+  type Abilities,
+  type Flood,
+  type Goals,
+  type Index,
+  NO_INDEX,
+  type PathAlgorithm,
+  type Place,
+  type Solver,
+  type Trail,
+} from '../algorithm.ts';
 import { buildCostLandmarks, CostLandmarks } from './cost-landmarks.ts';
 import { addEndpoint, addGoals, areLinked } from './endpoints.ts';
 import { LatticeFlood } from './flood.ts';
@@ -78,7 +88,8 @@ export class LatticeSolver implements Solver {
   }
 
   buildIndex(maxBytes: number, onProgress: (fraction: number) => void): Index {
-    return buildCostLandmarks(this.world, maxBytes, onProgress);
+    // On even ground a guide would make paths longer, which preparing must not.
+    return this.world.terrain ? buildCostLandmarks(this.world, maxBytes, onProgress) : NO_INDEX;
   }
 
   useIndex(index: Index): boolean {

@@ -74,11 +74,10 @@ export class CornerSolver implements Solver, Layer {
   }
 
   useIndex(index: Index): boolean {
-    if (index.kind === 'none') return true;
-    this.graph = this.wholeGraph();
+    if (index.kind !== 'none') this.graph = this.wholeGraph();
     this.labels = HubLabels.from(this.graph, index);
     this.landmarks = readCornerLandmarks(this.graph, index);
-    return this.labels !== undefined || this.landmarks !== undefined;
+    return index.kind === 'none' || this.labels !== undefined || this.landmarks !== undefined;
   }
 
   private wholeGraph(cacheLimit?: number): CornerGraph {

@@ -1,0 +1,6 @@
+image: office.png
+resolution: 0.05
+origin: [-5.5, -3.75, 0.0]
+negate: 0
+occupied_thresh: 0.65
+free_thresh: 0.196

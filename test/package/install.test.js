@@ -1,0 +1,214 @@
+// The package as a user gets it: installed outside the checkout, from a tarball and from git.
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { build } from 'rolldown';
+import sirv from 'sirv';
+import { createServer as createDevServer } from 'vite';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { launch, play } from '../browser/browser.js';
+import { folderWith } from '../support/cli.js';
+import { snippets } from '../support/snippets.js';
+
+const root = folderWith();
+const tool = (name) => resolve('node_modules/.bin', name);
+const run = (cwd, command, ...args) =>
+  execFileSync(command, args, {
+    cwd,
+    encoding: 'utf8',
+    stdio: 'pipe',
+    env: { ...process.env, NO_COLOR: '1', FORCE_COLOR: undefined, NODE_ENV: undefined },
+  });
+const TYPE_CHECK = [
+  '--strict',
+  '--noEmit',
+  '--exactOptionalPropertyTypes',
+  '--target',
+  'es2022',
+  '--module',
+  'nodenext',
+  '--types',
+  'node',
+  '--typeRoots',
+  resolve('node_modules/@types'),
+];
+
+/** Uses every entry point that runs anywhere, and ends with the line ANSWER. */
+const PROGRAM = `
+  import { Planner } from 'anyangle';
+  import { VoxelGrid, VoxelPlanner } from 'anyangle/3d';
+  import { readMap } from 'anyangle/formats';
+  import { PlannerPool } from 'anyangle/workers';
+  const { grid } = await readMap('a.csv', async () => new TextEncoder().encode('0,1,0\\n0,0,0'));
+  const planner = new Planner(grid);
+  planner.prepare();
+  const pool = await PlannerPool.create(planner, { workers: 2 });
+  const ask = async () => (await pool.findPath({ x: 0.5, y: 1.5 }, { x: 2.5, y: 0.5 })).length;
+  const lengths = [await ask()];
+  grid.setBlocked(1, 0, false);
+  lengths.push(await ask(), new VoxelPlanner(new VoxelGrid(3, 3, 3)).findPath({ x: 1, y: 1, z: 1 }, { x: 2, y: 2, z: 2 }).length);
+  await pool.close();
+  console.log(lengths.map((length) => length.toFixed(2)).join());`;
+const ANSWER = '2.29,2.24,1.73';
+
+let tarball, browser;
+beforeAll(async () => {
+  tarball = join(root, run('.', 'npm', 'pack', '--silent', '--pack-destination', root).trim().split('\n').at(-1));
+  browser = await launch();
+});
+afterAll(() => browser.close());
+
+function project(name, source, from) {
+  const folder = join(root, name);
+  if (from) cpSync(from, folder, { recursive: true, filter: (path) => !/node_modules|dist|package-lock/.test(path) });
+  else mkdirSync(folder);
+  const manifest = from ? JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) : { type: 'module' };
+  writeFileSync(
+    join(folder, 'package.json'),
+    JSON.stringify({ ...manifest, dependencies: { ...manifest.dependencies, anyangle: source } }),
+  );
+  run(folder, 'npm', 'install');
+  return folder;
+}
+
+/** Opens a page, and gives what it logs and throws. */
+async function visit(url) {
+  const page = await browser.newPage();
+  const said = [];
+  page.on('console', (message) => ['log', 'error'].includes(message.type()) && said.push(message.text()));
+  page.on('pageerror', (error) => said.push(error.message));
+  await page.goto(url);
+  return { page, said };
+}
+
+async function serve(folder) {
+  const server = createServer(sirv(folder)).listen(0, '127.0.0.1').unref();
+  await once(server, 'listening');
+  return `http://127.0.0.1:${server.address().port}/`;
+}
+
+test('publint and arethetypeswrong find nothing', () => {
+  expect(run('.', tool('publint'), 'run', '--strict', tarball)).toMatch(/All good/);
+  expect(run('.', tool('attw'), '--profile', 'esm-only', tarball)).toMatch(/anyangle\/3d/);
+});
+
+describe.each([
+  ['tarball', () => `file:${tarball}`],
+  ['git', () => `git+${pathToFileURL('.')}`],
+])('installed from a %s', (kind, source) => {
+  let folder;
+  beforeAll(() => {
+    folder = project(kind, source());
+    writeFileSync(join(folder, 'main.js'), PROGRAM);
+    writeFileSync(
+      join(folder, 'index.html'),
+      '<link rel="icon" href="data:,"><script type="module" src="./main.js"></script>',
+    );
+    writeFileSync(join(folder, 'a.txt'), '.#.\n...\n');
+  });
+
+  test('the command line and the playground run', async () => {
+    expect(run(folder, 'npx', 'anyangle', 'path', 'a.txt', '--from', '0.5,1.5', '--to', '2.5,0.5')).toMatch(
+      /length 2.2882/,
+    );
+    const server = await play([join(folder, 'a.txt')], join(folder, 'node_modules/.bin/anyangle'));
+    const { page, said } = await visit(server.url);
+    await page.getByRole('heading', { name: 'a.txt' }).waitFor().finally(server.stop);
+    expect(said).toEqual([]);
+  });
+
+  test('every entry point works in Node, by import and by require', () => {
+    expect(run(folder, process.execPath, 'main.js')).toBe(`${ANSWER}\n`);
+    expect(
+      run(
+        folder,
+        process.execPath,
+        '-e',
+        `require('anyangle/node').loadMap('a.txt').then(({ grid }) => console.log(grid instanceof require('anyangle').Grid))`,
+        '--input-type=commonjs',
+      ),
+    ).toBe('true\n');
+  });
+
+  test('that program and every snippet of the manual are strict TypeScript', () => {
+    const files = [{ code: PROGRAM }, ...snippets('ts')].map(({ code }, index) => {
+      writeFileSync(join(folder, `typed-${index}.ts`), code);
+      return `typed-${index}.ts`;
+    });
+    expect(run(folder, tool('tsc'), ...TYPE_CHECK, ...files)).toBe('');
+  });
+
+  test('a Vite app works, workers included, both built and in development', async () => {
+    run(folder, tool('vite'), 'build');
+    const development = await (
+      await createDevServer({
+        root: folder,
+        configFile: false,
+        logLevel: 'silent',
+        server: { host: '127.0.0.1', port: 0 },
+      })
+    ).listen();
+    try {
+      for (const url of [await serve(join(folder, 'dist')), development.resolvedUrls.local[0]]) {
+        const { said } = await visit(url);
+        await expect.poll(() => said, { timeout: 60_000 }).toEqual([ANSWER]);
+      }
+    } finally {
+      await development.close();
+    }
+  });
+
+  test('Grid and Planner bundle to at most 20 kB, with no reader and no unused algorithm', async () => {
+    writeFileSync(join(folder, 'small.js'), `export { Grid, Planner } from 'anyangle';`);
+    const {
+      output: [{ code }],
+    } = await build({ input: join(folder, 'small.js'), write: false, output: { minify: true } });
+    console.log(`Grid and Planner: ${gzipSync(code).length} bytes, minified and gzipped`);
+    expect(code).not.toMatch(
+      /ANYANGLE|MovingAI|lazy-theta|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
+    );
+    expect(gzipSync(code).length).toBeLessThanOrEqual(20_000);
+  });
+});
+
+test('the robot example writes a nav_msgs/Path', () => {
+  const folder = project('examples/robot', `file:${tarball}`, 'examples/robot');
+  cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
+  expect(run(folder, tool('tsc'), ...TYPE_CHECK, 'plan.ts')).toBe('');
+  const { header, poses } = JSON.parse(run(folder, 'npm', 'start', '--silent'));
+  expect([header.frame_id, poses.length > 50]).toEqual(['map', true]);
+});
+
+test('in the Phaser example, units walk to a click and round a new building', async () => {
+  const folder = project('examples/phaser', `file:${tarball}`, 'examples/phaser');
+  cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
+  expect(
+    run(
+      folder,
+      tool('tsc'),
+      '--strict',
+      '--noEmit',
+      '--skipLibCheck',
+      '--module',
+      'preserve',
+      '--target',
+      'es2022',
+      '--types',
+      'vite/client',
+      'main.ts',
+    ),
+  ).toBe('');
+  run(folder, 'npm', 'run', 'build');
+  const { page, said } = await visit(await serve(join(folder, 'dist')));
+  const status = page.locator('#status');
+  await status.getByText('0 walking').waitFor();
+  await page.locator('canvas').click({ position: { x: 820, y: 120 } });
+  await status.getByText('6 walking').waitFor();
+  await page.locator('canvas').click({ position: { x: 690, y: 210 }, button: 'right' });
+  await status.getByText('0 walking, 6 at the flag. Buildings: 1').waitFor({ timeout: 120_000 });
+  expect(said).toEqual([]);
+});

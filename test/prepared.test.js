@@ -1,0 +1,127 @@
+import { readFileSync } from 'node:fs';
+import { aStar, Grid, loadPlanner, Planner, savePlanner, thetaStar } from 'anyangle';
+import { expect, test } from 'vitest';
+import { forSeeds, seeded } from './support/random.js';
+import { assertClose, at, plannerOn } from './support/routes.js';
+
+test('prepared answers equal unprepared ones, whichever index fits', () => {
+  const kinds = new Set();
+  forSeeds(250, (random) => {
+    const radius = random.pick([0, 0, 0.3, 0.5, 0.9]);
+    const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
+    const rows = random.rows(
+      random.integer(5, 45),
+      random.integer(5, 45),
+      random.pick([0.03, 0.15, 0.3, 0.4]) / (radius > 0.5 ? 4 : 1),
+    );
+    const plain = new Planner(Grid.fromRows(rows), options);
+    const source = new Planner(Grid.fromRows(rows), options);
+    const maxBytes = random.pick([undefined, undefined, 30_000, 0]);
+    source.prepare({ maxBytes });
+    const prepared = loadPlanner(savePlanner(source));
+    const { kind, arrays } = prepared.currentIndex;
+    kinds.add(kind);
+    expect(arrays.reduce((sum, array) => sum + array.byteLength, 0)).toBeLessThanOrEqual(maxBytes ?? 64e6);
+    for (let query = 0; query < 60; query++) {
+      const goals = Array.from({ length: random.pick([1, 1, 1, 3]) }, () => random.point(rows));
+      const asked = [
+        random.point(rows),
+        goals,
+        { escape: 2, nearest: query % 2 === 0, within: query % 10 === 0 ? 2 : 0 },
+      ];
+      const route = prepared.findPath(...asked);
+      assertClose(
+        route.length,
+        plain.findPath(...asked).length,
+        1e-7,
+        `${kind} on ${rows.join('/')} ${JSON.stringify(asked)}`,
+      );
+      expect(prepared.isClear(route.path)).toBe(true);
+    }
+  });
+  expect([...kinds].sort()).toEqual(['corner-landmarks', 'hub-labels', 'none']);
+});
+
+test.each(['.', '....5'])('preparing ground of "%s" saves most expansions, and reports its progress', (ground) => {
+  const rows = seeded(3).rows(70, 70, 0.2, ground);
+  const planner = new Planner(Grid.fromRows(rows));
+  const expansions = () => planner.findPath(at(2, 2), at(67, 60), { escape: 3, nearest: true }).stats.expansions;
+  const before = expansions();
+  const fractions = [];
+  planner.prepare({ onProgress: (fraction) => fractions.push(fraction) });
+  expect([planner.prepared, fractions.at(-1), fractions.length > 5]).toEqual([true, 1, true]);
+  expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
+  expect(expansions()).toBeLessThan(before / 3);
+});
+
+test('an edit that changes nothing keeps the index', () => {
+  const planner = plannerOn('.#./...');
+  planner.prepare();
+  planner.grid.setBlocked(1, 0, true);
+  expect(planner.prepared).toBe(true);
+});
+
+test(`a saved planner keeps the frame, the options, and the costs under its walls`, () => {
+  const grid = Grid.fromRows(['..3..', '.....', '..7..'], { cellSize: 0.3, origin: at(-2, 9), rotation: 0.4 });
+  grid.setBlocked(2, 2, true);
+  for (const options of [
+    { algorithm: aStar({ neighbors: 4 }), rule: 'centers' },
+    { radius: 0.1, margin: { distance: 0.4, cost: 2 } },
+  ]) {
+    const planner = new Planner(grid, options);
+    // A Node Buffer may start at any byte of its pool.
+    const loaded = loadPlanner(Buffer.concat([Buffer.alloc(3), savePlanner(planner)]).subarray(3));
+    expect(loaded.findPath(grid.center(0, 0), grid.center(4, 2))).toEqual(
+      planner.findPath(grid.center(0, 0), grid.center(4, 2)),
+    );
+    loaded.grid.setBlocked(2, 2, false);
+    expect([loaded.grid.getCost(2, 2), grid.getCost(2, 2), loaded.prepared]).toEqual([7, Infinity, false]);
+  }
+});
+
+const fixture = (name) => new Uint8Array(readFileSync(new URL(`fixtures/${name}.anyangle`, import.meta.url)));
+
+test('files of format version 1 open whole', () => {
+  const walls = loadPlanner(fixture('v1-walls'));
+  expect(walls.grid).toMatchObject({ width: 8, height: 4, cellSize: 32, origin: at(-16, 8) });
+  expect([walls.prepared, walls.findPath(at(4, 108), at(214, 118)).length]).toEqual([
+    true,
+    expect.closeTo(313.2327, 3),
+  ]);
+  const costs = loadPlanner(fixture('v1-costs'));
+  expect([costs.grid.getCost(1, 0), costs.findPath(at(0.5, 0.5), at(3.5, 0.5))]).toMatchObject([
+    5,
+    { algorithm: 'theta', cost: expect.closeTo(4.4142, 3) },
+  ]);
+  expect(costs.agent.options).toMatchObject({
+    rule: 'squeeze',
+    algorithm: { options: thetaStar({ neighbors: 16 }).options },
+  });
+});
+
+test('an index that cannot be read is built again', () => {
+  const bytes = Buffer.from(fixture('v1-walls'));
+  bytes.write('"version":9', bytes.indexOf('"version":1'));
+  let sum = 0;
+  for (let offset = 16; offset < bytes.length; offset += 4)
+    sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ bytes.readInt32LE(offset), 0x9e3779b1);
+  bytes.writeInt32LE(sum, 12);
+  const planner = loadPlanner(bytes);
+  expect([planner.prepared, planner.findPath(at(4, 108), at(214, 118)).length]).toEqual([
+    true,
+    expect.closeTo(313.2327, 3),
+  ]);
+});
+
+test('a truncated, corrupt or newer file gets a clear error', () => {
+  const bytes = fixture('v1-walls');
+  for (let length = 8; length < bytes.length; length++)
+    expect(() => loadPlanner(bytes.slice(0, length))).toThrow(/truncated/);
+  for (let index = 0; index < bytes.length; index++) {
+    expect(() => loadPlanner(bytes.with(index, bytes[index] ^ (1 << (index % 7))))).toThrow(
+      /not a saved planner|corrupt|truncated|newer/,
+    );
+  }
+  expect(() => loadPlanner(bytes.with(8, 2))).toThrow(/format version 2, newer/);
+  expect(() => loadPlanner(bytes.buffer)).toThrow(/Uint8Array/);
+});

@@ -1,0 +1,18 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { afterAll } from 'vitest';
+
+export const CLI = resolve('dist/cli.js');
+
+/** A folder with these files, which goes when the tests are done. */
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'anyangle-'));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export const commandIn = (cwd) => (line) =>
+  spawnSync(process.execPath, [CLI, ...line.split(' ')], { cwd, encoding: 'utf8', maxBuffer: 1e8 });

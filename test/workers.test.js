@@ -1,0 +1,97 @@
+// Workers need real files, so these tests use the built package.
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { afterEach, expect, test } from 'vitest';
+import { Grid, jumpPoint, Planner } from '../dist/index.js';
+import { PlannerPool } from '../dist/workers.js';
+import { seeded } from './support/random.js';
+
+const random = seeded(1);
+const rows = random.rows(150, 150, 0.2);
+const queries = Array.from({ length: 60 }, () => ({
+  start: random.point(rows),
+  goal: random.point(rows),
+  options: { escape: 3, nearest: true },
+}));
+const directly = (planner) => queries.map(({ start, goal, options }) => planner.findPath(start, goal, options));
+const [start, goal] = [
+  { x: 0.5, y: 0.5 },
+  { x: 2.5, y: 0.5 },
+];
+
+let pool;
+afterEach(() => pool?.close());
+
+test(`results keep their order, and follow the planner's edits and its index`, async () => {
+  const planner = new Planner(Grid.fromRows(rows), { radius: 0.3 });
+  const { grid } = planner;
+  pool = await PlannerPool.create(planner, { workers: 3 });
+  const changes = [
+    () => {},
+    () => planner.prepare({ maxBytes: 2e6 }),
+    () => rows.forEach((_, row) => grid.setBlocked(70, row, row > 5)),
+    () => grid.setCost(20, 20, 4),
+    () =>
+      rows.forEach((letters, row) =>
+        [...letters].forEach((_, col) => grid.setCost(col, row, (col * row) % 11 === 1 ? Infinity : 2)),
+      ),
+  ];
+  for (const change of changes) {
+    change();
+    expect(await pool.findPaths(queries)).toEqual(directly(planner));
+  }
+  expect(await pool.findPaths([])).toEqual([]);
+});
+
+test('it works where memory cannot be shared', async () => {
+  const shared = globalThis.SharedArrayBuffer;
+  globalThis.SharedArrayBuffer = undefined;
+  const planner = new Planner(Grid.fromRows(rows));
+  pool = await PlannerPool.create(planner).finally(() => (globalThis.SharedArrayBuffer = shared));
+  expect(await pool.findPaths(queries)).toEqual(directly(planner));
+});
+
+test('a mistake rejects its own query and no other', async () => {
+  const planner = new Planner(new Grid(3, 1), { algorithm: jumpPoint(), rule: 'centers' });
+  pool = await PlannerPool.create(planner, { workers: 1 });
+  await expect(pool.findPath({ x: NaN, y: 0 }, goal)).rejects.toThrow(/start.x/);
+  planner.grid.setCost(1, 0, 2);
+  await expect(pool.findPath(start, goal)).rejects.toThrow(/different costs/);
+  planner.grid.setCost(1, 0, 1);
+  expect((await pool.findPath(start, goal)).length).toBe(2);
+  await expect(PlannerPool.create(planner, { workers: 0 })).rejects.toThrow(/workers/);
+});
+
+test('a worker that dies rejects its queries, and is replaced', async () => {
+  const born = once(process, 'worker');
+  pool = await PlannerPool.create(new Planner(new Grid(3, 1)), { workers: 1 });
+  const [worker] = await born;
+  worker.postMessage = () => worker.terminate();
+  const [lost, waiting] = [pool.findPath(start, goal), pool.findPath(start, goal)];
+  await expect(lost).rejects.toThrow(/died/);
+  expect((await waiting).length).toBe(2);
+});
+
+test('closing rejects what is left', async () => {
+  pool = await PlannerPool.create(new Planner(Grid.fromRows(rows)));
+  const left = expect(pool.findPaths(queries)).rejects.toThrow(/closed/);
+  await pool.close();
+  await left;
+  await expect(pool.findPath(start, goal)).rejects.toThrow(/closed/);
+});
+
+test.each(['await pool.close();', ''])('the process exits after "%s"', (ending) => {
+  const program = `
+    import { Grid, Planner } from 'anyangle';
+    import { PlannerPool } from 'anyangle/workers';
+    const pool = await PlannerPool.create(new Planner(new Grid(3, 1)));
+    console.log((await pool.findPath({ x: 0, y: 0 }, { x: 3, y: 0 })).length);
+    ${ending}`;
+  expect(
+    execFileSync(process.execPath, ['--input-type=module', '-e', program], {
+      encoding: 'utf8',
+      timeout: 60_000,
+      env: { NO_COLOR: '1' },
+    }),
+  ).toBe('3\n');
+});
