@@ -32,6 +32,7 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/prefer-promise-reject-errors': ['error', { allowThrowingUnknown: true }],
       // Arguments are checked for callers who use no types, and an index may lie past an array's end.
       '@typescript-eslint/no-unnecessary-condition': 'off',
     },

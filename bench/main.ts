@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type BenchMap, loadMaps } from './maps.ts';
+import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
 import { family } from './suites/family.ts';
 import { peers } from './suites/peers.ts';
@@ -21,11 +22,8 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
 };
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
-const names = values.only?.split(',') ?? Object.keys(SUITES);
-const unknown = names.find((name) => !(name in SUITES));
-if (unknown !== undefined)
-  throw new Error(`There is no suite "${unknown}". The suites are ${Object.keys(SUITES).join(', ')}.`);
+const suites = chosen(SUITES, values.only);
 
 console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`);
 const maps = await loadMaps(positionals.at(0));
-for (const name of names) await SUITES[name](maps);
+for (const suite of suites) await suite(maps);

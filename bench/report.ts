@@ -46,3 +46,12 @@ export function byMap<M extends { name: string }, R>(maps: M[], measure: (map: M
 export function column<R, K extends keyof R>(results: Map<string, R>, key: K): Map<string, R[K]> {
   return new Map([...results].map(([name, result]) => [name, result[key]]));
 }
+
+/** The parts that an `--only` flag names, or all of them. */
+export function chosen<T>(parts: Record<string, T>, only: string | undefined): T[] {
+  return (only?.split(',') ?? Object.keys(parts)).map((name) => {
+    if (!Object.hasOwn(parts, name))
+      throw new Error(`--only takes ${Object.keys(parts).join(', ')}, but has "${name}".`);
+    return parts[name];
+  });
+}

@@ -118,7 +118,7 @@ export function Slider({
           onChange(event.currentTarget.valueAsNumber);
         }}
       />
-      <output>{children ?? value}</output>
+      <output aria-live="off">{children ?? value}</output>
     </label>
   );
 }

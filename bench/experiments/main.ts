@@ -1,21 +1,21 @@
-// npm run experiments -- [folder of game maps] [--full] [--out folder for the plots]
+// npm run experiments -- [folder of game maps] [--full] [--only main,plots] [--out folder for the plots]
 import { parseArgs } from 'node:util';
 import { algorithms, apThetaStar, aStar, fieldDStar, smoothedAStar, thetaStar, visibilityGraph } from 'anyangle';
 import { loadMaps } from '../maps.ts';
 import { mean } from '../measure.ts';
 import { below, type Random } from '../random.ts';
-import { figure, printTable } from '../report.ts';
+import { chosen, figure, printTable } from '../report.ts';
 import { type Dot, writePlot } from './plots.ts';
 import { blocked, gameMaps, type Means, randomGrids, run } from './trials.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { full: { type: 'boolean' }, out: { type: 'string', default: 'plots' } },
+  options: { full: { type: 'boolean' }, only: { type: 'string' }, out: { type: 'string', default: 'plots' } },
 });
 /** How many instances each experiment takes. The full main experiment has the paper's 500. */
 const COUNTS = values.full
-  ? { small: 500, large: 500, game: 30, variants: 100, singleSource: 20, costs: 15 }
-  : { small: 150, large: 12, game: 4, variants: 8, singleSource: 2, costs: 1 };
+  ? { small: 500, large: 500, game: 30, variants: 100, singleSource: 20, costs: 15, everyAlgorithm: 10 }
+  : { small: 150, large: 12, game: 4, variants: 8, singleSource: 2, costs: 1, everyAlgorithm: 2 };
 
 const PAPER = {
   'Field D*': fieldDStar(),
@@ -27,14 +27,14 @@ const PAPER = {
 };
 const DENSITIES = [0, 5, 10, 20, 30];
 const standard = blocked(500, 20, COUNTS.variants);
-const games = gameMaps(await loadMaps(positionals.at(0)), COUNTS.game);
+const maps = await loadMaps(positionals.at(0));
 const excess = (own: Means, shortest: Means): number => 100 * (own.length / shortest.length - 1);
 
 function mainTables(): void {
   const trials = [
     ...DENSITIES.map((percent) => blocked(100, percent, COUNTS.small)),
     ...DENSITIES.map((percent) => blocked(500, percent, COUNTS.large)),
-    games,
+    gameMaps(maps, COUNTS.game),
   ];
   const results = new Map(trials.map((trial) => [trial.name, run(trial, PAPER)]));
   const print = (title: string, show: (own: Means, all: Record<keyof typeof PAPER, Means>) => string): void => {
@@ -118,29 +118,30 @@ function variants(): void {
   );
 }
 
+function plot(
+  file: string,
+  title: string,
+  trials: typeof standard,
+  settings: (Omit<Dot, 'ms' | 'excess'> & { algorithm: typeof PAPER.Basic })[],
+): void {
+  const all = run(
+    trials,
+    Object.fromEntries([PAPER.Shortest, ...settings.map(({ algorithm }) => algorithm)].entries()),
+  );
+  const dots = settings.map((setting, index) => ({
+    ...setting,
+    ms: all[index + 1].ms,
+    excess: Math.max(0, excess(all[index + 1], all[0])),
+  }));
+  printTable(
+    title,
+    ['Setting', 'ms', '% longer'],
+    dots.map((dot) => [dot.label, figure(dot.ms), dot.excess.toFixed(3)]),
+  );
+  writePlot(values.out, file, title, dots, trials === standard ? 'linear' : 'log');
+}
+
 function plots(): void {
-  const plot = (
-    file: string,
-    title: string,
-    trials: typeof standard,
-    settings: (Omit<Dot, 'ms' | 'excess'> & { algorithm: typeof PAPER.Basic })[],
-  ): void => {
-    const all = run(
-      trials,
-      Object.fromEntries([PAPER.Shortest, ...settings.map(({ algorithm }) => algorithm)].entries()),
-    );
-    const dots = settings.map((setting, index) => ({
-      ...setting,
-      ms: all[index + 1].ms,
-      excess: Math.max(0, excess(all[index + 1], all[0])),
-    }));
-    printTable(
-      title,
-      ['Setting', 'ms', '% longer'],
-      dots.map((dot) => [dot.label, figure(dot.ms), dot.excess.toFixed(3)]),
-    );
-    writePlot(values.out, file, title, dots, trials === games ? 'log' : 'linear');
-  };
   const weights = [1, 0.9, 0.75, 0.5, 0];
   plot('weights.svg', 'Heuristic weights at 500, 20%', standard, [
     ...weights.map((heuristicWeight) => ({
@@ -165,8 +166,13 @@ function plots(): void {
       algorithm: thetaStar({ neighbors }),
     })),
   );
+}
+
+function everyAlgorithm(): void {
   const sides: Partial<Record<string, Dot['side']>> = {
     theta: 'below',
+    anya: 'below',
+    'ap-theta': 'right',
     'accelerated-astar': 'below',
     'field-d': 'right',
     'lazy-theta': 'right',
@@ -175,7 +181,7 @@ function plots(): void {
   plot(
     'time-and-length.svg',
     'Game maps',
-    games,
+    gameMaps(maps, COUNTS.everyAlgorithm),
     Object.entries(algorithms).map(([name, factory]) => ({
       series: name,
       label: name,
@@ -186,4 +192,8 @@ function plots(): void {
 }
 
 console.log(`Instances: ${JSON.stringify(COUNTS)}`);
-for (const experiment of [mainTables, singleSource, costs, variants, plots]) experiment();
+for (const experiment of chosen(
+  { main: mainTables, 'single-source': singleSource, costs, variants, plots, 'every-algorithm': everyAlgorithm },
+  values.only,
+))
+  experiment();

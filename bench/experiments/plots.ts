@@ -28,17 +28,26 @@ export function writePlot(folder: string, name: string, title: string, dots: Dot
     height: 420,
     margin: 50,
     inset: 28,
+    insetLeft: 50,
     insetRight: 70,
     grid: true,
 
-    x: { type: scale, label: 'Milliseconds a query', tickFormat: '~g' },
+    x: {
+      type: scale,
+      label: 'Milliseconds a query',
+      ticks: scale === 'log' ? [0.1, 1, 10, 100, 1000] : undefined,
+      tickFormat: String,
+    },
     y: {
       type: scale === 'log' ? 'sqrt' : 'linear',
       zero: true,
       label: `${title}: percent longer than the shortest path`,
     },
     marks: [
-      Plot.line(dots, { ...place, stroke: 'series' }),
+      Plot.line(
+        dots.filter((dot) => dots.some((other) => other !== dot && other.series === dot.series)),
+        { ...place, stroke: 'series', z: 'series' },
+      ),
       Plot.dot(dots, { ...place, fill: 'series', r: 5 }),
       labelled(undefined, { dy: -13 }),
       labelled('below', { dy: 14 }),

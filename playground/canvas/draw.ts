@@ -12,7 +12,7 @@ export interface Picture {
   /** Null for the finished search. */
   frame: number | null;
   route?: Route;
-  /** Drawn beneath the route, for comparison. */
+  /** Drawn with the route, for comparison. */
   shortest?: Route;
   rival?: Route;
   /** One sight check between the endpoints, with the cells that it meets. */
@@ -53,8 +53,8 @@ export function draw(pen: Pen, picture: Picture, cursor: Cell | undefined): void
     const path = inCells(route?.path ?? []);
     if (scenario.radius > 0)
       pen.lines([path], palette.path, (2 * scenario.radius * viewport.scale) / grid.cellSize, [], 0.18);
-    if (rival) pen.lines([inCells(rival.path)], palette.rival, bold / 1.3, [0.1, 1.6 * bold]);
     pen.lines([path], palette.path, bold);
+    if (rival) pen.lines([inCells(rival.path)], palette.rival, bold / 1.3, [0.1, 1.6 * bold]);
     if (shortest) pen.lines([inCells(shortest.path)], palette.shortest, bold / 1.7, [1.6 * bold, 1.4 * bold]);
     if (viewport.scale >= GRID_LINE_SCALE && path.length < 80)
       pen.discs(path.slice(1, -1), bold * 0.9, palette.ground, palette.path, bold / 2);

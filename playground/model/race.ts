@@ -23,6 +23,8 @@ export const speed = signal(2);
 
 /** Each piece of work gets this long in a frame. */
 const SLICE_MS = 5;
+/** Longer searches than this are not recorded during a drag. */
+const HASTY_EXPANSIONS = 600;
 
 export function startRacing(): void {
   effect(() => {
@@ -32,15 +34,16 @@ export function startRacing(): void {
     const work = (): void => {
       const solved = [...runs, reference].filter((run) => !run.solve(SLICE_MS)).length === 0;
       // On a large map a recording would be out of date before it was done.
-      const hurried = dragging.peek() && runs.some((run) => run.ms > 1);
+      const hurried = dragging.peek() && runs.some((run) => (run.route?.stats.expansions ?? 0) > HASTY_EXPANSIONS);
       const ready = solved && !hurried && runs.filter((run) => !run.record(SLICE_MS)).length === 0;
+      const timed = ready && runs.filter((run) => !run.retime()).length === 0;
       race.value = {
         runs,
         shortest: reference.route,
         frames: Math.max(...runs.map((run) => run.recording?.frameCount ?? 0)),
         ready,
       };
-      if (!ready) request = requestAnimationFrame(work);
+      if (!timed) request = requestAnimationFrame(work);
     };
     work();
     return () => {

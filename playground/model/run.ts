@@ -6,9 +6,11 @@ import { messageOf } from './words.ts';
 /** A planner learns its map, so the last few are kept for as long as the map is. */
 const planners = new WeakMap<Grid, Map<string, Planner>>();
 const KEPT_PLANNERS = 4;
-/** A short query is timed again for this long, since a browser's clock is coarse and a first run is slow. */
+/** A short query is timed again, for this long and this often, since a browser's clock is coarse and a first run is slow. */
 const TIMING_MS = 1.5;
+const TIMINGS = 12;
 const SHORT_QUERY_EXPANSIONS = 2000;
+const SHORT_QUERY_MS = 50;
 
 function plannerFor(scenario: Scenario, runner: Entrant): Planner {
   const { grid, rule, radius, margin } = scenario;
@@ -29,6 +31,7 @@ export class Run {
   ms = 0;
   private readonly scenario: Scenario;
   private readonly runner: Entrant;
+  private timings = 0;
   private search: Search | undefined;
 
   constructor(scenario: Scenario, runner: Entrant) {
@@ -45,11 +48,6 @@ export class Run {
       const began = performance.now();
       this.route = (this.search ??= planner.search(start, goal, query)).run({ ms });
       this.ms += performance.now() - began;
-      if (this.route && this.route.stats.expansions < SHORT_QUERY_EXPANSIONS && this.ms < 50)
-        this.ms = Math.min(
-          this.ms || Infinity,
-          meanMs(() => planner.findPath(start, goal, query)),
-        );
     } catch (error) {
       this.problem = messageOf(error);
     }
@@ -62,6 +60,18 @@ export class Run {
     const { grid, start, goal, query } = this.scenario;
     this.recording ??= new Recording(grid, plannerFor(this.scenario, this.runner).trace(start, goal, query));
     return this.recording.advance(performance.now() + ms).done;
+  }
+
+  /** Returns whether there is nothing left to do. */
+  retime(): boolean {
+    const { start, goal, query } = this.scenario;
+    if (!this.route || this.route.stats.expansions > SHORT_QUERY_EXPANSIONS || this.ms > SHORT_QUERY_MS) return true;
+    const planner = plannerFor(this.scenario, this.runner);
+    this.ms = Math.min(
+      this.ms || Infinity,
+      meanMs(() => planner.findPath(start, goal, query)),
+    );
+    return ++this.timings >= TIMINGS;
   }
 
   cancel(): void {

@@ -15,7 +15,11 @@ const SIZES = [
   [200, 125],
   [512, 320],
 ];
-const recipe = signal({ kind: 'Scattered walls', size: 1, seed: 1 });
+const recipe = signal<{ kind: keyof typeof GENERATORS; size: number; seed: number }>({
+  kind: 'Scattered walls',
+  size: 1,
+  seed: 1,
+});
 
 const list = (text: string): string[] => text.split(',').map((item) => item.trim());
 /** The readers' options, and how each is read from its field. */
@@ -75,7 +79,7 @@ export function MapCard(): JSX.Element {
         <Select
           label="Generator"
           value={kind}
-          choices={Object.keys(GENERATORS).map((name) => ({ value: name, label: name }))}
+          choices={(Object.keys(GENERATORS) as (typeof kind)[]).map((name) => ({ value: name, label: name }))}
           onChange={(name) => {
             generate({ kind: name });
           }}

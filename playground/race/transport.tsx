@@ -96,7 +96,7 @@ export function Transport(): JSX.Element {
       <Select
         label="Speed"
         value={speed.value}
-        choices={SPEEDS.map((rate, index) => ({ value: index, label: `${whole(rate)} a second` }))}
+        choices={SPEEDS.map((rate, index) => ({ value: index, label: `${whole(rate)} / s` }))}
         onChange={(index) => (speed.value = index)}
       />
     </div>

@@ -94,7 +94,7 @@ export class Renderer {
     });
     this.addAll(beads, new THREE.SphereGeometry(radius, 8, 6), new THREE.MeshBasicMaterial({ color }));
     this.addAll(
-      beads,
+      beads.filter((_, index) => index % Math.round(0.5 / spacing) === 0),
       new THREE.SphereGeometry(radius / 2.5, 6, 4),
       new THREE.MeshBasicMaterial({ color, depthTest: false, transparent: true, opacity: 0.5 }),
     );

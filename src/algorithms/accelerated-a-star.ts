@@ -3,7 +3,7 @@ import { EPSILON } from '../geometry/floor.ts';
 import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
 import { Scan } from '../geometry/scan.ts';
 import { sees } from '../geometry/sight.ts';
-import { BitGrid } from '../grid/bit-grid.ts';
+import { BitGrid, lowestBit } from '../grid/bit-grid.ts';
 import { checkOptions } from '../grid/check.ts';
 import { norm } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
@@ -95,29 +95,32 @@ class AcceleratedAStar implements Strategy {
 
   /** The paper tests the closed vertices for sight one by one. A scan from the successor finds the same ones at once. */
   private offerBestParent(successor: number, from: number): void {
-    const { search, closed } = this;
+    const { search, closed, root } = this;
     const { frontier, lattice, work } = search;
     const x = search.x(successor);
     const y = search.y(successor);
     const via = (node: number): number => frontier.g[node] + norm(search.x(node) - x, search.y(node) - y);
     let parent = from;
     let g = via(from);
-    const consider = (node: number): void => {
-      if (via(node) >= g - TIE) return;
+    const consider = (node: number, offer: number): void => {
+      if (offer >= g - TIE) return;
       work.sightChecks++;
-      [parent, g] = [node, via(node)];
+      parent = node;
+      g = offer;
     };
-    if (sees(search.floor, search.x(this.root), search.y(this.root), x, y)) consider(this.root);
-    if (parent !== this.root) {
+    if (sees(search.floor, search.x(root), search.y(root), x, y)) {
+      consider(root, via(root));
+    } else {
       this.scan.around(x, y, (line, left, right) => {
-        const row = this.scan.runs.lines[line];
+        const row = this.scan.runs.lines[line] | 0;
         const end = Math.floor(right + EPSILON) + 1;
-        for (
-          let col = closed.next(row, Math.ceil(left - EPSILON), true, end);
-          col < end;
-          col = closed.next(row, col + 1, true, end)
-        ) {
-          consider(row * lattice.across + col);
+        for (let word = Math.ceil(left - EPSILON) | 0; word < end; word = (word | 31) + 1) {
+          for (let bits = closed.words[closed.wordAt(word, row)] & (-1 << word); bits !== 0; bits &= bits - 1) {
+            const col = (word & ~31) + lowestBit(bits);
+            const node = row * lattice.across + col;
+            const offer = col < end ? frontier.g[node] + norm(col - x, row - y) : Infinity;
+            if (offer < g - TIE) consider(node, offer);
+          }
         }
       });
     }

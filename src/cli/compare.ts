@@ -9,6 +9,8 @@ import { type AnyRoute, makeRouter, toPoint } from './planners.ts';
 
 /** Each algorithm is run again for about this long, so that its time is that of a warm planner. */
 const TIMING_MS = 100;
+/** Accelerated A* is quadratic, and can take minutes on a large map. */
+const PATIENCE_SECONDS = 10;
 
 export function addCompareCommand(program: Command): void {
   const command = withEnds(
@@ -30,7 +32,12 @@ async function run(file: string, flags: EndFlags): Promise<void> {
       report(index / names.length);
       try {
         const router = makeRouter(map, { ...flags, algorithm });
-        results.push(timed(() => router.route(start, goals)));
+        const result = timed(() => router.search(start, goals).run({ ms: 1000 * PATIENCE_SECONDS }));
+        if (result) results.push(result);
+        else
+          skipped.push(
+            `The algorithm ${algorithm} was stopped after ${PATIENCE_SECONDS} seconds. The command path would wait for it.`,
+          );
       } catch (error) {
         // Theta* has every ability, so whatever it refuses is the caller's mistake.
         if (algorithm === 'theta') throw error;
@@ -53,12 +60,12 @@ async function run(file: string, flags: EndFlags): Promise<void> {
   await print(flags.json ? `${JSON.stringify(results)}\n` : toTable([header, ...rows]));
 }
 
-function timed(query: () => AnyRoute): AnyRoute & { ms: number } {
+function timed(query: () => AnyRoute | undefined): (AnyRoute & { ms: number }) | undefined {
   const began = performance.now();
   for (let ms = Infinity; ;) {
     const before = performance.now();
     const route = query();
     ms = Math.min(ms, performance.now() - before);
-    if (performance.now() - began > TIMING_MS) return { ...route, ms };
+    if (performance.now() - began > TIMING_MS) return route && { ...route, ms };
   }
 }

@@ -3,7 +3,9 @@ import type { PathAlgorithm } from '../algorithms/algorithm.ts';
 import { algorithms } from '../algorithms/index.ts';
 import type { Point } from '../grid/point.ts';
 import { Planner } from '../planner/planner.ts';
+import type { Goal } from '../planner/query.ts';
 import type { Route } from '../planner/route.ts';
+import type { Search } from '../planner/search.ts';
 import type { VoxelAlgorithm } from '../voxel/search.ts';
 import { VoxelPlanner } from '../voxel/voxel-planner.ts';
 import type { Point3 } from '../voxel/voxels.ts';
@@ -16,6 +18,7 @@ export type AnyRoute = Route<AnyPoint>;
 /** A planner with its query options, which takes points of the map's dimension. */
 export interface Router {
   route(start: AnyPoint, goals: AnyPoint[]): AnyRoute;
+  search(start: AnyPoint, goals: AnyPoint[]): Search<AnyRoute>;
   /** Absent in 3D. */
   planner?: Planner;
 }
@@ -41,7 +44,12 @@ export function makeRouter(map: MapFile, flags: Flags): Router {
   if (map.dimensions === 2) {
     const planner = makePlanner(map, flags);
     const options = pick(flags, QUERY_FLAGS);
-    return { planner, route: (start, goals) => planner.findPath(start, goals.length > 1 ? goals : goals[0], options) };
+    const oneOrAll = (goals: Point[]): Goal => (goals.length > 1 ? goals : goals[0]);
+    return {
+      planner,
+      route: (start, goals) => planner.findPath(start, oneOrAll(goals), options),
+      search: (start, goals) => planner.search(start, oneOrAll(goals), options),
+    };
   }
   const given = Object.keys(pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS]));
   const stray = given.find((name) => name !== 'heuristicWeight' && !(name === 'rule' && flags.rule === 'centers'));
@@ -53,11 +61,13 @@ export function makeRouter(map: MapFile, flags: Flags): Router {
     algorithm: flags.algorithm as VoxelAlgorithm,
     heuristicWeight: flags.heuristicWeight,
   });
+  const only = (goals: AnyPoint[]): Point3 => {
+    if (goals.length > 1) throw new Error('A 3D map takes one --to.');
+    return goals[0] as Point3;
+  };
   return {
-    route(start, goals) {
-      if (goals.length > 1) throw new Error('A 3D map takes one --to.');
-      return planner.findPath(start as Point3, goals[0] as Point3);
-    },
+    route: (start, goals) => planner.findPath(start as Point3, only(goals)),
+    search: (start, goals) => planner.search(start as Point3, only(goals)),
   };
 }
 

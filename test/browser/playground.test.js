@@ -194,11 +194,11 @@ test('dropped files are read with their links, a bad one keeps the map, and name
   });
   await eventually(() => page.locator('h1').textContent()).toBe(name);
   await drop({ 'lonely.yaml': rosYaml() });
-  await eventually(() => page.getByRole('status').textContent()).toMatch(
+  await eventually(() => page.locator('.messages').textContent()).toMatch(
     /Cannot read map.pgm: choose or drop it together/,
   );
   await drop({ 'town.tmx': tmx(tmxLayer('Houses')) });
-  await eventually(() => page.getByRole('status').textContent()).toMatch(/option layer \("Houses"\)/);
+  await eventually(() => page.locator('.messages').textContent()).toMatch(/option layer \("Houses"\)/);
   expect([await page.locator('h1').textContent(), await page.locator('img').count()]).toEqual([name, 0]);
   await page.getByLabel('layer').fill('Houses');
   await press('Read again');
@@ -221,7 +221,7 @@ test('a link reproduces the view, and a damaged one keeps the map', async () => 
     await page.getByRole('button', { name: 'Fit' }).first().isEnabled(),
   ]).toEqual([before, true]);
   await page.evaluate((hash) => (location.hash = hash), new URL(link).hash.slice(0, -20));
-  await eventually(() => page.getByRole('status').textContent()).toMatch(/damaged/);
+  await eventually(() => page.locator('.messages').textContent()).toMatch(/damaged/);
   expect(await pane(1).locator('.sentence').textContent()).toBe(before);
 });
 
@@ -310,6 +310,7 @@ test.runIf(process.env.CORPUS)('a 768 × 768 map zooms, pans, plays and scrubs',
     () => page.getByLabel('Progress').fill('9000'),
     () => press('Zoom in'),
     async () => drag(await spot(384, 384, [768, 768]), await spot(200, 300, [768, 768])),
+    () => Promise.all([press('Fit'), page.getByLabel('Progress').fill('20000')]),
     () => press('Play'),
   ];
   for (const change of changes) {
