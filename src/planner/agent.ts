@@ -1,4 +1,4 @@
-import type { PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
+import type { Abilities, PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
 import { thetaStar } from '../algorithms/theta-star/index.ts';
 import { visibilityGraph } from '../algorithms/visibility-graph/index.ts';
 import type { Rule } from '../geometry/floor.ts';
@@ -59,7 +59,7 @@ export class Agent {
   }
 
   /** Throws if a named algorithm lacks an ability. The default has them all. */
-  require(ability: keyof PathAlgorithm['abilities'], feature: string): void {
+  require(ability: keyof Abilities, feature: string): void {
     const { algorithm } = this.options;
     if (!algorithm || algorithm.abilities[ability]) return;
     throw new TypeError(

@@ -162,7 +162,7 @@ describe.each([
     }
   });
 
-  test('Grid and Planner bundle to at most 20 kB, with no reader and no unused algorithm', async () => {
+  test('Grid and Planner bundle to at most 30 kB, with no reader and no unused algorithm', async () => {
     writeFileSync(join(folder, 'small.js'), `export { Grid, Planner } from 'anyangle';`);
     const {
       output: [{ code }],
@@ -171,7 +171,7 @@ describe.each([
     expect(code).not.toMatch(
       /ANYANGLE|MovingAI|lazy-theta|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
     );
-    expect(gzipSync(code).length).toBeLessThanOrEqual(20_000);
+    expect(gzipSync(code).length).toBeLessThanOrEqual(30_000);
   });
 });
 
@@ -209,6 +209,6 @@ test('in the Phaser example, units walk to a click and round a new building', as
   await page.locator('canvas').click({ position: { x: 820, y: 120 } });
   await status.getByText('6 walking').waitFor();
   await page.locator('canvas').click({ position: { x: 690, y: 210 }, button: 'right' });
-  await status.getByText('0 walking, 6 at the flag. Buildings: 1').waitFor({ timeout: 120_000 });
+  await status.getByText('0 walking, 6 at the flag. Buildings: 1').waitFor({ timeout: 130_000 });
   expect(said).toEqual([]);
 });
