@@ -138,6 +138,7 @@ test('a prepared map keeps its options, and flags override them', () => {
   expect(run('prepare a.txt --radius 0.3 --out a.anyangle').stdout).toMatch(/hub labels/);
   const route = (line) => JSON.parse(run(`path ${line} ${ENDS} --json`).stdout);
   expect(route('a.anyangle')).toMatchObject({ path: route('a.txt --radius 0.3').path, stats: { expansions: 0 } });
+  expect(run(`path a.anyangle ${ENDS} --out a.anyangle`).stderr).toMatch(/would overwrite/);
   expect(route('a.anyangle --radius 0')).toEqual(route('a.txt'));
   expect(JSON.parse(run('info a.anyangle --json').stdout)).toMatchObject({ radius: 0.3, prepared: true });
 });

@@ -42,7 +42,7 @@ const TEXTS = {
   'booleans.csv': table(',', (value) => (value ? 'TRUE' : '"false"')),
   'titled.csv': `Ground floor,,,\n,,,\n${table(',')}`,
   'data-frame.csv': `,0,1,2,3\n${MATRIX.map((row, index) => [index, ...row]).join('\n')}`,
-  'titled.txt': `My first map\n\n${ROWS.join('\n')}`,
+  'titled.txt': `[My first map]\n\n${ROWS.join('\n')}`,
   'map.pgm': `P2\n# grey\n4 3\n15\n${CELLS.map((wall) => (wall ? 0 : 15)).join(' ')}\n`,
   'map.tmx': tmx(tmxLayer('Collisions')),
   'map.tmj': JSON.stringify(tiledJson([jsonLayer('collision')]), null, 1),
@@ -138,7 +138,7 @@ describe('ROS', () => {
   test.each([
     [[254, 205, 128, 0], {}, {}, '.??#'],
     [[254, 205, 128, 0], {}, { unknown: 'free' }, '.__#'],
-    [[254, 128, 0], { negate: true }, {}, '#?.'],
+    [[254, 128, 0], { negate: '"True"' }, {}, '#?.'],
     [[254, 205, 128, 100, 0], { mode: 'Scale' }, {}, '..###'],
     [[254, 205, 128, 100, 0], { mode: 'scale' }, { threshold: 99 }, '....#'],
     [[0, 64, 65, 100, 101, 255], { mode: 'raw', negate: 1 }, {}, '..##??'],
@@ -225,6 +225,18 @@ describe('LDtk', () => {
     expect(rowsOf((await read(files, { level: 'Down/Cave' })).grid)).toEqual(ROWS);
   });
 
+  test('a name counts by its words, and may stand for several values', async () => {
+    const levels = [ldtkLevel({ layerInstances: [ldtkLayer({ intGridCsv: CELLS.with(1, 2) })] })];
+    const named = (...names) => ({
+      a: ldtk(
+        { levels },
+        names.map((identifier) => ({ identifier })),
+      ),
+    });
+    await expect(read(named('solid', 'non_solid'))).rejects.toThrow(/not evident/);
+    expect(rowsOf((await read(named('rock', 'rock'), { values: ['rock'] })).grid)).toEqual(ROWS);
+  });
+
   test('a ladder is not taken for a wall', async () => {
     const levels = [ldtkLevel({ layerInstances: [ldtkLayer({ intGridCsv: CELLS.with(0, 2) })] })];
     const files = {
@@ -248,7 +260,7 @@ describe('query lists', () => {
     'to_y\tto_x\tnote\tfrom_y\tfrom_x\n4\t3\tfirst, of many\t2\t1,5',
     'sep=,\nx1 (m),y1 (m),x2 (m),y2 (m)\n"1,5",2,3,4,,',
     '# my queries\n  1.5   2 3e0  +4',
-    'a|b|c|d\n1.5|2|3|4',
+    'von_x|von_y|nach_x|nach_y\n1.5|2|3|4',
   ])('%j', async (text) => {
     expect(await rowsIn(text)).toMatchObject([{ start: [1.5, 2], goal: [3, 4] }]);
   });
@@ -267,6 +279,10 @@ describe('query lists', () => {
 
   test('columns that cannot be told apart are refused', async () => {
     await expect(rowsIn('id,a,b,c,d\n1,2,3,4,5')).rejects.toThrow(/Name the coordinates start_x/);
+    for (const header of ['goal_x,goal_y,robot_x,robot_y', 'x_a,x_b,y_a,y_b', 'r1,c1,r2,c2'])
+      await expect(rowsIn(`${header}\n1,2,3,4`)).rejects.toThrow(/Name the/);
+    expect((await rowsIn('1m,2m,3m,4m\n1,2,3,4')).map((row) => 'error' in row)).toEqual([true, false]);
+    expect((await rowsIn('id,sx,sy,gx,gy\nTotal,1,2,3,4'))[0].error).toMatch(/totals/);
     await expect(rowsIn('nothing here')).rejects.toThrow(/no queries/);
   });
 });
@@ -281,6 +297,11 @@ describe('bad files', () => {
     [{ a: MOVING_AI.replace('3', '99999999') }, /height must be .* 99999999/],
     [{ a: '...\n..\n' }, /Line 2 has 2 cells, but line 1 has 3/],
     [{ a: '..x.\n....\n' }, /Line 1 has "x" in column 3/],
+    [{ a: '000\n010\n' }, /needs separators/],
+    [{ a: 'TTTT\n..#.\n' }, /Line 1 has "T"/],
+    [{ a: 'nan,nan,0\n0,1,0\n' }, /Line 1, column 1/],
+    [{ a: '0,1,2\n0,5,0\n' }, /could be cells, or could number them/],
+    [{ a: '0,0\n0,-1\n' }, /Line 2, column 2: -1 is negative/],
     [{ a: '0,1\n0,?\n' }, /Line 2, column 2/],
     [{ a: '[[0,1],[0]]' }, /length of row 1/],
     [{ a: '{"layers": [' }, /JSON is damaged/],

@@ -165,3 +165,47 @@ test('isometric maps are planned on in tiles, and hexagonal ones are refused', (
   for (const orientation of ['hexagonal', 'staggered'])
     expect(() => fromTiled({ ...json, orientation })).toThrow(orientation);
 });
+
+test(`a layer counts by the words of its name or its group's, unless its properties say otherwise`, () => {
+  const full = EMPTY.map(() => 1);
+  const decoys = [jsonLayer('NoCollision', full), jsonLayer('Obstacles', full, { properties: { collides: false } })];
+  expect(wallsOf(tiledJson([...decoys, { type: 'group', name: 'Collisions', layers: [jsonLayer('a')] }]))).toEqual(
+    ROWS,
+  );
+  expect(
+    wallsOf(
+      tiledJson(
+        [jsonLayer('Waterproof'), jsonLayer('World', EMPTY.with(1, 1))],
+        tileset([having(0, 'collides', true)]),
+      ),
+    ),
+  ).toEqual(ROWS);
+});
+
+test(`a property also marks objects, by their own or their tile's`, () => {
+  const box = { width: 16, height: 16 };
+  const things = objects([
+    { ...box, gid: 1, x: 0, y: 16 },
+    { ...box, x: 48, y: 0, properties: { collides: true } },
+    { ...box, x: 32, y: 0 },
+  ]);
+  expect(wallsOf(tiledJson([jsonLayer('World'), things], tileset([having(0, 'collides', true)])))[0]).toBe('##.#');
+});
+
+test('an infinite map reaches as far as its offset layers', () => {
+  const layer = {
+    type: 'tilelayer',
+    name: 'Collision',
+    offsetx: 32,
+    chunks: [{ x: 0, y: 0, width: 4, height: 3, data: CELLS }],
+  };
+  const { grid } = fromTiled(tiledJson([layer], { infinite: true }));
+  expect([grid.origin, rowsOf(grid)]).toEqual([at(32, 0), ['.#.', '..#', '#..']]);
+});
+
+test('a collision layer needs no tileset, and may be named with entities', async () => {
+  const { grid, notes } = await read({
+    a: tmx(`<tileset firstgid="1" source="gone.tsx"/>${tmxLayer('Ground')}${tmxLayer('Collision &#233;')}`),
+  });
+  expect([rowsOf(grid), notes.join()]).toEqual([ROWS, expect.stringMatching(/"Collision é".*gone.tsx/)]);
+});

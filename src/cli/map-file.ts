@@ -24,7 +24,7 @@ export interface VoxelMap {
 /** Whatever a command may be given as `<map>`. */
 export type MapFile = FlatMap | VoxelMap;
 
-export async function openMap(path: string, flags: Flags): Promise<MapFile> {
+export async function openMap(path: string, flags: Flags, mayReplacePlanner = false): Promise<MapFile> {
   const options = pick(flags, MAP_FLAGS);
   // The map may be a pipe, which can be read only once.
   const bytes = await readBytes(path, readLocalFile);
@@ -33,7 +33,7 @@ export async function openMap(path: string, flags: Flags): Promise<MapFile> {
     await refuseToOverwrite(wanted, flags);
     return readLocalFile(wanted);
   };
-  await refuseToOverwrite(path, flags, isSavedPlanner(bytes));
+  if (!mayReplacePlanner || !isSavedPlanner(bytes)) await refuseToOverwrite(path, flags);
   if (isSavedPlanner(bytes)) {
     checkOptions('A saved planner', options, []);
     const saved = naming(path, () => loadPlanner(bytes));
@@ -44,9 +44,9 @@ export async function openMap(path: string, flags: Flags): Promise<MapFile> {
   return { dimensions: 3, ...(await readVoxelMap(path, read)) };
 }
 
-/** A picture written over the map's own image would destroy the map. A saved planner may be prepared again in place. */
-async function refuseToOverwrite(input: string, { out }: Flags, allowed = false): Promise<void> {
-  if (out === undefined || allowed) return;
+/** A picture written over the map's own image would destroy the map. */
+async function refuseToOverwrite(input: string, { out }: Flags): Promise<void> {
+  if (out === undefined) return;
   const [source, target] = await Promise.all(
     [input, out].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
   );

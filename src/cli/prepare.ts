@@ -16,7 +16,8 @@ export function addPrepareCommand(program: Command): void {
 }
 
 async function run(file: string, flags: Flags & { out: string; maxBytes?: number }): Promise<void> {
-  const map = await openMap(file, flags);
+  // A saved planner may be prepared again in place.
+  const map = await openMap(file, flags, true);
   if (map.dimensions === 3) throw new Error('A 3D map has nothing to prepare.');
   const planner = makePlanner(map, flags);
   await withProgress('preparing', (onProgress) => {

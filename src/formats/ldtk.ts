@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { checkArray, checkOptions } from '../grid/check.ts';
 import { checkSize, Grid } from '../grid/grid.ts';
 import { linkedPath, naming, parseJson, readBytes, toText } from './files.ts';
+import { isNamed } from './names.ts';
 import { type LdtkOptions, listed, type MapReading, parse, quoted, type Read } from './reading.ts';
 
 const Layer = v.object({
@@ -39,7 +40,7 @@ type Layer = v.InferOutput<typeof Layer>;
 type Level = v.InferOutput<typeof Level>;
 type Project = v.InferOutput<typeof Project>;
 
-const WALL_NAME = /wall|solid|colli[sd]|block|obstacle/i;
+const WALL_NAME = /^(walls?|solids?|colli[sd].*|block(s|ed|ing)?|obstacles?)$/;
 
 export async function readLdtk(name: string, json: object, read: Read, options: LdtkOptions): Promise<MapReading> {
   checkOptions('An LDtk map', options, ['level', 'layer', 'values']);
@@ -115,7 +116,7 @@ function chooseLayer(layers: Layer[], wanted: LdtkOptions['layer']): Layer {
   if (layers.length === 0) throw new Error('The level has no IntGrid layer, so nothing says where its walls are.');
   const names = wanted === undefined ? undefined : [wanted].flat();
   const matches = layers.filter(
-    ({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || WALL_NAME.test(name)),
+    ({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || isNamed(name, WALL_NAME)),
   );
   if (matches.length === 1 && (names?.length ?? 1) === 1) return matches[0];
   const problem = names
@@ -132,19 +133,19 @@ function chooseValues(
   const all = [...names.keys()];
   if (wanted === undefined) {
     // Ladders and floor types share the layer with walls, so a value that is not 0 proves nothing.
-    if ([...names.values()].every((name) => WALL_NAME.test(name) || (name === '' && all.length === 1))) return all;
+    if ([...names.values()].every((name) => isNamed(name, WALL_NAME) || (name === '' && all.length === 1))) return all;
     throw new Error(
       `It is not evident which IntGrid values are walls. Pick them with the option values: ${describe(all)}.`,
     );
   }
   checkArray('values', wanted, 'an array of IntGrid values');
-  return wanted.map((choice) => {
-    const value = [0, ...all].find(
+  return wanted.flatMap((choice) => {
+    const matches = [0, ...all].filter(
       (candidate) => String(candidate) === String(choice) || names.get(candidate) === choice,
     );
-    if (value === undefined)
+    if (matches.length === 0)
       throw new Error(`The layer has no IntGrid value ${quoted(String(choice))}. It has ${describe(all)}.`);
-    return value;
+    return matches;
   });
 }
 

@@ -51,13 +51,15 @@ function readQueryTable(text: string, dimensions: number): QueryList {
   const table = readTable(text);
   const count = 2 * dimensions;
   const named = table.rows.findIndex((row) => findColumns(row, dimensions) !== undefined);
-  // Whatever comes before the first row that is mostly numbers is a title or a header.
-  const firstData = table.rows.findIndex((row) => row.cells.filter(isNumeric).length >= dimensions);
+  // Whatever comes before the first row that is mostly figures is a title or a header.
+  const firstData = table.rows.findIndex(
+    (row) => row.cells.filter((cell) => /^[+-]?[.,]?\d/.test(cell)).length >= dimensions,
+  );
   const headerAt = named >= 0 && (firstData < 0 || named < firstData) ? named : firstData - 1;
   const header = table.rows.at(headerAt < 0 ? table.rows.length : headerAt);
   const columns = header && findColumns(header, dimensions);
   if (firstData < 0 && !columns) return { isScenario: false, rows: [] };
-  if (!columns && header && header.cells.length > count && table.rows[firstData].cells.length > count) {
+  if (!columns && header && header.cells.length >= count && !isInPlainOrder(header, dimensions)) {
     throw new Error(
       `Line ${header.line} has the columns ${listed(header.cells.map(quoted))}. Name the coordinates ${columnNames(dimensions).join(', ')}.`,
     );
@@ -68,6 +70,7 @@ function readQueryTable(text: string, dimensions: number): QueryList {
     const isRemark = cells[0].startsWith('#') && cells.filter(isNumeric).length < dimensions;
     if (isRemark || cells.join().toLowerCase() === header?.cells.join().toLowerCase()) return [];
     try {
+      if (/^(total|sum)s?:?$/i.test(cells[0])) throw new Error('This is a row of totals, not a query.');
       // Cells beyond the header mean that the row has slipped, as when a decimal comma is not quoted.
       if (
         columns ? cells.length > header.cells.length || cells.length <= Math.max(...columns) : cells.length !== count
@@ -92,25 +95,38 @@ function readQueryTable(text: string, dimensions: number): QueryList {
   return { isScenario: false, rows };
 }
 
-/** Where the start's and then the goal's coordinates are, if this row names them all: start_x, X From, sx, x1 and the like. */
-function findColumns({ cells }: TableRow, dimensions: number): number[] | undefined {
-  const names = cells.map((cell) =>
-    cell
+/** For each column, what is left of the column's name without the axis: "start" for start_x. Nothing if it names another. */
+function endNames({ cells }: TableRow, axis: string): (string | undefined)[] {
+  return cells.map((cell) => {
+    const name = cell
       .toLowerCase()
       .replace(/[([].*[)\]]/, '')
-      .replace(/[^a-z\d]/g, '')
+      .replace(/[^\p{L}\d]/gu, '')
       .replace(/^col(umn)?|col(umn)?$/, 'x')
-      .replace(/^row|row$/, 'y'),
-  );
-  const numbered = names.includes('x0') ? [/^0$/, /^1$/] : [/^1$/, /^2$/];
+      .replace(/^row|row$/, 'y');
+    return name.startsWith(axis) ? name.slice(1) : name.endsWith(axis) ? name.slice(0, -1) : undefined;
+  });
+}
+
+/** Where the start's and then the goal's coordinates are, if this row names them all: start_x, X From, sx, x1 and the like. */
+function findColumns(row: TableRow, dimensions: number): number[] | undefined {
+  const first = endNames(row, 'x').includes('0') ? 0 : 1;
   const columns = END_NAMES.flatMap((end, index) =>
     AXES.slice(0, dimensions).map((axis) => {
-      const rests = names.map((name) =>
-        name.startsWith(axis) ? name.slice(1) : name.endsWith(axis) ? name.slice(0, -1) : '',
+      const matches = endNames(row, axis).flatMap((name = '', column) =>
+        end.test(name) || name === String(first + index) ? [column] : [],
       );
-      const matches = rests.flatMap((rest, column) => (end.test(rest) || numbered[index].test(rest) ? [column] : []));
       return matches.length === 1 ? matches[0] : -1;
     }),
   );
   return columns.includes(-1) ? undefined : columns;
+}
+
+/** A header in other words is taken on trust if it runs x, y, x, y, and nothing in it says that the goal comes first. */
+function isInPlainOrder(header: TableRow, dimensions: number): boolean {
+  const names = header.cells.map((_, column) => endNames(header, AXES[column % dimensions])[column]);
+  return (
+    names.length === 2 * dimensions &&
+    names.every((name, column) => name !== undefined && !END_NAMES[column < dimensions ? 1 : 0].test(name))
+  );
 }

@@ -60,9 +60,11 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
 
   const text = toText(bytes);
   if (text.trim() === '') throw new Error('The file is empty.');
-  if (/\.ya?ml(\.gz)?$/i.test(name) || /^(image|resolution)\s*:/m.test(text.slice(0, 4096)))
+  // In these, a title may look like the start of another format.
+  const isPlain = /\.(txt|csv|tsv)(\.gz)?$/i.test(name);
+  if (/\.ya?ml(\.gz)?$/i.test(name) || (!isPlain && /^(image|resolution)\s*:/m.test(text.slice(0, 4096))))
     return readRosMap(name, text, read, options);
-  if (/^\s*[<[{]/.test(text)) {
+  if (isPlain ? /^\s*(\[\s*[["]|{\s*"|<\?xml)/.test(text) : /^\s*[<[{]/.test(text)) {
     const json = parseTiledText(text) as object;
     if (Array.isArray(json)) return plain('A matrix', readJsonMatrix(json));
     if ('layerInstances' in json || 'defs' in json) return readLdtk(name, json, read, options);

@@ -24,8 +24,10 @@ const MapFile = v.object({
   resolution: v.pipe(numeric, positive),
   origin: v.tuple([numeric, numeric, numeric]),
   negate: v.pipe(
-    v.union([v.boolean(), numeric]),
-    v.transform((flag) => Boolean(flag)),
+    v.unknown(),
+    v.transform((flag) => String(flag).toLowerCase()),
+    v.picklist(['0', '1', 'false', 'true', 'no', 'yes']),
+    v.transform((flag) => ['1', 'true', 'yes'].includes(flag)),
   ),
   occupied_thresh: share,
   free_thresh: share,

@@ -119,7 +119,9 @@ export class CornerGraph {
       this.spans.fill(0);
       this.used = 0;
     }
-    const edges = (this.edges = withRoom(this.edges, this.used + size));
+    // Doubling lands exactly on the limit.
+    while (this.edges.length < this.used + size) this.edges = withRoom(this.edges, 2 * this.edges.length);
+    const { edges } = this;
     const { seen } = this;
     const order: number[] = [];
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {

@@ -25,6 +25,7 @@ export function decodePgm(bytes: Uint8Array): GreyImage {
   if (white < 1 || white > 65535)
     throw new Error(`The PGM image's greatest value must be from 1 to 65535, but is ${white}.`);
   // In a binary file exactly one blank follows the header: the pixels after it may look like blanks too.
+  if (bytes[at] === HASH) while (at < bytes.length && bytes[at] !== LINE_FEED) at++;
   const first = at + 1;
   const pixelBytes = binary && white > 255 ? 2 : 1;
   if (bytes.length - first < width * height * pixelBytes)

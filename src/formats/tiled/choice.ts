@@ -1,8 +1,9 @@
 // Tiled has no notion of a wall. This decides what counts as one, from the options or from common conventions.
 import { checkArray, checkBoolean, checkInteger, refuse } from '../../grid/check.ts';
-import { listed, quoted, type TiledOptions } from '../reading.ts';
+import { isNamed } from '../names.ts';
+import { listed, messageOf, quoted, type TiledOptions } from '../reading.ts';
 import { type FlatLayer, TILE_ID } from './layers.ts';
-import { isTrue } from './schema.ts';
+import { isTrue, type Shape } from './schema.ts';
 import type { Tile } from './tiles.ts';
 
 export interface WallChoice {
@@ -11,15 +12,16 @@ export interface WallChoice {
   blocks(id: number): boolean;
   /** The shapes drawn on tiles are walls. */
   shapes: boolean;
-  /** The objects on the layers are walls. */
-  objects: boolean;
+  blocksObject(object: Shape): boolean;
   notes: string[];
 }
 
 const WALL_PROPERTY = /^(collides?|collisions?|collidable|ge_collide|solid)$/i;
-const WALL_LAYER = /colli[sd]|obstacle|^solids?$|^block(ed|ers?|ing)$/i;
+/** One word of a layer's name, or the whole of it. */
+const WALL_WORD = /^(colli[sd].*|obstacles?)$/;
+const WALL_LAYER = /^(solids?|block(ed|ers?|ing))$/i;
 /** Games draw such layers over the player, who walks under their tiles whatever those tiles' properties say. */
-const OVERHEAD_LAYER = /above|overhead|foreground|roof|canopy/i;
+const OVERHEAD_LAYER = /^(above|overhead|foreground|roofs?|canopy)(?![a-z])/i;
 
 const pathsOf = (layers: FlatLayer[]): string => listed(layers.map((layer) => quoted(layer.path)));
 
@@ -35,15 +37,27 @@ export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, opti
     return named ? wholeLayers(named) : evidentWalls(all, tileOf, options.costProperty !== undefined);
   }
 
-  if (property !== undefined && !all.some(({ used }) => [...used].some((id) => tileOf(id).properties.has(property)))) {
+  if (
+    property !== undefined &&
+    !all.some(({ used, objects }) =>
+      [...objects, ...Array.from(used, tileOf)].some(({ properties }) => properties.has(property)),
+    )
+  ) {
     throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, tileOf)}`);
   }
   const blocks = (id: number): boolean =>
     ids.has(id) || (property !== undefined && isTrue(tileOf(id).properties.get(property)));
-  const holding = (named ?? all).filter(({ used }) =>
-    [...used].some((id) => blocks(id) || (shapes && tileOf(id).shapes.length > 0)),
-  );
-  const overhead = named || tiles ? [] : holding.filter((layer) => OVERHEAD_LAYER.test(layer.path));
+  const isMarked = ({ gid = 0, properties, template }: Shape): boolean =>
+    (property !== undefined && isTrue(properties.get(property))) || (gid > 0 && !template && blocks(gid & TILE_ID));
+  const holds = ({ used, objects }: FlatLayer): boolean =>
+    objects.some(isMarked) || [...used].some((id) => blocks(id) || (shapes && tileOf(id).shapes.length > 0));
+  const holding = (named ?? all).filter(holds);
+  const overhead =
+    named || tiles
+      ? []
+      : holding.filter(({ path }) =>
+          path.split('/').some((name) => OVERHEAD_LAYER.test(name.replace(/([a-z])([A-Z])/, '$1 $2'))),
+        );
   const layers =
     named ?? (overhead.length < holding.length ? holding.filter((layer) => !overhead.includes(layer)) : holding);
   const kinds = [
@@ -54,7 +68,19 @@ export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, opti
   const notes = [`Walls are ${kinds.filter(Boolean).join(' and ')}, on these layers: ${pathsOf(layers)}.`];
   if (layers.length < holding.length)
     notes.push(`Those on ${pathsOf(overhead)} are taken to be overhead, and do not block (option: layer).`);
-  return { layers, blocks, shapes, objects: named !== undefined, notes };
+  const objectLayers = named?.filter((layer) => !layer.holdsTiles) ?? [];
+  if (objectLayers.length > 0) notes.push(`So is every object on ${pathsOf(objectLayers)}.`);
+  else if (holding.length === 0) notes.push('No tile matches, so the map has no walls.');
+  if (
+    !shapes &&
+    !named &&
+    all.some(
+      ({ used }) => property !== undefined && [...used].some((id) => !blocks(id) && tileOf(id).shapes.length > 0),
+    )
+  ) {
+    notes.push('Other tiles have collision shapes, which do not block (option: shapes).');
+  }
+  return { layers, blocks, shapes, blocksObject: named ? () => true : isMarked, notes };
 }
 
 function wholeLayers(layers: FlatLayer[]): WallChoice {
@@ -62,18 +88,33 @@ function wholeLayers(layers: FlatLayer[]): WallChoice {
     layers,
     blocks: () => true,
     shapes: false,
-    objects: true,
+    blocksObject: () => true,
     notes: [`Walls are everything on these layers: ${pathsOf(layers)}.`],
   };
 }
 
+/** A layer's own word on the matter outweighs its name. */
+function isWallLayer({ path, properties }: FlatLayer): boolean {
+  const stated = [...properties].filter(([key]) => WALL_PROPERTY.test(key));
+  return stated.length > 0
+    ? stated.some(([, value]) => isTrue(value))
+    : path.split('/').some((name) => isNamed(name, WALL_WORD) || WALL_LAYER.test(name));
+}
+
 function evidentWalls(all: FlatLayer[], tileOf: (id: number) => Tile, hasCosts: boolean): WallChoice {
-  const flagged = all.filter(
-    ({ name, properties }) =>
-      WALL_LAYER.test(name) || [...properties].some(([key, value]) => WALL_PROPERTY.test(key) && isTrue(value)),
-  );
+  const flagged = all.filter(isWallLayer);
   const others = all.filter((layer) => !flagged.includes(layer));
-  const properties = trueProperties(others, tileOf).filter((name) => WALL_PROPERTY.test(name));
+  let properties: string[];
+  try {
+    properties = trueProperties(others, tileOf).filter((name) => WALL_PROPERTY.test(name));
+  } catch (cause) {
+    if (flagged.length === 0) throw cause;
+    const choice = wholeLayers(flagged);
+    return {
+      ...choice,
+      notes: [...choice.notes, `A tileset could not be checked for other walls. ${messageOf(cause)}`],
+    };
+  }
   const shaped = hasShapes(others, tileOf);
   if (flagged.length > 0 && properties.length === 0 && !shaped) return wholeLayers(flagged);
   if (flagged.length === 0 && properties.length === 1) return chooseWalls(all, tileOf, { property: properties[0] });

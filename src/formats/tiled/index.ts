@@ -67,6 +67,9 @@ class Painter {
       this.notes.push(`Tiles of ${this.tile.x} × ${this.tile.y} px are split into square cells of ${cellSize} px.`);
     if (map.orientation === 'oblique')
       this.notes.push('The map is oblique. Coordinates are its pixels before the skew.');
+    if (!map.infinite && offsets.some(({ x, y }) => Math.max(Math.abs(x), Math.abs(y)) >= cellSize)) {
+      this.notes.push(`A wall layer is offset, and whatever that moves past the map's edge is left out.`);
+    }
     if (!agree)
       this.notes.push(
         'The wall layers are offset by different parts of a cell. Every cell that a wall overlaps is blocked.',
@@ -88,11 +91,10 @@ class Painter {
         this.cover(layer, outlineOf(shape), (point) => placeOnTile(point, this.tileOf(id), flagged, bottomLeft), block);
       }
     });
-    for (const object of choice.objects ? layer.objects : []) {
+    for (const object of layer.objects.filter((candidate) => choice.blocksObject(candidate))) {
       if (object.template !== undefined) throw unreadLink('template', object.template, object.problem);
-      const stated = object.gid
-        ? (object.objectalignment ?? tilesetOf(map, object.gid & TILE_ID)?.objectalignment)
-        : 'topleft';
+      const stated =
+        object.objectalignment ?? (object.gid ? tilesetOf(map, object.gid & TILE_ID)?.objectalignment : 'topleft');
       const alignment = stated && stated !== 'unspecified' ? stated : isometric ? 'bottom' : 'bottomleft';
       const unit = isometric ? map.tileheight : 1;
       this.cover(layer, outlineOf(object, alignment), ({ x, y }) => ({ x: x / unit, y: y / unit }), block);

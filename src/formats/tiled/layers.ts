@@ -32,13 +32,18 @@ export interface FlatLayer extends Pick<Layer, 'name' | 'properties' | 'objects'
 /** Tile and object layers, from the bottom up. Hidden ones count: collision layers often are. */
 export function flattenLayers(map: TiledMap): FlatLayer[] {
   let tileCount = 0;
-  const flatten = (layers: unknown[], parents: string[], base: Point): FlatLayer[] => {
+  const flatten = (
+    layers: unknown[],
+    parents: string[],
+    group: Pick<FlatLayer, 'offset' | 'properties'>,
+  ): FlatLayer[] => {
     if (parents.length > MOST_NESTING) throw new Error(`Groups are nested more than ${MOST_NESTING} deep.`);
     return layers.flatMap((json, index): FlatLayer[] => {
       const layer = parse(Layer, json, `Layer ${[...parents, index + 1].join('/')}`);
       const names = [...parents, layer.name];
-      const offset = { x: base.x + layer.offsetx, y: base.y + layer.offsety };
-      if (layer.type === 'group') return flatten(layer.layers, names, offset);
+      const offset = { x: group.offset.x + layer.offsetx, y: group.offset.y + layer.offsety };
+      const properties = new Map([...group.properties, ...layer.properties]);
+      if (layer.type === 'group') return flatten(layer.layers, names, { offset, properties });
       const holdsTiles = layer.type === 'tilelayer';
       if (!holdsTiles && layer.type !== 'objectgroup') return [];
       const whole = {
@@ -63,7 +68,7 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
         {
           name: layer.name,
           path: names.join('/'),
-          properties: layer.properties,
+          properties,
           objects: layer.objects,
           holdsTiles,
           offset,
@@ -73,7 +78,7 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
       ];
     });
   };
-  return flatten(map.layers, [], { x: 0, y: 0 });
+  return flatten(map.layers, [], { offset: { x: 0, y: 0 }, properties: new Map() });
 }
 
 /** Visits the tiles that are not empty. `tile` still has its flip flags. */
@@ -93,11 +98,15 @@ export function extentOf(map: TiledMap, layers: FlatLayer[]): Box {
   if (!map.infinite) return { left: 0, top: 0, right: map.width - 1, bottom: map.height - 1 };
   const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   for (const layer of layers) {
+    const unit = map.orientation === 'isometric' ? 0 : 1;
+    const [across, down] = [layer.offset.x / map.tilewidth, layer.offset.y / map.tileheight].map(
+      (tiles) => unit * Math.trunc(tiles),
+    );
     forEachTile(layer, (_, x, y) => {
-      box.left = Math.min(box.left, x);
-      box.top = Math.min(box.top, y);
-      box.right = Math.max(box.right, x);
-      box.bottom = Math.max(box.bottom, y);
+      box.left = Math.min(box.left, x + across);
+      box.top = Math.min(box.top, y + down);
+      box.right = Math.max(box.right, x + across);
+      box.bottom = Math.max(box.bottom, y + down);
     });
   }
   if (box.left > box.right) throw new Error('The map is infinite and has no tiles, so it has no size.');
@@ -111,6 +120,7 @@ function decodeTiles(data: string | unknown[], compression: Layer['compression']
     if (stray >= 0) throw new Error(`Its tile number ${stray + 1} is not a tile id.`);
     return Uint32Array.from(data as number[]);
   }
+  if (!/^[\sA-Za-z\d+/]*[=\s]*$/.test(data)) throw new Error('Its base64 data is damaged.');
   const packed = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
   const bytes = compression ? unpack(compression, packed, 4 * count) : packed;
   if (bytes.length !== 4 * count)

@@ -46,6 +46,8 @@ export async function embedLinks(map: object, name: string, read: Read): Promise
     await embed(tileset, 'source', path, (file) => file);
     return {
       ...(template.object as Fields),
+      // A template numbers its tile by a tileset of its own, so the number means nothing in the map.
+      gid: undefined,
       objectalignment: template.tileset ? (tileset.objectalignment ?? 'unspecified') : undefined,
     };
   };

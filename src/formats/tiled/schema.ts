@@ -30,6 +30,7 @@ export const Shape = v.object({
   height: v.optional(finite, 0),
   rotation: v.optional(finite, 0),
   gid: v.optional(size),
+  properties: Properties,
   ellipse: v.optional(v.boolean()),
   point: v.optional(v.boolean()),
   text: v.optional(v.unknown()),
@@ -74,6 +75,7 @@ const Tileset = v.object({
   problem: v.optional(v.string()),
   tilewidth: v.optional(size, 0),
   tileheight: v.optional(size, 0),
+  tilerendersize: v.optional(v.string()),
   tileoffset: v.optional(Point, { x: 0, y: 0 }),
   objectalignment: v.optional(v.string()),
   tiles: v.pipe(

@@ -53,9 +53,10 @@ function ellipse(width: number, height: number): Point[] {
 export function placeOnTile(point: Point, tile: Tile, flags: number, bottomLeft: Point): Point {
   const [x, y, width, height] =
     flags & TRANSPOSED ? [point.y, point.x, tile.height, tile.width] : [point.x, point.y, tile.width, tile.height];
+  const drawn = tile.drawn ?? { x: width, y: height };
   return {
-    x: bottomLeft.x + tile.offset.x + (flags & FLIPPED_ACROSS ? width - x : x),
-    y: bottomLeft.y + tile.offset.y - height + (flags & FLIPPED_UP ? height - y : y),
+    x: bottomLeft.x + tile.offset.x + (drawn.x / width) * (flags & FLIPPED_ACROSS ? width - x : x),
+    y: bottomLeft.y + tile.offset.y - (drawn.y / height) * (flags & FLIPPED_UP ? y : height - y),
   };
 }
 

@@ -9,6 +9,8 @@ export interface Tile {
   width: number;
   height: number;
   offset: Point;
+  /** The size at which the image is drawn, if not its own. */
+  drawn: Point | undefined;
 }
 
 /** A tile belongs to the tileset with the greatest `firstgid` that is not above its id. */
@@ -40,6 +42,7 @@ export function tileFinder(map: TiledMap): (id: number) => Tile {
       shapes: details?.objectgroup?.objects ?? [],
       width: details?.imagewidth ?? (tileset?.tilewidth || map.tilewidth),
       height: details?.imageheight ?? (tileset?.tileheight || map.tileheight),
+      drawn: tileset?.tilerendersize === 'grid' ? { x: map.tilewidth, y: map.tileheight } : undefined,
       offset: tileset?.tileoffset ?? { x: 0, y: 0 },
     };
   };

@@ -27,6 +27,8 @@ export function tmxToJson(text: string): Fields {
     ignoreAttributes: false,
     attributeNamePrefix: '',
     parseTagValue: false,
+    // Despite its name, this is what turns on numeric entities.
+    htmlEntities: true,
     ignorePiTags: true,
     ignoreDeclaration: true,
   });
