@@ -167,6 +167,23 @@ test('of many goals the cheapest wins', () => {
   expect(planner.findPath(start, goals).goalIndex).toBe(lengths.indexOf(Math.min(...lengths)));
 });
 
+test('with within, dear ground inside the circle does not count against a goal', () => {
+  const grid = new Grid(21, 5);
+  grid.setCost(8, 2, 100);
+  grid.setCost(9, 0, 2);
+  const planner = new Planner(grid);
+  const goals = [at(20, 2.5), at(8.5, 2.5)];
+  expect(planner.findPath(at(10, 2.5), goals, { within: 0.6 }).goalIndex).toBe(1);
+
+  const cramped = new Planner(Grid.fromRows(['#..#5.#', '.#..#..', '.5....#', '......#', '.#..#.5', '5..#.5.']));
+  expect(cramped.findPath(at(5.25, 0.25), [at(3.5, 6), at(1.5, 2.75)], { within: 0.5 }).goalIndex).toBe(1);
+});
+
+test('cellsAlong follows a path that lies a rounding error deep in a wall', () => {
+  const cells = Grid.fromRows(['...', '###']).cellsAlong([at(0.5, 1 + 1e-7), at(2.5, 1 + 1e-7)]);
+  expect(cells).toEqual([0, 1, 2].map((col) => ({ col, row: 0 })));
+});
+
 test('a trace is in world units, and exhausts the room when there is no path', () => {
   const grid = Grid.fromRows(['..#.', '..#.'], { cellSize: 10, origin: at(100, 0) });
   const { steps, route } = runTrace(new Planner(grid, { rule: 'centers' }).trace(at(105, 5), at(135, 5)));
@@ -225,6 +242,28 @@ describe('a search', () => {
     grid.setBlocked(30, 1, false);
     slicesOf(search, { expansions: 10 });
     expect(search.run().path).toEqual([start, goal]);
+  });
+
+  test('goes round ground that turns dear while it runs', () => {
+    const grid = new Grid(20, 9);
+    grid.setCost(0, 8, 2);
+    for (let row = 2; row < 7; row++) grid.setBlocked(16, row, true);
+    const search = new Planner(grid).search(at(1, 4), at(19, 4));
+    expect(search.run({ expansions: 30 })).toBeUndefined();
+    for (let row = 2; row < 7; row++) grid.setCost(3, row, 1000);
+    expect(search.run().cost).toBeLessThan(20);
+  });
+
+  test('ends although the repairs of each frame exceed its budget', () => {
+    const grid = new Grid(256, 256);
+    for (let row = 0; row < 60; row++) grid.setBlocked(40, row, true);
+    const search = new Planner(grid, { margin: { distance: 6, cost: 3 } }).search(at(20, 50), at(60, 50));
+    let route;
+    for (let frame = 0; frame < 1000 && !route; frame++) {
+      for (const col of [100, 250]) grid.setBlocked(col, 200, frame % 2 === 0);
+      route = search.run({ expansions: 10 });
+    }
+    expect(route?.status).toBe('found');
   });
 
   test('cannot be run once it is cancelled', () => {

@@ -151,6 +151,21 @@ test('a search notices a wall that goes up behind it, in world units', () => {
   expect([path[0], path.length > 2, length > 9.5 && length < 10]).toEqual([at(-0.75, 2.75, 10.75), true, true]);
 });
 
+test('under steady edits, a search says unreachable just when no door has opened', () => {
+  for (const doorOpensAt of [Infinity, ...Array.from({ length: 30 }, (_, frame) => frame)]) {
+    const grid = new VoxelGrid(9, 6, 6);
+    for (let index = 0; index < 36; index++) grid.setBlocked(4, index % 6, Math.floor(index / 6), true);
+    const search = new VoxelPlanner(grid).search(grid.center(1, 3, 3), grid.center(7, 3, 3));
+    let route;
+    for (let frame = 0; frame < 200 && !route; frame++) {
+      grid.setBlocked(0, 0, 0, frame % 2 === 0);
+      if (frame === doorOpensAt) grid.setBlocked(4, 3, 3, false);
+      route = search.run({ expansions: 15 });
+    }
+    expect(route?.status).toBe(grid.isBlocked(4, 3, 3) ? 'no-path' : 'found');
+  }
+});
+
 test('mistakes are named', () => {
   const planner = new VoxelPlanner(new VoxelGrid(2, 2, 2));
   expect(() => new VoxelGrid(4096, 4096, 4096)).toThrow(/at most 1073741824 voxels/);

@@ -26,6 +26,11 @@ export function freeCellsAt(walls: BitGrid, { x, y }: Point): Cell[] {
   return cells;
 }
 
+/** A path may lie a rounding error deep in a wall. */
+function ontoLine(value: number): number {
+  return Math.abs(value - Math.round(value)) <= TOLERANCE ? Math.round(value) : value;
+}
+
 /**
  * The free cells that a path in cell units runs through, each a neighbour of the one before. Along
  * an edge the cheaper side is taken, as it is when the path is priced.
@@ -35,7 +40,8 @@ export function walkCells(walls: BitGrid, path: readonly Point[], cost: (cell: C
   const enter = (point: Point): void => {
     const last = walked.at(-1);
     const steps = (cell: Cell): number => (last ? Math.abs(cell.col - last.col) + Math.abs(cell.row - last.row) : 0);
-    const cell = freeCellsAt(walls, point)
+    const holding = freeCellsAt(walls, point);
+    const cell = (holding.length > 0 ? holding : freeCellsAt(walls, { x: ontoLine(point.x), y: ontoLine(point.y) }))
       .sort((p, q) => cost(p) - cost(q) || steps(p) - steps(q))
       .at(0);
     if (!cell || (last && steps(cell) === 0)) return;

@@ -111,6 +111,15 @@ export class Planner {
       agent.world.sync(work.meter);
       return true;
     };
-    return new SlicedSearch(task, work, () => ifBudgetAllows(sync) ?? false);
+    // Edits can call for more repair than a slice may do. Each slice that is lost to them lets later ones do more.
+    const { log } = this.grid.cells;
+    let before = { version: log.version, expansions: -1 };
+    let lostSlices = 0;
+    return new SlicedSearch(task, work, () => {
+      if (log.version !== before.version && work.expansions === before.expansions) lostSlices++;
+      before = { version: log.version, expansions: work.expansions };
+      work.meter.extendAllowance(lostSlices);
+      return ifBudgetAllows(sync) ?? false;
+    });
   }
 }

@@ -9,8 +9,8 @@ import { Trip } from './trip.ts';
 
 /**
  * Answers a query for the grid as it is when the answer comes. The search carries on across edits, and
- * its path is then checked. If the path is blocked, it starts again. If an edit may have opened a shorter
- * one, it starts again once; after that a clear path is good enough, so that steady edits cannot starve it.
+ * its path is then checked. If the path is blocked, it starts again. If an edit may have made another
+ * one better, it starts again once; after that a clear path is good enough, so that steady edits cannot starve it.
  */
 export function* plan(agent: Agent, start: Point, query: Query, work: Work): Task<Route> {
   // Only regions can say where to go instead of a goal that is out of reach.
@@ -36,8 +36,8 @@ export function* plan(agent: Agent, start: Point, query: Query, work: Work): Tas
     const route = before.route(trail, work);
     if (route.status === 'no-path' || !hasSameEnds(before, trip) || !isClear(agent, route.path)) continue;
     const { engine } = trip;
-    if (engine === before.engine && !(engine.algorithm.abilities.shortest && mayBeBeaten(agent, before, route, query)))
-      return route;
+    const isChoosy = engine.algorithm.abilities.shortest || agent.world.terrain !== undefined;
+    if (engine === before.engine && !(isChoosy && mayBeBeaten(agent, before, route, query))) return route;
     if (++doubts > 1) fallback = route;
   }
 }
@@ -49,15 +49,19 @@ function hasSameEnds(before: Trip, now: Trip): boolean {
   return was === is;
 }
 
-/** A shorter path would stay inside the ellipse of points whose detour is less than this route's length. */
+/** A better path would stay inside the ellipse of points whose detour, on the cheapest ground, costs less than this route. */
 function mayBeBeaten(agent: Agent, { version, start }: Trip, route: Route, query: Query): boolean {
   const { cells, radius } = agent.world;
   const end = agent.toFloor(route.path[route.path.length - 1]);
   const shortfall = distance(query.goals[closestGoal(query, end)], end);
-  const length = route.length / agent.grid.cellSize + shortfall;
+  const length = route.cost / agent.costUnit + shortfall;
   return cells.log.since(version).some(({ left, top, right, bottom }) => {
     const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
-    const spread = distance(middle, { x: left, y: top }) + 2 * radius + 1;
+    const spread =
+      distance(middle, { x: left, y: top }) +
+      2 * radius +
+      1 +
+      (agent.options.margin?.distance ?? 0) / agent.grid.cellSize;
     return query.goals.some(
       (goal) => distance(start?.tip ?? goal, middle) + distance(middle, goal) - 2 * spread < length,
     );

@@ -48,6 +48,11 @@ export class Meter implements Pacer {
     return true;
   }
 
+  /** Lets this slice set up more cells before its budget counts. */
+  extendAllowance(times: number): void {
+    this.cellsSetUp -= times * SET_UP_ALLOWANCE;
+  }
+
   checkpoint(cells: number): void {
     if (this.cellsSetUp >= SET_UP_ALLOWANCE) {
       if (this.spent) throw OUT_OF_BUDGET;

@@ -1,3 +1,5 @@
+import type { Work } from '../search/best-first.ts';
+import type { Task } from '../search/budget.ts';
 import type { Nodes } from './nodes.ts';
 import type { Point3, Voxels } from './voxels.ts';
 
@@ -37,6 +39,29 @@ export class Cavity {
     const [col, row, layer] = [nodes.col(node), nodes.row(node), nodes.layer(node)];
     for (const face of FACES) this.add(col + face[0], row + face[1], layer + face[2]);
     return false;
+  }
+
+  /** Floods to the end, taking in the voxels that are freed meanwhile. True if the cavity is sealed as the grid then is. */
+  *staysSealed(work: Work): Task<boolean> {
+    const { nodes, voxels } = this;
+    while (!this.isSealed()) {
+      if (this.met) return false;
+      while (!work.meter.take()) {
+        const count = voxels.freedCount;
+        yield;
+        const freed = voxels.freedSince(count);
+        if (!freed) return false;
+        for (const { x, y, z } of freed) {
+          const borders = FACES.some(([dx, dy, dz]) => {
+            if (!voxels.holds(x + dx, y + dy, z + dz)) return false;
+            const neighbor = nodes.at(x + dx, y + dy, z + dz);
+            return nodes.flooded[neighbor] === 1;
+          });
+          if (borders) this.add(x, y, z);
+        }
+      }
+    }
+    return true;
   }
 
   private add(col: number, row: number, layer: number): void {

@@ -83,9 +83,11 @@ export class VoxelSearch {
     }
   }
 
-  *run(): Task<Point3[] | undefined> {
-    const { frontier, work } = this;
-    const cavity = new Cavity(this.voxels, this.nodes, this.start, this.goal);
+  /** The path, or `'unreachable'`, or `'in-doubt'` if it found none but an edit may have opened one. */
+  *run(): Task<Point3[] | 'unreachable' | 'in-doubt'> {
+    const { frontier, work, voxels, nodes } = this;
+    const { version } = voxels;
+    const cavity = new Cavity(voxels, nodes, this.start, this.goal);
     frontier.open(this.root, this.root, 0, 0);
     const visit = (node: number): boolean => {
       if (this.algorithm === 'lazy-theta' && !this.verify(node)) return false;
@@ -94,8 +96,14 @@ export class VoxelSearch {
       return work.expansions % EXPANSIONS_PER_FLOOD_STEP === 0 && cavity.isSealed();
     };
     const last = yield* bestFirst(frontier, visit, work);
-    if (last === EXHAUSTED || last !== this.end) return undefined;
-    return frontier.chain(last).map((node) => this.point(node));
+    if (last !== EXHAUSTED && last === this.end) return frontier.chain(last).map((node) => this.point(node));
+    if (version === voxels.version) return 'unreachable';
+
+    // The grid was edited meanwhile. A flood of the end that seemed sealed in can keep up with further edits.
+    const [open, sealed] = last === EXHAUSTED ? [this.goal, this.start] : [this.start, this.goal];
+    nodes.clear();
+    frontier.reset('smaller-g');
+    return (yield* new Cavity(voxels, nodes, open, sealed).staysSealed(work)) ? 'unreachable' : 'in-doubt';
   }
 
   private expand(node: number): void {

@@ -58,15 +58,16 @@ export class VoxelPlanner {
       if (reason) return noPath(reason, algorithm, work);
       const { version } = voxels;
       const nodes = this.spare.take();
-      let points: Point3[] | undefined;
+      let points: Point3[] | 'unreachable' | 'in-doubt';
       try {
         points = yield* new VoxelSearch(voxels, nodes, algorithm, this.weight, from, to, work).run();
       } finally {
         this.spare.giveBack(nodes);
       }
-      if (points && (version === voxels.version || this.isClear(points)))
+      if (points === 'unreachable')
+        return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? points, algorithm, work);
+      if (points !== 'in-doubt' && (version === voxels.version || this.isClear(points)))
         return this.routeAlong(points, start, goal, work);
-      if (version === voxels.version) return noPath('unreachable', algorithm, work);
     }
   }
 

@@ -12,6 +12,8 @@ export function distance3(a: Point3, b: Point3): number {
   return norm3(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
+const FREED_KEPT = 8192;
+
 /** One bit a voxel, set for a wall, inside a shell of wall one voxel thick. Nothing here checks its arguments. */
 export class Voxels {
   readonly width: number;
@@ -23,6 +25,9 @@ export class Voxels {
   /** The number of edits so far, and of blocked voxels. */
   version = 0;
   blocked = 0;
+  /** How many edits have freed a voxel. The latest are kept in a ring. */
+  freedCount = 0;
+  private readonly freed: Point3[] = [];
   private readonly bytes: Uint8Array;
 
   constructor(width: number, height: number, depth: number) {
@@ -48,10 +53,13 @@ export class Voxels {
     return (this.bytes[index >> 3] >> (index & 7)) & 1;
   }
 
+  holds(col: number, row: number, layer: number): boolean {
+    return col >= 0 && row >= 0 && layer >= 0 && col < this.width && row < this.height && layer < this.depth;
+  }
+
   /** Safe for any voxel, however far outside. */
   isWall(col: number, row: number, layer: number): boolean {
-    const outside = col < 0 || row < 0 || layer < 0 || col >= this.width || row >= this.height || layer >= this.depth;
-    return outside || this.bit(this.indexOf(col, row, layer)) === 1;
+    return !this.holds(col, row, layer) || this.bit(this.indexOf(col, row, layer)) === 1;
   }
 
   setWall(col: number, row: number, layer: number, wall: boolean): void {
@@ -59,6 +67,14 @@ export class Voxels {
     this.flip(this.indexOf(col, row, layer));
     this.blocked += wall ? 1 : -1;
     this.version++;
+    if (!wall) this.freed[this.freedCount++ % FREED_KEPT] = { x: col, y: row, z: layer };
+  }
+
+  /** The voxels freed since `freedCount` was `count`, or nothing if the ring no longer reaches back that far. */
+  freedSince(count: number): Point3[] | undefined {
+    const length = this.freedCount - count;
+    if (length > FREED_KEPT) return undefined;
+    return Array.from({ length }, (_, index) => this.freed[(count + index) % FREED_KEPT]);
   }
 
   /** The walls among the 27 voxels round one. The bit for (dx, dy, dz) is 13 + dx + 3 dy + 9 dz. */

@@ -43,8 +43,10 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
     if (nodes.push(addEndpoint(search, place)) % 16 === 0 && work.meter.late) yield;
   }
   for (const centre of centres) {
-    nodes.push(...verticesInRim(lattice, centre, radius));
-    for (const vertex of settings.linksFar ? allVertices(lattice) : []) {
+    nodes.push(...verticesInRim(lattice, centre, radius, RIM_WIDTH));
+    // A path is cut where it enters the circle. With costs, the ground beyond that point must not count against it.
+    const outside = search.terrain ? verticesInRim(lattice, centre, radius + Math.SQRT2, Math.SQRT2) : [];
+    for (const vertex of settings.linksFar ? allVertices(lattice) : outside) {
       const { x, y } = towardsCentre(search.point(vertex), centre, radius);
       const spot = locate(floor, x, y);
       if (spot && sees(floor, x, y, lattice.x(vertex), lattice.y(vertex)))
@@ -55,13 +57,13 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
   return nodes;
 }
 
-function* verticesInRim(lattice: Lattice, centre: Point, radius: number): Generator<number> {
+function* verticesInRim(lattice: Lattice, centre: Point, radius: number, width: number): Generator<number> {
   const x = centre.x - lattice.offset;
   const y = centre.y - lattice.offset;
   const halfChord = (r: number, row: number): number => Math.sqrt(Math.max(0, r * r - (row - y) * (row - y)));
   for (let row = Math.max(0, Math.ceil(y - radius)); row <= Math.min(lattice.down - 1, y + radius); row++) {
     const outer = halfChord(radius, row);
-    const inner = halfChord(Math.max(0, radius - RIM_WIDTH), row);
+    const inner = halfChord(Math.max(0, radius - width), row);
     for (let col = Math.max(0, Math.ceil(x - outer)); col <= Math.min(lattice.across - 1, x + outer); col++) {
       if (Math.abs(col - x) < inner) col = Math.ceil(x + inner) - 1;
       else if (lattice.vertexAt(col, row) >= 0) yield row * lattice.across + col;

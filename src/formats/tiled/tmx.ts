@@ -28,6 +28,7 @@ export function tmxToJson(text: string): Fields {
     attributeNamePrefix: '',
     parseTagValue: false,
     // Despite its name, this is what turns on numeric entities.
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- a decoder of our own would lose the parser's expansion limits
     htmlEntities: true,
     ignorePiTags: true,
     ignoreDeclaration: true,
