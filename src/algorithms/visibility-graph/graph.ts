@@ -45,6 +45,8 @@ export class CornerGraph {
   /** The result of the last `look`, as edges with no BEND_OUT. */
   seen = new Float64Array(1024);
   editCount = 0;
+  /** Whether the cache has ever been emptied for want of room. */
+  hasOverflowed = false;
   private readonly cacheLimit: number;
   private used = 0;
   private spans = new Int32Array(512 * SPAN_SIZE);
@@ -118,6 +120,7 @@ export class CornerGraph {
     if (this.used + size > this.cacheLimit) {
       this.spans.fill(0);
       this.used = 0;
+      this.hasOverflowed = true;
     }
     // Doubling lands exactly on the limit.
     while (this.edges.length < this.used + size) this.edges = withRoom(this.edges, 2 * this.edges.length);

@@ -5,7 +5,7 @@ import type { Box } from '../../grid/point.ts';
 import type { Work } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Spare } from '../../search/spare.ts';
-import type { Flood, Goals, Index, Place, Solver, Trail } from '../algorithm.ts';
+import { type Flood, type Goals, type Index, NO_INDEX, type Place, type Solver, type Trail } from '../algorithm.ts';
 import { buildCornerLandmarks, type CornerLandmarks, readCornerLandmarks } from './corner-landmarks.ts';
 import { CornerFlood } from './flood.ts';
 import { CornerGraph } from './graph.ts';
@@ -70,7 +70,8 @@ export class CornerSolver implements Solver, Layer {
     const rest = (fraction: number): void => {
       onProgress(shown + (1 - shown) * fraction);
     };
-    return labels ?? buildCornerLandmarks(sweep, maxBytes, rest);
+    const index = labels ?? buildCornerLandmarks(sweep, maxBytes, rest);
+    return sweep.graph.hasOverflowed ? NO_INDEX : index;
   }
 
   useIndex(index: Index): boolean {

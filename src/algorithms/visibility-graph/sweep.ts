@@ -20,6 +20,8 @@ export class Sweep {
     search.makeRoom();
     search.frontier.open(root, root, 0, 0);
     const visit = (corner: number): boolean => {
+      // Once the graph has outgrown its cache, every sweep would scan all of it again. The index is then given up.
+      if (this.graph.hasOverflowed) return true;
       if (!goOn(corner)) return false;
       if (taut && corner !== root) {
         search.expand(corner);
