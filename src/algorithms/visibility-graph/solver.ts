@@ -15,8 +15,8 @@ import { findTrail } from './query.ts';
 import { CornerSearch } from './search.ts';
 import { Sweep } from './sweep.ts';
 
-/** Building an index searches the whole graph many times, so for that while it may cache up to 512 MB of it. */
-const BUILDING_CACHE = 2 ** 26;
+/** Building an index searches the whole graph many times, so for that while it may cache up to 256 MB of it. */
+const BUILDING_CACHE = 2 ** 25;
 /** Corners that edits removed keep their numbers. After this many edits the graph starts afresh, which frees them. */
 const EDITS_PER_GRAPH = 4096;
 /** Joining labels cannot be sliced, so with more goals than this the search is used. */
