@@ -55,13 +55,10 @@ function mayBeBeaten(agent: Agent, { version, start }: Trip, route: Route, query
   const end = agent.toFloor(route.path[route.path.length - 1]);
   const shortfall = distance(query.goals[closestGoal(query, end)], end);
   const length = route.cost / agent.costUnit + shortfall;
+  const reach = 2 * radius + 1 + (agent.options.margin?.distance ?? 0) / agent.grid.cellSize;
   return cells.log.since(version).some(({ left, top, right, bottom }) => {
     const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
-    const spread =
-      distance(middle, { x: left, y: top }) +
-      2 * radius +
-      1 +
-      (agent.options.margin?.distance ?? 0) / agent.grid.cellSize;
+    const spread = distance(middle, { x: left, y: top }) + reach;
     return query.goals.some(
       (goal) => distance(start?.tip ?? goal, middle) + distance(middle, goal) - 2 * spread < length,
     );

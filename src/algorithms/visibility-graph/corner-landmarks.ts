@@ -23,9 +23,9 @@ export function readCornerLandmarks(
   { kind, arrays: [table, leastBends, rounding] }: Index,
 ): CornerLandmarks | undefined {
   const fits = kind === 'corner-landmarks' && table instanceof Float32Array && leastBends instanceof Float32Array;
-  return fits && leastBends.length === 2 * corners.count
-    ? { table, count: table.length / corners.count, rounding: rounding[0], leastBends }
-    : undefined;
+  if (!fits || leastBends.length !== 2 * corners.count) return undefined;
+  const count = table.length / corners.count;
+  return Number.isInteger(count) ? { table, count, rounding: rounding[0], leastBends } : undefined;
 }
 
 export function buildCornerLandmarks(sweep: Sweep, maxBytes: number, onProgress: (fraction: number) => void): Index {
