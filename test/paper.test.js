@@ -127,6 +127,27 @@ test.each(RULES)('under %s, tuned Theta* returns the paths and counts of a textb
   });
 });
 
+test('over open ground with patches of wall and mud, and across edits, tuned Theta* does what the traced one does', () => {
+  forSeeds(60, (random) => {
+    const rows = random.rows(random.integer(20, 50), random.integer(20, 50), random.pick([0, 0.005, 0.03]));
+    const grid = Grid.fromRows(rows);
+    const agent = random.pick([...RULES.map((rule) => ({ rule })), { radius: 0.3 }, { radius: 0.8 }, { radius: 1.2 }]);
+    const margin = random.pick([undefined, undefined, { distance: 1.5, cost: 2 }]);
+    const planner = new Planner(grid, { algorithm: thetaStar(), ...agent, margin });
+    for (let round = 0; round < 4; round++) {
+      const [start, goal] = [random.point(rows), random.point(rows)];
+      const { path, stats } = planner.findPath(start, goal);
+      if (path.length > 0) expect(runTrace(planner.trace(start, goal)).route).toMatchObject({ path, stats });
+      for (let patch = 0; patch < 4; patch++) {
+        const [side, cost] = [random.integer(1, 6), random.pick([Infinity, Infinity, 3, 3, 3, 1.1, 1, 0.5])];
+        const [left, top] = [random.integer(0, grid.width - side), random.integer(0, grid.height - side)];
+        for (let cell = 0; cell < side * side; cell++)
+          grid.setCost(left + (cell % side), top + Math.floor(cell / side), cost);
+      }
+    }
+  });
+});
+
 test('Lazy Theta* asks one sight check for each expansion after the start', () => {
   const { stats } = MISSED_LINE(lazyThetaStar()).findPath(vertex('E1'), vertex('B9'));
   expect(stats.sightChecks).toBe(stats.expansions - 1);

@@ -1,11 +1,12 @@
 import type { Layer } from '../grid/layer.ts';
-import type { Box, Point } from '../grid/point.ts';
+import { type Box, norm, type Point } from '../grid/point.ts';
 import type { Floor } from './floor.ts';
 import { sees } from './sight.ts';
 
 /** The sixteen steps: eight clockwise from east (y points down), so that the even ones follow an axis, then the long ones. */
 export const STEP_X = [1, 1, 0, -1, -1, -1, 0, 1, 2, 1, -1, -2, -2, -1, 1, 2];
 export const STEP_Y = [0, 1, 1, 1, 0, -1, -1, -1, 1, 2, 2, 1, -1, -2, -2, -1];
+export const STEP_LENGTH = STEP_X.map((dx, step) => norm(dx, STEP_Y[step]));
 export const AXIS_STEPS = 0b01010101;
 
 /** The legal steps from a cell corner, one bit each, given the walls that `BitGrid.around` reports. */

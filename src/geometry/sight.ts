@@ -16,37 +16,38 @@ export function sees(floor: Floor, x0: number, y0: number, x1: number, y1: numbe
 }
 
 /** Like `sees`, but blind to pinches at the two ends. A wall may be clipped by `slack`, measured along x. */
-export function isOpen(floor: Floor, x0: number, y0: number, x1: number, y1: number, slack: number): boolean {
-  if (y0 > y1) return isOpen(floor, x1, y1, x0, y0, slack);
+export function isOpen(floor: Floor, ax: number, ay: number, bx: number, by: number, slack: number): boolean {
+  const x0 = ay > by ? bx : ax;
+  const x1 = ay > by ? ax : bx;
+  const y0 = Math.min(ay, by);
+  const y1 = Math.max(ay, by);
   if (floor.margin > 0) return keepsOff(floor.walls, x0, y0, x1, y1, floor.margin - slack);
   if (y0 === y1) return isOpenAlongRow(floor, Math.min(x0, x1), Math.max(x0, x1), y0, slack);
 
   const { walls, squeeze } = floor;
   const slope = (x1 - x0) / (y1 - y0);
   const lastRow = (Math.ceil(y1) | 0) - 1;
-  let entry = x0;
   for (let row = y0 | 0, nextLeap = row + 1; row <= lastRow; row++) {
+    const entry = x0 + slope * Math.max(0, row - y0);
     if (row >= nextLeap && row + SHORTEST_LEAP <= lastRow) {
       const rows = Math.min(LONGEST_LEAP, lastRow - row);
-      const landing = x0 + slope * (row + rows - y0);
-      const left = (((slope < 0 ? landing : entry) + 1 - slack) | 0) - 1;
-      if (!walls.anyWallInRows(row, rows, left, ((slope < 0 ? entry : landing) + slack) | 0)) {
+      const landing = entry + slope * rows;
+      const left = ((Math.min(entry, landing) + 1 - slack) | 0) - 1;
+      if (!walls.anyWallInRows(row, rows, left, (Math.max(entry, landing) + slack) | 0)) {
         row += rows - 1;
-        entry = landing;
         continue;
       }
       nextLeap = row + LONGEST_LEAP;
     }
-    const exit = row === lastRow ? x1 : x0 + slope * (row + 1 - y0);
-    const from = ((slope < 0 ? exit : entry) + slack) | 0;
-    const to = (((slope < 0 ? entry : exit) + 1 - slack) | 0) - 1;
+    const exit = x1 - slope * Math.max(0, y1 - (row + 1));
+    const from = (Math.min(entry, exit) + slack) | 0;
+    const to = ((Math.max(entry, exit) + 1 - slack) | 0) - 1;
     // With `to` before `from`, the segment follows the grid line between them, and needs one free side.
-    if (from <= to ? walls.anyWall(row, from, to) : walls.bit(from, row) & walls.bit(to, row)) return false;
+    if (from <= to ? walls.anyWall(row, from, to) : (walls.bit(from, row) & walls.bit(to, row)) !== 0) return false;
     if (!squeeze && row < lastRow) {
       const vertex = (exit + slack) | 0;
       if (exit - vertex <= slack && walls.pinch(vertex, row + 1) !== 0) return false;
     }
-    entry = exit;
   }
   return true;
 }
@@ -70,12 +71,10 @@ function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number
   const slope = y1 > y0 ? (x1 - x0) / (y1 - y0) : 0;
   const lastRow = Math.floor(y1 + margin) | 0;
   for (let row = Math.floor(y0 - margin) | 0; row <= lastRow; row++) {
-    const top = row - margin;
-    const bottom = row + 1 + margin;
-    const entry = top <= y0 ? x0 : x0 + slope * (top - y0);
-    const exit = bottom >= y1 ? x1 : x0 + slope * (bottom - y0);
-    const from = (((entry < exit ? entry : exit) - margin + 1) | 0) - 1;
-    const to = ((entry < exit ? exit : entry) + margin) | 0;
+    const entry = x0 + slope * Math.max(0, row - margin - y0);
+    const exit = x1 - slope * Math.max(0, y1 - (row + 1 + margin));
+    const from = ((Math.min(entry, exit) - margin + 1) | 0) - 1;
+    const to = (Math.max(entry, exit) + margin) | 0;
     if (walls.anyWall(row, from, to)) return false;
   }
   return true;

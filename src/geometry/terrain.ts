@@ -1,59 +1,81 @@
-import type { BitGrid } from '../grid/bit-grid.ts';
-import type { Layer } from '../grid/layer.ts';
+import { BitGrid } from '../grid/bit-grid.ts';
+import type { Cells } from '../grid/cells.ts';
+import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
 import { type Box, clamp, norm } from '../grid/point.ts';
+import type { Floor } from './floor.ts';
 
 const TILE = 32;
 
 /** Prices segments by exact line integrals over the cells' costs. It takes coordinates on the floor. */
 export class Terrain implements Layer {
-  private readonly walls: BitGrid;
+  /** The part of the floor that lies wholly on the cheapest ground. */
+  readonly plain: Floor;
+  private readonly cells: Cells;
+  private readonly floor: Floor;
   private readonly costs: Float64Array;
-  private readonly shift: number;
   private readonly reach: number;
   /** For each cell, the side of the largest aligned block of one cost that holds it; 0 until its tile is needed. */
   private readonly blocks: Uint8Array;
+  private readonly dirty: DirtyRows;
+  private cheapest: number;
 
   /** `reach` is how many cells away an edit can change a cost. */
-  constructor(walls: BitGrid, costs: Float64Array, shift: number, reach: number) {
-    this.walls = walls;
+  constructor(cells: Cells, floor: Floor, costs: Float64Array, reach: number) {
+    this.cells = cells;
+    this.floor = floor;
     this.costs = costs;
-    this.shift = shift;
     this.reach = reach;
+    this.cheapest = cells.cheapest;
+    this.plain = { ...floor, walls: new BitGrid(cells.width, cells.height) };
     this.blocks = new Uint8Array(costs.length);
+    this.dirty = new DirtyRows(cells.width, cells.height);
   }
 
   invalidate(box: Box): void {
-    const { width, height } = this.walls;
+    const { width, height } = this.cells;
     const left = Math.max(0, box.left - this.reach) & -TILE;
     const end = Math.min(width, ((box.right + this.reach) & -TILE) + TILE);
     const endRow = Math.min(height, ((box.bottom + this.reach) & -TILE) + TILE);
     for (let row = Math.max(0, box.top - this.reach) & -TILE; row < endRow; row++) {
       this.blocks.fill(0, row * width + left, row * width + end);
     }
+    this.dirty.mark(box, this.reach);
+  }
+
+  repair(pacer: Pacer): void {
+    const { floor, plain } = this;
+    const { width, cheapest, log } = this.cells;
+    if (cheapest !== this.cheapest) this.dirty.mark(log.whole, 0);
+    this.cheapest = cheapest;
+    this.dirty.repair(pacer, 1, (row, from, to) => {
+      plain.walls.fill(row, from, to, false);
+      for (let col = from; col <= to; col++) {
+        if (floor.walls.bit(col, row) || !this.isCheapestUnder(row * width + col)) plain.walls.set(col, row);
+      }
+    });
   }
 
   /** The cost of a cell of the grid, or Infinity for a wall. */
   costOf(col: number, row: number): number {
-    return this.walls.bit(col, row) ? Infinity : this.costs[row * this.walls.width + col];
+    return this.cells.walls.bit(col, row) ? Infinity : this.costs[row * this.cells.width + col];
   }
 
-  /** Is the unit square whose least corner is (x, y) all on ground that costs `cheapest`? */
-  isCheapestUnder(x: number, y: number, cheapest: number): boolean {
-    const { costs, shift } = this;
-    const { width } = this.walls;
-    const col = (x + shift) | 0;
-    const first = ((y + shift) | 0) * width + col;
-    if (costs[first] !== cheapest) return false;
-    return (
-      col === x + shift ||
-      (costs[first + 1] === cheapest && costs[first + width] === cheapest && costs[first + width + 1] === cheapest)
-    );
+  /** The mean cost of the ground under a legal step between two neighbouring corners, or two neighbouring centres. */
+  underStep(x: number, y: number, dx: number, dy: number): number {
+    const { shift } = this.floor;
+    // In half cells, the middle of the step is a whole number.
+    const midX = (2 * (x + shift) + dx) | 0;
+    const midY = (2 * (y + shift) + dy) | 0;
+    if (((midX ^ dx) & 1) === 0)
+      return Math.min(this.costOf(midX >> 1, midY >> 1), this.costOf((midX - 1) >> 1, (midY - 1) >> 1));
+    return (this.costOf((midX - dx) >> 1, (midY - dy) >> 1) + this.costOf((midX + dx) >> 1, (midY + dy) >> 1)) / 2;
   }
 
-  /** The cost of a segment that is known to be clear. Once it passes `limit`, the answer may be Infinity. */
+  /** The cost of a segment that is known to be clear. If that is above `limit`, the answer may be Infinity. */
   along(fromX: number, fromY: number, toX: number, toY: number, limit: number): number {
-    const { costs, blocks, shift } = this;
-    const { width, height } = this.walls;
+    const { costs, blocks, cheapest } = this;
+    const { shift } = this.floor;
+    const { width, height } = this.cells;
     const x0 = fromX + shift;
     const y0 = fromY + shift;
     const dx = toX - fromX;
@@ -80,7 +102,7 @@ export class Terrain implements Layer {
       if (exit > 1 - 1e-14) return (sum + costs[index] * (1 - done)) * length;
       // Where the segment passes through a corner, rounding must not charge it for the cell beside.
       if (exit - done > 1e-14) sum += costs[index] * (exit - done);
-      if (sum > most) return Infinity;
+      if (sum + cheapest * (1 - exit) > most) return Infinity;
       done = exit;
       if (exitX < exitY) {
         col = dx > 0 ? left + side : left - 1;
@@ -91,6 +113,14 @@ export class Terrain implements Layer {
       }
       if (col < 0 || row < 0 || col >= width || row >= height) return (sum + costs[index] * (1 - done)) * length;
     }
+  }
+
+  /** A free cell of the floor lies over one of the grid's or, if the floor is shifted, over four. */
+  private isCheapestUnder(index: number): boolean {
+    const { costs, cheapest } = this;
+    if (this.floor.shift === 0) return costs[index] === cheapest;
+    const below = index + this.cells.width;
+    return Math.max(costs[index], costs[index + 1], costs[below], costs[below + 1]) === cheapest;
   }
 
   /** A piece on the line between two cells is charged the cheaper one. */
@@ -111,7 +141,7 @@ export class Terrain implements Layer {
   /** Fills in the tile that holds a cell, by merging four equal blocks at a time, and returns that cell's entry. */
   private findBlocks(col: number, row: number): number {
     const { costs, blocks } = this;
-    const { width, height } = this.walls;
+    const { width, height } = this.cells;
     const endCol = Math.min(width, (col & -TILE) + TILE);
     const endRow = Math.min(height, (row & -TILE) + TILE);
     for (let side = 1; side <= TILE; side *= 2) {

@@ -51,7 +51,7 @@ export class World {
     const { cells, wallMargin } = this;
     const costs = wallMargin?.costs ?? (cells.cheapest === cells.dearest ? undefined : cells.costs);
     if (!costs) return undefined;
-    return (this.madeTerrain ??= this.add(new Terrain(cells.walls, costs, this.floor.shift, wallMargin?.reach ?? 0)));
+    return (this.madeTerrain ??= this.add(new Terrain(cells, this.floor, costs, wallMargin?.reach ?? 0)));
   }
 
   get lattice(): Lattice {

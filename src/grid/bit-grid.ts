@@ -17,9 +17,9 @@ export class BitGrid {
     for (let row = 0; row < height; row++) this.fill(row, 0, width - 1, false);
   }
 
-  /** The index of the word that holds a cell. */
+  /** The index of the word that holds a cell. `imul` and `| 0` keep engines from working it out in floating point. */
   wordAt(col: number, row: number): number {
-    return (row + 1) * this.stride + 1 + (col >> 5);
+    return (Math.imul(row + 1, this.stride) + 1 + (col >> 5)) | 0;
   }
 
   /** 1 for a wall. The cell must lie on the map or its border. */
@@ -82,6 +82,10 @@ export class BitGrid {
     let count = 0;
     for (const word of this.words) for (let free = ~word; free !== 0; free &= free - 1) count++;
     return count;
+  }
+
+  set(col: number, row: number): void {
+    this.words[this.wordAt(col, row)] |= 1 << col;
   }
 
   fill(row: number, from: number, to: number, wall: boolean): void {

@@ -12,8 +12,9 @@ const LONGEST_SIDE = 32;
 export class EditLog {
   /** The number of edits so far. */
   version = 0;
+  /** The box of the whole map. */
+  readonly whole: Box;
   private ring: Int32Array | undefined;
-  private readonly whole: Box;
 
   constructor(width: number, height: number) {
     this.whole = { left: 0, top: 0, right: width - 1, bottom: height - 1 };

@@ -75,7 +75,7 @@ export class Grid {
     for (let row = 0; row < height; row++) {
       for (let col = 0; col < width; col++) {
         const value = cost(col, row);
-        if (value === Infinity) cells.walls.words[cells.walls.wordAt(col, row)] |= 1 << col;
+        if (value === Infinity) cells.walls.set(col, row);
         else if (value !== 1) cells.setGroundCost(col, row, checkCost(col, row, value));
       }
     }

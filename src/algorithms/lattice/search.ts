@@ -1,5 +1,5 @@
 import type { Floor } from '../../geometry/floor.ts';
-import { AXIS_STEPS, type Lattice, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { AXIS_STEPS, type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import type { World } from '../../geometry/world.ts';
@@ -45,7 +45,6 @@ export type Guide = (vertex: number) => number;
 export const LINKED = 1;
 export const GOAL = 2;
 
-const STEP_LENGTH = STEP_X.map((dx, step) => norm(dx, STEP_Y[step]));
 /** The octile distance of a last leg to a point between vertices exceeds its length by less than this. */
 const LAST_LEG_EXCESS = 0.1;
 
@@ -54,7 +53,7 @@ export class LatticeScratch {
   readonly frontier: Frontier;
   /** All zero between searches. */
   flags: Uint8Array;
-  /** See `TunedThetaStar`. */
+  /** See `Witnesses`. */
   witness: Int32Array;
 
   constructor(vertices: number) {

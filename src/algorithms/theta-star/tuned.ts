@@ -1,35 +1,19 @@
-import { EPSILON } from '../../geometry/floor.ts';
-import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
-import { isOpen, sees } from '../../geometry/sight.ts';
+import { STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { LatticeSearch, Strategy } from '../lattice/search.ts';
+import { agreed, BLOCKED, isFree, judgeFromAfar, PLAIN, SEEN } from './witnesses.ts';
 
-/**
- * A node's witness is the stamp of the last parent that it was tested against, times four, plus one of these.
- * It is negated when the node is expanded.
- */
-const BLOCKED = 0;
-const SEEN = 1;
-/** Seen, and across nothing but the cheapest ground. No other path through that parent can do better. */
-const PLAIN = 2;
-
-const DX = Int32Array.from(STEP_X);
-const DY = Int32Array.from(STEP_Y);
 const BIT_COUNT = Uint8Array.from({ length: 256 }, (_, bits) => bits.toString(2).replaceAll('0', '').length);
+/** The diagonal step that leads back towards a parent, by the quadrant that the line from it heads into. */
+const STEP_BACK = [1, 3, 7, 5];
 
 /**
  * Basic Theta* on eight neighbours again, making the same offers in the same order, but quicker. It is one
  * long function because calls cost more here than the work itself. There are three savings.
  *
- * 1. One word a neighbour tells whether it is closed, or has had this parent's best offer already.
+ * 1. One word a neighbour, its witness, tells whether it is closed or has had this parent's best offer already.
  * 2. A sight test is skipped when even the straight line would not win.
- * 3. Most other tests follow from two earlier ones:
- *
- *                    ___...--- a · · n     If p sees a and b, nothing stands between them: the triangle is
- *        ___...---'''          |  .'       thinner than a cell. The line to n runs inside it, and then through
- *     p ---------------------- b'          the last square. So if that is free, p sees n.
- *
- *    The same argument shows when a line crosses only the cheapest ground, and so needs no integral.
+ * 3. Most other tests follow from the witnesses of two vertices behind it.
  */
 export class TunedThetaStar implements Strategy {
   private readonly search: LatticeSearch;
@@ -93,51 +77,43 @@ export class TunedThetaStar implements Strategy {
     if (steps === 0) return;
 
     const row = (vertex / across) | 0;
-    const x = vertex - row * across + offset;
+    const x = vertex - Math.imul(row, across) + offset;
     const y = row + offset;
-    const parentRow = (parent / across) | 0;
-    const parentX = parent < size ? parent - parentRow * across + offset : search.x(parent);
-    const parentY = parent < size ? parentRow + offset : search.y(parent);
+    const parentX = search.x(parent);
+    const parentY = search.y(parent);
     const g = frontier.g[vertex];
     const parentG = frontier.g[parent];
     do {
       const step = 31 - Math.clz32(steps & -steps);
-      const neighbor = vertex + DY[step] * across + DX[step];
-      const toX = x + DX[step];
-      const toY = y + DY[step];
-      const dx = toX - parentX;
-      const dy = toY - parentY;
+      const neighbor = vertex + lattice.deltas[step];
+      const toX = x + STEP_X[step];
+      const toY = y + STEP_Y[step];
       const toBeat = frontier.costTo(neighbor) - TIE;
-      const length = Math.sqrt(dx * dx + dy * dy);
-      let path1 = g + (step & 1 ? Math.SQRT2 : 1);
+      let path1 = g + STEP_LENGTH[step];
       let path2 = Infinity;
       if ((witness[neighbor] & ~3) !== stamp) {
+        const dx = toX - parentX;
+        const dy = toY - parentY;
+        const length = Math.sqrt(dx * dx + dy * dy);
         if (parentG + length >= toBeat) continue;
-        const backX = dx > 0 ? -1 : 1;
-        const backY = dy > 0 ? -across : across;
-        const shallow = Math.abs(dx) >= Math.abs(dy);
-        const stepBack = dy > 0 ? (dx > 0 ? 5 : 7) : dx > 0 ? 3 : 1;
+        // The way back is found by arithmetic, since no branch on it could be predicted.
+        const right = +(dx > 0);
+        const down = +(dy > 0);
+        const stepBack = STEP_BACK[right | (down << 1)];
         let verdict = BLOCKED;
         if (length > 1.5 && (lattice.moves(neighbor) >> stepBack) & 1) {
-          const a = Math.abs(witness[neighbor + (shallow ? backX : backY)]) - stamp;
-          const b = Math.abs(witness[neighbor + backX + backY]) - stamp;
-          if (a >>> 0 <= PLAIN && b >>> 0 <= PLAIN) verdict = a < b ? a : b;
+          const a = lattice.deltas[Math.abs(dx) >= Math.abs(dy) ? right << 2 : 2 | (down << 2)];
+          verdict = agreed(witness[neighbor + a], witness[neighbor + lattice.deltas[stepBack]], stamp);
+          if (
+            terrain &&
+            verdict === PLAIN &&
+            !isFree(terrain.plain.walls, (toX | 0) - right, (toY | 0) - down, 1, 1, offset > 0)
+          )
+            verdict = SEEN;
         }
-        if (verdict === BLOCKED) {
-          const clear =
-            parent < size
-              ? isOpen(search.floor, parentX, parentY, toX, toY, EPSILON)
-              : sees(search.floor, parentX, parentY, toX, toY);
-          if (clear) verdict = SEEN;
-        }
-        if (verdict === SEEN && !terrain) verdict = PLAIN;
+        if (verdict === BLOCKED) verdict = judgeFromAfar(search, parent, neighbor, stamp, (own & 3) === PLAIN);
         if (verdict !== BLOCKED) path2 = parentG + length;
-        if (
-          terrain &&
-          verdict !== BLOCKED &&
-          (verdict === SEEN ||
-            !terrain.isCheapestUnder(dx > 0 ? toX - 1 : toX, dy > 0 ? toY - 1 : toY, search.cheapest))
-        ) {
+        if (terrain && verdict === SEEN) {
           const cost =
             terrain.along(parentX, parentY, toX, toY, (toBeat + 3 * TIE - parentG) * search.cheapest) / search.cheapest;
           verdict = cost <= length * (1 + 1e-14) ? PLAIN : SEEN;
@@ -146,7 +122,7 @@ export class TunedThetaStar implements Strategy {
         witness[neighbor] = stamp | verdict;
       }
       if (terrain && path1 < toBeat && path1 + TIE < path2)
-        path1 = g + terrain.along(x, y, toX, toY, Infinity) / search.cheapest;
+        path1 = g + (terrain.underStep(x, y, STEP_X[step], STEP_Y[step]) * STEP_LENGTH[step]) / search.cheapest;
       const straight = path2 <= path1 + TIE;
       const offer = straight ? path2 : path1;
       if (offer < toBeat)

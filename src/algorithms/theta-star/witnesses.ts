@@ -1,0 +1,92 @@
+// Answers most of Theta*'s sight checks from earlier ones.
+//
+//                  ___...--- a · · · · n     If p sees a and b, nothing stands between them: the triangle is
+//      ___...---'''          |    box  :     thinner than a cell. The line to n runs inside it, and then through
+//   p ---------------------- b · · · · ·     the box. So if that is free, p sees n.
+//
+// The same argument shows when a line crosses only the cheapest ground, and so needs no integral.
+import { closedPinch, EPSILON, leavesOnPlusSide } from '../../geometry/floor.ts';
+import { isOpen } from '../../geometry/sight.ts';
+import type { BitGrid } from '../../grid/bit-grid.ts';
+import type { LatticeSearch } from '../lattice/search.ts';
+
+/**
+ * A node's witness is the stamp of the last parent that it was tested against, times four, plus one of these
+ * verdicts. It is negated when the node is expanded.
+ */
+export const BLOCKED = 0;
+export const SEEN = 1;
+/** Seen, and across nothing but the cheapest ground. No other path through that parent can do better. */
+export const PLAIN = 2;
+
+/** The long side of the box in `judgeFromAfar`. */
+const FAR = 8;
+const ROUNDING = 1e-12;
+
+/** The worse of two witnesses' verdicts on a parent, or BLOCKED if either speaks of another one. */
+export function agreed(a: number, b: number, stamp: number): number {
+  const first = (Math.abs(a) - stamp) >>> 0;
+  const second = (Math.abs(b) - stamp) >>> 0;
+  return first <= PLAIN && second <= PLAIN ? Math.min(first, second) : BLOCKED;
+}
+
+/**
+ * The verdict on a vertex whose own neighbours cannot vouch for it: from a longer box, or else from a full test.
+ * `likelyPlain` only chooses which test comes first.
+ */
+export function judgeFromAfar(
+  search: LatticeSearch,
+  parent: number,
+  vertex: number,
+  stamp: number,
+  likelyPlain: boolean,
+): number {
+  const { lattice, floor, terrain } = search;
+  const { across, offset, size } = lattice;
+  const { witness } = search.scratch;
+  const row = (vertex / across) | 0;
+  const col = vertex - Math.imul(row, across);
+  const parentX = search.x(parent);
+  const parentY = search.y(parent);
+  const dx = col + offset - parentX;
+  const dy = row + offset - parentY;
+  // Only an endpoint can lie on a closed pinch.
+  const side = parent < size ? 0 : closedPinch(floor, parentX, parentY);
+  if (side !== 0 && !leavesOnPlusSide(side, dx, dy)) return BLOCKED;
+
+  const wide = Math.abs(dx);
+  const tall = Math.abs(dy);
+  const share = Math.min(1, FAR / Math.max(wide, tall));
+  const cols = ((wide * share - ROUNDING) | 0) + 1;
+  const rows = ((tall * share - ROUNDING) | 0) + 1;
+  const left = dx > 0 ? col - cols : col;
+  const top = dy > 0 ? row - rows : row;
+
+  // A box that reaches the parent needs no witness.
+  let verdict = PLAIN;
+  if (share < 1) {
+    const backX = dx > 0 ? -1 : 1;
+    const backY = dy > 0 ? -across : across;
+    const b = vertex + cols * backX + rows * backY;
+    verdict = agreed(witness[b - (wide >= tall ? backY : backX)], witness[b], stamp);
+  }
+  if (verdict === PLAIN && isFree((terrain?.plain ?? floor).walls, left, top, cols, rows, offset > 0)) return PLAIN;
+  if (terrain && verdict !== BLOCKED && isFree(floor.walls, left, top, cols, rows, offset > 0)) return SEEN;
+
+  if (terrain && likelyPlain && isOpen(terrain.plain, parentX, parentY, col + offset, row + offset, EPSILON))
+    return PLAIN;
+  if (!isOpen(floor, parentX, parentY, col + offset, row + offset, EPSILON)) return BLOCKED;
+  return terrain ? SEEN : PLAIN;
+}
+
+/** A box between centres touches one more cell each way than one between corners. */
+export function isFree(
+  walls: BitGrid,
+  left: number,
+  top: number,
+  cols: number,
+  rows: number,
+  onCentres: boolean,
+): boolean {
+  return !walls.anyWallInRows(top, rows + Number(onCentres), left, left + cols - Number(!onCentres));
+}
