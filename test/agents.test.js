@@ -14,7 +14,7 @@ import {
   squareSlides,
 } from './support/oracle.js';
 import { forSeeds, framing } from './support/random.js';
-import { assertClose, assertSound, at, legalPoint, RULES } from './support/routes.js';
+import { assertClose, assertSound, at, legalPoint, plannerOn, RULES } from './support/routes.js';
 
 const FOR_AGENTS = ['visibility-graph', 'theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra'];
 
@@ -297,5 +297,23 @@ test.each(RULES)('under %s, cellsAlong lists free cells, each next to the one be
       );
       if (index > 0 && rule !== 'squeeze') assert.ok(!isWall(rows, col, last.row) && !isWall(rows, last.col, row));
     }
+  });
+});
+
+test('endpoints a rounding error off a grid line give paths that are clear and strand nobody', () => {
+  const check = (planner, start, goal, options) => {
+    const { path } = planner.findPath(start, goal, options);
+    assert.ok(path.length === 0 || planner.isClear(path), JSON.stringify(path));
+    for (const point of path) assert.notEqual(planner.findPath(point, goal, options).status, 'no-path');
+  };
+  check(plannerOn('.../.../...', { rule: 'centers' }), at(2.5, 3 - 1e-8), at(1.5, 3), { within: 0.3 });
+  check(plannerOn('...#.../#....../.#.###.', { rule: 'squeeze' }), at(6.5, 1 + 4.5e-9), at(0.36, 1.5), { within: 0.5 });
+  forSeeds(1000, (random) => {
+    const rows = random.rows(random.integer(2, 8), random.integer(2, 8), undefined, random.pick(['.', '...3']));
+    const off = () => random.pick([0, 0, 1, -1]) * random.pick([3e-9, 4.5e-9, 7e-9, 1e-8, 1e-7, 1e-6, 3e-6]);
+    const [start, goal] = [random.point(rows), random.point(rows)].map(({ x, y }) => at(x + off(), y + off()));
+    const agent = random.pick([...RULES.map((rule) => ({ rule })), { radius: 0.25 }, { radius: 0.5 }]);
+    const options = { within: random.pick([0, 0.5, 1.5]), nearest: random.next() < 0.3, escape: random.pick([0, 1]) };
+    check(new Planner(Grid.fromRows(rows), agent), start, goal, options);
   });
 });

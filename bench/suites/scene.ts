@@ -23,10 +23,12 @@ interface Unit {
 }
 
 export async function scene(): Promise<void> {
-  const rows = new Map([
-    ['even ground', await play(caves(SIDE))],
-    ['with mud', await play(withMud(caves(SIDE)))],
-  ]);
+  const rows = new Map<string, Record<string, number>>();
+  // Every game has a new map and new planners. Only the engine's compiled code is kept from the first to the second.
+  for (const game of ['first game', 'second game']) {
+    rows.set(`even ground, ${game}`, await play(caves(SIDE)));
+    rows.set(`with mud, ${game}`, await play(withMud(caves(SIDE))));
+  }
   printByMap(
     `${UNITS} units on ${SIDE} × ${SIDE} cells, with update({ ms: ${BUDGET_MS} }); only calls that had work count`,
     rows,

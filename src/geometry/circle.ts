@@ -1,5 +1,5 @@
 // The circle of a query's `within`: a path ends where it first gets inside.
-import { distance, lerp, type Point } from '../grid/point.ts';
+import { distance, lerp, type Point, snap } from '../grid/point.ts';
 import { edgeInset, EPSILON, type Floor, locate, type Spot } from './floor.ts';
 
 /** A step this long tells the floor from what lies beyond its edge. */
@@ -8,7 +8,10 @@ const PROBE = 1e-7;
 /** Where the straight line from `point` to the centre meets the circle, or `point` if it lies inside. */
 export function towardsCentre(point: Point, centre: Point, radius: number): Point {
   const gap = distance(point, centre);
-  return gap <= radius ? point : lerp(centre, point, radius / gap);
+  if (gap <= radius) return point;
+  // A path may end here, so it is judged where it will lie when the caller hands it back.
+  const { x, y } = lerp(centre, point, radius / gap);
+  return { x: snap(x), y: snap(y) };
 }
 
 /** The points at which the circle meets the edge of the floor. A shortest path ends on one, or heads for the centre. */

@@ -1,5 +1,5 @@
 import type { BitGrid } from '../grid/bit-grid.ts';
-import { type Cell, clamp, type Point } from '../grid/point.ts';
+import { type Cell, clamp, type Point, SNAP } from '../grid/point.ts';
 
 /**
  * What a path may do.
@@ -16,8 +16,8 @@ export type Rule = 'touch' | 'squeeze' | 'centers';
  */
 export const EPSILON = 1e-9;
 
-/** The margin that turns "may touch a wall" into "may not". */
-export const NO_TOUCHING = 2 * EPSILON;
+/** The margin that turns "may touch a wall" into "may not". No point outside it is snapped onto the wall. */
+export const NO_TOUCHING = SNAP + 2 * EPSILON;
 
 /** How far short of an excluded point a path stops, in cells. */
 const SHORT_OF = 1e-3;

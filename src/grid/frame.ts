@@ -1,5 +1,5 @@
 import { checkFinite, checkOptions, checkPoint, refuse } from './check.ts';
-import { clamp, type Point } from './point.ts';
+import { clamp, type Point, SNAP, snap } from './point.ts';
 
 /** Where a grid lies in the world. */
 export interface Frame {
@@ -37,7 +37,7 @@ export class Transform {
     this.sin = Math.sin(rotation);
     const offset = Math.max(Math.abs(origin.x), Math.abs(origin.y)) / cellSize;
     if (offset > FARTHEST) refuse('The distance of origin from zero, in cells,', `at most ${FARTHEST}`, offset);
-    this.noise = Math.max(4e-9, offset * Number.EPSILON);
+    this.noise = Math.max(SNAP, offset * Number.EPSILON);
   }
 
   /** A point that only rounding keeps off a grid line comes back exactly on it. */
@@ -46,8 +46,8 @@ export class Transform {
     const dx = clamp(point.x - this.origin.x, -reach, reach);
     const dy = clamp(point.y - this.origin.y, -reach, reach);
     return {
-      x: this.snap((dx * this.cos + dy * this.sin) / this.cellSize),
-      y: this.snap((dy * this.cos - dx * this.sin) / this.cellSize),
+      x: snap((dx * this.cos + dy * this.sin) / this.cellSize, this.noise),
+      y: snap((dy * this.cos - dx * this.sin) / this.cellSize, this.noise),
     };
   }
 
@@ -56,11 +56,5 @@ export class Transform {
       x: this.origin.x + (x * this.cos - y * this.sin) * this.cellSize,
       y: this.origin.y + (x * this.sin + y * this.cos) * this.cellSize,
     };
-  }
-
-  /** Snaps to half cells, which takes in centres as well as corners. Adding 0 turns -0 into 0. */
-  private snap(value: number): number {
-    const nearest = Math.round(2 * value) / 2;
-    return (Math.abs(value - nearest) <= this.noise ? nearest : value) + 0;
   }
 }

@@ -21,6 +21,15 @@ export interface Box {
 /** How far, in cells, rounding may carry a point into a wall before it counts as being there. */
 export const TOLERANCE = 1e-6;
 
+/** A point this close to a grid line, in cells, is taken to lie on it. */
+export const SNAP = 4e-9;
+
+/** Snaps to half cells, which takes in centres as well as corners. Adding 0 turns -0 into 0. */
+export function snap(value: number, reach = SNAP): number {
+  const nearest = Math.round(2 * value) / 2;
+  return (Math.abs(value - nearest) <= reach ? nearest : value) + 0;
+}
+
 /** `Math.hypot` differs between engines in its last bit, and `Math.sqrt` does not. */
 export function norm(dx: number, dy: number): number {
   return Math.sqrt(dx * dx + dy * dy);

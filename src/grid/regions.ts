@@ -98,7 +98,7 @@ export class Regions implements Layer {
 
   private spread(flood: Flood, pacer: Pacer): void {
     const patch = flood.queue[flood.head];
-    if (!patch.neighbors) pacer.checkpoint(PATCH_EFFORT);
+    pacer.checkpoint(patch.neighbors ? TILE : PATCH_EFFORT);
     patch.neighbors ??= this.findNeighbors(patch);
     flood.head++;
     for (const neighbor of patch.neighbors) {

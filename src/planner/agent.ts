@@ -1,6 +1,6 @@
 import type { Abilities, PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
-import { thetaStar } from '../algorithms/theta-star/index.ts';
-import { visibilityGraph } from '../algorithms/visibility-graph/index.ts';
+import { basicThetaStar } from '../algorithms/theta-star/basic.ts';
+import { CORNER_GRAPH } from '../algorithms/visibility-graph/solver.ts';
 import type { Rule } from '../geometry/floor.ts';
 import type { Margin } from '../geometry/wall-margin.ts';
 import { World } from '../geometry/world.ts';
@@ -75,8 +75,8 @@ export class Agent {
     if (terrain) this.require('costs', 'cells of different costs');
     const engine =
       terrain || world.rule === 'centers'
-        ? (this.uneven ??= this.start(thetaStar()))
-        : (this.even ??= this.start(visibilityGraph()));
+        ? (this.uneven ??= this.start(basicThetaStar()))
+        : (this.even ??= this.start(CORNER_GRAPH));
     // A new solver may have added layers.
     world.sync(pacer);
     return engine;

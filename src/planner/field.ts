@@ -6,7 +6,7 @@ import { type Budget, finish, ifBudgetAllows, Meter } from '../search/budget.ts'
 import type { Agent, Engine } from './agent.ts';
 import { findFooting, type Footing } from './footing.ts';
 import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
-import { noPath, type Route, type Stats } from './route.ts';
+import { noPath, type Route, type Stats, statsOf } from './route.ts';
 import { goalTargets, type Targets } from './targets.ts';
 import { Trip } from './trip.ts';
 
@@ -48,7 +48,7 @@ export class GrowingField implements Field {
   }
 
   get stats(): Stats {
-    return { expansions: this.work.expansions, sightChecks: this.work.sightChecks };
+    return statsOf(this.work);
   }
 
   route(from: Point): Route {

@@ -28,7 +28,7 @@ export function isClear({ grid, world }: Agent, path: readonly Point[]): boolean
     if (side !== 0 && onPlusSide(before) !== onPlusSide(after)) return false;
     // The slack is measured along x, so a shallow line needs more of it to be given the same room.
     const steepness = Math.abs(after.y - point.y) / distance(point, after) || 1;
-    const slack = floor.margin > 0 ? 1.9 * EPSILON : Math.min(0.25, TOLERANCE / 2 / steepness);
+    const slack = floor.margin > 0 ? floor.margin - EPSILON / 10 : Math.min(0.25, TOLERANCE / 2 / steepness);
     return after === point || isOpen(floor, point.x, point.y, after.x, after.y, slack);
   });
 }

@@ -4,7 +4,7 @@ import { persist, type Task } from '../search/budget.ts';
 import type { Agent } from './agent.ts';
 import { isClear } from './is-clear.ts';
 import { closestGoal, type Query } from './query.ts';
-import type { Route } from './route.ts';
+import { type Route, statsOf } from './route.ts';
 import { Trip } from './trip.ts';
 
 /**
@@ -24,9 +24,7 @@ export function* plan(agent: Agent, start: Point, query: Query, work: Work): Tas
       // What is left of this slice may still be enough for the shortest path.
       const step = task.next();
       task.return(undefined);
-      return step.done
-        ? trip.route(step.value, work)
-        : { ...fallback, stats: { expansions: work.expansions, sightChecks: work.sightChecks } };
+      return step.done ? trip.route(step.value, work) : { ...fallback, stats: statsOf(work) };
     }
     const trail = task && (yield* task);
     if (trip.version === agent.world.version) return trip.route(trail, work);

@@ -1,4 +1,4 @@
-import { norm, type Point } from '../grid/point.ts';
+import { distance, type Point } from '../grid/point.ts';
 
 /** Why there is no path. Of those that apply, the first is given. */
 export type NoPathReason = 'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable';
@@ -23,7 +23,12 @@ export type Route<P = Point> = {
   stats: Stats;
 } & ({ status: 'found' | 'partial'; goalIndex: number } | { status: 'no-path'; reason: NoPathReason });
 
-export function noPath<P>(reason: NoPathReason, algorithm: string, { expansions, sightChecks }: Stats): Route<P> {
+/** A copy of the counts so far. */
+export function statsOf({ expansions, sightChecks }: Stats): Stats {
+  return { expansions, sightChecks };
+}
+
+export function noPath<P>(reason: NoPathReason, algorithm: string, work: Stats): Route<P> {
   return {
     status: 'no-path',
     reason,
@@ -32,7 +37,7 @@ export function noPath<P>(reason: NoPathReason, algorithm: string, { expansions,
     cost: Infinity,
     turns: 0,
     algorithm,
-    stats: { expansions, sightChecks },
+    stats: statsOf(work),
   };
 }
 
@@ -50,6 +55,8 @@ export function straighten(points: Point[]): void {
       const dy = next.y - from.y;
       const cross = (points[kept - 1].x - from.x) * dy - (points[kept - 1].y - from.y) * dx;
       if (cross * cross > STRAIGHT * STRAIGHT * (dx * dx + dy * dy)) break;
+      // On a line that is all but level, even so slight a turn may keep a long stretch out of a wall.
+      if (Math.abs(cross) > Math.abs(dy) / 8 + STRAIGHT / 100) break;
     }
     points[kept++] = next;
   }
@@ -59,7 +66,7 @@ export function straighten(points: Point[]): void {
 export function lengthOf(points: readonly Point[]): number {
   let length = 0;
   for (let index = 1; index < points.length; index++) {
-    length += norm(points[index].x - points[index - 1].x, points[index].y - points[index - 1].y);
+    length += distance(points[index - 1], points[index]);
   }
   return length;
 }

@@ -1,4 +1,4 @@
-// The file format is described in docs/saved-planners.md.
+// The file format is described in docs/prepared.md.
 import type { Index, IndexArray } from '../algorithms/algorithm.ts';
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { refuse } from '../grid/check.ts';

@@ -6,7 +6,7 @@ import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import type { Agent, Engine } from './agent.ts';
 import { type Anchor, escapeFrom, findFooting, type Footing, isOutside, movesStraight } from './footing.ts';
 import { closestGoal, type Query } from './query.ts';
-import { lengthOf, noPath, type NoPathReason, type Route, type Stats, straighten } from './route.ts';
+import { lengthOf, noPath, type NoPathReason, type Route, type Stats, statsOf, straighten } from './route.ts';
 import { goalTargets, nearestTargets, type Target, type Targets } from './targets.ts';
 
 /** A whole path on the floor, from the start's tip on. */
@@ -109,7 +109,7 @@ export class Trip {
       cost: agent.world.terrain ? this.price(way) * agent.costUnit : length * agent.world.cells.cheapest,
       turns: Math.max(0, path.length - 2),
       algorithm: name,
-      stats: { expansions: stats.expansions, sightChecks: stats.sightChecks },
+      stats: statsOf(stats),
     };
   }
 

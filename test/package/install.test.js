@@ -169,7 +169,7 @@ describe.each([
     } = await build({ input: join(folder, 'small.js'), write: false, output: { minify: true } });
     console.log(`Grid and Planner: ${gzipSync(code).length} bytes, minified and gzipped`);
     expect(code).not.toMatch(
-      /ANYANGLE|MovingAI|lazy-theta|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
+      /ANYANGLE|MovingAI|lazy-theta|key-vertices|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
     );
     expect(gzipSync(code).length).toBeLessThanOrEqual(30_000);
   });

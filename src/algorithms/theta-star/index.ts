@@ -1,12 +1,11 @@
-// Basic Theta*: Daniel, Nash, Koenig and Felner, "Theta*: Any-Angle Path Planning on Grids", JAIR 39 (2010).
+// The variants of Basic Theta*, from the same paper.
 import { checkBoolean, checkChoice, checkOptions } from '../../grid/check.ts';
 import { norm } from '../../grid/point.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { PathAlgorithm } from '../algorithm.ts';
-import type { LatticeSearch, Strategy } from '../lattice/search.ts';
-import { latticeAlgorithm } from '../lattice/solver.ts';
+import type { LatticeSearch } from '../lattice/search.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from '../options.ts';
-import { TunedThetaStar } from './tuned.ts';
+import { basicThetaStar, ThetaStar } from './basic.ts';
 
 export interface ThetaStarOptions extends OrderOptions, NeighborOptions {
   /** Reopen closed vertices that get a better offer: a little shorter, and slower. Default `false`. */
@@ -25,75 +24,43 @@ export function thetaStar(options: ThetaStarOptions = {}): PathAlgorithm {
   checkOptions('thetaStar', options, ['heuristicWeight', 'tieBreak', 'neighbors', 'reexpand', 'parents']);
   const { reexpand = false, parents = 'parent' } = options;
   checkChoice('parents', parents, ['parent', 'grandparent', 'key-vertices']);
-  return latticeAlgorithm(
-    'theta',
-    options,
-    { centers: true, agents: true, field: true, costs: true, anyAngle: true },
-    {
-      ...readOrder(options, 'smaller-g'),
-      neighbors: readNeighbors(options),
-      reexpand: checkBoolean('reexpand', reexpand),
-      skipsVertices: true,
-      strategy(search) {
-        const plain = new ThetaStar(search, parents);
-        const isBasic = search.settings.neighbors === 8 && !reexpand && parents === 'parent';
-        return isBasic && !search.work.watch ? new TunedThetaStar(search, plain) : plain;
-      },
-    },
-  );
+  const Variant = parents === 'grandparent' ? ThreePaths : KeyVertices;
+  return basicThetaStar(options, {
+    ...readOrder(options, 'smaller-g'),
+    neighbors: readNeighbors(options),
+    reexpand: checkBoolean('reexpand', reexpand),
+    ...(parents !== 'parent' && { strategy: (search) => new Variant(search) }),
+  });
 }
 
-class ThetaStar implements Strategy {
-  private readonly search: LatticeSearch;
-  private readonly parents: ThetaStarOptions['parents'];
-  private readonly keyVertices: number[] = [];
-
-  constructor(search: LatticeSearch, parents: ThetaStarOptions['parents']) {
-    this.search = search;
-    this.parents = parents;
+class ThreePaths extends ThetaStar {
+  protected override offerMore(vertex: number, count: number): void {
+    const { parent } = this.search.frontier;
+    offerFrom(this.search, parent[parent[vertex]], parent[vertex], count);
   }
+}
 
-  expand(vertex: number): void {
-    const { search } = this;
-    const { frontier, near } = search;
-    const x = search.x(vertex);
-    const y = search.y(vertex);
-    const count = search.neighbors(vertex, x, y);
-    const parent = frontier.parent[vertex];
-    if (parent === vertex) {
-      search.offerSteps(vertex, x, y, count);
-      return;
-    }
+class KeyVertices extends ThetaStar {
+  private readonly keys: number[] = [];
 
-    let turned = false;
-    for (let index = 0; index < count; index++) {
-      const neighbor = near.nodes[index];
-      const path1 = frontier.g[vertex] + search.stepCost(x, y, index);
-      const path2 = frontier.g[parent] + search.lineCost(parent, near.xs[index], near.ys[index]);
-      // On even ground Path 2 never loses if it is clear. With costs it can.
-      if (path2 <= path1 + TIE) search.offer(neighbor, near.xs[index], near.ys[index], parent, path2);
-      else if (search.offer(neighbor, near.xs[index], near.ys[index], vertex, path1)) turned = true;
-    }
-
-    if (this.parents === 'grandparent') this.offerFrom(frontier.parent[parent], parent, count);
-    if (this.parents === 'key-vertices') {
-      for (const key of this.keyVertices) this.offerFrom(key, parent, count);
-      if (turned && this.keyVertices.push(vertex) > KEY_VERTICES) this.keyVertices.shift();
-    }
+  protected override offerMore(vertex: number, count: number, turned: boolean): void {
+    const { search, keys } = this;
+    const parent = search.frontier.parent[vertex];
+    for (const key of keys) offerFrom(search, key, parent, count);
+    if (turned && keys.push(vertex) > KEY_VERTICES) keys.shift();
   }
+}
 
-  /** Path 2 again, from another candidate than `parent`. Sight is tested only where the offer could win. */
-  private offerFrom(candidate: number, parent: number, count: number): void {
-    const { search } = this;
-    const { frontier, near } = search;
-    const g = frontier.g[candidate];
-    for (let index = 0; index < count && candidate !== parent; index++) {
-      const x = near.xs[index];
-      const y = near.ys[index];
-      if (g + norm(x - search.x(candidate), y - search.y(candidate)) >= frontier.costTo(near.nodes[index]) - TIE)
-        continue;
-      const cost = search.lineCost(candidate, x, y);
-      if (cost < Infinity) search.offer(near.nodes[index], x, y, candidate, g + cost);
-    }
+/** Path 2 again, from another candidate than `parent`. Sight is tested only where the offer could win. */
+function offerFrom(search: LatticeSearch, candidate: number, parent: number, count: number): void {
+  const { frontier, near } = search;
+  const g = frontier.g[candidate];
+  for (let index = 0; index < count && candidate !== parent; index++) {
+    const x = near.xs[index];
+    const y = near.ys[index];
+    if (g + norm(x - search.x(candidate), y - search.y(candidate)) >= frontier.costTo(near.nodes[index]) - TIE)
+      continue;
+    const cost = search.lineCost(candidate, x, y);
+    if (cost < Infinity) search.offer(near.nodes[index], x, y, candidate, g + cost);
   }
 }

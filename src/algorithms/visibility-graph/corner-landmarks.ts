@@ -34,9 +34,9 @@ export function buildCornerLandmarks(sweep: Sweep, maxBytes: number, onProgress:
   const leastBends = new Float32Array(2 * nodes);
   const count = landmarksThatFit(nodes, WANTED, maxBytes - leastBends.byteLength - Float64Array.BYTES_PER_ELEMENT);
   if (count < 1 || nodes === FIRST_CORNER) return NO_INDEX;
-  let seed = FIRST_CORNER;
-  for (let sample = 0, most = 0; sample < SEED_SAMPLES && 2 * most < nodes; sample++) {
-    const corner = FIRST_CORNER + Math.floor(((sample + 0.5) / SEED_SAMPLES) * (nodes - FIRST_CORNER));
+  let [seed, most] = [FIRST_CORNER, 0];
+  for (const corner of graph.corners.sample(SEED_SAMPLES)) {
+    if (2 * most >= nodes) break;
     let reached = 0;
     sweep.run(corner, false, () => ++reached > 0);
     if (reached > most) [seed, most] = [corner, reached];

@@ -1,6 +1,7 @@
 import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../geometry/runs.ts';
 import { cornerKey, cornerLine, cornerX } from '../../geometry/scan.ts';
 import { withRoom } from '../../grid/layer.ts';
+import type { Point } from '../../grid/point.ts';
 
 /** Searches keep the numbers below this for their endpoints. */
 export const FIRST_CORNER = 2;
@@ -26,6 +27,19 @@ export class Corners {
   numberOf(key: number): number {
     const slot = this.slotOf(key);
     return this.slots[slot + 1] || this.add(key, slot);
+  }
+
+  point(corner: number): Point {
+    return { x: this.positions[2 * corner], y: this.positions[2 * corner + 1] };
+  }
+
+  /** `count` corners that are spread evenly over the numbers, and so, after `listAll`, over the map. */
+  sample(count: number): number[] {
+    const corners = this.count - FIRST_CORNER;
+    return Array.from(
+      { length: corners > 0 ? count : 0 },
+      (_, at) => FIRST_CORNER + Math.floor(((at + 0.5) / count) * corners),
+    );
   }
 
   /** The number of every corner of the map. On a new table the numbers depend on the map alone, so an index can refer to them. */

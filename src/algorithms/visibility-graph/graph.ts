@@ -30,6 +30,7 @@ export const EDGE_SIZE = 4;
 const CACHE_LIMIT = 2 ** 23;
 /** A cached scan that has missed more edits than this is done again instead of being compared with them. */
 const REMEMBERED_EDITS = 256;
+const SIZE_SAMPLES = 128;
 
 /** For each turn: where its edges start and end in the cache, and 1 + the number of edits that they were checked against. */
 const SPAN_SIZE = 3;
@@ -79,6 +80,14 @@ export class CornerGraph {
       this.scanTurn(turn);
     this.end = this.spans[at + 1];
     return this.spans[at];
+  }
+
+  /** Does a sample of the corners show that the edges of all would overflow the cache? */
+  seemsTooLarge(): boolean {
+    let size = 0;
+    for (const corner of this.corners.sample(SIZE_SAMPLES))
+      for (const turn of [2 * corner, 2 * corner + 1]) size -= this.edgesOf(turn) - this.end;
+    return (size / SIZE_SAMPLES) * this.corners.count > this.cacheLimit;
   }
 
   private outlivesEdits(turn: number): boolean {

@@ -95,7 +95,7 @@ export class HubLabels {
     if (bestHub < 0) return { points: [start, bestPlace], place: bestPlace };
 
     const points = this.wayToHub(start, this.entries[bestHub]);
-    points.push(this.position(bestHub));
+    points.push(graph.corners.point(bestHub));
     const back = this.wayToHub(bestPlace, bestEntry);
     for (let index = back.length - 1; index >= 0; index--) points.push(back[index]);
     return { points, place: bestPlace };
@@ -129,12 +129,7 @@ export class HubLabels {
   private wayToHub(from: Point, first: number): Point[] {
     const points = [from];
     for (let entry = first; entry !== AT_HUB; entry = this.ways[2 * entry + 1])
-      points.push(this.position(this.ways[2 * entry]));
+      points.push(this.graph.corners.point(this.ways[2 * entry]));
     return points;
-  }
-
-  private position(corner: number): Point {
-    const { positions } = this.graph.corners;
-    return { x: positions[2 * corner], y: positions[2 * corner + 1] };
   }
 }

@@ -30,11 +30,10 @@ export function orderHubs(sweep: Sweep, onProgress: (fraction: number) => void):
   const { count } = sweep.graph.corners;
   const scores = new Float64Array(count);
   const trees: Tree[] = [];
-  for (let sample = 0; sample < SAMPLES && count > FIRST_CORNER; sample++) {
-    const tree = growTree(sweep, FIRST_CORNER + Math.floor(((sample + 0.5) / SAMPLES) * (count - FIRST_CORNER)));
+  for (const root of sweep.graph.corners.sample(SAMPLES)) {
+    const tree = growTree(sweep, root);
     for (let place = 1; place < tree.corners.length; place++) scores[tree.corners[place]] += tree.uncovered[place];
-    trees.push(tree);
-    onProgress((sample + 1) / SAMPLES);
+    onProgress(trees.push(tree) / SAMPLES);
   }
 
   // Scores only fall, so a corner whose score is still what it was queued with is the best.

@@ -3,16 +3,15 @@ import { checkOptions } from '../../grid/check.ts';
 import type { PathAlgorithm, Solver } from '../algorithm.ts';
 import { LatticeSolver } from '../lattice/solver.ts';
 import { ALL_CENTRES, MOST_CENTRES } from './centres.ts';
-import { CornerSolver } from './solver.ts';
+import { CORNER_GRAPH } from './solver.ts';
 
 /** The true shortest path, from A* over the corners of walls. What each corner sees is scanned once and kept. */
 export function visibilityGraph(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('visibilityGraph', options, []);
   return {
-    name: 'visibility-graph',
-    options: {},
-    abilities: { centers: true, agents: true, field: true, anyAngle: true, shortest: true },
-    solver: (world) => (world.rule === 'centers' ? centreSolver(world) : new CornerSolver(world)),
+    ...CORNER_GRAPH,
+    abilities: { ...CORNER_GRAPH.abilities, centers: true },
+    solver: (world) => (world.rule === 'centers' ? centreSolver(world) : CORNER_GRAPH.solver(world)),
   };
 }
 

@@ -53,8 +53,7 @@ export class CornerSearch {
   }
 
   point(corner: number): Point {
-    const { positions } = this.graph.corners;
-    return corner === ROOT ? this.root : { x: positions[2 * corner], y: positions[2 * corner + 1] };
+    return corner === ROOT ? this.root : this.graph.corners.point(corner);
   }
 
   /** Offers the corners that a point sees, as children of ROOT, and tells `onTaken` of those that accept. */

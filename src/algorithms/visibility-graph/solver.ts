@@ -5,7 +5,16 @@ import type { Box } from '../../grid/point.ts';
 import type { Work } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Spare } from '../../search/spare.ts';
-import { type Flood, type Goals, type Index, NO_INDEX, type Place, type Solver, type Trail } from '../algorithm.ts';
+import {
+  type Flood,
+  type Goals,
+  type Index,
+  NO_INDEX,
+  type PathAlgorithm,
+  type Place,
+  type Solver,
+  type Trail,
+} from '../algorithm.ts';
 import { buildCornerLandmarks, type CornerLandmarks, readCornerLandmarks } from './corner-landmarks.ts';
 import { CornerFlood } from './flood.ts';
 import { CornerGraph } from './graph.ts';
@@ -22,8 +31,16 @@ const EDITS_PER_GRAPH = 4096;
 /** Joining labels cannot be sliced, so with more goals than this the search is used. */
 const MOST_JOINED_GOALS = 16;
 
+/** The visibility graph without `'centers'`, which is all that the default planner brings into a bundle. */
+export const CORNER_GRAPH: PathAlgorithm = {
+  name: 'visibility-graph',
+  options: {},
+  abilities: { agents: true, field: true, anyAngle: true, shortest: true },
+  solver: (world) => new CornerSolver(world),
+};
+
 /** Shortest paths over the corner graph: searched, guided by landmarks, or read from hub labels. */
-export class CornerSolver implements Solver, Layer {
+class CornerSolver implements Solver, Layer {
   private readonly scan: Scan;
   private readonly spare = new Spare(() => new CornerSearch());
   private graph: CornerGraph;
@@ -63,6 +80,7 @@ export class CornerSolver implements Solver, Layer {
 
   buildIndex(maxBytes: number, onProgress: (fraction: number) => void): Index {
     const sweep = new Sweep(this.wholeGraph(BUILDING_CACHE));
+    if (sweep.graph.seemsTooLarge()) return NO_INDEX;
     let shown = 0;
     const labels = buildHubLabels(sweep, maxBytes, (fraction) => {
       onProgress((shown = fraction));
