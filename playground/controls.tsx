@@ -35,7 +35,7 @@ export function Select<T>({
       >
         {choices.map((choice, index) => (
           <option value={index} disabled={choice.whyNot !== undefined}>
-            {choice.whyNot ? `${choice.label} (${choice.whyNot})` : choice.label}
+            {choice.whyNot && choice.value !== value ? `${choice.label} (${choice.whyNot})` : choice.label}
           </option>
         ))}
       </select>

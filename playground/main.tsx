@@ -1,9 +1,10 @@
 import { effect } from '@preact/signals';
 import { type JSX, render } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { LearnView } from './learn/learn-view.tsx';
-import { startAddressing } from './model/address.ts';
+import { goTo, startAddressing } from './model/address.ts';
 import { startRacing } from './model/race.ts';
-import { dark, message, playing, view } from './model/store.ts';
+import { dark, message, view } from './model/store.ts';
 import { chooseFiles } from './race/map-card.tsx';
 import { RaceView } from './race/race-view.tsx';
 import { SpaceView } from './space/space-view.tsx';
@@ -14,8 +15,14 @@ const VIEWS = {
   '3d': { label: '3D', View: SpaceView },
 };
 
+/** How far down the lesson was read. */
+let placeInLesson = 0;
+
 function App(): JSX.Element {
   const { View } = VIEWS[view.value];
+  useLayoutEffect(() => {
+    scrollTo(0, View === LearnView ? placeInLesson : 0);
+  }, [View]);
   return (
     <>
       <header class="top">
@@ -30,7 +37,9 @@ function App(): JSX.Element {
           {Object.entries(VIEWS).map(([name, { label }]) => (
             <button
               aria-current={name === view.value && 'page'}
-              onClick={() => ([view.value, playing.value] = [name as keyof typeof VIEWS, false])}
+              onClick={() => {
+                goTo(name as keyof typeof VIEWS);
+              }}
             >
               {label}
             </button>
@@ -65,6 +74,14 @@ dark.value = prefersDark.matches;
 prefersDark.addEventListener('change', ({ matches }) => (dark.value = matches));
 effect(() => {
   document.documentElement.dataset.theme = dark.value ? 'dark' : 'light';
+});
+history.scrollRestoration = 'manual';
+addEventListener('scroll', () => {
+  if (view.value === 'learn') placeInLesson = scrollY;
+});
+// A button that kept the focus after a click would take the Space key from the race.
+addEventListener('click', ({ detail, target }) => {
+  if (detail > 0 && target instanceof Element) target.closest<HTMLElement>('button, summary')?.blur();
 });
 addEventListener('dragover', (event) => {
   event.preventDefault();

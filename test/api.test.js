@@ -347,3 +347,10 @@ describe('a queue', () => {
     ]);
   });
 });
+
+test('a controller in place of its signal is refused, and nothing is queued', () => {
+  const queue = new PathQueue();
+  const search = new Planner(new Grid(2, 2)).search(at(0, 0), at(1, 1));
+  expect(() => queue.add(search, { signal: new AbortController() })).toThrow(/controller.signal/);
+  expect(queue.size).toBe(0);
+});

@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, commandIn, folderWith } from './support/cli.js';
-import { MOVING_AI, png, rosYaml } from './support/files.js';
+import { jsonLayer, MOVING_AI, png, rosYaml, tiledJson } from './support/files.js';
 
 const folder = folderWith({
   'a.txt': '.#.\n...\n',
@@ -18,6 +18,10 @@ const folder = folderWith({
   'many.csv': '0,0,3,0\n'.repeat(200_000),
   'ros.yaml': rosYaml({ image: 'ros.png' }),
   'ros.png': png({ colorType: 0, depth: 8, wall: [0], free: [255] }),
+  'linked.json': JSON.stringify(
+    tiledJson([jsonLayer('Collisions')], { tilesets: [{ firstgid: 1, source: 'tiles.json' }] }),
+  ),
+  'tiles.json': '{}',
   'a.3dmap': 'voxel 3 2 2\n1 0 0\n',
   'a.3dscen': 'version 1\na.3dmap\n0 0 0 2 0 0 4 2\n',
 });
@@ -80,6 +84,7 @@ test.each([
   [`path a.txt ${ENDS} --out a.pdf`, /--out must end in/],
   [`path a.txt ${ENDS} --out gone/a.svg`, /Cannot write gone\/a.svg/],
   [`path ros.yaml ${ENDS} --out ros.png`, /would overwrite ros.png/],
+  [`path linked.json ${ENDS} --out tiles.json`, /would overwrite tiles.json/],
   ['prepare a.txt --out a.txt', /would overwrite a.txt/],
   ['prepare a.txt --out a.anyangle --algorithm theta', /nothing to prepare/],
   ['path a.3dmap --from 1,1,1 --to 1,1,1 --radius 1', /--radius does not apply/],
@@ -152,4 +157,18 @@ test.each([
   await once(child.stdout, 'data');
   interrupt(child);
   expect([await once(child, 'exit'), await errors]).toEqual([ending, []]);
+});
+
+test.skipIf(process.platform === 'win32')('--out does not replace a pipe', () => {
+  execFileSync('mkfifo', ['pipe'], { cwd: folder });
+  expect(run('prepare a.txt --out pipe')).toMatchObject({ status: 2, stderr: expect.stringMatching(/needs a file/) });
+  expect(statSync(join(folder, 'pipe')).isFIFO()).toBe(true);
+});
+
+test('a ROS map is drawn the same way up once it is saved', () => {
+  run('prepare ros.yaml --out ros.anyangle');
+  const [fresh, saved] = ['ros.yaml', 'ros.anyangle'].map(
+    (map) => run(`path ${map} --cells --from 0,0 --to 0,1`).stdout,
+  );
+  expect([saved, fresh]).toEqual([fresh, expect.stringContaining('██')]);
 });

@@ -42,6 +42,16 @@ const TEXTS = {
   'booleans.csv': table(',', (value) => (value ? 'TRUE' : '"false"')),
   'titled.csv': `Ground floor,,,\n,,,\n${table(',')}`,
   'data-frame.csv': `,0,1,2,3\n${MATRIX.map((row, index) => [index, ...row]).join('\n')}`,
+  'named-index.csv': `row,a,b,c,d\n${MATRIX.map((row, index) => [index, ...row]).join('\n')}`,
+  'from-B2.csv': `Plan\n,,,,\n${MATRIX.map((row) => ['', ...row]).join('\n')}`,
+  'dated.txt': `2024-05-01\n${ROWS.join('\n')}`,
+  'titled-spaces.txt': `Ground floor plan 2\n${table(' ')}`,
+  ...Object.fromEntries(
+    ['2024-05-01', 'v1.2', 'Version 2', 'Type A', 'P1 car park'].map((title) => [
+      `${title}.csv`,
+      `${title}\n${table(',')}`,
+    ]),
+  ),
   'titled.txt': `[My first map]\n\n${ROWS.join('\n')}`,
   'map.pgm': `P2\n# grey\n4 3\n15\n${CELLS.map((wall) => (wall ? 0 : 15)).join(' ')}\n`,
   'map.tmx': tmx(tmxLayer('Collisions')),
@@ -260,8 +270,13 @@ describe('query lists', () => {
     'to_y\tto_x\tnote\tfrom_y\tfrom_x\n4\t3\tfirst, of many\t2\t1,5',
     'sep=,\nx1 (m),y1 (m),x2 (m),y2 (m)\n"1,5",2,3,4,,',
     '# my queries\n  1.5   2 3e0  +4',
+    'Exported,2024-05-01,10:30\ngoal_x,goal_y,start_x,start_y\n3,4,1.5,2',
+    'Exported,2024-05-01,10:30\n1.5,2,3,4',
+    'Version 1\n1.5,2,3,4',
+    'id,sx,sy,gx,gy,note\n,1.5,2,3,4,7',
+    `${'('.repeat(100_000)}\n1.5,2,3,4`,
     'von_x|von_y|nach_x|nach_y\n1.5|2|3|4',
-  ])('%j', async (text) => {
+  ])('table %#', async (text) => {
     expect(await rowsIn(text)).toMatchObject([{ start: [1.5, 2], goal: [3, 4] }]);
   });
 
@@ -279,9 +294,16 @@ describe('query lists', () => {
 
   test('columns that cannot be told apart are refused', async () => {
     await expect(rowsIn('id,a,b,c,d\n1,2,3,4,5')).rejects.toThrow(/Name the coordinates start_x/);
-    for (const header of ['goal_x,goal_y,robot_x,robot_y', 'x_a,x_b,y_a,y_b', 'r1,c1,r2,c2'])
+    for (const header of [
+      'goal_x,goal_y,robot_x,robot_y',
+      'x_a,x_b,y_a,y_b',
+      'r1,c1,r2,c2',
+      'goal,,start,\nx,y,x,y',
+      'y_a,x_a,y_b,x_b\nmetres',
+    ])
       await expect(rowsIn(`${header}\n1,2,3,4`)).rejects.toThrow(/Name the/);
-    expect((await rowsIn('1m,2m,3m,4m\n1,2,3,4')).map((row) => 'error' in row)).toEqual([true, false]);
+    for (const first of ['1m,2m,3m,4m', '1,,', '1 2 3 4'])
+      expect((await rowsIn(`${first}\n1,2,3,4\n5,6,7,8`)).map((row) => 'error' in row)).toEqual([true, false, false]);
     expect((await rowsIn('id,sx,sy,gx,gy\nTotal,1,2,3,4'))[0].error).toMatch(/totals/);
     await expect(rowsIn('nothing here')).rejects.toThrow(/no queries/);
   });
@@ -295,6 +317,10 @@ describe('bad files', () => {
     [{ a: MOVING_AI.replace('..@.', '..@') }, /Line 6 has 3 cells/],
     [{ a: MOVING_AI.replace('octile', 'octile-corner') }, /"octile-corner"/],
     [{ a: MOVING_AI.replace('3', '99999999') }, /height must be .* 99999999/],
+    [{ a: 'inf,inf,inf\n0,1,0\n0,0,0' }, /Line 1, column 1: "inf" is not a number/],
+    [{ a: 'X,X,X\n0,1,0\n0,0,0' }, /Line 1, column 1: "X" is not a number/],
+    [{ a: `${'0,'.repeat(20_000)}\n`.repeat(3) }, /larger than a grid may be/],
+    [{ a: '<!doctype html>\n<html></html>' }, /This is a web page/],
     [{ a: '...\n..\n' }, /Line 2 has 2 cells, but line 1 has 3/],
     [{ a: '..x.\n....\n' }, /Line 1 has "x" in column 3/],
     [{ a: '000\n010\n' }, /needs separators/],
@@ -381,4 +407,12 @@ describe('pictures', () => {
     const svg = toSvg(grid, new Planner(grid, { radius: 4 }).findPath(at(5, 15), at(25, 15)), { radius: 4 });
     expect(svg).toMatch(/d="M1 0h1v1H1z".*0.5,1.5 2.5,1.5".*stroke-width="0.8"/s);
   });
+});
+
+test('a writer names what it was given instead of a route or a stamp', () => {
+  const grid = new Grid(2, 2);
+  const route = new Planner(grid).findPath(at(0, 0), at(1, 1));
+  expect(() => toSvg(grid, route.path)).toThrow(/whole result of findPath/);
+  for (const stamp of [17, new Date(0), { sec: 1.5, nanosec: 0 }])
+    expect(() => toNavPath(route, { frameId: 'map', stamp })).toThrow(/stamp must be whole numbers/);
 });

@@ -130,7 +130,6 @@ const LINKED = {
   camera: { x: 2, y: 1, zoom: 3 },
   scenario: {
     title: 'Büro <b>',
-    yUp: true,
     start: at(5.25, 0.25),
     goal: at(6.75, 0.75),
     rule: 'touch',
@@ -143,12 +142,12 @@ const LINKED = {
 const VERSION_1 = readFileSync(new URL('fixtures/v1-link.txt', import.meta.url), 'utf8').trim();
 
 test('a link holds the whole state, and one of format 1 still opens', () => {
-  const grid = Grid.fromRows(['.#3.', '....'], { cellSize: 0.5, origin: at(5, 0) });
+  const grid = Grid.fromRows(['.#3.', '....'], { cellSize: 0.5, origin: at(5, 0), yUp: true });
   for (const link of [toLink({ ...LINKED, scenario: { ...LINKED.scenario, grid } }), VERSION_1]) {
     const state = fromLink(link);
     expect(state).toMatchObject({
       ...LINKED,
-      scenario: { ...LINKED.scenario, grid: { cellSize: 0.5, origin: at(5, 0) } },
+      scenario: { ...LINKED.scenario, grid: { cellSize: 0.5, origin: at(5, 0), yUp: true } },
     });
     expect(rowsOf(state.scenario.grid)).toEqual(['.#3.', '....']);
   }
@@ -162,4 +161,13 @@ test('a damaged link is refused', () => {
     ).toThrow(/damaged/);
   }
   expect(() => fromLink('#v2.abc')).toThrow(/newer playground/);
+});
+
+test.each(['astar', 'theta'])('the open list of %s has the next vertex at its top', (name) => {
+  const run = new Run(DEMOS.pillars.make(), entrant(name));
+  run.solve(Infinity);
+  run.record(Infinity);
+  const { recording } = run;
+  for (let frame = 1; frame < recording.frameCount; frame++)
+    expect(recording.event(recording.openAt(frame)[0]).at).toEqual(recording.eventsOf(frame + 1)[0].at);
 });

@@ -1,6 +1,6 @@
 import { deflateSync, gzipSync } from 'node:zlib';
 import { fromTiled } from 'anyangle/formats';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CELLS, jsonLayer, read, ROWS, rowsOf, tileBytes, tiledJson, tmx, tmxLayer } from './support/files.js';
 import { at } from './support/routes.js';
 
@@ -208,4 +208,41 @@ test('a collision layer needs no tileset, and may be named with entities', async
     a: tmx(`<tileset firstgid="1" source="gone.tsx"/>${tmxLayer('Ground')}${tmxLayer('Collision &#233;')}`),
   });
   expect([rowsOf(grid), notes.join()]).toEqual([ROWS, expect.stringMatching(/"Collision é".*gone.tsx/)]);
+});
+
+describe('walls that are placed as objects', () => {
+  const COLLIDES = [{ name: 'collides', value: true }];
+  const LEFT_HALF = { objectgroup: { objects: [{ x: 0, y: 0, width: 8, height: 16 }] } };
+  const crate = { gid: 2, x: 32, y: 16, width: 16, height: 16 };
+  const FILES = {
+    'box.tj': { object: { width: 16, height: 16, properties: COLLIDES } },
+    'crate.tj': { tileset: { firstgid: 5, source: 'crates.tsj' }, object: { gid: 6, width: 16, height: 16 } },
+    'crates.tsj': { tilewidth: 16, tileheight: 16, tiles: [{ id: 1, properties: COLLIDES }] },
+  };
+  /** One row of four tiles, of which the first is tile 2. */
+  const topRow = async (tile, list, options, layer = 'Ground') => {
+    const map = tiledJson([jsonLayer(layer, [2, ...EMPTY.slice(1)]), objects(list)], tileset([{ id: 1, ...tile }]));
+    const files = Object.entries({ 'a.tmj': map, ...FILES }).map(([name, json]) => [name, JSON.stringify(json)]);
+    return rowsOf((await read(Object.fromEntries(files), options)).grid)[0];
+  };
+
+  test.each([
+    [`its tile's shapes`, LEFT_HALF, crate, '#.#.'],
+    ['those shapes, stretched', LEFT_HALF, { ...crate, width: 32 }, '#.#.'],
+    ['those shapes, stretched and flipped', LEFT_HALF, { ...crate, width: 32, gid: 0x80000002 }, '#..#'],
+    ['its own word against its tile', { properties: COLLIDES }, { ...crate, ...having(0, 'collides', false) }, '#...'],
+    [`its template's properties beside its own`, {}, { template: 'box.tj', x: 32, ...having(0, 'hp', 3) }, '..#.'],
+    [`its template's tile`, {}, { template: 'crate.tj', x: 32, y: 16 }, '..#.'],
+  ])('an object goes by %s', async (_, tile, object, row) => {
+    expect(await topRow(tile, [object])).toBe(row);
+  });
+
+  test('marked objects count beside a layer of walls', async () => {
+    const list = [{ template: 'box.tj', x: 48 }, crate, { x: 16, width: 16, height: 16 }];
+    expect(await topRow(LEFT_HALF, list, {}, 'Collisions')).toBe('#.##');
+  });
+
+  test('a template that cannot be read could be a wall', async () => {
+    await expect(topRow({ properties: COLLIDES }, [{ template: 'gone.tj' }])).rejects.toThrow(/Cannot read gone.tj/);
+  });
 });

@@ -59,6 +59,9 @@ test('a mistake rejects its own query and no other', async () => {
   await expect(pool.findPath(start, goal)).rejects.toThrow(/different costs/);
   planner.grid.setCost(1, 0, 1);
   expect((await pool.findPath(start, goal)).length).toBe(2);
+  await expect(pool.findPaths([{ start, goal, nearest: true }])).rejects.toThrow(/no option "nearest"/);
+  await expect(pool.findPaths([], { nearest: true })).rejects.toThrow(/options in each query/);
+  expect(() => new PlannerPool(planner)).toThrow(/PlannerPool.create/);
   await expect(PlannerPool.create(planner, { workers: 0 })).rejects.toThrow(/workers/);
 });
 

@@ -63,10 +63,10 @@ export class Pen {
     this.context.fillText(letter, x, y + radius / 12);
   }
 
-  /** An image with one pixel to a cell, whose corner lies `shift` cells before the map's. */
-  cells(image: HTMLCanvasElement, shift = 0): void {
+  /** An image with one pixel to a cell. */
+  cells(image: HTMLCanvasElement): void {
     const { context, viewport } = this;
-    const corner = viewport.toScreen({ x: -shift, y: -shift });
+    const corner = viewport.toScreen({ x: 0, y: 0 });
     context.save();
     context.imageSmoothingEnabled = viewport.scale < 1.5;
     context.transform(viewport.scale, 0, 0, viewport.scale * viewport.flip, corner.x, corner.y);

@@ -20,7 +20,7 @@ export class Viewport {
   private readonly zoom: number;
   private readonly size: Point;
 
-  constructor(width: number, height: number, { grid, yUp }: Scenario, camera: Camera) {
+  constructor(width: number, height: number, { grid }: Scenario, camera: Camera) {
     this.width = width;
     this.height = height;
     this.size = { x: grid.width, y: grid.height };
@@ -28,7 +28,7 @@ export class Viewport {
     this.zoom = camera?.zoom ?? 1;
     this.scale =
       this.zoom * Math.max(1e-3, Math.min((width - 2 * PADDING) / grid.width, (height - 2 * PADDING) / grid.height));
-    this.flip = yUp ? -1 : 1;
+    this.flip = grid.yUp ? -1 : 1;
   }
 
   toScreen({ x, y }: Point): Point {

@@ -8,7 +8,8 @@ import { isLonger, narrate } from '../model/narration.ts';
 import type { Event } from '../model/recording.ts';
 import { Run } from '../model/run.ts';
 import { copyOf, LABELS, type Scenario, SHORTEST } from '../model/scenario.ts';
-import { replace, view } from '../model/store.ts';
+import { goTo } from '../model/address.ts';
+import { replace } from '../model/store.ts';
 import { length, REASONS } from '../model/words.ts';
 
 /** What a lesson's text is computed from. `own` is the first entrant's route, and `rival` the second's. */
@@ -151,9 +152,8 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
             <button
               class="end"
               onClick={() => {
+                goTo('race');
                 replace(copyOf(scenario));
-                view.value = 'race';
-                scrollTo(0, 0);
               }}
             >
               Open in Race

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { view } from '../model/store.ts';
+import { goTo } from '../model/address.ts';
 import { counted, excess, length } from '../model/words.ts';
 import { OPENING_ENDS, routesBetween, makeScene } from '../space/scene.ts';
 import { Stage } from '../space/stage.tsx';
@@ -55,8 +55,7 @@ function SpaceSection({ number }: { number: number }): JSX.Element {
           <button
             class="end"
             onClick={() => {
-              view.value = '3d';
-              scrollTo(0, 0);
+              goTo('3d');
             }}
           >
             Open in 3D

@@ -29,6 +29,15 @@ export function updateAddress(): boolean {
   return link !== undefined;
 }
 
+/** Goes to another view, so that the browser's Back button returns to this one. */
+export function goTo(next: typeof view.value): void {
+  if (next === view.value) return;
+  updateAddress();
+  history.pushState(null, '', location.href);
+  [view.value, playing.value] = [next, false];
+  updateAddress();
+}
+
 function follow(): void {
   if (location.hash === '#learn' || location.hash === '#3d') view.value = location.hash === '#learn' ? 'learn' : '3d';
   else if (location.hash.length > 1) {

@@ -38,11 +38,12 @@ function toRows(grid: Grid): string[] | undefined {
   );
 }
 
-function frameOf({ cellSize, origin, rotation }: Grid): object | undefined {
+function frameOf({ cellSize, origin, rotation, yUp }: Grid): object | undefined {
   const frame = {
     ...(cellSize !== 1 && { cellSize }),
     ...((origin.x !== 0 || origin.y !== 0) && { origin }),
     ...(rotation !== 0 && { rotation }),
+    ...(yUp && { yUp }),
   };
   return Object.keys(frame).length > 0 ? frame : undefined;
 }
@@ -59,9 +60,9 @@ export function pathFile(route: Route): Download {
   return { name: 'route.json', content: `${JSON.stringify(route, null, 2)}\n` };
 }
 
-export async function pictureFile({ grid, yUp, radius }: Scenario, route: Route): Promise<Download> {
+export async function pictureFile({ grid, radius }: Scenario, route: Route): Promise<Download> {
   const { toSvg } = await import('anyangle/formats');
-  return { name: 'route.svg', content: toSvg({ grid, yUp, notes: [] }, route, { radius }) };
+  return { name: 'route.svg', content: toSvg(grid, route, { radius }) };
 }
 
 /** A program that asks the same query. */

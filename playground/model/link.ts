@@ -58,9 +58,9 @@ export function costRuns(grid: Grid): number[] {
 
 /** Nothing if the map is too detailed for a link. */
 export function toLink({ scenario: { grid, ...rest }, ...view }: LinkState, runs = costRuns(grid)): string | undefined {
-  const { width, height, cellSize, origin, rotation } = grid;
+  const { width, height, cellSize, origin, rotation, yUp } = grid;
   const json = new TextEncoder().encode(
-    JSON.stringify({ ...view, ...rest, map: { width, height, cellSize, origin, rotation, runs } }),
+    JSON.stringify({ ...view, ...rest, yUp, map: { width, height, cellSize, origin, rotation, runs } }),
   );
   if (json.length >= MOST_JSON_BYTES) return undefined;
   const text = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(''));
@@ -81,15 +81,15 @@ export function fromLink(link: string): LinkState {
     const json = unzlibSync(packed, { out: new Uint8Array(Math.min(MOST_JSON_BYTES, 1100 * packed.length)) });
     if (zlibSync(json, { level: 0 }).subarray(-4).join() !== packed.subarray(-4).join())
       throw new Error('The checksum does not match.');
-    const { view, frame, camera, map, ...rest } = v.parse(Stored, JSON.parse(new TextDecoder().decode(json)));
+    const { view, frame, camera, map, yUp, ...rest } = v.parse(Stored, JSON.parse(new TextDecoder().decode(json)));
     rest.entrants.forEach(makeAlgorithm);
-    return { view, frame, camera, scenario: { ...rest, grid: toGrid(map) } };
+    return { view, frame, camera, scenario: { ...rest, grid: toGrid(map, yUp) } };
   } catch (cause) {
     throw new Error('This link is damaged, or was cut short when it was copied.', { cause });
   }
 }
 
-function toGrid({ width, height, runs, ...frame }: v.InferOutput<typeof Stored>['map']): Grid {
+function toGrid({ width, height, runs, ...frame }: v.InferOutput<typeof Stored>['map'], yUp: boolean): Grid {
   const cells = runs.reduce((sum, count, index) => (index % 2 === 1 ? sum + count : sum), 0);
   if (cells !== width * height || cells > MOST_CELLS) throw new Error('The cells do not match the size.');
   let [at, left] = [-2, 0];
@@ -98,5 +98,5 @@ function toGrid({ width, height, runs, ...frame }: v.InferOutput<typeof Stored>[
     left--;
     return runs[at] || Infinity;
   };
-  return Grid.fromCosts(width, height, nextCost, frame);
+  return Grid.fromCosts(width, height, nextCost, { ...frame, yUp });
 }

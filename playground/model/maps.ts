@@ -7,7 +7,8 @@ import { entrant, type Scenario, snapped, toCells } from './scenario.ts';
 export interface OpenedMap {
   name: string;
   grid: Grid;
-  yUp?: boolean;
+  /** From a saved planner. */
+  agent?: Partial<Pick<Scenario, 'rule' | 'radius' | 'margin'>>;
   notes: string[];
 }
 
@@ -49,12 +50,20 @@ export async function fetchServedMap(): Promise<OpenedMap> {
 }
 
 /** The same race on another map, between two points that are far apart and connected. */
-export function onMap(scenario: Scenario, { name, grid, yUp = false }: OpenedMap): Scenario {
+export function onMap(scenario: Scenario, { name, grid, agent }: OpenedMap): Scenario {
   if (grid.width * grid.height > MOST_CELLS)
     throw new Error(`${name} has more than ${MOST_CELLS.toLocaleString('en')} cells, which is too many to show.`);
-  const moved = { ...scenario, title: name, grid, yUp, radius: 0, margin: undefined, query: {} };
-  const [start, goal] = farApart(grid).map((point) => snapped(moved, toCells(grid, point)));
+  const moved = { ...scenario, title: name, grid, radius: 0, margin: undefined, query: {}, ...agent };
+  const [start, goal] = farApart(grid).map((point) => withRoom(moved, snapped(moved, toCells(grid, point))));
   return { ...moved, start, goal };
+}
+
+/** The nearest point at which the agent fits, if it does not fit at this one and there is room close by. */
+export function withRoom({ grid, radius }: Scenario, point: Point): Point {
+  const planner = new Planner(grid, { radius });
+  if (radius === 0 || planner.isClear([point])) return point;
+  const { path } = planner.findPath(point, point, { escape: 4 * radius, nearest: true });
+  return path.at(0) ?? point;
 }
 
 /** A map from a file is shown with the planners that one would use on it. */

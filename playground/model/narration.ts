@@ -65,7 +65,10 @@ export function isLonger(route: Route, shortest: Route | undefined): boolean {
 
 /** How a search ended. */
 export function verdict(route: Route, shortest: Route | undefined): string {
-  if (route.status === 'no-path') return `No path. ${REASONS[route.reason]}`;
+  if (route.status === 'no-path') {
+    const knewAtOnce = route.reason === 'unreachable' && route.stats.expansions === 0;
+    return `No path. ${REASONS[route.reason]}${knewAtOnce ? ' Unless it is watched, the planner knows that with no search.' : ''}`;
+  }
   const opening =
     route.status === 'partial' ? 'The goal is out of reach. This path goes as near as it can' : 'Found a path';
   if (!shortest) return `${opening}, at a cost of ${length(route.cost)}.`;

@@ -22,6 +22,7 @@ const TYPES: Step['type'][] = ['expand', 'offer', 'sight', 'repair', 'interval',
 const NOWHERE = { x: NaN, y: NaN };
 /** A search can take a million steps, so they are kept as rows of numbers, in the order of `Event`. */
 const ROW = 13;
+const FLOAT_ROUNDING = 2 ** -22;
 /** Past this many the recording stops. */
 const MOST_EVENTS = 2_000_000;
 
@@ -84,6 +85,20 @@ export class Recording {
       while (event >= end) event = earlierChange[event];
       visit(rows[event * ROW + 2], rows[event * ROW + 3], TYPES[rows[event * ROW]] !== 'offer', event);
     }
+  }
+
+  /** The offers that stand after a frame, best first. Those that tie are in the order in which the search goes on to take them. */
+  openAt(frame: number): number[] {
+    const { rows } = this;
+    const open: { offer: number; f: number; taken: number }[] = [];
+    this.forEachVertex(frame, (x, y, closed, offer) => {
+      if (closed) return;
+      const last = this.lastChange[this.vertexAt.get(keyOf({ x, y })) ?? 0];
+      const taken = TYPES[rows[last * ROW]] === 'offer' ? this.count : last;
+      open.push({ offer, f: rows[offer * ROW + 10] + rows[offer * ROW + 11], taken });
+    });
+    open.sort((a, b) => (Math.abs(a.f - b.f) > a.f * FLOAT_ROUNDING ? a.f - b.f : a.taken - b.taken));
+    return open.map(({ offer }) => offer);
   }
 
   /** The path from the start to the vertex that a frame expands, as the parents then stood. */

@@ -22,8 +22,6 @@ export interface Entrant {
 export interface Scenario {
   title: string;
   grid: Grid;
-  /** ROS maps have row 0 at the bottom. */
-  yUp: boolean;
   start: Point;
   goal: Point;
   rule: Rule;
@@ -63,7 +61,7 @@ export function sketched(title: string, rule: Rule, rows: string[], entrants: Sc
     return { x: rows[row].indexOf(letter) + offset, y: row + offset };
   };
   const grid = Grid.fromRows(rows.map((letters) => letters.replace(/[SG]/g, '.')));
-  return { title, grid, yUp: false, start: find('S'), goal: find('G'), rule, radius: 0, query: {}, entrants };
+  return { title, grid, start: find('S'), goal: find('G'), rule, radius: 0, query: {}, entrants };
 }
 
 export function makeAlgorithm({ algorithm, options }: Entrant): PathAlgorithm | undefined {
@@ -103,9 +101,14 @@ export function* costsOf(grid: Grid): Generator<number> {
 
 export function copyOf(scenario: Scenario): Scenario {
   const { grid } = scenario;
-  const { cellSize, origin, rotation } = grid;
+  const { cellSize, origin, rotation, yUp } = grid;
   return {
     ...scenario,
-    grid: Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row), { cellSize, origin, rotation }),
+    grid: Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row), {
+      cellSize,
+      origin,
+      rotation,
+      yUp,
+    }),
   };
 }

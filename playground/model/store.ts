@@ -31,9 +31,10 @@ interface Memory {
 const REMEMBERED = 100;
 export const past = signal<Memory[]>([]);
 export const future = signal<Memory[]>([]);
+let beforeDrag: { past: Memory[]; future: Memory[] } | undefined;
 
 /** Marks the point that the next undo goes back to. */
-export function remember(): void {
+function remember(): void {
   past.value = [...past.value.slice(1 - REMEMBERED), { scenario: scenario.value, cells: [] }];
   future.value = [];
 }
@@ -73,7 +74,17 @@ export function paint(cells: Cell[], cost: number): void {
   if (changed.length > 0) amend({}, changed);
 }
 
+/** A drag is one step of the history, unless it changes nothing. */
+export function beginDrag(): void {
+  beforeDrag = { past: past.value, future: future.value };
+  remember();
+  dragging.value = true;
+}
+
 export function endDrag(): void {
+  if (beforeDrag && past.value.at(-1)?.scenario === scenario.value)
+    [past.value, future.value] = [beforeDrag.past, beforeDrag.future];
+  beforeDrag = undefined;
   batch(() => {
     dragging.value = false;
     settledEdit.value = mapEdit.value;

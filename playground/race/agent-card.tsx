@@ -1,6 +1,7 @@
 import type { Rule } from 'anyangle';
 import type { JSX } from 'preact';
 import { NumberField, Segments } from '../controls.tsx';
+import { withRoom } from '../model/maps.ts';
 import { type Scenario, snapped, toCells } from '../model/scenario.ts';
 import { change, scenario } from '../model/store.ts';
 
@@ -10,10 +11,12 @@ const RULES: Record<Rule, string> = {
   centers: 'Paths turn at cell centres, and touch no wall at all.',
 };
 
-/** The endpoints move onto the vertices of the new rule or radius. */
+/** The endpoints move onto the vertices of the new rule or radius, and away from walls that are now too near. */
 function changeFooting(changes: Partial<Scenario>): void {
   const next = { ...scenario.value, ...changes };
-  const [start, goal] = [next.start, next.goal].map((point) => snapped(next, toCells(next.grid, point)));
+  const [start, goal] = [next.start, next.goal].map((point) =>
+    withRoom(next, snapped(next, toCells(next.grid, point))),
+  );
   change({ ...changes, start, goal });
 }
 

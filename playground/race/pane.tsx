@@ -9,7 +9,7 @@ import { isLonger, narrate, verdict } from '../model/narration.ts';
 import { race } from '../model/race.ts';
 import type { Recording } from '../model/recording.ts';
 import { type AlgorithmOptions, type Entrant, entrant, LABELS, toWorld } from '../model/scenario.ts';
-import { amend, camera, change, dragging, endDrag, frame, paint, remember, scenario, standIn } from '../model/store.ts';
+import { amend, beginDrag, camera, change, endDrag, frame, paint, scenario, standIn } from '../model/store.ts';
 import { length, place, whole } from '../model/words.ts';
 import { brush } from './toolbar.tsx';
 
@@ -72,10 +72,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
         }}
         camera={camera.value}
         onCamera={(next) => (camera.value = next)}
-        onBegin={() => {
-          remember();
-          dragging.value = true;
-        }}
+        onBegin={beginDrag}
         onEnd={endDrag}
         onMove={(end, point) => {
           amend({ [end]: point });
@@ -158,7 +155,7 @@ function Options({
           const choices = values.map((value) => ({
             value,
             label: String(value),
-            whyNot: whyNotOption(runner, { ...others, [name]: value }) && 'octile overestimates with 16 neighbours',
+            whyNot: whyNotOption(runner, { ...others, [name]: value }) && 'not with the other options',
           }));
           return (
             <Select<AlgorithmOptions[string] | undefined>
@@ -190,13 +187,8 @@ function OpenList({
 }): JSX.Element {
   const isOpen = useSignal(false);
   const { grid } = scenario.value;
-  const open: number[] = [];
-  if (isOpen.value)
-    recording?.forEachVertex(shown ?? recording.frameCount, (_x, _y, closed, event) => closed || open.push(event));
-  const best = open
-    .flatMap((event) => recording?.event(event) ?? [])
-    .sort((a, b) => a.g + a.h - (b.g + b.h))
-    .slice(0, LISTED_VERTICES);
+  const open = (isOpen.value && recording?.openAt(shown ?? recording.frameCount)) || [];
+  const best = open.slice(0, LISTED_VERTICES).flatMap((event) => recording?.event(event) ?? []);
   return (
     <details onToggle={(event) => (isOpen.value = event.currentTarget.open)}>
       <summary>

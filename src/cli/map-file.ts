@@ -28,9 +28,10 @@ export async function openMap(path: string, flags: Flags, mayReplacePlanner = fa
   const options = pick(flags, MAP_FLAGS);
   // The map may be a pipe, which can be read only once.
   const bytes = await readBytes(path, readLocalFile);
+  const linked: string[] = [];
   const read = async (wanted: string): Promise<Uint8Array> => {
     if (wanted === path) return bytes;
-    await refuseToOverwrite(wanted, flags);
+    linked.push(wanted);
     return readLocalFile(wanted);
   };
   if (!mayReplacePlanner || !isSavedPlanner(bytes)) await refuseToOverwrite(path, flags);
@@ -39,7 +40,11 @@ export async function openMap(path: string, flags: Flags, mayReplacePlanner = fa
     const saved = naming(path, () => loadPlanner(bytes));
     return { dimensions: 2, grid: saved.grid, notes: [], saved };
   }
-  if (!isVoxelMap(bytes)) return { dimensions: 2, ...(await readMap(path, read, options)) };
+  if (!isVoxelMap(bytes)) {
+    const reading = await readMap(path, read, options);
+    for (const input of linked) await refuseToOverwrite(input, flags);
+    return { dimensions: 2, ...reading };
+  }
   checkOptions('A 3D map', options, []);
   return { dimensions: 3, ...(await readVoxelMap(path, read)) };
 }

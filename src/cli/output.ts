@@ -1,4 +1,5 @@
 // Results go to stdout or a file. Notes, progress and errors go to stderr.
+import { stat } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { Presets, SingleBar } from 'cli-progress';
 import Papa from 'papaparse';
@@ -58,6 +59,9 @@ export function checkExtension(path: string, allowed: readonly string[]): string
 
 /** The file is replaced whole or not at all. */
 export async function writeOut(path: string, content: string | Uint8Array): Promise<void> {
+  // Writing renames a new file over the old one, which would destroy a device or a pipe.
+  if ((await stat(path).catch(() => undefined))?.isFile() === false)
+    throw new Error(`Cannot write ${path}: it is a folder, a device or a pipe, and --out needs a file.`);
   try {
     await writeFileAtomic(
       path,

@@ -3,7 +3,7 @@ import { toPng } from '../formats/picture/png.ts';
 import { toSvg } from '../formats/picture/svg.ts';
 import type { NoPathReason } from '../planner/route.ts';
 import { type EndFlags, withAgentFlags, withAlgorithmFlags, withEnds, withMapFlags, withQueryFlags } from './flags.ts';
-import { openMap } from './map-file.ts';
+import { type MapFile, openMap } from './map-file.ts';
 import { checkExtension, EXIT_NO_PATH, print, tell, tidy, toCsv, writeOut } from './output.ts';
 import { type AnyRoute, coordinatesOf, makeRouter, toPoint } from './planners.ts';
 import { sketch } from './sketch.ts';
@@ -45,12 +45,22 @@ async function run(file: string, flags: EndFlags): Promise<void> {
   for (const note of map.notes) tell('note', note);
   if (route.status === 'no-path') process.exitCode = EXIT_NO_PATH;
   await print(
-    flags.json ? json : (map.dimensions === 2 ? sketch(map, route.path) : '') + describe(route, goals.length),
+    flags.json ? json : (map.dimensions === 2 ? sketch(map.grid, route.path) : '') + describe(route, goals.length, map),
   );
 }
 
-function describe(route: AnyRoute, goals: number): string {
-  if (route.status === 'no-path') return `no path (${route.reason}): ${EXPLANATIONS[route.reason]}\n`;
+function extentOf(map: MapFile): string {
+  if (map.dimensions === 3) return '';
+  const { origin, transform, width, height } = map.grid;
+  const far = transform.toWorld(width, height);
+  return `, which reaches from ${tidy(origin.x)},${tidy(origin.y)} to ${tidy(far.x)},${tidy(far.y)}`;
+}
+
+function describe(route: AnyRoute, goals: number, map: MapFile): string {
+  if (route.status === 'no-path') {
+    const hint = route.reason.endsWith('outside') ? extentOf(map) : '';
+    return `no path (${route.reason}): ${EXPLANATIONS[route.reason]}${hint}\n`;
+  }
   const figures = [
     ...(goals > 1 ? [`goal ${route.goalIndex + 1} of ${goals}`] : []),
     `length ${tidy(route.length)}`,

@@ -1,11 +1,11 @@
-import type { MapReading } from '../formats/reading.ts';
+import type { Grid } from '../grid/grid.ts';
 import type { Point } from '../grid/point.ts';
 
 const MOST_COLUMNS = 60;
 const MOST_ROWS = 40;
 
 /** A small map with a path on it, two letters to a cell. Larger maps give nothing. */
-export function sketch({ grid, yUp }: MapReading, path: Point[]): string {
+export function sketch(grid: Grid, path: Point[]): string {
   if (grid.width > MOST_COLUMNS || grid.height > MOST_ROWS) return '';
   const rows = Array.from({ length: grid.height }, (_, row) =>
     Array.from({ length: grid.width }, (_, col): string => {
@@ -17,5 +17,7 @@ export function sketch({ grid, yUp }: MapReading, path: Point[]): string {
   for (const [index, { col, row }] of cells.entries())
     rows[row][col] = index === 0 ? 'S ' : index === cells.length - 1 ? 'G ' : '• ';
   const edge = '─'.repeat(2 * grid.width);
-  return [`┌${edge}┐`, ...(yUp ? rows.reverse() : rows).map((row) => `│${row.join('')}│`), `└${edge}┘\n`].join('\n');
+  return [`┌${edge}┐`, ...(grid.yUp ? rows.reverse() : rows).map((row) => `│${row.join('')}│`), `└${edge}┘\n`].join(
+    '\n',
+  );
 }

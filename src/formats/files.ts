@@ -1,3 +1,4 @@
+import { refuse } from '../grid/check.ts';
 import { messageOf, type Read } from './reading.ts';
 import { gunzip, isGzip } from './unpack.ts';
 
@@ -12,7 +13,8 @@ export async function readBytes(path: string, read: Read): Promise<Uint8Array> {
   } catch (cause) {
     throw new Error(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
-  if (!(bytes instanceof Uint8Array)) throw new TypeError(`read(${JSON.stringify(path)}) must give a Uint8Array.`);
+  if (!(bytes instanceof Uint8Array))
+    refuse(`The result of read(${JSON.stringify(path)})`, 'a Uint8Array (wrap an ArrayBuffer in one)', bytes);
   return naming(path, () => {
     if (bytes.length === 0) throw new Error('The file is empty.');
     return isGzip(bytes) ? gunzip(bytes, MOST_FILE_BYTES) : bytes;

@@ -10,15 +10,25 @@ const WALL = '@OTWotw';
 /** A title of up to this many lines may stand above a header. */
 const MOST_TITLE_LINES = 5;
 
-/** The lines from the first one that matches, if it is near the top. */
+/** The lines from the first one at which a header begins, if that is near the top. */
 export function fromHeader(text: string, header: RegExp): Line[] | undefined {
-  const index = filledLines(text.slice(0, 4096)).findIndex((line) => header.test(line.text));
-  return index < 0 || index > MOST_TITLE_LINES ? undefined : filledLines(text).slice(index);
+  const top = filledLines(text.slice(0, 4096)).map((line) => line.text);
+  const index = top.findIndex((line, at) => at <= MOST_TITLE_LINES && header.test(`${line}\n${top[at + 1] ?? ''}`));
+  return index < 0 ? undefined : filledLines(text).slice(index);
 }
 
-export const MAP_HEADER = /^type\s+\S+$/i;
-export const VOXEL_HEADER = /^voxel\s+\d/i;
-export const SCENARIO_HEADER = /^version\s+[\d.]+$/i;
+// Each is tested on two lines, because a title such as "Type A" or "Version 2" looks like the first.
+export const MAP_HEADER = /^type[ \t]+(octile\S*\n|\S+\n(height|width)\s)/i;
+export const VOXEL_HEADER = /^voxel[ \t]+\d/i;
+const VERSION_LINE = /^version[ \t]+[\d.]+\n/i;
+/** The second line names a voxel map, or is a row: a bucket, the map's name, and numbers. */
+const SCENARIO_HEADER = /^version[ \t]+[\d.]+\n(.*\.3dmap$|\d+\s+[^\d\s].*\s[\d.]+$|.*\.map\s)/i;
+export const SCENARIO_NAME = /\.(3d)?scen(ario)?(\.gz)?$/i;
+
+/** Nothing if the text is not a scenario. */
+export function scenarioLines(name: string, text: string): Line[] | undefined {
+  return fromHeader(text, SCENARIO_NAME.test(name) ? VERSION_LINE : SCENARIO_HEADER);
+}
 
 export function readMovingAiMap(lines: Line[]): MapReading {
   const end = lines.slice(0, 5).findIndex((line) => /^map$/i.test(line.text));
@@ -73,7 +83,8 @@ export function readMovingAiVoxels([header, ...lines]: Line[]): VoxelGrid {
   return grid;
 }
 
-export function readScenario([header, ...lines]: Line[]): QueryList {
+export function readScenario([header, ...rest]: Line[]): QueryList {
+  const lines = rest.filter(({ text }) => !text.startsWith('#'));
   if (Number(header.text.split(/\s+/)[1]) !== 1)
     throw new Error(`Scenarios of ${quoted(header.text)} cannot be read, only those of version 1.`);
   // A voxel scenario names its map on a line of its own.

@@ -1,6 +1,6 @@
 import { checkObject, checkOptions, checkPath, refuse } from '../grid/check.ts';
 import { resample } from '../planner/resample.ts';
-import type { Route } from '../planner/route.ts';
+import { checkRoute, type Route } from '../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time. */
 export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: number };
@@ -26,12 +26,17 @@ export interface NavPath {
   }[];
 }
 
+const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } for ROS 1';
+
 /** Each pose faces the next, and the last keeps its heading. A route with no path gives no poses. */
 export function toNavPath(route: Route, options: NavPathOptions): NavPath {
-  checkObject('route', route, 'a Route');
+  checkRoute(route);
   checkOptions('toNavPath', options, ['frameId', 'spacing', 'stamp']);
   const { frameId, spacing, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);
+  checkObject('stamp', stamp, STAMP);
+  const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, stamp.nanosec];
+  if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
   const points = spacing === undefined ? checkPath(route.path) : resample(route.path, spacing);
   const poses = points.map(({ x, y }, index) => {

@@ -1,5 +1,5 @@
 import { naming, readBytes, toText } from './files.ts';
-import { fromHeader, readScenario, SCENARIO_HEADER } from './moving-ai.ts';
+import { readScenario, SCENARIO_NAME, scenarioLines } from './moving-ai.ts';
 import { listed, messageOf, quoted, type Read } from './reading.ts';
 import { isNumeric, readTable, type TableRow } from './table.ts';
 
@@ -31,8 +31,8 @@ export async function readQueries(name: string, read: Read, dimensions: 2 | 3 = 
   const bytes = await readBytes(name, read);
   return naming(name, () => {
     const text = toText(bytes);
-    const scenario = fromHeader(text, SCENARIO_HEADER);
-    if (!scenario && /\.(3d)?scen(ario)?(\.gz)?$/i.test(name))
+    const scenario = scenarioLines(name, text);
+    if (!scenario && SCENARIO_NAME.test(name))
       throw new Error(
         'A scenario must begin with "version 1". Older ones without it have other columns, and cannot be read.',
       );
@@ -47,36 +47,58 @@ function columnNames(dimensions: number): string[] {
   return ['start', 'goal'].flatMap((end) => AXES.slice(0, dimensions).map((axis) => `${end}_${axis}`));
 }
 
+/** Mostly figures, or nothing else. A date or a time is no figure. */
+function isData({ cells }: TableRow, dimensions: number): boolean {
+  const figures = cells.filter((cell) => /^[+-]?[.,]?\d/.test(cell) && !/\d[-/:]\d/.test(cell));
+  return (
+    figures.length >= dimensions ||
+    cells
+      .join(' ')
+      .trim()
+      .split(/[\s;|]+/)
+      .every(isNumeric)
+  );
+}
+
+/** The index of the last row above the queries, or -1, and the columns that it names. */
+function findHeader(rows: TableRow[], dimensions: number): { headerAt: number; columns?: number[] } {
+  const count = 2 * dimensions;
+  const firstWhole = rows.findIndex(({ cells }) => cells.filter(isNumeric).length >= count);
+  for (const [headerAt, row] of (firstWhole < 0 ? rows : rows.slice(0, firstWhole)).entries()) {
+    const columns = findColumns(row, dimensions);
+    if (columns) return { headerAt, columns };
+  }
+  const firstData = rows.findIndex((row) => isData(row, dimensions));
+  if (firstData < 0) return { headerAt: rows.length - 1 };
+  const unclear = rows
+    .slice(0, firstData)
+    .find(
+      (row, at) =>
+        hintsAtOtherOrder(row) ||
+        (at === firstData - 1 && row.cells.length >= count && !isInPlainOrder(row, dimensions)),
+    );
+  if (!unclear) return { headerAt: firstData - 1 };
+  throw new Error(
+    `Line ${unclear.line} has the columns ${listed(unclear.cells.map(quoted))}. Name the coordinates ${columnNames(dimensions).join(', ')}.`,
+  );
+}
+
 function readQueryTable(text: string, dimensions: number): QueryList {
   const table = readTable(text);
   const count = 2 * dimensions;
-  const named = table.rows.findIndex((row) => findColumns(row, dimensions) !== undefined);
-  // Whatever comes before the first row that is mostly figures is a title or a header.
-  const firstData = table.rows.findIndex(
-    (row) => row.cells.filter((cell) => /^[+-]?[.,]?\d/.test(cell)).length >= dimensions,
-  );
-  const headerAt = named >= 0 && (firstData < 0 || named < firstData) ? named : firstData - 1;
-  const header = table.rows.at(headerAt < 0 ? table.rows.length : headerAt);
-  const columns = header && findColumns(header, dimensions);
-  if (firstData < 0 && !columns) return { isScenario: false, rows: [] };
-  if (!columns && header && header.cells.length >= count && !isInPlainOrder(header, dimensions)) {
-    throw new Error(
-      `Line ${header.line} has the columns ${listed(header.cells.map(quoted))}. Name the coordinates ${columnNames(dimensions).join(', ')}.`,
-    );
-  }
-  const nameColumn = columns ? header.cells.findIndex((cell) => /^(id|name|label)$/i.test(cell)) : -1;
+  const { headerAt, columns } = findHeader(table.rows, dimensions);
+  const header = headerAt < 0 ? [] : table.rows[headerAt].cells;
+  const nameColumn = columns ? header.findIndex((cell) => /^(id|name|label)$/i.test(cell)) : -1;
 
   const rows = table.rows.slice(headerAt + 1).flatMap(({ line, cells }): QueryRow[] => {
     const isRemark = cells[0].startsWith('#') && cells.filter(isNumeric).length < dimensions;
-    if (isRemark || cells.join().toLowerCase() === header?.cells.join().toLowerCase()) return [];
+    if (isRemark || cells.join().toLowerCase() === header.join().toLowerCase()) return [];
     try {
       if (/^(total|sum)s?:?$/i.test(cells[0])) throw new Error('This is a row of totals, not a query.');
       // Cells beyond the header mean that the row has slipped, as when a decimal comma is not quoted.
-      if (
-        columns ? cells.length > header.cells.length || cells.length <= Math.max(...columns) : cells.length !== count
-      ) {
+      if (columns ? cells.length > header.length || cells.length <= Math.max(...columns) : cells.length !== count) {
         throw new Error(
-          `Found ${cells.length} values, but expected ${columns ? header.cells.length : `${count}: ${columnNames(dimensions).join(', ')}`}.`,
+          `Found ${cells.length} values, but expected ${columns ? header.length : `${count}: ${columnNames(dimensions).join(', ')}`}.`,
         );
       }
       const values = (columns?.map((column) => cells[column]) ?? cells).map((cell) => table.toNumber(cell));
@@ -100,7 +122,7 @@ function endNames({ cells }: TableRow, axis: string): (string | undefined)[] {
   return cells.map((cell) => {
     const name = cell
       .toLowerCase()
-      .replace(/[([].*[)\]]/, '')
+      .replace(/[([][^()[\]]*[)\]]/g, '')
       .replace(/[^\p{L}\d]/gu, '')
       .replace(/^col(umn)?|col(umn)?$/, 'x')
       .replace(/^row|row$/, 'y');
@@ -120,6 +142,13 @@ function findColumns(row: TableRow, dimensions: number): number[] | undefined {
     }),
   );
   return columns.includes(-1) ? undefined : columns;
+}
+
+/** A header may take several lines, and any of them can say that the goal comes first, or y. */
+function hintsAtOtherOrder(row: TableRow): boolean {
+  const [xs, ys] = [endNames(row, 'x'), endNames(row, 'y')];
+  const first = xs[0] ?? row.cells[0].toLowerCase();
+  return row.cells.length > 1 && (END_NAMES[1].test(first) || (ys[0] !== undefined && xs.includes(ys[0])));
 }
 
 /** A header in other words is taken on trust if it runs x, y, x, y, and nothing in it says that the goal comes first. */

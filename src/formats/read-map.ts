@@ -10,13 +10,15 @@ import {
   MAP_HEADER,
   readMovingAiMap,
   readMovingAiVoxels,
-  SCENARIO_HEADER,
+  SCENARIO_NAME,
+  scenarioLines,
   VOXEL_HEADER,
 } from './moving-ai.ts';
 import type { MapOptions, MapReading, Read } from './reading.ts';
 import { fromOccupancyGrid, type OccupancyGrid, readRosMap } from './ros.ts';
 import { fromTiled } from './tiled/index.ts';
-import { embedLinks, parseTiledText } from './tiled/links.ts';
+import { embedLinks } from './tiled/links.ts';
+import { parseJsonOrTmx } from './tiled/tmx.ts';
 
 /** Reads a map of any known format, which it tells from the content. `read` supplies the file and those that it links to. */
 export async function readMap(name: string, read: Read, options: MapOptions = {}): Promise<MapReading> {
@@ -65,7 +67,7 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
   if (/\.ya?ml(\.gz)?$/i.test(name) || (!isPlain && /^(image|resolution)\s*:/m.test(text.slice(0, 4096))))
     return readRosMap(name, text, read, options);
   if (isPlain ? /^\s*(\[\s*[["]|{\s*"|<\?xml)/.test(text) : /^\s*[<[{]/.test(text)) {
-    const json = parseTiledText(text) as object;
+    const json = parseJsonOrTmx(text) as object;
     if (Array.isArray(json)) return plain('A matrix', readJsonMatrix(json));
     if ('layerInstances' in json || 'defs' in json) return readLdtk(name, json, read, options);
     if ('info' in json) return fromOccupancyGrid(json as OccupancyGrid, options);
@@ -77,7 +79,7 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
     return fromTiled(json, options);
   }
   if (isVoxelMap(bytes)) throw new Error('This is a 3D map. The library reads it with readVoxelMap or loadVoxelMap.');
-  if (fromHeader(text, SCENARIO_HEADER))
+  if (SCENARIO_NAME.test(name) || scenarioLines(name, text))
     throw new Error('This is a scenario, a list of queries. Open the map that goes with it.');
   const lines = fromHeader(text, MAP_HEADER);
   return lines

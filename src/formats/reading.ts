@@ -8,8 +8,6 @@ export interface MapReading {
   notes: string[];
   /** ROS maps: 1 for each cell of unknown space, row by row. */
   unknown?: Uint8Array;
-  /** ROS maps: y points up, so pictures draw row 0 at the bottom. */
-  yUp?: boolean;
 }
 
 export interface RosOptions {

@@ -162,14 +162,16 @@ function fromOccupancy(
     else if (value > 0 && value < 100) gradedCount++;
     return (value === UNKNOWN ? unknownIs === 'blocked' : value >= threshold) ? Infinity : 1;
   };
-  const grid = Grid.fromCosts(width, height, cost, frame);
+  const grid = Grid.fromCosts(width, height, cost, { ...frame, yUp: true });
+  const cellCount = (count: number): string => `${count} cell${count === 1 ? '' : 's'}`;
   const notes: string[] = [];
-  if (unknownCount > 0) notes.push(`${unknownCount} cells are unknown, and count as ${unknownIs} (option: unknown).`);
+  if (unknownCount > 0)
+    notes.push(`Unknown space, ${cellCount(unknownCount)}, counts as ${unknownIs} (option: unknown).`);
   if (gradedCount > 0)
     notes.push(
-      `${gradedCount} cells have an occupancy from 1 to 99. From ${threshold} up they are walls, and below that free (option: threshold).`,
+      `The occupancy is from 1 to 99 in ${cellCount(gradedCount)}. From ${threshold} up it is wall, and below that free (option: threshold).`,
     );
   if (grid.rotation !== 0)
     notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
-  return { grid, notes, unknown, yUp: true };
+  return { grid, notes, unknown };
 }

@@ -4,7 +4,7 @@ import { quoted } from './reading.ts';
 
 export interface TableRow {
   line: number;
-  /** Trimmed, and with no empty cells at the end. */
+  /** Trimmed, with no empty cells at the end, and without the empty columns to the left of the table. */
   cells: string[];
 }
 
@@ -18,6 +18,7 @@ export interface Table {
 /** On a tie the earlier one wins, since a comma may be a decimal mark. */
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_LINES = 60;
+const SAMPLE_LETTERS = 500_000;
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 /** 1,234 or 1.234: a fraction to some, and over a thousand to others. */
 const GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
@@ -26,17 +27,26 @@ export function isNumeric(cell: string): boolean {
   return NUMBER.test(cell);
 }
 
-export function readTable(text: string): Table {
+/** A number or a truth value. */
+export function isValue(cell: string): boolean {
+  return isNumeric(cell) || /^(true|false)$/i.test(cell);
+}
+
+/** Told of the table's size so far after every row, so that it can refuse one that is too large before all is read. */
+type SizeCheck = (columns: number, rows: number) => void;
+
+export function readTable(text: string, checkSize?: SizeCheck): Table {
   const lines = text.replace(/\r\n?/g, '\n').replaceAll('−', '-');
-  const sample = lines.split('\n', SAMPLE_LINES).join('\n');
+  const sample = lines.slice(0, SAMPLE_LETTERS).split('\n', SAMPLE_LINES).join('\n');
   const scores = SEPARATORS.map(
     (separator) =>
-      split(sample, separator)
+      split(sample, separator, checkSize)
         .flatMap((row) => row.cells)
-        .filter((cell) => isNumeric(cell) || /^(true|false)$/i.test(cell)).length,
+        .filter(isValue).length,
   );
   const separator = SEPARATORS[scores.indexOf(Math.max(...scores))];
-  const rows = split(lines, separator);
+  const rows = split(lines, separator, checkSize);
+  dropEmptyColumns(rows);
   const proves = (mark: string): boolean =>
     rows.some((row) => row.cells.some((cell) => cell.includes(mark) && isNumeric(cell) && !GROUPED.test(cell)));
   const [commas, points] = [proves(','), proves('.')];
@@ -55,21 +65,36 @@ export function readTable(text: string): Table {
   };
 }
 
-function split(text: string, separator: string): TableRow[] {
-  const source = separator === ' ' ? text.replace(/^[ \t]+/gm, '').replace(/[ \t]+/g, ' ') : text;
-  const { data, errors } = Papa.parse<string[]>(source, { delimiter: separator, newline: '\n' });
-  // A quote that is never closed would swallow every row after it.
-  const records =
-    errors.length > 0
-      ? source.split('\n').map((line) => Papa.parse<string[]>(line, { delimiter: separator }).data.at(0) ?? [])
-      : data;
-  const rows: TableRow[] = [];
+function split(text: string, delimiter: string, checkSize: SizeCheck | undefined): TableRow[] {
+  const source = delimiter === ' ' ? text.replace(/^[ \t]+/gm, '').replace(/[ \t]+/g, ' ') : text;
+  let rows: TableRow[] = [];
   let line = 1;
-  for (const record of records) {
+  const add = (record: string[]): void => {
     const cells = record.map((cell) => cell.trim());
     while (cells.at(-1) === '') cells.pop();
     if (cells.length > 0) rows.push({ line, cells });
+    checkSize?.(cells.length, rows.length);
     line += record.join('').split('\n').length;
-  }
+  };
+  const faults: Papa.ParseError[] = [];
+  Papa.parse<string[]>(source, {
+    delimiter,
+    newline: '\n',
+    step({ data, errors }) {
+      faults.push(...errors.slice(0, 1));
+      add(data);
+    },
+  });
+  if (faults.length === 0) return rows;
+  // A quote that is never closed would swallow every row after it.
+  [rows, line] = [[], 1];
+  for (const single of source.split('\n')) add(Papa.parse<string[]>(single, { delimiter }).data.at(0) ?? []);
   return rows;
+}
+
+/** A table need not begin in a sheet's first column, even if its title does. */
+function dropEmptyColumns(rows: TableRow[]): void {
+  const indentOf = ({ cells }: TableRow): number => cells.findIndex((cell) => cell !== '');
+  const indent = rows.reduce((least, row) => (row.cells.length > 1 ? Math.min(least, indentOf(row)) : least), Infinity);
+  for (const row of rows) row.cells.splice(0, Math.min(indent, indentOf(row)));
 }

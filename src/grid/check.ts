@@ -5,6 +5,7 @@ function show(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'function') return 'a function';
   if (Array.isArray(value)) return `an array of ${value.length}`;
+  if (value instanceof Promise) return 'a promise (await it)';
   if (typeof value === 'object' && value !== null) return `{ ${Object.keys(value).slice(0, 6).join(', ')} }`;
   return String(value);
 }
@@ -67,7 +68,7 @@ export function checkPath(path: readonly Point[]): Point[] {
 }
 
 export function checkOptions(owner: string, options: object, known: readonly string[]): void {
-  checkObject(`The options of ${owner}`, options, 'an object');
+  checkObject(`${owner}'s options`, options, `an object { ${known.join(', ')} }`);
   for (const [key, value] of Object.entries(options)) {
     if (value === undefined || known.includes(key)) continue;
     const offer = known.length > 0 ? `It takes ${known.join(', ')}.` : 'It takes none.';

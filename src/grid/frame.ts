@@ -9,6 +9,8 @@ export interface Frame {
   origin?: Point;
   /** The turn about `origin` in radians, +x towards +y. Default 0. */
   rotation?: number;
+  /** Pictures draw row 0 at the bottom, as for a ROS map. It changes no coordinate. Default `false`. */
+  yUp?: boolean;
 }
 
 /** Further than this many cells from zero, a double no longer resolves a millionth of a cell. */
@@ -25,7 +27,7 @@ export class Transform {
   private readonly noise: number;
 
   constructor(frame: Frame) {
-    checkOptions('The frame', frame, ['cellSize', 'origin', 'rotation']);
+    checkOptions('The frame', frame, ['cellSize', 'origin', 'rotation', 'yUp']);
     const { cellSize = 1, origin = { x: 0, y: 0 }, rotation = 0 } = frame;
     if (!(typeof cellSize === 'number' && cellSize >= 1e-100 && cellSize <= 1e100)) {
       refuse('cellSize', 'a number from 1e-100 to 1e100', cellSize);

@@ -4,8 +4,8 @@ import { type Frame, Transform } from './frame.ts';
 import type { Cell, Point } from './point.ts';
 import { walkCells } from './walk.ts';
 
-const LONGEST_SIDE = 16384;
-const MOST_CELLS = 2 ** 27;
+export const LONGEST_SIDE = 16384;
+export const MOST_CELLS = 2 ** 27;
 
 /** Throws unless a grid of this size can be made. Readers call it before they take any memory. */
 export function checkSize(width: number, height: number): void {
@@ -25,6 +25,7 @@ export class Grid {
   readonly cellSize: number;
   readonly origin: Point;
   readonly rotation: number;
+  readonly yUp: boolean;
   /** @internal */
   readonly cells: Cells;
   /** @internal */
@@ -39,6 +40,7 @@ export class Grid {
     this.cellSize = this.transform.cellSize;
     this.origin = this.transform.origin;
     this.rotation = this.transform.rotation;
+    this.yUp = checkBoolean('yUp', frame.yUp ?? false);
     this.cells = new Cells(width, height);
   }
 

@@ -30,6 +30,8 @@ export class PathQueue {
     if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
     const sliced = search as SlicedSearch<R>;
     const { signal } = options;
+    if (signal !== undefined && typeof (signal as Partial<Signal> | null)?.addEventListener !== 'function')
+      refuse('signal', 'an AbortSignal, such as controller.signal', signal);
     return new Promise<R>((resolve, reject) => {
       const leave = (): void => {
         this.jobs.delete(job);

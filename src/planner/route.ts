@@ -1,3 +1,4 @@
+import { refuse } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 
 /** Why there is no path. Of those that apply, the first is given. */
@@ -22,6 +23,11 @@ export type Route<P = Point> = {
   algorithm: string;
   stats: Stats;
 } & ({ status: 'found' | 'partial'; goalIndex: number } | { status: 'no-path'; reason: NoPathReason });
+
+export function checkRoute(route: Route): Route {
+  const hasPath = Array.isArray((route as Partial<Route> | null | undefined)?.path);
+  return hasPath ? route : refuse('route', 'the whole result of findPath, not only its path', route);
+}
 
 /** A copy of the counts so far. */
 export function statsOf({ expansions, sightChecks }: Stats): Stats {

@@ -1,5 +1,5 @@
 // The file format is described in docs/prepared.md.
-import type { Index, IndexArray } from '../algorithms/algorithm.ts';
+import type { Index, IndexArray, PathAlgorithm } from '../algorithms/algorithm.ts';
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { refuse } from '../grid/check.ts';
 import type { Frame } from '../grid/frame.ts';
@@ -25,11 +25,11 @@ interface Header {
 /** One buffer with the grid, the planner's options and whatever is prepared. */
 export function savePlanner(planner: Planner): Uint8Array {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
-  const { width, height, cellSize, origin, rotation, cells } = planner.grid;
+  const { width, height, cellSize, origin, rotation, yUp, cells } = planner.grid;
   const { algorithm, ...options } = planner.agent.options;
   const index = planner.currentIndex;
   const header: Header = {
-    grid: { width, height, frame: { cellSize, origin, rotation }, hasCosts: cells.costs !== undefined },
+    grid: { width, height, frame: { cellSize, origin, rotation, yUp }, hasCosts: cells.costs !== undefined },
     options: {
       ...options,
       algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options },
@@ -108,16 +108,17 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
     for (let cell = 0; cell < costs.length; cell++) checkCost(cell % width, (cell / width) | 0, costs[cell]);
   }
 
-  const factory =
-    options.algorithm && (algorithms[options.algorithm.name] as (options: object) => PlannerOptions['algorithm']);
-  const planner = new Planner(grid, {
-    ...options,
-    algorithm: options.algorithm && factory?.(options.algorithm.options),
-  });
+  const planner = new Planner(grid, { ...options, algorithm: options.algorithm && makeAlgorithm(options.algorithm) });
   if (index?.version === INDEX_VERSION)
     planner.useIndex({ kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
   if (index && !planner.prepared) planner.prepare();
   return planner;
+}
+
+function makeAlgorithm({ name, options }: NonNullable<Header['options']['algorithm']>): PathAlgorithm {
+  if (!Object.hasOwn(algorithms, name))
+    throw new Error(`there is no algorithm ${JSON.stringify(name)}. A newer anyangle may have it.`);
+  return (algorithms[name] as (options: object) => PathAlgorithm)(options);
 }
 
 /** Every section starts at a multiple of eight, so that any typed array can be laid over it. */

@@ -1,4 +1,4 @@
-import { checkArray, checkInteger, checkObject, checkOptions, checkPoint, refuse } from '../grid/check.ts';
+import { checkArray, checkInteger, checkOptions, checkPoint, refuse } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import { Planner } from '../planner/planner.ts';
 import { type Goal, type QueryOptions, readQuery } from '../planner/query.ts';
@@ -39,6 +39,7 @@ export class PlannerPool {
   private closed = false;
 
   private constructor(planner: Planner, workers: number) {
+    if (typeof workers !== 'number') throw new TypeError('Make a pool with await PlannerPool.create(planner).');
     this.planner = planner;
     this.mirror = new Mirror(planner);
     this.seats = Array.from({ length: workers }, () => ({}));
@@ -63,8 +64,9 @@ export class PlannerPool {
   }
 
   /** The routes are in the order of the queries. */
-  async findPaths(queries: readonly PathQuery[]): Promise<Route[]> {
-    checkArray('queries', queries, 'an array of { start, goal }');
+  async findPaths(queries: readonly PathQuery[], ...misplaced: never[]): Promise<Route[]> {
+    checkArray('queries', queries, 'an array of { start, goal, options }');
+    if (misplaced.length > 0) throw new TypeError('findPaths takes options in each query: { start, goal, options }.');
     const copies = queries.map((query) => this.copyOf(query));
     const jobs: Promise<Route[]>[] = [];
     // Jobs shrink towards the end, so that the workers finish together.
@@ -84,7 +86,7 @@ export class PlannerPool {
 
   /** Mistakes are found here, where the stack still shows the caller. */
   private copyOf(query: PathQuery): PathQuery {
-    checkObject('A query', query, '{ start, goal }');
+    checkOptions('A query', query, ['start', 'goal', 'options']);
     const start = checkPoint('start', query.start);
     const { given, isList } = readQuery(this.planner.agent, query.goal, query.options);
     return { start, goal: isList ? given : given[0], options: query.options && { ...query.options } };

@@ -2,13 +2,13 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { once } from 'node:events';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import sirv from 'sirv';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { DEMOS } from '../../playground/model/demos.ts';
 import { Run } from '../../playground/model/run.ts';
 import { corpus } from '../corpus/folder.js';
-import { folderWith } from '../support/cli.js';
+import { commandIn, folderWith } from '../support/cli.js';
 import { CELLS, pgm, rosYaml, tmx, tmxLayer } from '../support/files.js';
 import { launch, play } from './browser.js';
 
@@ -318,4 +318,33 @@ test.runIf(process.env.CORPUS)('a 768 × 768 map zooms, pans, plays and scrubs',
     await eventually(async () => pictures.has(await picture(1))).toBe(false);
     pictures.add(await picture(1));
   }
+});
+
+test('Back returns to the place in the lesson, and Space plays after a click', async () => {
+  await open();
+  await press('Learn');
+  const button = page.getByRole('button', { name: 'Open in Race' }).nth(5);
+  await button.scrollIntoViewIfNeeded();
+  const place = await page.evaluate(() => scrollY);
+  await button.click();
+  await ready();
+  await page.getByRole('button', { name: /^Reset/ }).click();
+  await page.keyboard.press('Space');
+  await eventually(() => figure(0, 'expansions')).not.toBe('0');
+  await page.goBack();
+  await page.waitForSelector('.learn');
+  await eventually(() => page.evaluate(() => scrollY)).toBe(place);
+  expect(place).toBeGreaterThan(1000);
+});
+
+test('a saved planner is served with its radius, and the ends make room for a larger one', async () => {
+  commandIn(folder)(`prepare ${resolve('examples/maps/office.yaml')} --radius 0.1 --out office.anyangle`);
+  const served = await play([join(folder, 'office.anyangle')]);
+  onTestFinished(() => served.stop());
+  await open(served.url);
+  await eventually(() => page.getByLabel('Radius').inputValue()).toBe('0.1');
+  await page.getByLabel('Radius').fill('0.22');
+  await page.keyboard.press('Tab');
+  await ready();
+  await eventually(() => pane(0).locator('.sentence').textContent()).toMatch(/^Found a path/);
 });

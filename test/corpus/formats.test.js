@@ -7,7 +7,7 @@ import { readMap, readQueries } from 'anyangle/formats';
 import { loadMap, loadVoxelMap } from 'anyangle/node';
 import { expect, test } from 'vitest';
 import { decodeImage } from '../../src/formats/images/index.ts';
-import { parseTiledText } from '../../src/formats/tiled/links.ts';
+import { parseJsonOrTmx } from '../../src/formats/tiled/tmx.ts';
 import { flattenLayers, forEachTile } from '../../src/formats/tiled/layers.ts';
 import { TiledMap } from '../../src/formats/tiled/schema.ts';
 import { parse } from '../../src/formats/reading.ts';
@@ -71,7 +71,7 @@ test.each(samples('ros'))('%s', async (_, expected, path) => {
 });
 
 test.each(samples('tiled'))('%s', async (_, expected, path) => {
-  const flat = flattenLayers(parse(TiledMap, parseTiledText(readFileSync(path, 'utf8')), 'The map'));
+  const flat = flattenLayers(parse(TiledMap, parseJsonOrTmx(readFileSync(path, 'utf8')), 'The map'));
   expect(
     flat.filter((layer) => !layer.holdsTiles).map((layer) => ({ path: layer.path, objects: layer.objects.length })),
   ).toEqual(expected.objectLayers);

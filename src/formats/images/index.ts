@@ -10,7 +10,7 @@ export function decodeImage(bytes: Uint8Array): GreyImage | undefined {
   const start = String.fromCharCode(...bytes.subarray(0, 10));
   if (start.startsWith('\x89PNG')) return decodePng(bytes);
   if (start.startsWith('BM') && start.includes('\0')) return decodeBmp(bytes);
-  if (/^P[1-7][\s#]/.test(start)) return decodePgm(bytes);
+  if (/^P[1-7](#|\s+([\d#]|$|WIDTH))/.test(start)) return decodePgm(bytes);
   if (start.startsWith('\xef\xbb\xbfP2')) return decodePgm(bytes.subarray(3));
   if (/^(\xff\xd8\xff|GIF8|RIFF|II\*|MM.\*)/.test(start))
     throw new Error('JPEG, GIF, WebP and TIFF images cannot be read. Save it as PNG.');

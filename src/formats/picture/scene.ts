@@ -2,7 +2,7 @@
 import { checkAtLeast, checkOptions, checkPath, refuse } from '../../grid/check.ts';
 import { Grid } from '../../grid/grid.ts';
 import type { Point } from '../../grid/point.ts';
-import type { Route } from '../../planner/route.ts';
+import { checkRoute, type Route } from '../../planner/route.ts';
 import type { MapReading } from '../reading.ts';
 
 export interface PictureOptions {
@@ -35,7 +35,7 @@ export class Scene {
   constructor(map: Grid | MapReading, routes: Route | readonly Route[], options: PictureOptions) {
     checkOptions('A picture', options, ['radius']);
     this.map = map instanceof Grid ? { grid: map } : { ...map };
-    const { grid, yUp } = this.map;
+    const { grid } = this.map;
     if (!(grid instanceof Grid)) refuse('map', 'a Grid, or the result of a reader', map);
     grid.cells.measureCosts();
     this.grid = grid;
@@ -43,11 +43,11 @@ export class Scene {
     this.scale = Math.max(1, Math.min(48, Math.round(SIDE / Math.max(grid.width, grid.height))));
     const place = (point: Point): Point => {
       const { x, y } = grid.transform.toCells(point);
-      return { x, y: yUp ? grid.height - y : y };
+      return { x, y: grid.yUp ? grid.height - y : y };
     };
     this.paths = [routes]
       .flat()
-      .map((route) => checkPath(route.path).map(place))
+      .map((route) => checkPath(checkRoute(route).path).map(place))
       .filter((path) => path.length > 0);
   }
 
@@ -58,7 +58,7 @@ export class Scene {
 
   colorAt(col: number, line: number): string {
     const { cells, width, height } = this.grid;
-    const row = this.map.yUp ? height - 1 - line : line;
+    const row = this.grid.yUp ? height - 1 - line : line;
     const wall = cells.walls.bit(col, row);
     if (this.map.unknown?.[row * width + col]) return wall ? UNKNOWN_WALL : UNKNOWN_GROUND;
     if (wall) return WALL;

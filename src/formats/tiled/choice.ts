@@ -4,15 +4,16 @@ import { isNamed } from '../names.ts';
 import { listed, messageOf, quoted, type TiledOptions } from '../reading.ts';
 import { type FlatLayer, TILE_ID } from './layers.ts';
 import { isTrue, type Shape } from './schema.ts';
-import type { Tile } from './tiles.ts';
+import { type Tile, tileIdOf, type Traits, traitsOf } from './tiles.ts';
 
 export interface WallChoice {
   layers: FlatLayer[];
   /** Is the whole of this tile a wall? */
   blocks(id: number): boolean;
-  /** The shapes drawn on tiles are walls. */
-  shapes: boolean;
-  blocksObject(object: Shape): boolean;
+  /** Are the shapes drawn on this layer's tiles walls? */
+  hasShapes(layer: FlatLayer): boolean;
+  /** Is the whole of this object a wall? */
+  blocksObject(object: Shape, layer: FlatLayer): boolean;
   notes: string[];
 }
 
@@ -37,20 +38,17 @@ export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, opti
     return named ? wholeLayers(named) : evidentWalls(all, tileOf, options.costProperty !== undefined);
   }
 
-  if (
-    property !== undefined &&
-    !all.some(({ used, objects }) =>
-      [...objects, ...Array.from(used, tileOf)].some(({ properties }) => properties.has(property)),
-    )
-  ) {
+  const hasProperty = (layer: FlatLayer): boolean =>
+    contentsOf([layer], tileOf).some(({ properties }) => properties.has(property ?? ''));
+  if (property !== undefined && !(named?.some(hasProperty) === true || all.some(hasProperty))) {
     throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, tileOf)}`);
   }
   const blocks = (id: number): boolean =>
     ids.has(id) || (property !== undefined && isTrue(tileOf(id).properties.get(property)));
-  const isMarked = ({ gid = 0, properties, template }: Shape): boolean =>
-    (property !== undefined && isTrue(properties.get(property))) || (gid > 0 && !template && blocks(gid & TILE_ID));
-  const holds = ({ used, objects }: FlatLayer): boolean =>
-    objects.some(isMarked) || [...used].some((id) => blocks(id) || (shapes && tileOf(id).shapes.length > 0));
+  const isMarked = (object: Shape): boolean =>
+    ids.has(tileIdOf(object)) || (property !== undefined && isTrue(traitsOf(object, tileOf).properties.get(property)));
+  const holds = (layer: FlatLayer): boolean =>
+    layer.objects.some(isMarked) || [...layer.used].some(blocks) || (shapes && hasShapes([layer], tileOf));
   const holding = (named ?? all).filter(holds);
   const overhead =
     named || tiles
@@ -80,16 +78,34 @@ export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, opti
   ) {
     notes.push('Other tiles have collision shapes, which do not block (option: shapes).');
   }
-  return { layers, blocks, shapes, blocksObject: named ? () => true : isMarked, notes };
+  return { layers, blocks, hasShapes: () => shapes, blocksObject: named ? () => true : isMarked, notes };
 }
 
 function wholeLayers(layers: FlatLayer[]): WallChoice {
   return {
     layers,
     blocks: () => true,
-    shapes: false,
+    hasShapes: () => false,
     blocksObject: () => true,
     notes: [`Walls are everything on these layers: ${pathsOf(layers)}.`],
+  };
+}
+
+const hasWallProperty = ({ properties }: Traits): boolean =>
+  [...properties].some(([name, value]) => WALL_PROPERTY.test(name) && isTrue(value));
+const isMarkedAsWall = (traits: Traits): boolean => hasWallProperty(traits) || traits.shapes.length > 0;
+
+/** Whole layers, and the objects on other layers that say themselves that they are in the way. */
+function withObjects(whole: FlatLayer[], others: FlatLayer[], tileOf: (id: number) => Tile): WallChoice {
+  const { notes } = wholeLayers(whole);
+  if (others.length > 0)
+    notes.push(`So are the objects with a wall property or collision shapes on ${pathsOf(others)}.`);
+  return {
+    layers: [...whole, ...others],
+    blocks: () => true,
+    hasShapes: (layer) => others.includes(layer),
+    blocksObject: (object, layer) => whole.includes(layer) || hasWallProperty(traitsOf(object, tileOf)),
+    notes,
   };
 }
 
@@ -112,11 +128,12 @@ function evidentWalls(all: FlatLayer[], tileOf: (id: number) => Tile, hasCosts: 
     const choice = wholeLayers(flagged);
     return {
       ...choice,
-      notes: [...choice.notes, `A tileset could not be checked for other walls. ${messageOf(cause)}`],
+      notes: [...choice.notes, `A linked file could not be checked for other walls. ${messageOf(cause)}`],
     };
   }
   const shaped = hasShapes(others, tileOf);
-  if (flagged.length > 0 && properties.length === 0 && !shaped) return wholeLayers(flagged);
+  const marked = others.filter((layer) => contentsOf([layer], tileOf).some(isMarkedAsWall));
+  if (flagged.length > 0 && !marked.some((layer) => layer.holdsTiles)) return withObjects(flagged, marked, tileOf);
   if (flagged.length === 0 && properties.length === 1) return chooseWalls(all, tileOf, { property: properties[0] });
   if (flagged.length === 0 && properties.length === 0 && shaped) return chooseWalls(all, tileOf, { shapes: true });
   if (flagged.length === 0 && properties.length === 0 && hasCosts && !all.some(({ name }) => /wall/i.test(name))) {
@@ -149,11 +166,19 @@ function layersCalled(all: FlatLayer[], name: string): FlatLayer[] {
   return matches;
 }
 
+/** Each kind of tile on the layers, and each object. */
+function contentsOf(layers: FlatLayer[], tileOf: (id: number) => Tile): Traits[] {
+  return layers.flatMap(({ used, objects }) => [
+    ...Array.from(used, tileOf),
+    ...objects.map((object) => traitsOf(object, tileOf)),
+  ]);
+}
+
 function trueProperties(layers: FlatLayer[], tileOf: (id: number) => Tile): string[] {
-  const entries = layers.flatMap(({ used }) => [...used].flatMap((id) => [...tileOf(id).properties]));
+  const entries = contentsOf(layers, tileOf).flatMap(({ properties }) => [...properties]);
   return [...new Set(entries.filter(([, value]) => isTrue(value)).map(([name]) => name))];
 }
 
 function hasShapes(layers: FlatLayer[], tileOf: (id: number) => Tile): boolean {
-  return layers.some(({ used }) => [...used].some((id) => tileOf(id).shapes.length > 0));
+  return contentsOf(layers, tileOf).some(({ shapes }) => shapes.length > 0);
 }

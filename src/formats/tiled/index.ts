@@ -6,8 +6,8 @@ import { type MapReading, parse, quoted, type TiledOptions } from '../reading.ts
 import { chooseWalls, notEvident, type WallChoice } from './choice.ts';
 import { extentOf, type FlatLayer, flattenLayers, forEachTile, TILE_ID } from './layers.ts';
 import { TiledMap } from './schema.ts';
-import { coverCells, type Outline, outlineOf, placeOnTile } from './shapes.ts';
-import { type Tile, tileFinder, tilesetOf, unreadLink } from './tiles.ts';
+import { coverCells, type Outline, outlineOf, placeOnObject, placeOnTile } from './shapes.ts';
+import { type Tile, tileFinder, tileIdOf, tilesetOf, traitsOf } from './tiles.ts';
 
 /** A grid in pixels from a Tiled map in JSON. Its tilesets must be embedded if the walls depend on them; `readMap` follows links. */
 export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading {
@@ -27,7 +27,15 @@ export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading
   const { grid, notes } = painter;
   const guessed = options.layer === undefined && options.property === undefined && !options.tiles && !options.shapes;
   if (guessed && grid.cells.walls.countFree() === 0) throw notEvident(layers, tileOf);
-  return { grid, notes: [...choice.notes, ...notes] };
+  return { grid, notes: [...choice.notes, ...notes, ...(options.costProperty === undefined ? unusedCosts(map) : [])] };
+}
+
+function unusedCosts({ tilesets }: TiledMap): string[] {
+  const names = tilesets.flatMap(({ tiles }) =>
+    [...tiles.values()].flatMap(({ properties }) => [...properties.keys()]),
+  );
+  const name = names.find((candidate) => /cost/i.test(candidate));
+  return name ? [`Some tiles have the property ${quoted(name)}, but every cell costs 1 (option: costProperty).`] : [];
 }
 
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
@@ -78,12 +86,13 @@ class Painter {
 
   paintWalls(layer: FlatLayer, choice: WallChoice): void {
     const { map, isometric } = this;
+    const hasShapes = choice.hasShapes(layer);
     const block = (col: number, row: number): void => {
       this.grid.cells.setWall(col, row, true);
     };
     forEachTile(layer, (flagged, x, y) => {
       const id = flagged & TILE_ID;
-      const shapes = choice.shapes ? this.tileOf(id).shapes : [];
+      const shapes = hasShapes ? this.tileOf(id).shapes : [];
       // An isometric tile's shapes are drawn in screen space, so there any shape blocks the whole tile.
       if (choice.blocks(id) || (isometric && shapes.length > 0)) this.coverTile(layer, x, y, block);
       for (const shape of isometric ? [] : shapes) {
@@ -91,13 +100,19 @@ class Painter {
         this.cover(layer, outlineOf(shape), (point) => placeOnTile(point, this.tileOf(id), flagged, bottomLeft), block);
       }
     });
-    for (const object of layer.objects.filter((candidate) => choice.blocksObject(candidate))) {
-      if (object.template !== undefined) throw unreadLink('template', object.template, object.problem);
-      const stated =
-        object.objectalignment ?? (object.gid ? tilesetOf(map, object.gid & TILE_ID)?.objectalignment : 'topleft');
+    for (const object of layer.objects) {
+      const id = tileIdOf(object);
+      const { shapes = [] } = hasShapes ? traitsOf(object, this.tileOf) : {};
+      const isWhole = choice.blocksObject(object, layer) || (isometric && shapes.length > 0);
+      if (!isWhole && shapes.length === 0) continue;
+      const stated = id > 0 ? tilesetOf(map, id)?.objectalignment : 'topleft';
       const alignment = stated && stated !== 'unspecified' ? stated : isometric ? 'bottom' : 'bottomleft';
+      const box = outlineOf(object, alignment);
       const unit = isometric ? map.tileheight : 1;
-      this.cover(layer, outlineOf(object, alignment), ({ x, y }) => ({ x: x / unit, y: y / unit }), block);
+      if (isWhole) this.cover(layer, box, ({ x, y }) => ({ x: x / unit, y: y / unit }), block);
+      else if (box)
+        for (const shape of shapes)
+          this.cover(layer, outlineOf(shape), (point) => placeOnObject(point, this.tileOf(id), object, box), block);
     }
   }
 

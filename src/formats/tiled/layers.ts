@@ -120,8 +120,10 @@ function decodeTiles(data: string | unknown[], compression: Layer['compression']
     if (stray >= 0) throw new Error(`Its tile number ${stray + 1} is not a tile id.`);
     return Uint32Array.from(data as number[]);
   }
-  if (!/^[\sA-Za-z\d+/]*[=\s]*$/.test(data)) throw new Error('Its base64 data is damaged.');
-  const packed = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+  const packed = Uint8Array.from(
+    naming('Its base64 data is damaged', () => atob(data)),
+    (letter) => letter.charCodeAt(0),
+  );
   const bytes = compression ? unpack(compression, packed, 4 * count) : packed;
   if (bytes.length !== 4 * count)
     throw new Error(`It has ${Math.floor(bytes.length / 4)} tiles, but its size calls for ${count}.`);

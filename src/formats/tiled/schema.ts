@@ -39,8 +39,6 @@ export const Shape = v.object({
   /** Still set if the template could not be read, and then `problem` says why. */
   template: v.optional(v.string()),
   problem: v.optional(v.string()),
-  /** From the tileset of a template's tile. */
-  objectalignment: v.optional(v.string()),
 });
 
 const Data = v.union([v.string(), v.custom<unknown[]>(Array.isArray)]);

@@ -60,6 +60,14 @@ export function placeOnTile(point: Point, tile: Tile, flags: number, bottomLeft:
   };
 }
 
+/** Moves a point of a tile's image into the box of an object that shows it, however that is stretched and turned. */
+export function placeOnObject(point: Point, tile: Tile, { gid = 0 }: Shape, box: Outline): Point {
+  const [topLeft, topRight, bottomRight, bottomLeft] = box.points;
+  const across = ((gid & FLIPPED_ACROSS ? tile.width - point.x : point.x) + tile.offset.x) / tile.width;
+  const down = ((gid & FLIPPED_UP ? tile.height - point.y : point.y) + tile.offset.y) / tile.height;
+  return lerp(lerp(topLeft, topRight, across), lerp(bottomLeft, bottomRight, across), down);
+}
+
 /** Visits every cell that an outline in cell units overlaps. Cells may come twice. */
 export function coverCells(grid: Grid, { points, closed }: Outline, visit: (col: number, row: number) => void): void {
   const edges = points.map((point, index) => [points.at(index - 1) ?? point, point]).slice(closed ? 0 : 1);

@@ -1,11 +1,16 @@
 import type { Point } from '../../grid/point.ts';
 import { quoted } from '../reading.ts';
+import { TILE_ID } from './layers.ts';
 import type { Shape, TiledMap, Tileset } from './schema.ts';
 
-export interface Tile {
+/** What can mark a tile or an object as a wall. */
+export interface Traits {
   properties: Map<string, unknown>;
   /** In pixels from the top-left of the tile's image. */
   shapes: Shape[];
+}
+
+export interface Tile extends Traits {
   width: number;
   height: number;
   offset: Point;
@@ -23,11 +28,24 @@ export function tilesetOf(map: TiledMap, id: number): Tileset | undefined {
   return tileset;
 }
 
-export function unreadLink(kind: string, link: string, problem: string | undefined): Error {
+function unreadLink(kind: string, link: string, problem: string | undefined): Error {
   return new Error(
     problem ??
       `The ${kind} ${quoted(link)} is in a file of its own. Embed it in the map, or use readMap, which follows links.`,
   );
+}
+
+/** The id of the tile that an object shows, or 0. */
+export function tileIdOf({ gid = 0, template, problem }: Shape): number {
+  if (template !== undefined) throw unreadLink('template', template, problem);
+  return gid & TILE_ID;
+}
+
+/** An object has its tile's shapes, and those of its tile's properties that it does not set itself. */
+export function traitsOf(object: Shape, tileOf: (id: number) => Tile): Traits {
+  const id = tileIdOf(object);
+  const { properties = [], shapes = [] } = id > 0 ? tileOf(id) : {};
+  return { properties: new Map([...properties, ...object.properties]), shapes };
 }
 
 /** Looks tiles up by id, each only once. */

@@ -1,5 +1,6 @@
 // Rewrites Tiled's XML (maps, tilesets and templates) in the shape of its JSON, so that one reader serves both.
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { parseJson } from '../files.ts';
 
 type Fields = Record<string, unknown>;
 type XmlNode = Record<string, XmlNode[] | undefined> & { ':@'?: Record<string, string>; '#text'?: string };
@@ -14,7 +15,13 @@ interface Element {
 const NUMBERS = new Set('x y width height tilewidth tileheight offsetx offsety firstgid id gid rotation'.split(' '));
 const LAYER_TYPES: Partial<Record<string, string>> = { layer: 'tilelayer', objectgroup: 'objectgroup', group: 'group' };
 
-export function tmxToJson(text: string): Fields {
+export function parseJsonOrTmx(text: string): unknown {
+  return text.trimStart().startsWith('<') ? tmxToJson(text) : parseJson(text);
+}
+
+function tmxToJson(text: string): Fields {
+  if (/^\s*<(!doctype html|html)/i.test(text))
+    throw new Error('This is a web page, which servers often send for a wrong path. Check the address.');
   // The parser alone accepts mismatched tags.
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor is a separate package that does the same
   const verdict = XMLValidator.validate(text.trimStart());
