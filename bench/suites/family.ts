@@ -40,6 +40,8 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'even' | 'muddy
     if (lengths.some((cost, index) => cost > gridCosts[index] + 1e-6))
       throw new Error(`${name}: Theta* is dearer than grid A*.`);
   }
+  const expansionsOn = (planner: Planner): number =>
+    sum(queries.map(({ start, goal }) => planner.findPath(start, goal).stats.expansions));
   return {
     even: {
       'Theta*': 1000 * scores.theta.ms,
@@ -50,6 +52,8 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'even' | 'muddy
     muddy: {
       'Theta* µs': 1000 * scores.mud.ms,
       'slower than on even ground ×': scores.mud.ms / scores.theta.ms,
+      'more expansions ×':
+        expansionsOn(new Planner(muddy)) / expansionsOn(new Planner(grid, { algorithm: thetaStar() })),
       'prepared µs': 1000 * scores.prepared.ms,
       'prepared is faster ×': scores.mud.ms / scores.prepared.ms,
       'prepared is dearer, %': 100 * (sum(scores.prepared.lengths) / sum(scores.mud.lengths) - 1),

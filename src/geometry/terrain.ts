@@ -26,7 +26,8 @@ export class Terrain implements Layer {
     this.costs = costs;
     this.reach = reach;
     this.cheapest = cells.cheapest;
-    this.plain = { ...floor, walls: new BitGrid(cells.width, cells.height) };
+    const { margin, shift, squeeze } = floor;
+    this.plain = { walls: new BitGrid(cells.width, cells.height), margin, shift, squeeze };
     this.blocks = new Uint8Array(costs.length);
     this.dirty = new DirtyRows(cells.width, cells.height);
   }
