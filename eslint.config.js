@@ -20,7 +20,7 @@ function layer(name, index) {
 }
 
 export default defineConfig(
-  globalIgnores(['**/dist/', 'plots/']),
+  globalIgnores(['**/dist/', 'plots/', 'bench/built/']),
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.node } },
   { files: ['test/browser/**', 'test/package/**'], languageOptions: { globals: globals.browser } },
