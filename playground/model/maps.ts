@@ -54,16 +54,19 @@ export function onMap(scenario: Scenario, { name, grid, agent }: OpenedMap): Sce
   if (grid.width * grid.height > MOST_CELLS)
     throw new Error(`${name} has more than ${MOST_CELLS.toLocaleString('en')} cells, which is too many to show.`);
   const moved = { ...scenario, title: name, grid, radius: 0, margin: undefined, query: {}, ...agent };
-  const [start, goal] = farApart(grid).map((point) => withRoom(moved, snapped(moved, toCells(grid, point))));
-  return { ...moved, start, goal };
+  return { ...moved, ...settledEnds(moved, farApart(grid)) };
 }
 
-/** The nearest point at which the agent fits, if it does not fit at this one and there is room close by. */
-export function withRoom({ grid, radius }: Scenario, point: Point): Point {
-  const planner = new Planner(grid, { radius });
-  if (radius === 0 || planner.isClear([point])) return point;
-  const { path } = planner.findPath(point, point, { escape: 4 * radius, nearest: true });
-  return path.at(0) ?? point;
+/** Puts two points on the scenario's vertices. One where the agent does not fit moves to the nearest room, if that is close by. */
+export function settledEnds(scenario: Scenario, ends: Point[]): Pick<Scenario, 'start' | 'goal'> {
+  const { grid, radius } = scenario;
+  const planner = radius > 0 ? new Planner(grid, { radius }) : undefined;
+  const [start, goal] = ends.map((end) => {
+    const point = snapped(scenario, toCells(grid, end));
+    if (!planner || planner.isClear([point])) return point;
+    return planner.findPath(point, point, { escape: 4 * radius, nearest: true }).path.at(0) ?? point;
+  });
+  return { start, goal };
 }
 
 /** A map from a file is shown with the planners that one would use on it. */

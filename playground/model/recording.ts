@@ -89,13 +89,12 @@ export class Recording {
 
   /** The offers that stand after a frame, best first. Those that tie are in the order in which the search goes on to take them. */
   openAt(frame: number): number[] {
-    const { rows } = this;
     const open: { offer: number; f: number; taken: number }[] = [];
     this.forEachVertex(frame, (x, y, closed, offer) => {
       if (closed) return;
       const last = this.lastChange[this.vertexAt.get(keyOf({ x, y })) ?? 0];
-      const taken = TYPES[rows[last * ROW]] === 'offer' ? this.count : last;
-      open.push({ offer, f: rows[offer * ROW + 10] + rows[offer * ROW + 11], taken });
+      const { g, h } = this.event(offer);
+      open.push({ offer, f: g + h, taken: this.event(last).type === 'offer' ? this.count : last });
     });
     open.sort((a, b) => (Math.abs(a.f - b.f) > a.f * FLOAT_ROUNDING ? a.f - b.f : a.taken - b.taken));
     return open.map(({ offer }) => offer);

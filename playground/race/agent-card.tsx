@@ -1,8 +1,8 @@
 import type { Rule } from 'anyangle';
 import type { JSX } from 'preact';
 import { NumberField, Segments } from '../controls.tsx';
-import { withRoom } from '../model/maps.ts';
-import { type Scenario, snapped, toCells } from '../model/scenario.ts';
+import { settledEnds } from '../model/maps.ts';
+import type { Scenario } from '../model/scenario.ts';
 import { change, scenario } from '../model/store.ts';
 
 const RULES: Record<Rule, string> = {
@@ -14,10 +14,7 @@ const RULES: Record<Rule, string> = {
 /** The endpoints move onto the vertices of the new rule or radius, and away from walls that are now too near. */
 function changeFooting(changes: Partial<Scenario>): void {
   const next = { ...scenario.value, ...changes };
-  const [start, goal] = [next.start, next.goal].map((point) =>
-    withRoom(next, snapped(next, toCells(next.grid, point))),
-  );
-  change({ ...changes, start, goal });
+  change({ ...changes, ...settledEnds(next, [next.start, next.goal]) });
 }
 
 export function AgentCard(): JSX.Element {

@@ -2,13 +2,14 @@
 import { checkSize, Grid, LONGEST_SIDE, MOST_CELLS } from '../grid/grid.ts';
 import { filledLines, type Line } from './files.ts';
 import { type MapReading, messageOf, quoted } from './reading.ts';
-import { isNumeric, isValue, readTable, type TableRow } from './table.ts';
+import { isTruthValue, isValue, readTable, type TableRow } from './table.ts';
 
 const DATE = /\d[-/]\d+[-/]\d/;
 const isLetterRow = (text: string): boolean =>
   text.replace(/[^.#\d]/g, '').length > text.length / 2 && !/[,;\t| ]/.test(text) && !DATE.test(text);
 const MOST_TITLE_LINES = 64;
 const GRADED = 'Every value above 0 is read as a wall, not as a cost.';
+const isGraded = (value: number): boolean => value > 0 && value !== 1;
 
 function titleNote(lines: number): string[] {
   return lines > 0
@@ -47,8 +48,8 @@ export function readLetterRows(text: string): MapReading | undefined {
 export function readJsonMatrix(rows: unknown[]): MapReading {
   if (typeof rows[0] === 'string') return { grid: Grid.fromRows(rows as string[]), notes: [] };
   const grid = Grid.fromMatrix(rows as number[][]);
-  const isGraded = (rows as unknown[][]).some((row) => row.some((value) => Number(value) > 0 && Number(value) !== 1));
-  return { grid, notes: isGraded ? [GRADED] : [] };
+  const graded = (rows as unknown[][]).some((row) => row.some((value) => isGraded(Number(value))));
+  return { grid, notes: graded ? [GRADED] : [] };
 }
 
 /** Data frames write 0, 1, 2... or 1, 2, 3... along with their data. */
@@ -110,9 +111,9 @@ export function readCsvMatrix(text: string): MapReading {
   const grid = Grid.fromCosts(width - skip, rows.length, (col, row) => {
     const cell = rows[row].cells[col + skip];
     try {
-      const value = isValue(cell) && !isNumeric(cell) ? Number(/^t/i.test(cell)) : table.toNumber(cell);
+      const value = isTruthValue(cell) ? Number(/^t/i.test(cell)) : table.toNumber(cell);
       if (value < 0) throw new Error(`${cell} is negative. Free cells are 0, and walls are above 0.`);
-      if (value > 0 && value !== 1) allNotes.add(GRADED);
+      if (isGraded(value)) allNotes.add(GRADED);
       return value > 0 ? Infinity : 1;
     } catch (cause) {
       throw new Error(`Line ${rows[row].line}, column ${col + skip + 1}: ${messageOf(cause)}`, { cause });

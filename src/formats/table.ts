@@ -27,9 +27,12 @@ export function isNumeric(cell: string): boolean {
   return NUMBER.test(cell);
 }
 
-/** A number or a truth value. */
+export function isTruthValue(cell: string): boolean {
+  return /^(true|false)$/i.test(cell);
+}
+
 export function isValue(cell: string): boolean {
-  return isNumeric(cell) || /^(true|false)$/i.test(cell);
+  return isNumeric(cell) || isTruthValue(cell);
 }
 
 /** Told of the table's size so far after every row, so that it can refuse one that is too large before all is read. */

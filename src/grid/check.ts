@@ -49,8 +49,12 @@ export function checkArray(name: string, value: unknown, expected: string): void
   if (!Array.isArray(value)) refuse(name, expected, value);
 }
 
+function isObject(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 export function checkObject(name: string, value: unknown, expected: string): void {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) refuse(name, expected, value);
+  if (!isObject(value)) refuse(name, expected, value);
 }
 
 /** Returns a copy, so that the caller may go on moving its own point. */
@@ -68,7 +72,7 @@ export function checkPath(path: readonly Point[]): Point[] {
 }
 
 export function checkOptions(owner: string, options: object, known: readonly string[]): void {
-  checkObject(`${owner}'s options`, options, `an object { ${known.join(', ')} }`);
+  if (!isObject(options)) refuse(`${owner}'s options`, `an object { ${known.join(', ')} }`, options);
   for (const [key, value] of Object.entries(options)) {
     if (value === undefined || known.includes(key)) continue;
     const offer = known.length > 0 ? `It takes ${known.join(', ')}.` : 'It takes none.';

@@ -1,5 +1,5 @@
 import { checkAtLeast, checkChoice, checkOptions, refuse } from '../grid/check.ts';
-import { noPath, type NoPathReason, type Route } from '../planner/route.ts';
+import { noPath, type NoPathReason, type Route, statsOf } from '../planner/route.ts';
 import { type Search, SlicedSearch } from '../planner/search.ts';
 import { Work } from '../search/best-first.ts';
 import { finish, type Task } from '../search/budget.ts';
@@ -86,7 +86,7 @@ export class VoxelPlanner {
     });
   }
 
-  private routeAlong(points: Point3[], start: Point3, goal: Point3, { expansions, sightChecks }: Work): VoxelRoute {
+  private routeAlong(points: Point3[], start: Point3, goal: Point3, work: Work): VoxelRoute {
     const turns = points.slice(1, -1).filter((point, index) => isTurn(points[index], point, points[index + 2]));
     const path =
       distance3(start, goal) === 0 ? [start] : [start, ...turns.map((point) => this.grid.toWorld(point)), goal];
@@ -99,7 +99,7 @@ export class VoxelPlanner {
       cost: length,
       turns: turns.length,
       algorithm: this.algorithm,
-      stats: { expansions, sightChecks },
+      stats: statsOf(work),
     };
   }
 }

@@ -53,7 +53,7 @@ export class LatticeScratch {
   readonly frontier: Frontier;
   /** All zero between searches. */
   flags: Uint8Array;
-  /** See `Witnesses`. */
+  /** See theta-star/witnesses.ts. */
   witness: Int32Array;
 
   constructor(vertices: number) {

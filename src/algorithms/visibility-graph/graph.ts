@@ -85,8 +85,10 @@ export class CornerGraph {
   /** Does a sample of the corners show that the edges of all would overflow the cache? */
   seemsTooLarge(): boolean {
     let size = 0;
-    for (const corner of this.corners.sample(SIZE_SAMPLES))
-      for (const turn of [2 * corner, 2 * corner + 1]) size -= this.edgesOf(turn) - this.end;
+    for (const turn of this.corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1])) {
+      const first = this.edgesOf(turn);
+      size += this.end - first;
+    }
     return (size / SIZE_SAMPLES) * this.corners.count > this.cacheLimit;
   }
 

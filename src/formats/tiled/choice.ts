@@ -131,15 +131,16 @@ function evidentWalls(all: FlatLayer[], tileOf: (id: number) => Tile, hasCosts: 
       notes: [...choice.notes, `A linked file could not be checked for other walls. ${messageOf(cause)}`],
     };
   }
-  const shaped = hasShapes(others, tileOf);
-  const marked = others.filter((layer) => contentsOf([layer], tileOf).some(isMarkedAsWall));
-  if (flagged.length > 0 && !marked.some((layer) => layer.holdsTiles)) return withObjects(flagged, marked, tileOf);
-  if (flagged.length === 0 && properties.length === 1) return chooseWalls(all, tileOf, { property: properties[0] });
-  if (flagged.length === 0 && properties.length === 0 && shaped) return chooseWalls(all, tileOf, { shapes: true });
-  if (flagged.length === 0 && properties.length === 0 && hasCosts && !all.some(({ name }) => /wall/i.test(name))) {
-    return { ...wholeLayers([]), notes: ['Nothing marks a wall, so the map has costs only.'] };
+  if (flagged.length > 0) {
+    const marked = others.filter((layer) => contentsOf([layer], tileOf).some(isMarkedAsWall));
+    if (marked.some((layer) => layer.holdsTiles)) throw notEvident(all, tileOf);
+    return withObjects(flagged, marked, tileOf);
   }
-  throw notEvident(all, tileOf);
+  if (properties.length > 1) throw notEvident(all, tileOf);
+  if (properties.length === 1) return chooseWalls(all, tileOf, { property: properties[0] });
+  if (hasShapes(all, tileOf)) return chooseWalls(all, tileOf, { shapes: true });
+  if (!hasCosts || all.some(({ name }) => /wall/i.test(name))) throw notEvident(all, tileOf);
+  return { ...wholeLayers([]), notes: ['Nothing marks a wall, so the map has costs only.'] };
 }
 
 export function notEvident(all: FlatLayer[], tileOf: (id: number) => Tile): Error {
