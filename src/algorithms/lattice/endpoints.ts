@@ -43,7 +43,7 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
     if (nodes.push(addEndpoint(search, place)) % 16 === 0 && work.meter.late) yield;
   }
   for (const centre of centres) {
-    nodes.push(...verticesInRim(lattice, centre, radius, RIM_WIDTH));
+    for (const vertex of verticesInRim(lattice, centre, radius, RIM_WIDTH)) nodes.push(vertex);
     // A path is cut where it enters the circle. With costs, the ground beyond that point must not count against it.
     const outside = search.terrain ? verticesInRim(lattice, centre, radius + Math.SQRT2, Math.SQRT2) : [];
     for (const vertex of settings.linksFar ? allVertices(lattice) : outside) {
@@ -57,6 +57,7 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
   return nodes;
 }
 
+/** The vertices inside a circle that lie within `width` of its edge. Columns advance by whole numbers only. */
 function* verticesInRim(lattice: Lattice, centre: Point, radius: number, width: number): Generator<number> {
   const x = centre.x - lattice.offset;
   const y = centre.y - lattice.offset;
@@ -65,7 +66,7 @@ function* verticesInRim(lattice: Lattice, centre: Point, radius: number, width: 
     const outer = halfChord(radius, row);
     const inner = halfChord(Math.max(0, radius - width), row);
     for (let col = Math.max(0, Math.ceil(x - outer)); col <= Math.min(lattice.across - 1, x + outer); col++) {
-      if (Math.abs(col - x) < inner) col = Math.ceil(x + inner) - 1;
+      if (Math.abs(col - x) < inner) col = Math.max(col, Math.ceil(x + inner) - 1);
       else if (lattice.vertexAt(col, row) >= 0) yield row * lattice.across + col;
     }
   }
