@@ -12,6 +12,7 @@ import {
   pathCost,
   shortestFrom,
   squareSlides,
+  turningPoints,
 } from './support/oracle.js';
 import { forSeeds, framing } from './support/random.js';
 import { assertClose, assertSound, at, legalPoint, plannerOn, RULES } from './support/routes.js';
@@ -100,8 +101,8 @@ test('with a radius, the query options keep clear too', () => {
     const [start, goals] = [random.point(rows), [random.point(rows), random.point(rows)].slice(random.integer(0, 1))];
     const options = {
       nearest: random.pick([true, false]),
-      within: random.pick([0, 3 * random.next()]),
-      escape: 4 * random.next(),
+      within: random.pick([0, random.length(3)]),
+      escape: random.length(4),
     };
     const route = planner.findPath(start, goals, options);
     const fromField = planner.field(goals, options).route(start);
@@ -111,15 +112,16 @@ test('with a radius, the query options keep clear too', () => {
       assertKeepsClear(rows, path, radius);
       assert.ok(planner.isClear(path));
       assert.ok(gap(path[0], start) <= (fits(start) ? 0 : options.escape + 1e-6));
-      if (status === 'found') assert.ok(gap(path.at(-1), goals[goalIndex]) <= options.within + 1e-6);
+      if (status === 'found') assert.ok(gap(path.at(-1), goals[goalIndex]) <= options.within);
       const halfway = between(path[0], path[1] ?? path[0], 0.5);
       if (status === 'found') assert.equal(planner.findPath(halfway, goals, options).status, 'found');
     }
   });
 });
 
-/** A fine raster of points, which stands in for all the points of the map. */
-const raster = (rows) =>
+/** A fine raster of points, which stands in for all the points at which a path may end. */
+const raster = (rows, rule) => (rule === 'centers' ? turningPoints(rows, rule) : quarters(rows));
+const quarters = (rows) =>
   Array.from({ length: (4 * rows.length + 1) * (4 * rows[0].length + 1) }, (_, index) =>
     at((index % (4 * rows[0].length + 1)) / 4, Math.floor(index / (4 * rows[0].length + 1)) / 4),
   );
@@ -131,17 +133,21 @@ test.each(RULES)('under %s, nearest, within and several goals are not beaten by 
     const start = legalPoint(random, rows, rule);
     if (!isLegalPoint(rows, rule, start)) return;
     const shortest = shortestFrom(rows, rule, start);
-    const reachable = raster(rows)
+    const reachable = raster(rows, rule)
       .map((point) => ({ point, length: shortest(point) }))
       .filter(({ length }) => length < Infinity);
     for (let query = 0; query < 4; query++) {
       const goals = Array.from({ length: random.integer(1, 3) }, () =>
         random.next() < 0.2 ? at(12 * random.next() - 3, -random.next()) : random.point(rows),
       );
-      const within = random.pick([0, 0, 0.5, 3 * random.next()]);
+      const within = random.pick([0, random.length(3)]);
       const away = (point) => Math.min(...goals.map((goal) => gap(goal, point)));
       const best = Math.min(
-        ...goals.map(shortest),
+        ...goals
+          .filter(
+            (goal) => rule !== 'centers' || !reachable.some(({ point }) => within > 0 && gap(goal, point) <= within),
+          )
+          .map(shortest),
         ...reachable.filter(({ point }) => away(point) <= within).map(({ length }) => length),
       );
       const statuses = new Set();
@@ -157,10 +163,11 @@ test.each(RULES)('under %s, nearest, within and several goals are not beaten by 
           assertSound(planner, rows, rule, route, start);
           statuses.add(route.status);
           assertClose(gap(end, goals[route.goalIndex]), away(end), 1e-6, context);
-          if (route.status === 'found') assert.ok(away(end) <= within + 1e-6, context);
+          if (route.status === 'found') assert.ok(away(end) <= within, context);
           else assert.ok(best === Infinity && reachable.every(({ point }) => away(point) >= away(end) - 2e-3), context);
-          // Under 'centers' the best way into a circle may graze a wall, which the rule forbids: there is no shortest one.
-          if (name !== 'visibility-graph' || (rule === 'centers' && within > 0)) continue;
+          const isCentre = end.x % 1 === 0.5 && end.y % 1 === 0.5;
+          if (rule === 'centers') assert.ok(isCentre || away(end) === 0, context);
+          if (name !== 'visibility-graph') continue;
           assertClose(route.length, shortest(end), 1e-6, context);
           if (route.status === 'found') assert.ok(route.length <= best + 1e-7, `${best}: ${context}`);
         }
@@ -170,19 +177,24 @@ test.each(RULES)('under %s, nearest, within and several goals are not beaten by 
   });
 });
 
-test.each(RULES)('under %s, escape begins at the nearest legal point', (rule) => {
+test.each(RULES)('under %s, escape begins within a quarter of a cell of the nearest legal point', (rule) => {
   forSeeds(300, (random) => {
     const rows = random.rows(random.integer(2, 7), random.integer(2, 7), 0.6);
     const [start, escape] = [at(9 * random.next() - 1, 9 * random.next() - 1), 3 * random.next()];
     const least = Math.min(
-      ...[start, ...raster(rows)].filter((point) => isLegalPoint(rows, rule, point)).map((point) => gap(point, start)),
+      ...[start, ...raster(rows, rule)]
+        .filter((point) => isLegalPoint(rows, rule, point))
+        .map((point) => gap(point, start)),
     );
     const route = new Planner(Grid.fromRows(rows), { rule }).findPath(start, random.point(rows), {
       escape,
       nearest: true,
     });
     if (route.status === 'no-path') assert.ok(least > escape - 2e-3);
-    else assert.ok(isLegalPath(rows, rule, route.path) && gap(route.path[0], start) <= Math.min(escape, least + 2e-3));
+    else
+      assert.ok(
+        isLegalPath(rows, rule, route.path) && gap(route.path[0], start) <= Math.min(escape, least + 0.25 + 2e-3),
+      );
   });
 });
 

@@ -13,3 +13,77 @@ test.each([undefined, thetaStar()])('a round range on ground with costs is answe
   const route = new Planner(grid, { algorithm }).findPath(at(1, 1), at(20, 20), { within: 7 });
   expect([route.status, route.length]).toEqual(['found', expect.closeTo(19.8701, 4)]);
 });
+
+test('within never ends out of range, not even by a rounding error', () => {
+  const goal = at(707, 435);
+  const planner = new Planner(new Grid(40, 40, { cellSize: 32 }), { radius: 10 });
+  const end = planner.findPath(at(40, 898), goal, { within: 192 }).path.at(-1);
+  expect(gap(end, goal)).toBeLessThanOrEqual(192);
+  expect(gap(end, goal)).toBeCloseTo(192, 10);
+  expect(planner.findPath(end, goal, { within: 192 }).path).toEqual([end]);
+});
+
+test('round ranges, radii and points end in range, with and without costs', () => {
+  forSeeds(1500, (random) => {
+    const rows = random.rows(
+      random.integer(3, 30),
+      random.integer(3, 30),
+      random.pick([0, 0.03, 0.15]),
+      random.pick(['.', '.'.repeat(40) + '2', '..3']),
+    );
+    const frame = random.frame();
+    const { toWorld, cellSize } = framing(frame);
+    const agent = random.pick([
+      ...RULES.map((rule) => ({ rule })),
+      { radius: cellSize * random.pick([0.25, 0.3125, 0.5, 1, random.next()]) },
+      { margin: { distance: 2 * cellSize, cost: 3 } },
+    ]);
+    const algorithm = random.pick([undefined, undefined, thetaStar(), aStar()]);
+    const planner = new Planner(Grid.fromRows(rows, frame), { ...agent, algorithm });
+    const [start, goal] = [toWorld(random.point(rows)), toWorld(random.point(rows))];
+    const within = cellSize * random.length(12);
+    const options = { within, escape: cellSize };
+    const search = planner.search(start, goal, options);
+    while (!search.run({ expansions: 50 }));
+    for (const { status, path } of [search.run(), planner.field(goal, options).route(start)]) {
+      if (status !== 'found') continue;
+      const [dx, dy] = [path.at(-1).x - goal.x, path.at(-1).y - goal.y];
+      assert.ok(Math.hypot(dx, dy) <= within && dx * dx + dy * dy <= within * within, JSON.stringify(path));
+      assert.ok(planner.isClear(path));
+      assert.equal(planner.findPath(path.at(-1), goal, options).length, 0);
+    }
+  });
+});
+
+test(`under 'centers', nearest and within end on a centre, and escape begins on one`, () => {
+  const planner = plannerOn('.../..#', { rule: 'centers', algorithm: aStar({ neighbors: 4 }) });
+  expect(planner.findPath(at(0.5, 0.5), at(2.5, 1.5), { nearest: true }).path).toEqual([at(0.5, 0.5), at(2.5, 0.5)]);
+  expect(planner.findPath(at(0.5, 0.5), at(2.5, 0.5), { within: 1.2 }).path).toEqual([at(0.5, 0.5), at(1.5, 0.5)]);
+  expect(planner.findPath(at(1.7, 0.5), at(2.5, 0.5), { within: 1.2 }).path).toEqual([at(1.7, 0.5), at(1.5, 0.5)]);
+  expect(planner.findPath(at(2.1, 1.5), at(0.5, 1.5), { escape: 1 }).path).toEqual([at(1.5, 1.5), at(0.5, 1.5)]);
+  // With no centre in range, the goal itself is still reached.
+  expect(planner.findPath(at(0.5, 0.5), at(1, 1), { within: 0.1 }).path.at(-1)).toEqual(at(1, 1));
+});
+
+test.each([undefined, thetaStar()])('an escape takes the side with the cheapest way to the goal', (algorithm) => {
+  const open = plannerOn('......./.#...../.......', { radius: 0.4, algorithm });
+  const door = new Planner(Grid.fromRows(['.#.'], { cellSize: 32 }), { radius: 10, algorithm });
+  for (const [planner, start, goal, escape, from, length] of [
+    [open, at(1.5, 1.5), at(5.5, 1.5), 1, 2.4, 3.1],
+    [door, at(47, 16), at(80, 16), 64, 74, 6],
+    [door, at(47, 16), at(16, 16), 64, 22, 6],
+  ]) {
+    for (const route of [planner.findPath(start, goal, { escape }), planner.field(goal, { escape }).route(start)])
+      expect([route.path[0], route.length]).toEqual([at(expect.closeTo(from, 4), start.y), expect.closeTo(length, 4)]);
+  }
+  expect(door.findPath(at(47, 16), at(80, 16), { escape: 64, nearest: true }).status).toBe('found');
+  // The far side is more than a quarter of a cell further.
+  expect(door.findPath(at(42, 16), at(80, 16), { escape: 64 }).reason).toBe('unreachable');
+});
+
+test('an escape goes straight out of a long wall, wherever the goal lies along it', () => {
+  const { path } = plannerOn('........./#########/#########/#########').findPath(at(4.4, 2.5), at(8, 0.5), {
+    escape: 3,
+  });
+  expect(path[0]).toEqual(at(4.4, 1));
+});

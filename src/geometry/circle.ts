@@ -1,6 +1,6 @@
 // The circle of a query's `within`: a path ends where it first gets inside.
 import { distance, lerp, type Point, snap } from '../grid/point.ts';
-import { edgeInset, EPSILON, type Floor, locate, type Spot } from './floor.ts';
+import { EPSILON, type Floor, locate, type Spot } from './floor.ts';
 
 /** A step this long tells the floor from what lies beyond its edge. */
 const PROBE = 1e-7;
@@ -16,8 +16,7 @@ export function towardsCentre(point: Point, centre: Point, radius: number): Poin
 
 /** The points at which the circle meets the edge of the floor. A shortest path ends on one, or heads for the centre. */
 export function rimSpots(floor: Floor, centre: Point, radius: number): Spot[] {
-  const { walls } = floor;
-  const inset = edgeInset(floor);
+  const { walls, margin: inset } = floor;
   const spots: Spot[] = [];
   for (const upright of [true, false]) {
     const middle = upright ? centre.x : centre.y;
@@ -32,7 +31,7 @@ export function rimSpots(floor: Floor, centre: Point, radius: number): Spot[] {
           const along = (upright ? centre.y : centre.x) + sign * Math.sqrt(Math.max(0, squared));
           const [x, y] = upright ? [across, along] : [along, across];
           const spot = locate(floor, x, y);
-          const beyond = across + side * (inset - floor.margin + PROBE);
+          const beyond = across + side * PROBE;
           const isFloor = (offset: number): boolean =>
             !!(upright ? locate(floor, beyond, along + offset) : locate(floor, along + offset, beyond));
           if (spot && !(isFloor(-PROBE) && isFloor(PROBE))) spots.push(spot);

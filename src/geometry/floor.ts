@@ -19,7 +19,7 @@ export const EPSILON = 1e-9;
 /** The margin that turns "may touch a wall" into "may not". No point outside it is snapped onto the wall. */
 export const NO_TOUCHING = SNAP + 2 * EPSILON;
 
-/** How far short of an excluded point a path stops, in cells. */
+/** How far short of a pinch that belongs to another cell a path stops, in cells. */
 const SHORT_OF = 1e-3;
 
 /**
@@ -68,15 +68,13 @@ export function locate(floor: Floor, x: number, y: number): Spot | undefined {
   return undefined;
 }
 
-/** How far from a wall a path may end. */
-export function edgeInset({ margin }: Floor): number {
-  return margin === NO_TOUCHING ? SHORT_OF : margin;
-}
-
-/** The point of a free cell's floor nearest to `point`. Beside a grown corner there are two candidates. */
+/**
+ * The point of a free cell nearest to `point` at which a path may end. Beside a grown corner there are two
+ * candidates, and under `'centers'` it is the cell's centre.
+ */
 export function nearestInCell(floor: Floor, col: number, row: number, point: Point): Spot[] {
-  const { walls } = floor;
-  const inset = edgeInset(floor);
+  const { walls, margin: inset } = floor;
+  if (inset === NO_TOUCHING) return [{ x: col + 0.5, y: row + 0.5, col, row }];
   const x = clamp(point.x, col + inset * walls.bit(col - 1, row), col + 1 - inset * walls.bit(col + 1, row));
   const y = clamp(point.y, row + inset * walls.bit(col, row - 1), row + 1 - inset * walls.bit(col, row + 1));
   if (y === row + 1 && closedPinch(floor, x, y) !== 0) {

@@ -9,13 +9,20 @@ export interface NearestOptions {
   /** Only points that can be reached from this cell count. */
   reachable?: { from: Cell; regions: Regions; pacer: Pacer };
   accept?: (spot: Spot) => boolean;
+  /** Each cell's nearest point counts as a tie if it is at most this much further than the nearest of all. */
+  slack?: number;
 }
 
 /**
  * The point of the floor nearest to `point` and at most `limit` away, or all that tie for it. Tiles are
  * searched in growing rings, until a ring lies further off than the best point so far.
  */
-export function nearestSpots(floor: Floor, point: Point, limit: number, { reachable, accept }: NearestOptions): Spot[] {
+export function nearestSpots(
+  floor: Floor,
+  point: Point,
+  limit: number,
+  { reachable, accept, slack = 0 }: NearestOptions,
+): Spot[] {
   const { walls } = floor;
   const onMap = { x: clamp(point.x, 0, walls.width), y: clamp(point.y, 0, walls.height) };
   const offMap = distance(point, onMap);
@@ -30,9 +37,10 @@ export function nearestSpots(floor: Floor, point: Point, limit: number, { reacha
         const gap = distance(spot, point);
         if (gap > bound || best.some((other) => other.x === spot.x && other.y === spot.y)) continue;
         if (accept && !accept(spot)) continue;
-        if (gap < bound - 2 * EPSILON) best = [];
         best.push(spot);
-        bound = Math.min(bound, gap + EPSILON);
+        if (gap + slack + EPSILON >= bound) continue;
+        bound = gap + slack + EPSILON;
+        best = best.filter((other) => distance(other, point) <= bound);
       }
     }
   };

@@ -1,10 +1,11 @@
-import type { Flood } from '../algorithms/algorithm.ts';
+import type { Flood, Place, Trail } from '../algorithms/algorithm.ts';
 import { checkLimit, checkPoint } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import { Work } from '../search/best-first.ts';
-import { type Budget, finish, ifBudgetAllows, Meter } from '../search/budget.ts';
+import { type Budget, finish, ifBudgetAllows, Meter, type Task } from '../search/budget.ts';
 import type { Agent, Engine } from './agent.ts';
 import { findFooting, type Footing } from './footing.ts';
+import { bestOf } from './planning.ts';
 import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
 import { goalTargets, type Targets } from './targets.ts';
@@ -53,12 +54,14 @@ export class GrowingField implements Field {
 
   route(from: Point): Route {
     const meter = (this.work.meter = new Meter());
-    const trip = new Trip(this.agent, checkPoint('from', from), this.query, meter, false);
-    // A start that is cut off from the goal itself has targets of its own, which its whole region shares.
-    const shared =
-      !trip.partial && (this.query.within === 0 || trip.targets.places.every((place) => this.isMainTarget(place)));
-    const trail = trip.from && finish(this.flood(trip.engine, shared ? undefined : trip.targets).trailFrom(trip.from));
-    const route = trip.route(trail, this.work);
+    const trips = Trip.all(this.agent, checkPoint('from', from), this.query, meter, false);
+    const solve = (trip: Trip, start: Place): Task<Trail | undefined> => {
+      // A start that is cut off from the goal itself has targets of its own, which its whole region shares.
+      const shared =
+        !trip.partial && (this.query.within === 0 || trip.targets.places.every((place) => this.isMainTarget(place)));
+      return this.flood(trip.engine, shared ? undefined : trip.targets).trailFrom(start);
+    };
+    const route = finish(bestOf(this.agent, trips, this.query, this.work, solve));
     return route.status !== 'no-path' && route.cost > this.maxCost * (1 + 1e-12)
       ? noPath('unreachable', route.algorithm, this.work)
       : route;

@@ -1,12 +1,11 @@
 // Where an agent may stand, and how it gets from there onto the floor. Points are in the floor's coordinates.
 import type { Place } from '../algorithms/algorithm.ts';
 import { discSweeps, pushedOffWalls } from '../geometry/disc.ts';
-import { type Floor, locate, type Spot } from '../geometry/floor.ts';
+import { locate, type Spot } from '../geometry/floor.ts';
 import { nearestSpots } from '../geometry/nearest.ts';
 import { sees } from '../geometry/sight.ts';
 import type { World } from '../geometry/world.ts';
-import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
-import { crossings, freeCellsAt } from '../grid/walk.ts';
+import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 
 /** A legal endpoint. With a radius it may lie off the floor, in the rounded gap beside a corner. */
 export interface Footing {
@@ -60,6 +59,13 @@ export function findFooting(world: World, point: Point): Footing | undefined {
   return { tip: point, anchor: link && { ...onFloor(link), tail: world.price(point, link), tip: point } };
 }
 
+/** The cell centres that a legal point sees round it, the nearest first. If it lies on one, that is the point itself. */
+export function centresRound({ lattice }: World, point: Point): Point[] {
+  if (lattice.vertexOn(point) >= 0) return [point];
+  const centres = lattice.verticesNear(point).map((vertex) => ({ x: lattice.x(vertex), y: lattice.y(vertex) }));
+  return centres.sort((a, b) => distance(a, point) - distance(b, point));
+}
+
 /** The legal points at which a disc comes to rest when it is pushed off a wall that it overlaps at `point`. */
 export function restingPlaces(world: World, point: Point): Anchor[] {
   const { shift } = world.floor;
@@ -69,29 +75,6 @@ export function restingPlaces(world: World, point: Point): Anchor[] {
   });
 }
 
-/** The nearest legal point within `limit` of an illegal start, by a hop that may leave a wall but enters none. */
-export function escapeFrom(world: World, point: Point, limit: number): Footing | undefined {
-  const canHop = (to: Point): boolean => hopsClear(world, onGrid(world, point), onGrid(world, to));
-  const anchor = [
-    ...nearestSpots(world.floor, point, limit, { accept: canHop }).map(onFloor),
-    ...restingPlaces(world, point),
-  ]
-    .filter(({ tip }) => distance(tip, point) <= limit + TOLERANCE && canHop(tip))
-    .sort((a, b) => distance(a.tip, point) - distance(b.tip, point))
-    .at(0);
-  return anchor && { tip: anchor.tip, anchor };
-}
-
-function hopsClear({ cells: { walls }, floor: { squeeze } }: World, from: Point, to: Point): boolean {
-  const bare: Floor = { walls, margin: 0, shift: 0, squeeze };
-  const cuts = crossings(walls, from, to);
-  for (let cut = 1; cut < cuts.length; cut++) {
-    const inside = lerp(from, to, (cuts[cut - 1] + cuts[cut]) / 2);
-    if (freeCellsAt(walls, inside).length > 0) return sees(bare, inside.x, inside.y, to.x, to.y);
-  }
-  return true;
-}
-
-function onGrid({ floor: { shift } }: World, { x, y }: Point): Point {
+export function onGrid({ floor: { shift } }: World, { x, y }: Point): Point {
   return { x: x + shift, y: y + shift };
 }

@@ -1,10 +1,12 @@
+import type { Place, Trail } from '../algorithms/algorithm.ts';
+import { EPSILON } from '../geometry/floor.ts';
 import { distance, type Point } from '../grid/point.ts';
 import type { Work } from '../search/best-first.ts';
 import { persist, type Task } from '../search/budget.ts';
 import type { Agent } from './agent.ts';
 import { isClear } from './is-clear.ts';
 import { closestGoal, type Query } from './query.ts';
-import { type Route, statsOf } from './route.ts';
+import { betterOf, type Route, statsOf } from './route.ts';
 import { Trip } from './trip.ts';
 
 /**
@@ -15,34 +17,51 @@ import { Trip } from './trip.ts';
 export function* plan(agent: Agent, start: Point, query: Query, work: Work): Task<Route> {
   // Only regions can say where to go instead of a goal that is out of reach.
   const blind = work.watch !== undefined && !query.nearest && query.within === 0;
-  const setOut = (): Trip => new Trip(agent, start, query, work.meter, blind);
+  const setOut = (): Trip[] => Trip.all(agent, start, query, work.meter, blind);
   let doubts = 0;
   let fallback: Route | undefined;
-  for (let trip = yield* persist(setOut); ;) {
-    const task = trip.from && trip.engine.solver.solve(trip.from, trip.targets, work);
-    if (task && fallback) {
+  for (let trips = yield* persist(setOut); ;) {
+    const task = bestOf(agent, trips, query, work, (trip, from) => trip.engine.solver.solve(from, trip.targets, work));
+    if (fallback) {
       // What is left of this slice may still be enough for the shortest path.
       const step = task.next();
-      task.return(undefined);
-      return step.done ? trip.route(step.value, work) : { ...fallback, stats: statsOf(work) };
+      (task as Task<unknown>).return(undefined);
+      return step.done ? step.value : { ...fallback, stats: statsOf(work) };
     }
-    const trail = task && (yield* task);
-    if (trip.version === agent.world.version) return trip.route(trail, work);
+    const route = yield* task;
+    const before = trips;
+    if (before[0].version === agent.world.version) return route;
 
-    const before = trip;
-    trip = yield* persist(setOut);
-    const route = before.route(trail, work);
-    if (route.status === 'no-path' || !hasSameEnds(before, trip) || !isClear(agent, route.path)) continue;
-    const { engine } = trip;
+    trips = yield* persist(setOut);
+    if (route.status === 'no-path' || !hasSameEnds(before, trips) || !isClear(agent, route.path)) continue;
+    const { engine } = trips[0];
     const isChoosy = engine.algorithm.abilities.shortest || agent.world.terrain !== undefined;
-    if (engine === before.engine && !(isChoosy && mayBeBeaten(agent, before, route, query))) return route;
+    const isInDoubt = isChoosy && before.some((trip) => mayBeBeaten(agent, trip, route, query));
+    if (engine === before[0].engine && !isInDoubt) return route;
     if (++doubts > 1) fallback = route;
   }
 }
 
-function hasSameEnds(before: Trip, now: Trip): boolean {
-  const [was, is] = [before, now].map(({ start, partial, targets }) =>
-    JSON.stringify([start?.tip, partial && targets.places.map(({ tip }) => tip)]),
+/** Solves each trip, and keeps the best route. */
+export function* bestOf(
+  agent: Agent,
+  trips: readonly Trip[],
+  query: Query,
+  work: Work,
+  solve: (trip: Trip, from: Place) => Task<Trail | undefined>,
+): Task<Route> {
+  const routes: Route[] = [];
+  for (const trip of trips) routes.push(trip.route(trip.from && (yield* solve(trip, trip.from)), work));
+  const best = routes.reduce((first, second) => betterOf(first, second, query.given, EPSILON * agent.grid.cellSize));
+  best.stats = statsOf(work);
+  return best;
+}
+
+function hasSameEnds(before: Trip[], now: Trip[]): boolean {
+  const [was, is] = [before, now].map((trips) =>
+    JSON.stringify(
+      trips.map(({ start, partial, targets }) => [start?.tip, partial && targets.places.map(({ tip }) => tip)]),
+    ),
   );
   return was === is;
 }

@@ -10,7 +10,8 @@ export interface QueryOptions {
   nearest?: boolean;
   /** Any point this close to the goal will do, even if the goal is in a wall or behind one. */
   within?: number;
-  /** If the start is illegal, begin at the nearest legal point, up to this far away. The hop never enters a wall. */
+  /** If the start is illegal, begin at the nearest legal point, up to this far away. The hop never enters a wall.
+   * Among hops that are within a quarter of a cell of the shortest, the one with the cheapest way to the goal wins. */
   escape?: number;
 }
 
@@ -25,6 +26,8 @@ export interface Query {
   readonly isList: boolean;
   readonly nearest: boolean;
   readonly within: number;
+  /** `within` as the caller gave it, in world units. */
+  readonly range: number;
   readonly escape: number;
 }
 
@@ -49,6 +52,7 @@ export function readQuery(agent: Agent, goal: Goal, options: QueryOptions | unde
     isList,
     nearest,
     within: Math.min(within / cellSize, ANY_DISTANCE),
+    range: within,
     escape: Math.min(escape / cellSize, ANY_DISTANCE),
   };
 }

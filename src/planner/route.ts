@@ -47,6 +47,16 @@ export function noPath<P>(reason: NoPathReason, algorithm: string, work: Stats):
   };
 }
 
+/** The better of two routes for one query, or on a tie the first. One that gets there beats one that only gets near. */
+export function betterOf(first: Route, second: Route, goals: readonly Point[], tie: number): Route {
+  const [short, other] = [first, second].map((route) => {
+    if (route.status === 'no-path') return Infinity;
+    return route.status === 'found' ? 0 : distance(route.path[route.path.length - 1], goals[route.goalIndex]);
+  });
+  if (Math.abs(short - other) > tie) return other < short ? second : first;
+  return second.cost < first.cost * (1 - 1e-12) ? second : first;
+}
+
 /** A point this close to the line through its neighbours, in cells, is no turn. */
 const STRAIGHT = 5e-10;
 

@@ -34,6 +34,15 @@ export function goalTargets(reach: Reach, query: Query, footings: readonly (Foot
     const goal = query.goals[goalIndex];
     const anchor = footings[goalIndex]?.anchor;
     const count = places.length;
+    if (query.within > 0 && reach.world.rule === 'centers') {
+      // The goal itself will do only if no centre does.
+      const centre = closestTo(reach, goal, query.within).at(0);
+      const place = centre ?? (anchor && isReachable(reach, anchor) ? anchor : undefined);
+      if (!place) continue;
+      places.push(target(place, goalIndex, !centre));
+      centres.push(goal);
+      continue;
+    }
     if (anchor && isReachable(reach, anchor)) places.push(target(anchor, goalIndex, true));
     if (query.within === 0) continue;
     const others = places.length > count ? [] : closestTo(reach, goal, query.within);

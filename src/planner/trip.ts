@@ -4,8 +4,10 @@ import { EPSILON } from '../geometry/floor.ts';
 import type { Pacer } from '../grid/layer.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import type { Agent, Engine } from './agent.ts';
-import { type Anchor, escapeFrom, findFooting, type Footing, isOutside, movesStraight } from './footing.ts';
+import { escapesFrom } from './escape.ts';
+import { type Anchor, centresRound, findFooting, type Footing, isOutside, movesStraight } from './footing.ts';
 import { closestGoal, type Query } from './query.ts';
+import { intoRange, isInRange } from './range.ts';
 import { lengthOf, noPath, type NoPathReason, type Route, type Stats, statsOf, straighten } from './route.ts';
 import { goalTargets, nearestTargets, type Target, type Targets } from './targets.ts';
 
@@ -40,17 +42,22 @@ export class Trip {
   /** A way that needs no search. */
   private readonly straight: Way | undefined;
 
-  /** With `blind`, regions are not consulted, so that a trace shows the search failing. */
-  constructor(agent: Agent, start: Point, query: Query, pacer: Pacer, blind: boolean) {
+  /** One trip, or with `escape` one for each hop. With `blind`, regions are not consulted, so that a trace shows the search failing. */
+  static all(agent: Agent, start: Point, query: Query, pacer: Pacer, blind: boolean): Trip[] {
+    const trip = new Trip(agent, start, query, pacer, blind, undefined);
+    const hops = trip.start || query.escape === 0 ? [] : escapesFrom(agent.world, agent.toFloor(start), query.escape);
+    return hops.length > 0 ? hops.map((hop) => new Trip(agent, start, query, pacer, blind, hop)) : [trip];
+  }
+
+  private constructor(agent: Agent, start: Point, query: Query, pacer: Pacer, blind: boolean, hop: Anchor | undefined) {
     const { world } = agent;
     this.agent = agent;
     this.query = query;
     this.engine = agent.engine(pacer);
     this.version = world.version;
     const point = agent.toFloor(start);
-    this.start = findFooting(world, point);
-    this.given = this.start && start;
-    if (!this.start && query.escape > 0) this.start = escapeFrom(world, point, query.escape);
+    this.start = hop ? { tip: hop.tip, anchor: hop } : findFooting(world, point);
+    this.given = hop ? undefined : start;
     this.footings = query.goals.map((goal) => findFooting(world, goal));
 
     if (!this.start) this.reason = isOutside(world, point) ? 'start-outside' : 'start-blocked';
@@ -61,9 +68,14 @@ export class Trip {
     const { tip, anchor } = this.start;
     const closest = closestGoal(query, tip);
     const gap = closest < 0 ? Infinity : distance(query.goals[closest], tip);
-    if (gap <= query.within) {
-      this.straight = { points: [tip, tip], goalIndex: closest, exact: query.within === 0 };
-      return;
+    const isThere =
+      gap <= query.within + EPSILON && (gap <= query.within || isInRange(start, query.given[closest], query.range));
+    // Under 'centers' an agent between two cells finishes its step before it stops.
+    const stops = world.rule === 'centers' && gap > 0 ? centresRound(world, tip) : [tip];
+    if (isThere) {
+      const stop = stops.find((at) => distance(at, query.goals[closest]) <= query.within + EPSILON);
+      if (stop) this.straight = { points: [tip, stop], goalIndex: closestGoal(query, stop), exact: query.within === 0 };
+      if (stop) return;
     }
     // A disc can take lines that the floor, with its square corners, does not have.
     if (world.radius > 0) this.straight = this.straightWay(tip);
@@ -75,7 +87,7 @@ export class Trip {
       this.partial = true;
       if (anchor) this.targets = nearestTargets(reach, query);
       const best = this.targets.places.at(0);
-      if (!best || gap <= distance(best.tip, query.goals[best.goalIndex]) + EPSILON) {
+      if (!best || (stops[0] === tip && gap <= distance(best.tip, query.goals[best.goalIndex]) + EPSILON)) {
         this.straight = { points: [tip, tip], goalIndex: closest, exact: false };
         return;
       }
@@ -100,6 +112,11 @@ export class Trip {
     if (exact) path[path.length - 1] = { ...this.query.given[goalIndex] };
     if (this.given) path[0] = { ...this.given };
     if (path.length === 2 && (exact ? distance(path[0], path[1]) : distance(points[0], points[1])) === 0) path.pop();
+    if (this.query.within > 0 && !this.partial) {
+      const end = path[path.length - 1];
+      const inRange = intoRange(end, this.query.given[goalIndex], this.query.range);
+      if (inRange !== end) path.splice(Math.max(1, path.length - 1), 1, inRange);
+    }
     const length = lengthOf(path);
     return {
       status: this.partial ? 'partial' : 'found',
@@ -145,7 +162,7 @@ export class Trip {
     if (query.within === 0 || this.partial)
       return { points, goalIndex: target?.goalIndex ?? 0, exact: target?.exact ?? false };
 
-    for (let index = 1; index < points.length; index++) {
+    for (let index = 1; index < points.length && this.agent.world.rule !== 'centers'; index++) {
       const [a, b] = [points[index - 1], points[index]];
       const entry = query.goals.reduce((least, goal) => Math.min(least, entersAt(a, b, goal, query.within)), Infinity);
       if (entry === Infinity) continue;

@@ -21,6 +21,8 @@ export function seeded(seed) {
     next,
     integer,
     pick,
+    /** A range or a radius: whole, a half, a quarter or any. */
+    length: (most) => Math.min(most, coordinate(Math.ceil(most))),
     rows(width, height, walls = pick([0.05, 0.15, 0.25, 0.4]), ground = '.') {
       return Array.from({ length: height }, () =>
         Array.from({ length: width }, () => (next() < walls ? '#' : pick(ground))).join(''),

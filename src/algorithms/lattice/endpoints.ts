@@ -1,6 +1,6 @@
 // Joins starts and goals to the lattice.
 import { towardsCentre } from '../../geometry/circle.ts';
-import { locate } from '../../geometry/floor.ts';
+import { EPSILON, locate } from '../../geometry/floor.ts';
 import type { Lattice } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Point } from '../../grid/point.ts';
@@ -43,10 +43,15 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
     if (nodes.push(addEndpoint(search, place)) % 16 === 0 && work.meter.late) yield;
   }
   for (const centre of centres) {
+    if (search.world.rule === 'centers') {
+      const width = settings.linksFar ? Infinity : RIM_WIDTH;
+      for (const vertex of verticesInRim(lattice, centre, radius + EPSILON, width)) nodes.push(vertex);
+      continue;
+    }
     for (const vertex of verticesInRim(lattice, centre, radius, RIM_WIDTH)) nodes.push(vertex);
     // A path is cut where it enters the circle. With costs, the ground beyond that point must not count against it.
     const outside = search.terrain ? verticesInRim(lattice, centre, radius + Math.SQRT2, Math.SQRT2) : [];
-    for (const vertex of settings.linksFar ? allVertices(lattice) : outside) {
+    for (const vertex of outside) {
       const { x, y } = towardsCentre(search.point(vertex), centre, radius);
       const spot = locate(floor, x, y);
       if (spot && sees(floor, x, y, lattice.x(vertex), lattice.y(vertex)))

@@ -99,7 +99,8 @@ export class LatticeSolver implements Solver {
 }
 
 /** Adds the point at which the start would enter each circle head on, so that open ground is crossed in one line. */
-function withStraightIn({ floor }: LatticeSearch, start: Place, goals: Goals): Goals {
+function withStraightIn({ floor, world }: LatticeSearch, start: Place, goals: Goals): Goals {
+  if (world.rule === 'centers') return goals;
   const entries = goals.centres.flatMap((centre) => {
     const { x, y } = towardsCentre(start, centre, goals.radius);
     const spot = locate(floor, x, y);
