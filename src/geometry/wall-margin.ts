@@ -59,7 +59,7 @@ export class WallMargin implements Layer {
       }
       const closeness = 1 - Math.max(0, Math.sqrt(squared) - radius) / margin.distance;
       this.costs[row * cells.width + col] =
-        cells.groundCost(col, row) * (1 + (margin.cost - 1) * Math.max(0, closeness));
+        (cells.costs?.[row * cells.width + col] ?? 1) * (1 + (margin.cost - 1) * Math.max(0, closeness));
     }
   }
 }

@@ -8,8 +8,10 @@ export class Cells {
   readonly height: number;
   readonly walls: BitGrid;
   readonly log: EditLog;
-  /** Row by row, and absent while every cost is 1. A wall keeps the cost that it had when it was free. */
+  /** Row by row, and absent while every cost is 1. Under a wall it is 1, so that no path depends on what was there before. */
   costs: Float64Array | undefined;
+  /** The costs that walls stand on, for when they are removed. Absent while those are all 1. */
+  private buried: Float64Array | undefined;
   /** The least and greatest cost of a free cell, as of the last `measureCosts`. */
   cheapest = 1;
   dearest = 1;
@@ -24,20 +26,28 @@ export class Cells {
 
   /** The cost of a cell on the map, whether or not a wall stands on it. */
   groundCost(col: number, row: number): number {
-    return this.costs ? this.costs[row * this.width + col] : 1;
+    return (this.walls.bit(col, row) ? this.buried : this.costs)?.[row * this.width + col] ?? 1;
   }
 
   setWall(col: number, row: number, wall: boolean): void {
     if (this.walls.isWall(col, row) === wall) return;
+    const cost = this.groundCost(col, row);
+    this.store(col, row, 1);
     this.walls.fill(row, col, col, wall);
+    this.store(col, row, cost);
     this.edited(col, row);
   }
 
   setGroundCost(col: number, row: number, cost: number): void {
     if (this.groundCost(col, row) === cost) return;
-    this.costs ??= new Float64Array(this.width * this.height).fill(1);
-    this.costs[row * this.width + col] = cost;
+    this.store(col, row, cost);
     this.edited(col, row);
+  }
+
+  /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */
+  groundCosts(): Float64Array | undefined {
+    const { costs, buried } = this;
+    return buried ? buried.map((cost, cell) => cost * (costs?.[cell] ?? 1)) : costs;
   }
 
   /** Brings `cheapest` and `dearest` up to date, reading only the rows that were edited. */
@@ -63,6 +73,12 @@ export class Cells {
     });
     this.dearest = dearest.reduce((a, b) => Math.max(a, b)) || 1;
     this.cheapest = cheapest.reduce((a, b) => Math.min(a, b), this.dearest);
+  }
+
+  private store(col: number, row: number, cost: number): void {
+    const layer = this.walls.bit(col, row) ? 'buried' : 'costs';
+    if (cost === 1 && !this[layer]) return;
+    (this[layer] ??= new Float64Array(this.width * this.height).fill(1))[row * this.width + col] = cost;
   }
 
   private edited(col: number, row: number): void {

@@ -28,8 +28,9 @@ export function savePlanner(planner: Planner): Uint8Array {
   const { width, height, cellSize, origin, rotation, yUp, cells } = planner.grid;
   const { algorithm, ...options } = planner.agent.options;
   const index = planner.currentIndex;
+  const costs = cells.groundCosts();
   const header: Header = {
-    grid: { width, height, frame: { cellSize, origin, rotation, yUp }, hasCosts: cells.costs !== undefined },
+    grid: { width, height, frame: { cellSize, origin, rotation, yUp }, hasCosts: costs !== undefined },
     options: {
       ...options,
       algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options },
@@ -41,7 +42,7 @@ export function savePlanner(planner: Planner): Uint8Array {
     },
   };
   const text = Uint8Array.from(JSON.stringify(header), (letter) => letter.charCodeAt(0));
-  const sections = [text, cells.walls.words, ...(cells.costs ? [cells.costs] : []), ...(index?.arrays ?? [])];
+  const sections = [text, cells.walls.words, ...(costs ? [costs] : []), ...(index?.arrays ?? [])];
   const bytes = new Uint8Array(sections.reduce((sum, section) => sum + padded(section.byteLength), PREAMBLE));
   let at = PREAMBLE;
   for (const section of sections) {
@@ -104,8 +105,11 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
   const { words } = grid.cells.walls;
   for (let word = 0; word < words.length; word++) words[word] |= walls[word];
   if (shape.hasCosts) {
-    const costs = (grid.cells.costs = Float64Array.from(next('Float64Array', width * height)));
-    for (let cell = 0; cell < costs.length; cell++) checkCost(cell % width, (cell / width) | 0, costs[cell]);
+    const costs = next('Float64Array', width * height);
+    for (let row = 0; row < height; row++) {
+      for (let col = 0; col < width; col++)
+        grid.cells.setGroundCost(col, row, checkCost(col, row, costs[row * width + col]));
+    }
   }
 
   const planner = new Planner(grid, { ...options, algorithm: options.algorithm && makeAlgorithm(options.algorithm) });
