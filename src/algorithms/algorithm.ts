@@ -67,7 +67,7 @@ export interface Flood {
 
 /** What `prepare` builds, as flat arrays that a file or a worker can take as they are. */
 export interface Index {
-  readonly kind: 'none' | 'hub-labels' | 'corner-landmarks' | 'cost-landmarks';
+  readonly kind: 'none' | 'hub-labels' | 'corner-landmarks' | 'lattice-landmarks';
   readonly arrays: readonly IndexArray[];
 }
 

@@ -55,6 +55,11 @@ export function roundingOf(table: Float32Array): number {
   return longest * 2 ** -22;
 }
 
+/** A table's floats end at 3e38, and Infinity means "cut off". Capped distances still obey the triangle inequality. */
+function storable(distance: number): number {
+  return distance < Infinity ? Math.min(distance, 1e38) : distance;
+}
+
 /**
  * Chooses each landmark as far as can be from those before it, in the part of the graph that holds `seed`.
  * `measure` searches from a node, and returns the way to look up each node's distance.
@@ -74,7 +79,7 @@ export function buildLandmarks(
     const distanceTo = measure(next);
     let farthest = -1;
     for (let node = 0; node < nodes; node++) {
-      const distance = distanceTo(node);
+      const distance = storable(distanceTo(node));
       if (landmark >= 0) table[node * count + landmark] = distance;
       nearest[node] = landmark <= 0 ? distance : Math.min(nearest[node], distance);
       if (nearest[node] > farthest && distance < Infinity) {

@@ -34,7 +34,8 @@ export class CostLandmarks {
   }
 
   static from(world: World, { kind, arrays: [table, rounding] }: Index): CostLandmarks | undefined {
-    const fits = kind === 'cost-landmarks' && table instanceof Float32Array && table.length % world.lattice.size === 0;
+    const fits =
+      kind === 'lattice-landmarks' && table instanceof Float32Array && table.length % world.lattice.size === 0;
     return fits ? new CostLandmarks(world, table, rounding[0]) : undefined;
   }
 
@@ -69,7 +70,7 @@ export function buildCostLandmarks(world: World, maxBytes: number, onProgress: (
     return (vertex) => search.frontier.costTo(vertex);
   };
   const table = buildLandmarks(size, count, seed, measure, onProgress);
-  return { kind: 'cost-landmarks', arrays: [table, Float64Array.of(roundingOf(table))] };
+  return { kind: 'lattice-landmarks', arrays: [table, Float64Array.of(roundingOf(table))] };
 }
 
 function vertexInLargestRegion(world: World): number {
