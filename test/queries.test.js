@@ -87,3 +87,47 @@ test('an escape goes straight out of a long wall, wherever the goal lies along i
   });
   expect(path[0]).toEqual(at(4.4, 1));
 });
+
+test.each(['touch', 'centers'])('under %s, a vast cost does not overflow an index', (rule) => {
+  const rows = ['.9..9', '99...', '9....'];
+  const planner = new Planner(
+    Grid.fromCosts(5, 3, (col, row) => (rows[row][col] === '9' ? 1e39 : 1)),
+    { rule },
+  );
+  const query = rule === 'touch' ? [at(5, 1), at(5, 3)] : [at(2.5, 0.5), at(2.5, 2.5)];
+  planner.prepare();
+  expect(planner.findPath(...query).cost).toBe(2);
+});
+
+test('a wall on former mud gives the same bits as on a fresh grid', () => {
+  forSeeds(300, (random) => {
+    const rows = random.rows(random.integer(4, 20), random.integer(4, 20), 0.1, '.'.repeat(20) + '3');
+    const edited = Grid.fromRows(rows.map((row) => row.replaceAll('#', '7')));
+    const options = random.pick([{}, { algorithm: thetaStar() }, { margin: { distance: 1, cost: 2 } }]);
+    const planner = new Planner(edited, options);
+    const query = [random.point(rows), random.point(rows)];
+    planner.findPath(...query);
+    rows.forEach((letters, row) => [...letters].forEach((letter, col) => edited.setBlocked(col, row, letter === '#')));
+    assert.deepEqual(planner.findPath(...query), new Planner(Grid.fromRows(rows), options).findPath(...query));
+  });
+});
+
+const yawsOf = ({ poses }) => poses.map(({ pose: { orientation } }) => 2 * Math.atan2(orientation.z, orientation.w));
+
+test('resample and toNavPath keep the third coordinate', () => {
+  const path = [
+    { x: 0, y: 0, z: 1 },
+    { x: 0, y: 0, z: 3 },
+    { x: 0, y: 1, z: 3 },
+  ];
+  expect(resample(path, 1)).toEqual([path[0], { x: 0, y: 0, z: 2 }, path[1], path[2]]);
+  const message = toNavPath({ path }, { frameId: 'map' });
+  expect(message.poses.map(({ pose }) => pose.position)).toEqual(path);
+  expect(yawsOf(message)).toEqual(Array(3).fill(expect.closeTo(Math.PI / 2)));
+  expect(() => resample([path[0], at(1, 1)], 1)).toThrow(/path\[1\].z/);
+});
+
+test('a repeated point keeps the heading', () => {
+  const path = [at(1, 1), at(1, 4), at(1, 4), at(1, 8), at(1, 8)];
+  expect(yawsOf(toNavPath({ path }, { frameId: 'map' }))).toEqual(Array(5).fill(expect.closeTo(Math.PI / 2)));
+});

@@ -1,5 +1,5 @@
-import { checkObject, checkOptions, checkPath, refuse } from '../grid/check.ts';
-import { resample } from '../planner/resample.ts';
+import { checkObject, checkOptions, refuse } from '../grid/check.ts';
+import { checkPathInSpace, type PathPoint, resample } from '../planner/resample.ts';
 import { checkRoute, type Route } from '../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time. */
@@ -28,7 +28,7 @@ export interface NavPath {
 
 const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } for ROS 1';
 
-/** Each pose faces the next, and the last keeps its heading. A route with no path gives no poses. */
+/** A route in 2D or 3D as poses. Each faces the way ahead, and the last keeps its heading. No path gives no poses. */
 export function toNavPath(route: Route, options: NavPathOptions): NavPath {
   checkRoute(route);
   checkOptions('toNavPath', options, ['frameId', 'spacing', 'stamp']);
@@ -38,15 +38,24 @@ export function toNavPath(route: Route, options: NavPathOptions): NavPath {
   const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, stamp.nanosec];
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
-  const points = spacing === undefined ? checkPath(route.path) : resample(route.path, spacing);
-  const poses = points.map(({ x, y }, index) => {
-    const leg = Math.max(0, Math.min(index, points.length - 2));
-    const [from, to = from] = points.slice(leg, leg + 2);
-    const yaw = Math.atan2(to.y - from.y, to.x - from.x);
+  const points: PathPoint[] = spacing === undefined ? checkPathInSpace(route.path) : resample(route.path, spacing);
+  const poses = headings(points).map((yaw, index) => {
+    const { x, y, z = 0 } = points[index];
     return {
       header: header(),
-      pose: { position: { x, y, z: 0 }, orientation: { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) } },
+      pose: { position: { x, y, z }, orientation: { x: 0, y: 0, z: Math.sin(yaw / 2), w: Math.cos(yaw / 2) } },
     };
   });
   return { header: header(), poses };
+}
+
+/** A repeated point, or a climb straight up, has no heading of its own. It takes the next one, or else the last. */
+function headings(points: readonly PathPoint[]): number[] {
+  const yaws: number[] = [];
+  for (let index = 1; index < points.length; index++) {
+    const [dx, dy] = [points[index].x - points[index - 1].x, points[index].y - points[index - 1].y];
+    if (dx !== 0 || dy !== 0) while (yaws.length < index) yaws.push(Math.atan2(dy, dx));
+  }
+  while (yaws.length < points.length) yaws.push(yaws.at(-1) ?? 0);
+  return yaws;
 }

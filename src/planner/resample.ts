@@ -1,20 +1,44 @@
-import { checkPath, checkPositive, refuse } from '../grid/check.ts';
-import { distance, lerp, type Point } from '../grid/point.ts';
-import { lengthOf } from './route.ts';
+import { checkFinite, checkPath, checkPositive, refuse } from '../grid/check.ts';
+import { lerp, type Point } from '../grid/point.ts';
 
 const MOST_POINTS = 1e7;
 
-/** Adds points to a path, evenly along each segment, until none is further than `spacing` from the next. Every turn is kept. */
-export function resample(path: readonly Point[], spacing: number): Point[] {
-  const turns = checkPath(path);
-  const least = lengthOf(turns) / MOST_POINTS;
+/** A point of a path in two dimensions or in three. */
+export type PathPoint = Point & { z?: number };
+
+/** A checked copy of a path, which keeps `z` if its points have one. */
+export function checkPathInSpace(path: readonly PathPoint[]): PathPoint[] {
+  const flat = checkPath(path);
+  if (path.every(({ z }) => z === undefined)) return flat;
+  return flat.map((point, index) => ({ ...point, z: checkFinite(`path[${index}].z`, path[index].z as number) }));
+}
+
+/**
+ * Adds points to a path in 2D or 3D, evenly along each segment, until none is further than `spacing` from the
+ * next. Every turn is kept.
+ */
+export function resample(path: readonly (Point & { z: number })[], spacing: number): (Point & { z: number })[];
+export function resample(path: readonly Point[], spacing: number): Point[];
+export function resample(path: readonly PathPoint[], spacing: number): PathPoint[] {
+  const turns = checkPathInSpace(path);
+  const lengths = turns.slice(1).map((to, leg) => lengthBetween(turns[leg], to));
+  const least = lengths.reduce((sum, length) => sum + length, 0) / MOST_POINTS;
   if (checkPositive('spacing', spacing) < least)
     refuse('spacing', `at least ${least}, which gives ten million points`, spacing);
   const points = turns.slice(0, 1);
-  for (let index = 1; index < turns.length; index++) {
-    const pieces = Math.ceil(distance(turns[index - 1], turns[index]) / spacing - 1e-9);
-    for (let piece = 1; piece < pieces; piece++) points.push(lerp(turns[index - 1], turns[index], piece / pieces));
-    points.push(turns[index]);
+  for (const [leg, length] of lengths.entries()) {
+    const pieces = Math.ceil(length / spacing - 1e-9);
+    for (let piece = 1; piece < pieces; piece++) points.push(between(turns[leg], turns[leg + 1], piece / pieces));
+    points.push(turns[leg + 1]);
   }
   return points;
+}
+
+function lengthBetween(a: PathPoint, b: PathPoint): number {
+  const [dx, dy, dz] = [b.x - a.x, b.y - a.y, (b.z ?? 0) - (a.z ?? 0)];
+  return Math.sqrt(dx * dx + dy * dy + dz * dz);
+}
+
+function between(a: PathPoint, b: PathPoint, t: number): PathPoint {
+  return a.z === undefined || b.z === undefined ? lerp(a, b, t) : { ...lerp(a, b, t), z: a.z + (b.z - a.z) * t };
 }
