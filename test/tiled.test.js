@@ -142,7 +142,7 @@ test.each([
   ['a line along the grid', { x: 32, y: 0, polyline: [at(0, 0), at(0, 32)] }, ['..#.', '..#.', '....']],
   ['a point', { x: 8, y: 8, point: true }, ['....', '....', '....']],
 ])('%s blocks the cells that it overlaps', (_, object, rows) => {
-  expect(wallsOf(tiledJson([objects([object])]), { layer: 'Things' })).toEqual(rows);
+  expect(wallsOf(tiledJson([objects([object])]), { layer: 'Things', subdivide: 1 })).toEqual(rows);
 });
 
 test(`an object overrides its template's fields`, async () => {
@@ -204,10 +204,12 @@ test('an infinite map reaches as far as its offset layers', () => {
 });
 
 test('a collision layer needs no tileset, and may be named with entities', async () => {
-  const { grid, notes } = await read({
-    a: tmx(`<tileset firstgid="1" source="gone.tsx"/>${tmxLayer('Ground')}${tmxLayer('Collision &#233;')}`),
+  const map = (other) => ({
+    a: tmx(`<tileset firstgid="1" source="gone.tsx"/>${other}${tmxLayer('Collision &#233;')}`),
   });
-  expect([rowsOf(grid), notes.join()]).toEqual([ROWS, expect.stringMatching(/"Collision é".*gone.tsx/)]);
+  const { grid, notes } = await read(map(''));
+  expect([rowsOf(grid), notes.join()]).toEqual([ROWS, expect.stringMatching(/"Collision é"/)]);
+  expect(rowsOf((await read(map(tmxLayer('Ground')), { layer: 'Collision é' })).grid)).toEqual(ROWS);
 });
 
 describe('walls that are placed as objects', () => {
@@ -223,7 +225,7 @@ describe('walls that are placed as objects', () => {
   const topRow = async (tile, list, options, layer = 'Ground') => {
     const map = tiledJson([jsonLayer(layer, [2, ...EMPTY.slice(1)]), objects(list)], tileset([{ id: 1, ...tile }]));
     const files = Object.entries({ 'a.tmj': map, ...FILES }).map(([name, json]) => [name, JSON.stringify(json)]);
-    return rowsOf((await read(Object.fromEntries(files), options)).grid)[0];
+    return rowsOf((await read(Object.fromEntries(files), { subdivide: 1, ...options })).grid)[0];
   };
 
   test.each([

@@ -29,6 +29,8 @@ const READER_OPTIONS: Record<keyof MapOptions, (text: string) => unknown> = {
   tiles: (text) => list(text).map(Number),
   shapes: (text) => /^(true|yes|1)$/i.test(text),
   costProperty: String,
+  project: String,
+  subdivide: Number,
   level: String,
   values: list,
   unknown: String,

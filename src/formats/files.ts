@@ -35,6 +35,12 @@ export function naming<T>(path: string, work: () => T): T {
 }
 
 export function toText(bytes: Uint8Array): string {
+  const start = String.fromCharCode(...bytes.subarray(0, 5));
+  if (start === '%PDF-') throw new Error('This is a PDF document. Export the plan in it as a PNG image.');
+  if (start.startsWith('PK\x03\x04'))
+    throw new Error(
+      'This is a ZIP archive. Unpack it and open the file inside or, if it is a spreadsheet, save it as CSV.',
+    );
   const text = new TextDecoder().decode(bytes);
   if (text.includes('\0'))
     throw new Error('This is not UTF-8 text, nor another format that anyangle reads. If it is text, save it as UTF-8.');
@@ -55,26 +61,70 @@ export interface Line {
   text: string;
 }
 
-/** The lines that hold something, trimmed. */
-export function filledLines(text: string): Line[] {
-  return text
-    .split(/\r\n?|\n/)
-    .map((line, index) => ({ number: index + 1, text: line.trim() }))
-    .filter((line) => line.text !== '');
+/** A row of the widest grid, at 64 letters a cell. */
+const LONGEST_LINE = 2 ** 20;
+/** Tables are kept in memory line by line. */
+const MOST_LINES = 2 ** 22;
+
+/** Every line, one at a time, so that a vast file takes no memory here. */
+export function* linesOf(text: string): Generator<Line> {
+  const lineEnd = /\r\n?|\n/g;
+  for (let start = 0, number = 1; start < text.length; number++) {
+    const end = lineEnd.exec(text)?.index ?? text.length;
+    if (end - start > LONGEST_LINE)
+      throw new Error(`Line ${number} has ${end - start} letters, past the limit of ${LONGEST_LINE}.`);
+    yield { number, text: text.slice(start, end) };
+    start = end < text.length ? lineEnd.lastIndex : end;
+  }
 }
 
-/** The path of a file that `from` links to. */
-export function linkedPath(from: string, link: string): string {
-  if (/^([a-z][a-z\d+.-]+:|[/\\]{2})/i.test(link))
-    throw new Error(
-      `It links to ${link}, but only files are read. Save that file beside the map, and link to it by name.`,
-    );
+/** The lines that hold something, trimmed. */
+export function* filledLines(text: string): Generator<Line> {
+  for (const line of linesOf(text)) if (line.text.trim() !== '') yield { number: line.number, text: line.text.trim() };
+}
+
+/** Refuses a text with too many lines, or too long a one, before any of it is parsed. */
+export function checkLines(text: string): void {
+  for (const { number } of linesOf(text))
+    if (number > MOST_LINES) throw new Error(`The file has more than ${MOST_LINES} lines, which is the limit.`);
+}
+
+/** A name such as `map-10:30.pgm` is no address, though it has the form of one. */
+const ADDRESS = /^([a-z][a-z\d+.-]+:[/\\]{2}|[/\\]{2}|(https?|ftp|wss?|file|data|blob|javascript):)/i;
+
+/**
+ * Where a file that `from` links to may be. A `..` is left to the operating system first, which follows a
+ * symbolic link to its real parent. The last path has it worked out as text. An address has none.
+ */
+export function linkedPaths(from: string, link: string): string[] {
+  if (ADDRESS.test(link.trim())) return [];
   const target = link.replaceAll('\\', '/');
-  if (/^([a-z]:)?\//i.test(target)) return target;
-  const folders = from.split(/[/\\]/).slice(0, -1);
-  for (const part of target.split('/')) {
-    if (part === '..' && !['..', '.', '', undefined].includes(folders.at(-1))) folders.pop();
-    else if (part !== '.') folders.push(part);
+  if (/^([a-z]:)?\//i.test(target)) return [target];
+  const parts = [...from.split(/[/\\]/).slice(0, -1), ...target.split('/').filter((part) => part !== '.')];
+  const tidy: string[] = [];
+  for (const part of parts) {
+    if (part === '..' && !['..', '.', '', undefined].includes(tidy.at(-1))) tidy.pop();
+    else tidy.push(part);
   }
-  return folders.join('/');
+  return [...new Set([parts.join('/'), tidy.join('/')])];
+}
+
+export interface LinkedFile {
+  path: string;
+  bytes: Uint8Array;
+}
+
+/** Reads a file that `from` links to. */
+export async function readLinked(from: string, link: string, read: Read): Promise<LinkedFile> {
+  let failure: unknown = new Error(
+    `It links to ${link}, but only files are read. Save that file beside the map, and link to it by name.`,
+  );
+  for (const path of linkedPaths(from, link)) {
+    try {
+      return { path, bytes: await readBytes(path, read) };
+    } catch (error) {
+      failure = error;
+    }
+  }
+  throw failure;
 }

@@ -2,8 +2,8 @@
 import * as v from 'valibot';
 import { checkArray, checkOptions } from '../grid/check.ts';
 import { checkSize, Grid } from '../grid/grid.ts';
-import { linkedPath, naming, parseJson, readBytes, toText } from './files.ts';
-import { isNamed } from './names.ts';
+import { naming, parseJson, readLinked, toText } from './files.ts';
+import { isCalledAWall, isNamed, WALL_WORD } from './names.ts';
 import { type LdtkOptions, listed, type MapReading, parse, quoted, type Read } from './reading.ts';
 
 const Layer = v.object({
@@ -17,6 +17,8 @@ const Layer = v.object({
   layerDefUid: v.optional(v.number()),
   intGridCsv: v.nullish(v.array(v.number())),
   intGrid: v.nullish(v.array(v.object({ coordId: v.number(), v: v.number() }))),
+  entityInstances: v.nullish(v.array(v.object({ __identifier: v.string() })), []),
+  gridTiles: v.nullish(v.array(v.unknown()), []),
 });
 const Level = v.object({
   identifier: v.string(),
@@ -40,7 +42,7 @@ type Layer = v.InferOutput<typeof Layer>;
 type Level = v.InferOutput<typeof Level>;
 type Project = v.InferOutput<typeof Project>;
 
-const WALL_NAME = /^(walls?|solids?|colli[sd].*|block(s|ed|ing)?|obstacles?)$/;
+const isWallName = (name: string): boolean => isNamed(name, WALL_WORD) || isNamed(name, /^blocks?$/);
 
 export async function readLdtk(name: string, json: object, read: Read, options: LdtkOptions): Promise<MapReading> {
   checkOptions('An LDtk map', options, ['level', 'layer', 'values']);
@@ -51,21 +53,19 @@ export async function readLdtk(name: string, json: object, read: Read, options: 
   const { level, placed } = chooseLevel(project, options.level);
   let layers = level.layerInstances;
   if (!layers && level.externalRelPath) {
-    const path = linkedPath(name, level.externalRelPath);
-    const bytes = await readBytes(path, read);
+    const { path, bytes } = await readLinked(name, level.externalRelPath, read);
     layers = naming(path, () => parse(Level, parseJson(toText(bytes)), 'The LDtk level').layerInstances);
   }
   const layer = chooseLayer(
     (layers ?? []).filter((candidate) => candidate.__type === 'IntGrid'),
     options.layer,
   );
+  if (options.layer === undefined) refuseOtherWalls(project, layers ?? [], layer);
   const cells = valuesOf(layer);
-  const defined = project.defs.layers.find(({ uid }) => uid === layer.layerDefUid)?.intGridValues ?? [];
-  const names = new Map(defined.map(({ value, identifier }, position) => [value ?? position + 1, identifier ?? '']));
-  for (const value of cells) if (value !== 0 && !names.has(value)) names.set(value, '');
+  const names = valueNames(project, layer, cells);
   const describe = (values: number[]): string =>
     listed(values.map((value) => (names.get(value) ? `${value} (${names.get(value)})` : String(value))));
-  const walls = chooseValues(names, options.values, describe);
+  const walls = chooseValues(layer, names, options.values, describe);
 
   const origin = {
     x: layer.__pxTotalOffsetX + (placed ? level.worldX : 0),
@@ -116,7 +116,7 @@ function chooseLayer(layers: Layer[], wanted: LdtkOptions['layer']): Layer {
   if (layers.length === 0) throw new Error('The level has no IntGrid layer, so nothing says where its walls are.');
   const names = wanted === undefined ? undefined : [wanted].flat();
   const matches = layers.filter(
-    ({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || isNamed(name, WALL_NAME)),
+    ({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || isWallName(name)),
   );
   if (matches.length === 1 && (names?.length ?? 1) === 1) return matches[0];
   const problem = names
@@ -125,7 +125,38 @@ function chooseLayer(layers: Layer[], wanted: LdtkOptions['layer']): Layer {
   throw new Error(`${problem} Pick one with the option layer: ${listed(layers.map((layer) => layer.__identifier))}.`);
 }
 
+/** The name of each value that the layer defines or uses. A level's own file has no names. */
+function valueNames({ defs }: Project, layer: Layer, cells: Iterable<number>): Map<number, string> {
+  const defined = defs.layers.find(({ uid }) => uid === layer.layerDefUid)?.intGridValues ?? [];
+  const names = new Map(defined.map(({ value, identifier }, position) => [value ?? position + 1, identifier ?? '']));
+  for (const value of cells) if (value !== 0 && !names.has(value)) names.set(value, '');
+  return names;
+}
+
+/** One layer is read, so the reader does not choose it by itself if walls may lie on another. */
+function refuseOtherWalls(project: Project, layers: Layer[], chosen: Layer): void {
+  const mayHoldWalls = (layer: Layer): boolean => {
+    if (layer.__type === 'IntGrid') {
+      const used = new Set(valuesOf(layer));
+      return [...valueNames(project, layer, used)].some(([value, name]) => used.has(value) && isCalledAWall(name));
+    }
+    // Tiles called walls are the usual decoration of an IntGrid.
+    if (layer.gridTiles.length > 0) return isNamed(layer.__identifier, /^(colli[sd].*|obstacles?|solids?)$/);
+    return layer.entityInstances.some((entity) =>
+      [entity, layer].some(({ __identifier }) => isCalledAWall(__identifier)),
+    );
+  };
+  const others = layers
+    .filter((layer) => layer !== chosen && mayHoldWalls(layer))
+    .map((layer) => quoted(layer.__identifier));
+  if (others.length === 0) return;
+  throw new Error(
+    `Beside ${quoted(chosen.__identifier)}, walls may also lie on ${listed(others)}. Only one IntGrid layer is read: name it with the option layer.`,
+  );
+}
+
 function chooseValues(
+  layer: Layer,
   names: Map<number, string>,
   wanted: LdtkOptions['values'],
   describe: (values: number[]) => string,
@@ -133,7 +164,8 @@ function chooseValues(
   const all = [...names.keys()];
   if (wanted === undefined) {
     // Ladders and floor types share the layer with walls, so a value that is not 0 proves nothing.
-    if ([...names.values()].every((name) => isNamed(name, WALL_NAME) || (name === '' && all.length === 1))) return all;
+    const isWall = (name: string): boolean => isWallName(name === '' && all.length === 1 ? layer.__identifier : name);
+    if ([...names.values()].every(isWall)) return all;
     throw new Error(
       `It is not evident which IntGrid values are walls. Pick them with the option values: ${describe(all)}.`,
     );

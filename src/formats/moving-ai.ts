@@ -11,10 +11,13 @@ const WALL = '@OTWotw';
 const MOST_TITLE_LINES = 5;
 
 /** The lines from the first one at which a header begins, if that is near the top. */
-export function fromHeader(text: string, header: RegExp): Line[] | undefined {
-  const top = filledLines(text.slice(0, 4096)).map((line) => line.text);
+export function fromHeader(text: string, header: RegExp): Generator<Line> | undefined {
+  const top = Array.from(filledLines(text.slice(0, 4096)), (line) => line.text);
   const index = top.findIndex((line, at) => at <= MOST_TITLE_LINES && header.test(`${line}\n${top[at + 1] ?? ''}`));
-  return index < 0 ? undefined : filledLines(text).slice(index);
+  if (index < 0) return undefined;
+  const lines = filledLines(text);
+  for (let skipped = 0; skipped < index; skipped++) lines.next();
+  return lines;
 }
 
 // Each is tested on two lines, because a title such as "Type A" or "Version 2" looks like the first.
@@ -26,7 +29,7 @@ const SCENARIO_HEADER = /^version[ \t]+[\d.]+\n(.*\.3dmap$|\d+\s+[^\d\s].*\s[\d.
 export const SCENARIO_NAME = /\.(3d)?scen(ario)?(\.gz)?$/i;
 
 /** Nothing if the text is not a scenario. */
-export function scenarioLines(name: string, text: string): Line[] | undefined {
+export function scenarioLines(name: string, text: string): Generator<Line> | undefined {
   return fromHeader(text, SCENARIO_NAME.test(name) ? VERSION_LINE : SCENARIO_HEADER);
 }
 
@@ -63,13 +66,13 @@ export function readMovingAiMap(lines: Line[]): MapReading {
   return { grid, notes: wet ? ['Swamp (S) is read as free ground, and water (W) as wall.'] : [] };
 }
 
-export function readMovingAiVoxels([header, ...lines]: Line[]): VoxelGrid {
+export function readMovingAiVoxels(lines: Generator<Line>): VoxelGrid {
   const triple = ({ number, text }: Line): number[] => {
     const match = /^(?:voxel\s+)?(\d+)\s+(\d+)\s+(\d+)$/i.exec(text);
     if (!match) throw new Error(`Line ${number} must hold three whole numbers, but is ${quoted(text)}.`);
     return match.slice(1).map(Number);
   };
-  const [width, height, depth] = triple(header);
+  const [width, height, depth] = triple(lines.next().value as Line);
   const grid = new VoxelGrid(width, height, depth);
   for (const line of lines) {
     const [col, row, layer] = triple(line);
@@ -83,7 +86,7 @@ export function readMovingAiVoxels([header, ...lines]: Line[]): VoxelGrid {
   return grid;
 }
 
-export function readScenario([header, ...rest]: Line[]): QueryList {
+export function readScenario([header, ...rest]: Iterable<Line>): QueryList {
   const lines = rest.filter(({ text }) => !text.startsWith('#'));
   if (Number(header.text.split(/\s+/)[1]) !== 1)
     throw new Error(`Scenarios of ${quoted(header.text)} cannot be read, only those of version 1.`);

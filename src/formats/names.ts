@@ -1,10 +1,26 @@
+// What the names that map makers give to layers, classes and values say about walls.
 const NEGATION = /^(no|non|not|without)$/;
 
-/** Is a word of this name of the given kind, with no "no" or "non" in it? `NoCollision` and `ground_2` have two words each. */
+/** A word that calls a thing a wall. */
+export const WALL_WORD = /^(walls?|solids?|colli[sd].*|block(ed|ers?|ing)|obstacles?|barriers?|impassable|unwalkable)$/;
+
+/** In lower case and without figures: `NoCollision` and `stone_wall 2` have two words each. */
+export function wordsOf(name: string): string[] {
+  return (
+    name
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? []
+  );
+}
+
+/** Is a word of this name of the given kind, with no "no" or "non" in it? */
 export function isNamed(name: string, kind: RegExp): boolean {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .split(/[^a-z]+/);
+  const words = wordsOf(name);
   return words.some((word) => kind.test(word)) && !words.some((word) => NEGATION.test(word));
+}
+
+/** The last word says what a thing is: a `StoneWall` is a wall, and a `WallTorch` is not. A `CollisionBox` is one too. */
+export function isCalledAWall(name: string): boolean {
+  return isNamed(name, /^colli[sd]/) || (isNamed(name, WALL_WORD) && WALL_WORD.test(wordsOf(name).at(-1) ?? ''));
 }

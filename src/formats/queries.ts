@@ -1,4 +1,4 @@
-import { naming, readBytes, toText } from './files.ts';
+import { checkLines, naming, readBytes, toText } from './files.ts';
 import { readScenario, SCENARIO_NAME, scenarioLines } from './moving-ai.ts';
 import { listed, messageOf, quoted, type Read } from './reading.ts';
 import { isNumeric, readTable, type TableRow } from './table.ts';
@@ -31,6 +31,7 @@ export async function readQueries(name: string, read: Read, dimensions: 2 | 3 = 
   const bytes = await readBytes(name, read);
   return naming(name, () => {
     const text = toText(bytes);
+    checkLines(text);
     const scenario = scenarioLines(name, text);
     if (!scenario && SCENARIO_NAME.test(name))
       throw new Error(

@@ -1,10 +1,11 @@
 import { checkOptions, refuse } from '../grid/check.ts';
 import { isSavedPlanner, loadPlanner } from '../planner/saved.ts';
 import type { VoxelGrid } from '../voxel/voxel-grid.ts';
-import { naming, readBytes, toText } from './files.ts';
+import { readCsvMatrix } from './csv-matrix.ts';
+import { checkLines, naming, readBytes, toText } from './files.ts';
 import { decodeImage, fromImage } from './images/index.ts';
 import { readLdtk } from './ldtk.ts';
-import { readCsvMatrix, readJsonMatrix, readLetterRows } from './matrix.ts';
+import { checkJsonMatrix, readJsonMatrix, readLetterRows, readNavGrid } from './matrix.ts';
 import {
   fromHeader,
   MAP_HEADER,
@@ -17,7 +18,7 @@ import {
 import type { MapOptions, MapReading, Read } from './reading.ts';
 import { fromOccupancyGrid, type OccupancyGrid, readRosMap } from './ros.ts';
 import { fromTiled } from './tiled/index.ts';
-import { embedLinks } from './tiled/links.ts';
+import { embedLinks, readProject } from './tiled/links.ts';
 import { parseJsonOrTmx } from './tiled/tmx.ts';
 
 /** Reads a map of any known format, which it tells from the content. `read` supplies the file and those that it links to. */
@@ -67,22 +68,33 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
   if (/\.ya?ml(\.gz)?$/i.test(name) || (!isPlain && /^(image|resolution)\s*:/m.test(text.slice(0, 4096))))
     return readRosMap(name, text, read, options);
   if (isPlain ? /^\s*(\[\s*[["]|{\s*"|<\?xml)/.test(text) : /^\s*[<[{]/.test(text)) {
+    if (/^\s*\[/.test(text)) checkJsonMatrix(text);
     const json = parseJsonOrTmx(text) as object;
     if (Array.isArray(json)) return plain('A matrix', readJsonMatrix(json));
     if ('layerInstances' in json || 'defs' in json) return readLdtk(name, json, read, options);
     if ('info' in json) return fromOccupancyGrid(json as OccupancyGrid, options);
+    if ('nodeSizeMeters' in json) return plain('A PathPlanner grid', readNavGrid(json));
+    if ('maps' in json || 'patterns' in json)
+      throw new Error('This is a Tiled world, which only says where several maps lie. Open one of those maps.');
+    if ('propertyTypes' in json)
+      throw new Error('This is a Tiled project. Open one of its maps, and name this file in the option project.');
     if (!('layers' in json))
       throw new Error(
         'This is not a Tiled map, an LDtk project, an OccupancyGrid or an array of rows. If it is a tileset, open the map that uses it.',
       );
     await embedLinks(json, name, read);
-    return fromTiled(json, options);
+    const { project } = options;
+    return fromTiled(
+      json,
+      typeof project === 'string' ? { ...options, project: await readProject(name, project, read) } : options,
+    );
   }
   if (isVoxelMap(bytes)) throw new Error('This is a 3D map. The library reads it with readVoxelMap or loadVoxelMap.');
+  checkLines(text);
   if (SCENARIO_NAME.test(name) || scenarioLines(name, text))
     throw new Error('This is a scenario, a list of queries. Open the map that goes with it.');
   const lines = fromHeader(text, MAP_HEADER);
   return lines
-    ? plain('A MovingAI map', readMovingAiMap(lines))
+    ? plain('A MovingAI map', readMovingAiMap([...lines]))
     : plain('A text map', readLetterRows(text) ?? readCsvMatrix(text));
 }

@@ -28,6 +28,13 @@ export interface TiledOptions {
   shapes?: boolean;
   /** The tile property that holds a cell's cost. */
   costProperty?: string;
+  /**
+   * A `.tiled-project`, whose classes give tiles, objects and layers their default properties. It is the file's
+   * path, or for `fromTiled` its parsed JSON.
+   */
+  project?: string | object;
+  /** Splits each tile into this many cells a side. By default, as many as the walls need to lie where they are drawn. */
+  subdivide?: number;
 }
 
 export interface LdtkOptions {

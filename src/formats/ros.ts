@@ -4,7 +4,7 @@ import { parse as parseYaml } from 'yaml';
 import { checkChoice, checkInteger, checkOptions } from '../grid/check.ts';
 import type { Frame } from '../grid/frame.ts';
 import { checkSize, Grid } from '../grid/grid.ts';
-import { linkedPath, naming, readBytes } from './files.ts';
+import { type LinkedFile, linkedPaths, naming, readLinked } from './files.ts';
 import type { GreyImage } from './images/image.ts';
 import { decodeImage } from './images/index.ts';
 import { type MapReading, messageOf, parse, type Read, type RosOptions } from './reading.ts';
@@ -18,11 +18,12 @@ const positive = v.pipe(finite, v.gtValue(0));
 /** Some tools quote their numbers. */
 const numeric = v.pipe(v.union([v.number(), v.pipe(v.string(), v.trim(), v.nonEmpty(), v.transform(Number))]), finite);
 const share = v.pipe(numeric, v.minValue(0), v.maxValue(1));
+const nanAsNull = (value: unknown): unknown => (/^[+-]?\.?nan$/i.test(String(value)) ? null : (value ?? NaN));
 
 const MapFile = v.object({
   image: v.pipe(v.string(), v.nonEmpty()),
   resolution: v.pipe(numeric, positive),
-  origin: v.tuple([numeric, numeric, numeric]),
+  origin: v.tuple([numeric, numeric, v.pipe(v.unknown(), v.transform(nanAsNull), v.nullable(numeric))]),
   negate: v.pipe(
     v.unknown(),
     v.transform((flag) => String(flag).toLowerCase()),
@@ -63,19 +64,21 @@ export async function readRosMap(name: string, text: string, read: Read, options
   const file = parse(MapFile, readYaml(text), 'The ROS map');
   if (file.free_thresh > file.occupied_thresh)
     throw new Error(`free_thresh (${file.free_thresh}) must not be above occupied_thresh (${file.occupied_thresh}).`);
-  const path = linkedPath(name, file.image);
-  const bytes = await readBytes(path, read);
+  const notes: string[] = [];
+  const { path, bytes } = await readImageFile(name, file.image, read, notes);
   const image = naming(path, () => decodeImage(bytes));
   if (!image) throw new Error(`${path} is not a PGM, PNG or BMP image.`);
 
-  const [x, y, rotation] = file.origin;
+  const [x, y, yaw] = file.origin;
+  if (yaw === null) notes.push(`The origin's yaw is NaN, which ROS 1's map saver can write. It is read as 0.`);
   const reading = fromOccupancy(
     image.width,
     image.height,
     occupancyOf(image, file),
-    { cellSize: file.resolution, origin: { x, y }, rotation },
+    { cellSize: file.resolution, origin: { x, y }, rotation: yaw ?? 0 },
     options,
   );
+  reading.notes.unshift(...notes);
   if (savesUnknownAsGrey(file) && occupancyOfGrey(SAVER_GREY, file) !== UNKNOWN && image.grey.includes(SAVER_GREY)) {
     reading.notes.push(
       `Grey 205, which map savers write for unexplored space, is read as unknown, although map_server would not with free_thresh ${file.free_thresh}.`,
@@ -107,6 +110,20 @@ export function fromOccupancyGrid(message: OccupancyGrid, options: RosOptions = 
   const short = Number(info.resolution.toPrecision(6));
   const cellSize = Math.fround(short) === info.resolution ? short : info.resolution;
   return fromOccupancy(width, height, occupancy, { cellSize, origin: origin.position, rotation }, options);
+}
+
+/** Savers write the path that they were given, which is stale once the two files have moved. */
+async function readImageFile(name: string, image: string, read: Read, notes: string[]): Promise<LinkedFile> {
+  try {
+    return await readLinked(name, image, read);
+  } catch (error) {
+    const ownName = image.split(/[/\\]/).at(-1) ?? image;
+    const mayHaveMoved = ownName !== image && linkedPaths(name, image).length > 0;
+    const beside = mayHaveMoved ? await readLinked(name, ownName, read).catch(() => undefined) : undefined;
+    if (!beside) throw error;
+    notes.push(`The image ${image} cannot be read, so ${ownName} beside the map is read instead.`);
+    return beside;
+  }
 }
 
 function readYaml(text: string): unknown {

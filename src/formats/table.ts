@@ -1,11 +1,14 @@
 // Tables of numbers as spreadsheets save them.
 import Papa from 'papaparse';
+import { type Line, linesOf } from './files.ts';
 import { quoted } from './reading.ts';
 
 export interface TableRow {
   line: number;
   /** Trimmed, with no empty cells at the end, and without the empty columns to the left of the table. */
   cells: string[];
+  /** How many cells the line has in all, the empty ones included. */
+  span: number;
 }
 
 export interface Table {
@@ -19,6 +22,8 @@ export interface Table {
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_LINES = 60;
 const SAMPLE_LETTERS = 500_000;
+/** A quoted cell may run over this many lines. A quote that is never closed must not swallow the rows after it. */
+const MOST_QUOTED_LINES = 32;
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 /** 1,234 or 1.234: a fraction to some, and over a thousand to others. */
 const GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
@@ -35,21 +40,11 @@ export function isValue(cell: string): boolean {
   return isNumeric(cell) || isTruthValue(cell);
 }
 
-/** Told of the table's size so far after every row, so that it can refuse one that is too large before all is read. */
-type SizeCheck = (columns: number, rows: number) => void;
-
-export function readTable(text: string, checkSize?: SizeCheck): Table {
-  const lines = text.replace(/\r\n?/g, '\n').replaceAll('−', '-');
-  const sample = lines.slice(0, SAMPLE_LETTERS).split('\n', SAMPLE_LINES).join('\n');
-  const scores = SEPARATORS.map(
-    (separator) =>
-      split(sample, separator, checkSize)
-        .flatMap((row) => row.cells)
-        .filter(isValue).length,
-  );
-  const separator = SEPARATORS[scores.indexOf(Math.max(...scores))];
-  const rows = split(lines, separator, checkSize);
-  dropEmptyColumns(rows);
+export function readTable(text: string): Table {
+  const separator = findSeparator(text);
+  const rows = [...tableRows(text, separator)].filter(({ cells }) => cells.length > 0);
+  const indent = indentOf(rows);
+  for (const row of rows) dropIndent(row, indent);
   const proves = (mark: string): boolean =>
     rows.some((row) => row.cells.some((cell) => cell.includes(mark) && isNumeric(cell) && !GROUPED.test(cell)));
   const [commas, points] = [proves(','), proves('.')];
@@ -68,36 +63,62 @@ export function readTable(text: string, checkSize?: SizeCheck): Table {
   };
 }
 
-function split(text: string, delimiter: string, checkSize: SizeCheck | undefined): TableRow[] {
-  const source = delimiter === ' ' ? text.replace(/^[ \t]+/gm, '').replace(/[ \t]+/g, ' ') : text;
-  let rows: TableRow[] = [];
-  let line = 1;
-  const add = (record: string[]): void => {
-    const cells = record.map((cell) => cell.trim());
-    while (cells.at(-1) === '') cells.pop();
-    if (cells.length > 0) rows.push({ line, cells });
-    checkSize?.(cells.length, rows.length);
-    line += record.join('').split('\n').length;
-  };
-  const faults: Papa.ParseError[] = [];
-  Papa.parse<string[]>(source, {
-    delimiter,
-    newline: '\n',
-    step({ data, errors }) {
-      faults.push(...errors.slice(0, 1));
-      add(data);
-    },
-  });
-  if (faults.length === 0) return rows;
-  // A quote that is never closed would swallow every row after it.
-  [rows, line] = [[], 1];
-  for (const single of source.split('\n')) add(Papa.parse<string[]>(single, { delimiter }).data.at(0) ?? []);
-  return rows;
+/** The separator that gives the most values in the first lines. */
+export function findSeparator(text: string): string {
+  const sample = text
+    .trimStart()
+    .slice(0, SAMPLE_LETTERS)
+    .split(/\r\n?|\n/, SAMPLE_LINES)
+    .join('\n');
+  const scores = SEPARATORS.map(
+    (separator) => [...tableRows(sample, separator)].flatMap((row) => row.cells).filter(isValue).length,
+  );
+  return SEPARATORS[scores.indexOf(Math.max(...scores))];
 }
 
-/** A table need not begin in a sheet's first column, even if its title does. */
-function dropEmptyColumns(rows: TableRow[]): void {
-  const indentOf = ({ cells }: TableRow): number => cells.findIndex((cell) => cell !== '');
-  const indent = rows.reduce((least, row) => (row.cells.length > 1 ? Math.min(least, indentOf(row)) : least), Infinity);
-  for (const row of rows) row.cells.splice(0, Math.min(indent, indentOf(row)));
+/** Every row, one at a time. An empty one has no cells. */
+export function* tableRows(text: string, separator: string): Generator<TableRow> {
+  const tidy = (line: string): string =>
+    (separator === ' ' ? line.trim().replace(/[ \t]+/g, ' ') : line.includes('"') ? line.trimEnd() : line).replaceAll(
+      '−',
+      '-',
+    );
+  const parse = (record: string): Papa.ParseResult<string[]> =>
+    Papa.parse<string[]>(record, { delimiter: separator, newline: '\n' });
+  const lines = linesOf(text);
+  const ahead: Line[] = [];
+  const peek = (count: number): boolean => {
+    for (let next; ahead.length < count && !(next = lines.next()).done;) ahead.push(next.value);
+    return ahead.length >= count;
+  };
+  while (peek(1)) {
+    const first = tidy(ahead[0].text);
+    let { data, errors } = first.includes('"') ? parse(first) : { data: [first.split(separator)], errors: [] };
+    let taken = 1;
+    for (let count = 2; errors.at(0)?.code === 'MissingQuotes' && count <= MOST_QUOTED_LINES && peek(count); count++) {
+      if (!ahead[count - 1].text.includes('"')) continue;
+      const longer = parse(
+        ahead
+          .slice(0, count)
+          .map((line) => tidy(line.text))
+          .join('\n'),
+      );
+      ({ errors } = longer);
+      if (errors.length === 0) [data, taken] = [longer.data, count];
+    }
+    const cells = data[0].map((cell) => cell.trim());
+    while (cells.at(-1) === '') cells.pop();
+    yield { line: ahead.splice(0, taken)[0].number, cells, span: data[0].length };
+  }
+}
+
+const firstFilled = ({ cells }: TableRow): number => cells.findIndex((cell) => cell !== '');
+
+/** The empty columns to the left of a table. It need not begin in a sheet's first column, even if its title does. */
+export function indentOf(rows: readonly TableRow[]): number {
+  return rows.reduce((least, row) => (row.cells.length > 1 ? Math.min(least, firstFilled(row)) : least), Infinity);
+}
+
+export function dropIndent(row: TableRow, indent: number): void {
+  row.cells.splice(0, Math.min(indent, firstFilled(row)));
 }

@@ -73,9 +73,11 @@ test.each(samples('ros'))('%s', async (_, expected, path) => {
 test.each(samples('tiled'))('%s', async (_, expected, path) => {
   const flat = flattenLayers(parse(TiledMap, parseJsonOrTmx(readFileSync(path, 'utf8')), 'The map'));
   expect(
-    flat.filter((layer) => !layer.holdsTiles).map((layer) => ({ path: layer.path, objects: layer.objects.length })),
+    flat
+      .filter((layer) => layer.kind === 'objects')
+      .map((layer) => ({ path: layer.path, objects: layer.objects.length })),
   ).toEqual(expected.objectLayers);
-  for (const [index, layer] of flat.filter(({ holdsTiles }) => holdsTiles).entries()) {
+  for (const [index, layer] of flat.filter(({ kind }) => kind === 'tiles').entries()) {
     let flipped = 0;
     forEachTile(layer, (tile) => (flipped += tile >>> 28 > 0));
     expect(expected.tileLayers[index]).toMatchObject({
@@ -106,7 +108,9 @@ test.each(samples('tiled'))('%s', async (_, expected, path) => {
     expect(tally(grid, step)).toEqual({ count: nonEmpty, sumX: sumX - left * nonEmpty, sumY: sumY - top * nonEmpty });
     for (const [property, count] of Object.entries(cellsWithTrueTileProperty))
       expect(tally((await loadMap(path, { layer, property })).grid).count).toBe(count);
-    expect(tally((await loadMap(path, { layer, shapes: true })).grid).count).toBe(cellsWithCollisionShapes);
+    expect(tally((await loadMap(path, { layer, shapes: true, subdivide: 1 })).grid).count).toBe(
+      cellsWithCollisionShapes,
+    );
   }
   for (const { path: layer } of expected.objectLayers)
     expect((await loadMap(path, { layer })).notes[0]).toContain(layer);

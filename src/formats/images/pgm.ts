@@ -6,8 +6,10 @@ const [HASH, ZERO, NINE, LINE_FEED, RETURN, SPACE] = [0x23, 0x30, 0x39, 0x0a, 0x
 /** Netpbm grey maps, as text (P2) or binary (P5). */
 export function decodePgm(bytes: Uint8Array): GreyImage {
   const binary = bytes[1] === ZERO + 5;
-  if (!binary && bytes[1] !== ZERO + 2)
-    throw new Error(`Netpbm images of type P${bytes[1] - ZERO} cannot be read. Save it as PGM (P2 or P5) or PNG.`);
+  if (!binary && bytes[1] !== ZERO + 2) {
+    const kind = ['PBM', 'PGM', 'PPM', 'PBM', 'PGM', 'PPM', 'PAM'][bytes[1] - ZERO - 1];
+    throw new Error(`This is a ${kind} image, which cannot be read. Save it as PGM or PNG.`);
+  }
   let at = 2;
   const nextNumber = (what: string): number => {
     for (; bytes[at] <= SPACE || bytes[at] === HASH; at++) {

@@ -1,158 +1,183 @@
-// Tiled has no notion of a wall. This decides what counts as one, from the options or from common conventions.
+// Decides what counts as a wall, from the options or else from map makers' conventions. The rule for the
+// conventions is that what may be a wall either blocks, or the map is refused with the candidates.
 import { checkArray, checkBoolean, checkInteger, refuse } from '../../grid/check.ts';
 import { isNamed } from '../names.ts';
-import { listed, messageOf, quoted, type TiledOptions } from '../reading.ts';
+import { listed, quoted, type TiledOptions } from '../reading.ts';
+import { isCollisionLayer, isOverhead, isPlayer, isWallLayer, judge, mayBeWallLayer } from './conventions.ts';
 import { type FlatLayer, TILE_ID } from './layers.ts';
 import { isTrue, type Shape } from './schema.ts';
-import { type Tile, tileIdOf, type Traits, traitsOf } from './tiles.ts';
+import { type Catalog, tileIdOf, type Traits } from './tiles.ts';
+
+/** How much of a tile or an object is a wall: all of it, or some of its tile's collision shapes, which may be none. */
+export type Part = 'whole' | Shape[];
+
+/** The walls on one layer. */
+export interface WallRule {
+  layer: FlatLayer;
+  ofTile(id: number): Part;
+  ofObject(object: Shape): Part;
+}
 
 export interface WallChoice {
-  layers: FlatLayer[];
-  /** Is the whole of this tile a wall? */
-  blocks(id: number): boolean;
-  /** Are the shapes drawn on this layer's tiles walls? */
-  hasShapes(layer: FlatLayer): boolean;
-  /** Is the whole of this object a wall? */
-  blocksObject(object: Shape, layer: FlatLayer): boolean;
+  rules: WallRule[];
   notes: string[];
 }
 
-const WALL_PROPERTY = /^(collides?|collisions?|collidable|ge_collide|solid)$/i;
-/** One word of a layer's name, or the whole of it. */
-const WALL_WORD = /^(colli[sd].*|obstacles?)$/;
-const WALL_LAYER = /^(solids?|block(ed|ers?|ing))$/i;
-/** Games draw such layers over the player, who walks under their tiles whatever those tiles' properties say. */
-const OVERHEAD_LAYER = /^(above|overhead|foreground|roofs?|canopy)(?![a-z])/i;
-
 const pathsOf = (layers: FlatLayer[]): string => listed(layers.map((layer) => quoted(layer.path)));
+const layersOf = (rules: WallRule[]): FlatLayer[] => rules.map((rule) => rule.layer);
+const everything = (layer: FlatLayer): WallRule => ({ layer, ofTile: () => 'whole', ofObject: () => 'whole' });
+const isSomething = (part: Part): boolean => part.length > 0;
 
-export function chooseWalls(all: FlatLayer[], tileOf: (id: number) => Tile, options: TiledOptions): WallChoice {
+function findsWalls(rule: WallRule): boolean {
+  const { used, objects } = rule.layer;
+  return (
+    [...used.keys()].some((id) => isSomething(rule.ofTile(id))) ||
+    objects.some((object) => isSomething(rule.ofObject(object)))
+  );
+}
+
+export function chooseWalls(all: FlatLayer[], catalog: Catalog, options: TiledOptions): WallChoice {
   const { property, tiles, shapes = false } = options;
+  const drawn = all.filter((layer) => layer.kind !== 'image');
   const named =
-    options.layer === undefined ? undefined : [options.layer].flat().flatMap((name) => layersCalled(all, name));
+    options.layer === undefined ? undefined : [options.layer].flat().flatMap((name) => layersCalled(drawn, name));
   if (tiles !== undefined) checkArray('tiles', tiles, 'an array of tile ids');
   if (property !== undefined && typeof property !== 'string')
     refuse('property', 'the name of a tile property', property);
-  const ids = new Set(tiles?.map((id) => checkInteger('A tile id', id, 1, TILE_ID)));
-  if (!checkBoolean('shapes', shapes) && property === undefined && !tiles) {
-    return named ? wholeLayers(named) : evidentWalls(all, tileOf, options.costProperty !== undefined);
-  }
+  if (checkBoolean('shapes', shapes) || property !== undefined || tiles)
+    return byOptions(drawn, named, catalog, options);
+  if (!named) return byConvention(all, catalog, options.costProperty !== undefined);
+  return { rules: named.map(everything), notes: [`Walls are everything on these layers: ${pathsOf(named)}.`] };
+}
 
+function byOptions(
+  all: FlatLayer[],
+  named: FlatLayer[] | undefined,
+  catalog: Catalog,
+  options: TiledOptions,
+): WallChoice {
+  const { property, tiles, shapes = false } = options;
+  const ids = new Set(tiles?.map((id) => checkInteger('A tile id', id, 1, TILE_ID)));
   const hasProperty = (layer: FlatLayer): boolean =>
-    contentsOf([layer], tileOf).some(({ properties }) => properties.has(property ?? ''));
-  if (property !== undefined && !(named?.some(hasProperty) === true || all.some(hasProperty))) {
-    throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, tileOf)}`);
-  }
-  const blocks = (id: number): boolean =>
-    ids.has(id) || (property !== undefined && isTrue(tileOf(id).properties.get(property)));
-  const isMarked = (object: Shape): boolean =>
-    ids.has(tileIdOf(object)) || (property !== undefined && isTrue(traitsOf(object, tileOf).properties.get(property)));
-  const holds = (layer: FlatLayer): boolean =>
-    layer.objects.some(isMarked) || [...layer.used].some(blocks) || (shapes && hasShapes([layer], tileOf));
-  const holding = (named ?? all).filter(holds);
-  const overhead =
-    named || tiles
-      ? []
-      : holding.filter(({ path }) =>
-          path.split('/').some((name) => OVERHEAD_LAYER.test(name.replace(/([a-z])([A-Z])/, '$1 $2'))),
-        );
-  const layers =
-    named ?? (overhead.length < holding.length ? holding.filter((layer) => !overhead.includes(layer)) : holding);
+    catalog.contentsOf(layer).some(({ properties }) => properties.has(property ?? ''));
+  if (property !== undefined && !(named?.some(hasProperty) === true || all.some(hasProperty)))
+    throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, catalog)}`);
+
+  // A list of ids needs no tileset, so the traits are looked up only if another option asks for them.
+  const partOf = (id: number, traits: () => Traits): Part => {
+    if (ids.has(id & TILE_ID) || (property !== undefined && isTrue(traits().properties.get(property)))) return 'whole';
+    return shapes ? traits().shapes : [];
+  };
+  const ruleFor = (layer: FlatLayer): WallRule => ({
+    layer,
+    ofTile: (id) => partOf(id, () => catalog.tile(id)),
+    ofObject(object) {
+      if (named) return 'whole';
+      const part = partOf(tileIdOf(object), () => catalog.object(object));
+      return isSomething(part) && !tiles && isPlayer(catalog.object(object), layer) ? [] : part;
+    },
+  });
+  const found = (named ?? all).map(ruleFor).filter((rule) => named !== undefined || findsWalls(rule));
+  const { rules, notes } = named || tiles ? { rules: found, notes: [] } : withoutOverhead(found);
   const kinds = [
     property !== undefined && `tiles whose property ${quoted(property)} is true`,
     tiles && 'the listed tiles',
     shapes && `the tiles' collision shapes`,
   ];
-  const notes = [`Walls are ${kinds.filter(Boolean).join(' and ')}, on these layers: ${pathsOf(layers)}.`];
-  if (layers.length < holding.length)
-    notes.push(`Those on ${pathsOf(overhead)} are taken to be overhead, and do not block (option: layer).`);
-  const objectLayers = named?.filter((layer) => !layer.holdsTiles) ?? [];
+  notes.unshift(`Walls are ${kinds.filter(Boolean).join(' and ')}, on these layers: ${pathsOf(layersOf(rules))}.`);
+  const objectLayers = named?.filter((layer) => layer.kind === 'objects') ?? [];
   if (objectLayers.length > 0) notes.push(`So is every object on ${pathsOf(objectLayers)}.`);
-  else if (holding.length === 0) notes.push('No tile matches, so the map has no walls.');
-  if (
-    !shapes &&
-    !named &&
-    all.some(
-      ({ used }) => property !== undefined && [...used].some((id) => !blocks(id) && tileOf(id).shapes.length > 0),
-    )
-  ) {
+  else if (!rules.some(findsWalls)) notes.push('No tile matches, so the map has no walls.');
+  const hasOtherShapes = (traits: Traits): boolean => traits.shapes.length > 0 && !isSomething(partOf(0, () => traits));
+  if (!named && property !== undefined && all.some((layer) => catalog.contentsOf(layer).some(hasOtherShapes)))
     notes.push('Other tiles have collision shapes, which do not block (option: shapes).');
-  }
-  return { layers, blocks, hasShapes: () => shapes, blocksObject: named ? () => true : isMarked, notes };
+  return { rules, notes };
 }
 
-function wholeLayers(layers: FlatLayer[]): WallChoice {
+/** Overhead layers do not block, unless the map has walls nowhere else. */
+function withoutOverhead(found: WallRule[]): WallChoice {
+  const overhead = found.filter((rule) => isOverhead(rule.layer));
+  if (overhead.length === 0 || overhead.length === found.length) return { rules: found, notes: [] };
   return {
-    layers,
-    blocks: () => true,
-    hasShapes: () => false,
-    blocksObject: () => true,
-    notes: [`Walls are everything on these layers: ${pathsOf(layers)}.`],
+    rules: found.filter((rule) => !overhead.includes(rule)),
+    notes: [`Those on ${pathsOf(layersOf(overhead))} are taken to be overhead, and do not block (option: layer).`],
   };
 }
 
-const hasWallProperty = ({ properties }: Traits): boolean =>
-  [...properties].some(([name, value]) => WALL_PROPERTY.test(name) && isTrue(value));
-const isMarkedAsWall = (traits: Traits): boolean => hasWallProperty(traits) || traits.shapes.length > 0;
+function byConvention(all: FlatLayer[], catalog: Catalog, hasCosts: boolean): WallChoice {
+  const doubt = (reason: string): Error => notEvident(all, catalog, reason);
+  const wallLayers = all.filter((layer) => isWallLayer(layer, catalog));
+  const picture = wallLayers.find((layer) => layer.kind === 'image');
+  if (picture) throw doubt(`The layer ${quoted(picture.path)} is an image, which is not read.`);
+  // Beside a layer called Collisions, one called Walls is decoration.
+  const isDecoration = (layer: FlatLayer): boolean =>
+    wallLayers.some(isCollisionLayer) && layer.kind !== 'objects' && isNamed(layer.path, /^walls?$/);
+  const others = all.filter(
+    (layer) => !wallLayers.includes(layer) && !isDecoration(layer) && !(wallLayers.length > 0 && isOverhead(layer)),
+  );
 
-/** Whole layers, and the objects on other layers that say themselves that they are in the way. */
-function withObjects(whole: FlatLayer[], others: FlatLayer[], tileOf: (id: number) => Tile): WallChoice {
-  const { notes } = wholeLayers(whole);
-  if (others.length > 0)
-    notes.push(`So are the objects with a wall property or collision shapes on ${pathsOf(others)}.`);
-  return {
-    layers: [...whole, ...others],
-    blocks: () => true,
-    hasShapes: (layer) => others.includes(layer),
-    blocksObject: (object, layer) => whole.includes(layer) || hasWallProperty(traitsOf(object, tileOf)),
-    notes,
+  /** What has marked something as a wall so far, in words. */
+  const marks = new Set<string>();
+  const partOf = (traits: Traits): Part => {
+    const verdict = judge(traits);
+    if (verdict?.is === 'wall') marks.add(`tiles ${verdict.by}`);
+    if (verdict && verdict.is !== 'unclear') return verdict.is === 'wall' ? 'whole' : [];
+    if (traits.shapes.length > 0) marks.add(`the tiles' collision shapes`);
+    return traits.shapes;
   };
-}
+  const ruleFor = (layer: FlatLayer): WallRule => ({
+    layer,
+    ofTile: (id) => partOf(catalog.tile(id)),
+    ofObject: (object) => (isPlayer(catalog.object(object), layer) ? [] : partOf(catalog.object(object))),
+  });
+  const { rules, notes } = withoutOverhead(others.map(ruleFor).filter(findsWalls));
 
-/** A layer's own word on the matter outweighs its name. */
-function isWallLayer({ path, properties }: FlatLayer): boolean {
-  const stated = [...properties].filter(([key]) => WALL_PROPERTY.test(key));
-  return stated.length > 0
-    ? stated.some(([, value]) => isTrue(value))
-    : path.split('/').some((name) => isNamed(name, WALL_WORD) || WALL_LAYER.test(name));
-}
-
-function evidentWalls(all: FlatLayer[], tileOf: (id: number) => Tile, hasCosts: boolean): WallChoice {
-  const flagged = all.filter(isWallLayer);
-  const others = all.filter((layer) => !flagged.includes(layer));
-  let properties: string[];
-  try {
-    properties = trueProperties(others, tileOf).filter((name) => WALL_PROPERTY.test(name));
-  } catch (cause) {
-    if (flagged.length === 0) throw cause;
-    const choice = wholeLayers(flagged);
-    return {
-      ...choice,
-      notes: [...choice.notes, `A linked file could not be checked for other walls. ${messageOf(cause)}`],
-    };
+  for (const layer of others.filter((other) => !isOverhead(other) || layersOf(rules).includes(other))) {
+    const unmarked = catalog
+      .contentsOf(layer)
+      .filter((traits) => !isPlayer(traits, layer) && !isSomething(partOf(traits)));
+    if (unmarked.some((traits) => judge(traits)?.is === 'unclear'))
+      throw doubt(`Something on ${quoted(layer.path)} has a property that may make it a wall.`);
+    if (mayBeWallLayer(layer, catalog) && (layer.kind === 'image' || unmarked.some((traits) => !judge(traits))))
+      throw doubt(`The layer ${quoted(layer.path)} may be walls, or only a picture of them.`);
+    const tilesets = Array.from(layer.used.keys(), (id) => catalog.tile(id)).filter(
+      (tile) => unmarked.includes(tile) && !judge(tile),
+    );
+    if (tilesets.some(({ tileset }) => isNamed(tileset?.name ?? '', /^colli[sd]/)))
+      throw doubt(`The layer ${quoted(layer.path)} has tiles from a tileset that is named for collisions.`);
   }
-  if (flagged.length > 0) {
-    const marked = others.filter((layer) => contentsOf([layer], tileOf).some(isMarkedAsWall));
-    if (marked.some((layer) => layer.holdsTiles)) throw notEvident(all, tileOf);
-    return withObjects(flagged, marked, tileOf);
-  }
-  if (properties.length > 1) throw notEvident(all, tileOf);
-  if (properties.length === 1) return chooseWalls(all, tileOf, { property: properties[0] });
-  if (hasShapes(all, tileOf)) return chooseWalls(all, tileOf, { shapes: true });
-  if (!hasCosts || all.some(({ name }) => /wall/i.test(name))) throw notEvident(all, tileOf);
-  return { ...wholeLayers([]), notes: ['Nothing marks a wall, so the map has costs only.'] };
+  // A layer of walls is often drawn in order to overrule the tiles, as for a bridge over water.
+  if (wallLayers.length > 0 && rules.some((rule) => rule.layer.kind === 'tiles'))
+    throw doubt('It has a layer of walls, and tiles on other layers that are marked as walls too.');
+
+  const where = pathsOf(layersOf(rules));
+  if (wallLayers.length > 0) {
+    notes.push(`Walls are everything on these layers: ${pathsOf(wallLayers)}.`);
+    if (rules.length > 0)
+      notes.push(`So are the objects that are marked as walls, or have collision shapes, on ${where}.`);
+  } else if (rules.length > 0)
+    notes.unshift(`Walls are ${[...marks].slice(0, 6).join(' and ')}, on these layers: ${where}.`);
+  else if (hasCosts) notes.push('Nothing marks a wall, so the map has costs only.');
+  else throw doubt('Nothing marks one.');
+  return { rules: [...wallLayers.map(everything), ...rules], notes };
 }
 
-export function notEvident(all: FlatLayer[], tileOf: (id: number) => Tile): Error {
-  return new Error(`It is not evident what counts as a wall. ${candidates(all, tileOf)}`);
+export function notEvident(all: FlatLayer[], catalog: Catalog, reason: string): Error {
+  const drawn = all.filter((layer) => layer.kind !== 'image');
+  return new Error(`It is not evident what counts as a wall. ${reason} ${candidates(drawn, catalog)}`);
 }
 
-function candidates(all: FlatLayer[], tileOf: (id: number) => Tile): string {
-  const properties = trueProperties(all, tileOf);
+function candidates(all: FlatLayer[], catalog: Catalog): string {
+  const contents = all.flatMap((layer) => catalog.contentsOf(layer));
+  const properties = new Set(
+    contents.flatMap((traits) =>
+      [...traits.properties].flatMap(([name, value]) => (isTrue(value) ? quoted(name) : [])),
+    ),
+  );
   const choices = [
     `layer (${pathsOf(all)})`,
-    ...(properties.length > 0 ? [`property (${listed(properties.map(quoted))})`] : []),
-    ...(hasShapes(all, tileOf) ? [`shapes (the tiles' collision shapes)`] : []),
+    ...(properties.size > 0 ? [`property (${listed([...properties])})`] : []),
+    ...(contents.some(({ shapes }) => shapes.length > 0) ? [`shapes (the tiles' collision shapes)`] : []),
   ];
   return `Pick the walls with the option ${choices.join(', ')} or tiles (a list of tile ids).`;
 }
@@ -165,21 +190,4 @@ function layersCalled(all: FlatLayer[], name: string): FlatLayer[] {
   if (exact.length === 0 && matches.length > 1)
     throw new Error(`Several layers are called ${quoted(name)}. Give the path of one: ${pathsOf(matches)}.`);
   return matches;
-}
-
-/** Each kind of tile on the layers, and each object. */
-function contentsOf(layers: FlatLayer[], tileOf: (id: number) => Tile): Traits[] {
-  return layers.flatMap(({ used, objects }) => [
-    ...Array.from(used, tileOf),
-    ...objects.map((object) => traitsOf(object, tileOf)),
-  ]);
-}
-
-function trueProperties(layers: FlatLayer[], tileOf: (id: number) => Tile): string[] {
-  const entries = contentsOf(layers, tileOf).flatMap(({ properties }) => [...properties]);
-  return [...new Set(entries.filter(([, value]) => isTrue(value)).map(([name]) => name))];
-}
-
-function hasShapes(layers: FlatLayer[], tileOf: (id: number) => Tile): boolean {
-  return contentsOf(layers, tileOf).some(({ shapes }) => shapes.length > 0);
 }

@@ -1,11 +1,11 @@
 // Flattens a map's groups, and decodes the tiles of its layers.
 import { checkSize } from '../../grid/grid.ts';
-import type { Box, Point } from '../../grid/point.ts';
+import type { Point } from '../../grid/point.ts';
 import { naming } from '../files.ts';
 import { viewOf } from '../images/image.ts';
 import { parse, quoted } from '../reading.ts';
 import { unpack } from '../unpack.ts';
-import { Layer, type TiledMap } from './schema.ts';
+import { Layer, type Properties, type TiledMap } from './schema.ts';
 
 export const MOST_NESTING = 64;
 /** The tiles of all layers together. A few bytes of compressed data can stand for a whole layer. */
@@ -18,24 +18,32 @@ interface Chunk extends Point {
   tiles: Uint32Array;
 }
 
-export interface FlatLayer extends Pick<Layer, 'name' | 'properties' | 'objects'> {
+export interface FlatLayer extends Pick<Layer, 'name' | 'objects'> {
   /** The names of its groups and its own, joined by slashes. */
   path: string;
-  holdsTiles: boolean;
-  /** In pixels, its groups' included. */
+  kind: 'tiles' | 'objects' | 'image';
+  /** These three include those of its groups. The offset is in pixels on the screen. */
+  classes: string[];
+  properties: Properties;
   offset: Point;
   chunks: Chunk[];
-  /** The ids of the tiles on it. */
-  used: Set<number>;
+  /** How often each tile is on it, by its id with its flip flags. */
+  used: Map<number, number>;
 }
 
-/** Tile and object layers, from the bottom up. Hidden ones count: collision layers often are. */
+const KINDS: Partial<Record<string, FlatLayer['kind']>> = {
+  tilelayer: 'tiles',
+  objectgroup: 'objects',
+  imagelayer: 'image',
+};
+
+/** The layers from the bottom up. Hidden ones count: collision layers often are. */
 export function flattenLayers(map: TiledMap): FlatLayer[] {
   let tileCount = 0;
   const flatten = (
     layers: unknown[],
     parents: string[],
-    group: Pick<FlatLayer, 'offset' | 'properties'>,
+    group: Pick<FlatLayer, 'offset' | 'classes' | 'properties'>,
   ): FlatLayer[] => {
     if (parents.length > MOST_NESTING) throw new Error(`Groups are nested more than ${MOST_NESTING} deep.`);
     return layers.flatMap((json, index): FlatLayer[] => {
@@ -43,9 +51,10 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
       const names = [...parents, layer.name];
       const offset = { x: group.offset.x + layer.offsetx, y: group.offset.y + layer.offsety };
       const properties = new Map([...group.properties, ...layer.properties]);
-      if (layer.type === 'group') return flatten(layer.layers, names, { offset, properties });
-      const holdsTiles = layer.type === 'tilelayer';
-      if (!holdsTiles && layer.type !== 'objectgroup') return [];
+      const classes = [...group.classes, layer.class];
+      if (layer.type === 'group') return flatten(layer.layers, names, { offset, classes, properties });
+      const kind = KINDS[layer.type];
+      if (!kind) return [];
       const whole = {
         x: 0,
         y: 0,
@@ -53,24 +62,30 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
         height: layer.height ?? map.height,
         data: layer.data ?? [],
       };
-      const pieces = holdsTiles ? (layer.chunks ?? (map.infinite && whole.data.length === 0 ? [] : [whole])) : [];
+      const pieces = kind === 'tiles' ? (layer.chunks ?? (map.infinite && whole.data.length === 0 ? [] : [whole])) : [];
       const chunks = naming(`The layer ${quoted(layer.name)}`, () =>
         pieces.map(({ x, y, width, height, data }) => {
           checkSize(width, height);
           if ((tileCount += width * height) > MOST_TILES)
             throw new Error(`The layers hold more than ${MOST_TILES} tiles.`);
-          return { x, y, width, tiles: decodeTiles(data, layer.compression, width * height) };
+          return {
+            x: x + Math.trunc(layer.x),
+            y: y + Math.trunc(layer.y),
+            width,
+            tiles: decodeTiles(data, layer.compression, width * height),
+          };
         }),
       );
-      const used = new Set<number>();
-      forEachTile({ chunks }, (tile) => used.add(tile & TILE_ID));
+      const used = new Map<number, number>();
+      forEachTile({ chunks }, (tile) => used.set(tile, (used.get(tile) ?? 0) + 1));
       return [
         {
           name: layer.name,
           path: names.join('/'),
           properties,
           objects: layer.objects,
-          holdsTiles,
+          kind,
+          classes,
           offset,
           chunks,
           used,
@@ -78,7 +93,7 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
       ];
     });
   };
-  return flatten(map.layers, [], { offset: { x: 0, y: 0 }, properties: new Map() });
+  return flatten(map.layers, [], { offset: { x: 0, y: 0 }, classes: [], properties: new Map() });
 }
 
 /** Visits the tiles that are not empty. `tile` still has its flip flags. */
@@ -91,26 +106,6 @@ export function forEachTile(
       if (tiles[index] & TILE_ID) visit(tiles[index], x + (index % width), y + Math.floor(index / width));
     }
   }
-}
-
-/** In tiles. The size in an infinite map's header says nothing, so there it is the box round all tiles. */
-export function extentOf(map: TiledMap, layers: FlatLayer[]): Box {
-  if (!map.infinite) return { left: 0, top: 0, right: map.width - 1, bottom: map.height - 1 };
-  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  for (const layer of layers) {
-    const unit = map.orientation === 'isometric' ? 0 : 1;
-    const [across, down] = [layer.offset.x / map.tilewidth, layer.offset.y / map.tileheight].map(
-      (tiles) => unit * Math.trunc(tiles),
-    );
-    forEachTile(layer, (_, x, y) => {
-      box.left = Math.min(box.left, x + across);
-      box.top = Math.min(box.top, y + down);
-      box.right = Math.max(box.right, x + across);
-      box.bottom = Math.max(box.bottom, y + down);
-    });
-  }
-  if (box.left > box.right) throw new Error('The map is infinite and has no tiles, so it has no size.');
-  return box;
 }
 
 function decodeTiles(data: string | unknown[], compression: Layer['compression'], count: number): Uint32Array {

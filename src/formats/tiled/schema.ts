@@ -23,7 +23,12 @@ const Properties = v.pipe(
   ),
 );
 
+/** Tiled 1.9 wrote `class` where the other versions write `type`. */
+const className = { type: v.optional(v.string()), class: v.optional(v.string()) };
+
 export const Shape = v.object({
+  name: v.optional(v.string(), ''),
+  ...className,
   x: v.optional(finite, 0),
   y: v.optional(finite, 0),
   width: v.optional(finite, 0),
@@ -32,6 +37,7 @@ export const Shape = v.object({
   gid: v.optional(size),
   properties: Properties,
   ellipse: v.optional(v.boolean()),
+  capsule: v.optional(v.boolean()),
   point: v.optional(v.boolean()),
   text: v.optional(v.unknown()),
   polygon: v.optional(v.array(Point)),
@@ -47,6 +53,10 @@ const Data = v.union([v.string(), v.custom<unknown[]>(Array.isArray)]);
 export const Layer = v.object({
   type: v.string(),
   name: v.optional(v.string(), ''),
+  class: v.optional(v.string(), ''),
+  /** In tiles. Only old files have anything but 0 here. */
+  x: v.optional(finite, 0),
+  y: v.optional(finite, 0),
   offsetx: v.optional(finite, 0),
   offsety: v.optional(finite, 0),
   properties: Properties,
@@ -61,6 +71,10 @@ export const Layer = v.object({
 
 const TileDetails = v.object({
   properties: Properties,
+  ...className,
+  /** Set if the tile is only a part of its image. */
+  width: v.optional(size),
+  height: v.optional(size),
   imagewidth: v.optional(size),
   imageheight: v.optional(size),
   objectgroup: v.optional(v.object({ objects: v.optional(v.array(Shape), []) })),
@@ -71,10 +85,18 @@ const Tileset = v.object({
   /** Still set if the tileset's file could not be read, and then `problem` says why. */
   source: v.optional(v.string()),
   problem: v.optional(v.string()),
+  name: v.optional(v.string(), ''),
+  class: v.optional(v.string(), ''),
+  properties: Properties,
   tilewidth: v.optional(size, 0),
   tileheight: v.optional(size, 0),
   tilerendersize: v.optional(v.string()),
-  tileoffset: v.optional(Point, { x: 0, y: 0 }),
+  fillmode: v.optional(v.string()),
+  /** If it is isometric, so are the coordinates of the tiles' shapes. */
+  grid: v.optional(
+    v.object({ orientation: v.optional(v.string()), width: v.optional(size), height: v.optional(size) }),
+  ),
+  tileoffset: v.optional(v.object({ x: v.optional(finite, 0), y: v.optional(finite, 0) }), {}),
   objectalignment: v.optional(v.string()),
   tiles: v.pipe(
     v.optional(
@@ -101,10 +123,17 @@ export const TiledMap = v.object({
   height: size,
   tilewidth: v.pipe(size, v.minValue(1)),
   tileheight: v.pipe(size, v.minValue(1)),
+  skewx: v.optional(finite, 0),
+  skewy: v.optional(finite, 0),
   tilesets: v.optional(v.array(Tileset), []),
   layers: v.array(v.unknown()),
 });
 
+export const TiledProject = v.object({
+  propertyTypes: v.array(v.object({ name: v.string(), members: Properties })),
+});
+
+export type Properties = ReadonlyMap<string, unknown>;
 export type Shape = v.InferOutput<typeof Shape>;
 export type Layer = v.InferOutput<typeof Layer>;
 export type Tileset = v.InferOutput<typeof Tileset>;
@@ -112,5 +141,9 @@ export type TiledMap = v.InferOutput<typeof TiledMap>;
 
 /** In XML every value is text, and "false" must not count as true. */
 export function isTrue(value: unknown): boolean {
-  return value === true || value === 1 || (typeof value === 'string' && /^(true|1)$/i.test(value));
+  return value === true || value === 1 || (typeof value === 'string' && /^(true|yes|1)$/i.test(value));
+}
+
+export function isFalse(value: unknown): boolean {
+  return value === false || value === 0 || (typeof value === 'string' && /^(false|no|none|0)$/i.test(value));
 }

@@ -1,7 +1,6 @@
-// Turns Tiled's objects into outlines, and outlines into cells.
-import type { Grid } from '../../grid/grid.ts';
-import { lerp, type Point } from '../../grid/point.ts';
-import { crossings } from '../../grid/walk.ts';
+// Turns Tiled's objects into outlines on the screen, just where Tiled draws them.
+import type { Point } from '../../grid/point.ts';
+import { type Projection, projectionOf } from './projection.ts';
 import type { Shape } from './schema.ts';
 import type { Tile } from './tiles.ts';
 
@@ -11,86 +10,106 @@ export interface Outline {
   closed: boolean;
 }
 
-const ELLIPSE_SIDES = 32;
-/** A shape must reach this far into a cell to block it. Tiled rounds what it saves. */
-const OVERLAP = 1e-4;
+/** Takes a point of a tile's picture to the screen. */
+export type Placement = (point: Point) => Point;
+
+/** A curve becomes a polygon that lies outside it by at most this many pixels, or else has the most sides allowed. */
+const CURVE_ERROR = 0.05;
+const MOST_SIDES_A_QUARTER = 256;
 const [FLIPPED_ACROSS, FLIPPED_UP, TRANSPOSED] = [0x80000000, 0x40000000, 0x20000000];
 
-function rectangle(left: number, top: number, width: number, height: number): Point[] {
-  return [
-    [0, 0],
-    [1, 0],
-    [1, 1],
-    [0, 1],
-  ].map(([across, down]) => ({ x: left + across * width, y: top + down * height }));
+export function mapOutline({ points, closed }: Outline, move: (point: Point) => Point): Outline {
+  return { points: points.map(move), closed };
 }
 
-/** In the pixels that the shape is placed in. Points and text have none. A tile object hangs from its `alignment`. */
-export function outlineOf(shape: Shape, alignment = 'topleft'): Outline | undefined {
+export function rectangle(width: number, height: number): Outline {
+  const points = [
+    { x: 0, y: 0 },
+    { x: width, y: 0 },
+    { x: width, y: height },
+    { x: 0, y: height },
+  ];
+  return { points, closed: true };
+}
+
+/** An object that shows no tile. Points, text and shapes of no size have no outline. */
+export function outlineOf(shape: Shape, toScreen: Projection['objectToScreen']): Outline[] {
   const { width, height, polygon, polyline } = shape;
-  if (shape.point || shape.text || (!polygon && !polyline && width === 0 && height === 0)) return undefined;
-  const left = alignment.endsWith('left') ? 0 : alignment.endsWith('right') ? -width : -width / 2;
-  const top = alignment.startsWith('top') ? 0 : alignment.startsWith('bottom') ? -height : -height / 2;
-  const points = polygon ?? polyline ?? (shape.ellipse ? ellipse(width, height) : rectangle(left, top, width, height));
-  const [cos, sin] = [Math.cos((shape.rotation * Math.PI) / 180), Math.sin((shape.rotation * Math.PI) / 180)];
-  const closed = !polyline && (polygon !== undefined || width * height !== 0);
-  return {
-    points: points.map(({ x, y }) => ({ x: shape.x + x * cos - y * sin, y: shape.y + x * sin + y * cos })),
-    closed,
-  };
+  if (shape.point || shape.text || (!polygon && !polyline && width === 0 && height === 0)) return [];
+  const capRadius = Math.min(Math.abs(width), Math.abs(height)) / 2;
+  let points = polygon ?? polyline ?? rectangle(width, height).points;
+  if (shape.ellipse) points = roundedBox(width, height, Math.abs(width) / 2, Math.abs(height) / 2);
+  else if (shape.capsule) points = roundedBox(width, height, capRadius, capRadius);
+  const closed = polygon ? polygon.length > 2 : !polyline && width * height !== 0;
+  const turn = rotation(toScreen(shape), shape.rotation);
+  return [{ points: points.map(({ x, y }) => turn(toScreen({ x: shape.x + x, y: shape.y + y }))), closed }];
 }
 
-/** A polygon just outside the ellipse, which touches its bounding box and does not pass it. */
-function ellipse(width: number, height: number): Point[] {
-  const grown = 1 / Math.cos(Math.PI / ELLIPSE_SIDES);
-  return Array.from({ length: ELLIPSE_SIDES }, (_, side) => {
-    const angle = (2 * Math.PI * (side + 0.5)) / ELLIPSE_SIDES;
-    return { x: (width / 2) * (1 + grown * Math.cos(angle)), y: (height / 2) * (1 + grown * Math.sin(angle)) };
+/** A box whose corners are quarters of an ellipse, as a polygon of tangents that stays inside the box. */
+function roundedBox(width: number, height: number, radiusX: number, radiusY: number): Point[] {
+  const needed = (Math.PI / 4) * Math.sqrt(Math.max(radiusX, radiusY) / (2 * CURVE_ERROR));
+  const sides = 4 * Math.min(MOST_SIDES_A_QUARTER, Math.ceil(needed) + 1);
+  const grown = 1 / Math.cos(Math.PI / sides);
+  return Array.from({ length: sides }, (_, side) => {
+    const angle = (2 * Math.PI * (side + 0.5)) / sides;
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    return {
+      x: width / 2 + Math.sign(cos) * (Math.abs(width) / 2 - radiusX) + grown * radiusX * cos,
+      y: height / 2 + Math.sign(sin) * (Math.abs(height) / 2 - radiusY) + grown * radiusY * sin,
+    };
   });
 }
 
-/** Moves a point of a tile's image to where it is drawn. The image stands on the bottom-left corner of its place. */
-export function placeOnTile(point: Point, tile: Tile, flags: number, bottomLeft: Point): Point {
-  const [x, y, width, height] =
-    flags & TRANSPOSED ? [point.y, point.x, tile.height, tile.width] : [point.x, point.y, tile.width, tile.height];
-  const drawn = tile.drawn ?? { x: width, y: height };
-  return {
-    x: bottomLeft.x + tile.offset.x + (drawn.x / width) * (flags & FLIPPED_ACROSS ? width - x : x),
-    y: bottomLeft.y + tile.offset.y - (drawn.y / height) * (flags & FLIPPED_UP ? y : height - y),
+/** Objects turn clockwise about their position, and do so on the screen. */
+function rotation(pivot: Point, degrees: number): Placement {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  return ({ x, y }) => ({
+    x: pivot.x + (x - pivot.x) * cos - (y - pivot.y) * sin,
+    y: pivot.y + (x - pivot.x) * sin + (y - pivot.y) * cos,
+  });
+}
+
+/** Collision shapes in the pixels of a tile's picture. An isometric tileset has them on a diamond at the picture's foot. */
+export function shapesOnPicture({ size, tileset }: Tile, shapes: Shape[]): Outline[] {
+  const { orientation, width = 0, height = 0 } = tileset?.grid ?? {};
+  if (orientation !== 'isometric' || width * height === 0)
+    return shapes.flatMap((shape) => outlineOf(shape, ({ x, y }) => ({ x, y })));
+  const diamond = projectionOf({ orientation, height: 1, tilewidth: width, tileheight: height, skewx: 0, skewy: 0 });
+  const outlines = shapes.flatMap((shape) => outlineOf(shape, (point) => diamond.objectToScreen(point)));
+  return outlines.map((outline) => mapOutline(outline, ({ x, y }) => ({ x, y: y + size.y - height })));
+}
+
+/** Draws a tile into a box, given by its bottom-left corner and its size: scaled, flipped, and moved by its tileset's offset. */
+function placeInBox({ size, tileset }: Tile, flags: number, foot: Point, box: Point): Placement {
+  let [scaleX, scaleY] = [box.x / size.x, box.y / size.y];
+  if (tileset?.fillmode === 'preserve-aspect-fit') scaleX = scaleY = Math.min(scaleX, scaleY);
+  // A transposed picture keeps its foot, with its sides swapped.
+  const drawn = flags & TRANSPOSED ? { x: box.y, y: box.x } : box;
+  const middleX = foot.x + drawn.x / 2 + scaleX * (tileset?.tileoffset.x ?? 0);
+  const middleY = foot.y - drawn.y / 2 + scaleY * (tileset?.tileoffset.y ?? 0);
+  return (point) => {
+    const scaled = [scaleX * (point.x - size.x / 2), scaleY * (point.y - size.y / 2)];
+    const [x, y] = flags & TRANSPOSED ? scaled.reverse() : scaled;
+    return { x: middleX + (flags & FLIPPED_ACROSS ? -x : x), y: middleY + (flags & FLIPPED_UP ? -y : y) };
   };
 }
 
-/** Moves a point of a tile's image into the box of an object that shows it, however that is stretched and turned. */
-export function placeOnObject(point: Point, tile: Tile, { gid = 0 }: Shape, box: Outline): Point {
-  const [topLeft, topRight, bottomRight, bottomLeft] = box.points;
-  const across = ((gid & FLIPPED_ACROSS ? tile.width - point.x : point.x) + tile.offset.x) / tile.width;
-  const down = ((gid & FLIPPED_UP ? tile.height - point.y : point.y) + tile.offset.y) / tile.height;
-  return lerp(lerp(topLeft, topRight, across), lerp(bottomLeft, bottomRight, across), down);
+/** For the tile at (0, 0) of a tile layer. `cell` is the size of the map's tiles. */
+export function placeOnLayer(tile: Tile, flags: number, { tileFoot }: Projection, cell: Point): Placement {
+  return placeInBox(tile, flags, tileFoot, tile.tileset?.tilerendersize === 'grid' ? cell : tile.size);
 }
 
-/** Visits every cell that an outline in cell units overlaps. Cells may come twice. */
-export function coverCells(grid: Grid, { points, closed }: Outline, visit: (col: number, row: number) => void): void {
-  const edges = points.map((point, index) => [points.at(index - 1) ?? point, point]).slice(closed ? 0 : 1);
-  const isOnLine = (value: number): boolean => Math.abs(value - Math.round(value)) < OVERLAP;
-  for (const [a, b] of edges) {
-    const cuts = crossings(grid.cells.walls, a, b);
-    for (let cut = 1; cut < cuts.length; cut++) {
-      const { x, y } = lerp(a, b, (cuts[cut - 1] + cuts[cut]) / 2);
-      // The side of a filled shape that follows a grid line only touches the cell beyond. A line must block something.
-      const touchesOnly = closed && (isOnLine(x) || isOnLine(y));
-      if (!touchesOnly && x >= 0 && y >= 0 && x < grid.width && y < grid.height) visit(Math.floor(x), Math.floor(y));
-    }
-  }
-  if (!closed) return;
-  const top = points.reduce((least, { y }) => Math.min(least, y), Infinity);
-  const bottom = points.reduce((most, { y }) => Math.max(most, y), -Infinity);
-  for (let row = Math.max(0, Math.floor(top)); row < Math.min(grid.height, bottom); row++) {
-    const middle = row + 0.5;
-    const crossed = edges.filter(([a, b]) => a.y <= middle !== b.y <= middle);
-    const xs = crossed.map(([a, b]) => lerp(a, b, (middle - a.y) / (b.y - a.y)).x).sort((p, q) => p - q);
-    for (let pair = 0; pair < xs.length; pair += 2) {
-      for (let col = Math.max(0, Math.ceil(xs[pair] - 0.5)); col + 0.5 < Math.min(grid.width, xs[pair + 1]); col++)
-        visit(col, row);
-    }
-  }
+/** For an object that shows a tile. Old files give it no size, and it then has the picture's. */
+export function placeOnObject(tile: Tile, object: Shape, projection: Projection, isometric: boolean): Placement {
+  const box = { x: object.width || tile.size.x, y: object.height || tile.size.y };
+  const stated = tile.tileset?.objectalignment ?? 'unspecified';
+  const alignment = stated !== 'unspecified' ? stated : isometric ? 'bottom' : 'bottomleft';
+  const pivot = projection.objectToScreen(object);
+  const foot = {
+    x: pivot.x - (alignment.endsWith('left') ? 0 : alignment.endsWith('right') ? box.x : box.x / 2),
+    y: pivot.y + (alignment.startsWith('bottom') ? 0 : alignment.startsWith('top') ? box.y : box.y / 2),
+  };
+  const place = placeInBox(tile, object.gid ?? 0, foot, box);
+  const turn = rotation(pivot, object.rotation);
+  return (point) => turn(place(point));
 }

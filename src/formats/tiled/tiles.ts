@@ -1,72 +1,118 @@
+// Looks up what tiles and objects are, with all that they inherit from tilesets and classes.
 import type { Point } from '../../grid/point.ts';
-import { quoted } from '../reading.ts';
-import { TILE_ID } from './layers.ts';
-import type { Shape, TiledMap, Tileset } from './schema.ts';
+import { parse, quoted } from '../reading.ts';
+import { type FlatLayer, TILE_ID } from './layers.ts';
+import { type Properties, type Shape, type TiledMap, TiledProject, type Tileset } from './schema.ts';
 
-/** What can mark a tile or an object as a wall. */
+/** What can mark a tile, an object or a layer as a wall. */
 export interface Traits {
-  properties: Map<string, unknown>;
-  /** In pixels from the top-left of the tile's image. */
+  /** Its classes, and for an object its name. */
+  labels: string[];
+  properties: Properties;
+  /** The collision shapes, measured from the top-left of the tile's picture. */
   shapes: Shape[];
 }
 
 export interface Tile extends Traits {
-  width: number;
-  height: number;
-  offset: Point;
-  /** The size at which the image is drawn, if not its own. */
-  drawn: Point | undefined;
+  /** The size of its picture. */
+  size: Point;
+  tileset: Tileset | undefined;
 }
 
-/** A tile belongs to the tileset with the greatest `firstgid` that is not above its id. */
-export function tilesetOf(map: TiledMap, id: number): Tileset | undefined {
-  const tileset = map.tilesets
-    .filter(({ firstgid }) => firstgid <= id)
-    .sort((a, b) => a.firstgid - b.firstgid)
-    .at(-1);
-  if (tileset?.source !== undefined) throw unreadLink('tileset', tileset.source, tileset.problem);
-  return tileset;
+export class Catalog {
+  private readonly map: TiledMap;
+  private readonly tilesets: Tileset[];
+  /** The default properties of each class. */
+  private readonly classes: Map<string, Properties>;
+  private readonly tiles = new Map<number, Tile>();
+
+  constructor(map: TiledMap, project: string | object | undefined) {
+    if (typeof project === 'string')
+      throw new Error('fromTiled reads no files. Pass the parsed JSON as project, or use readMap.');
+    const types = project === undefined ? [] : parse(TiledProject, project, 'The Tiled project').propertyTypes;
+    this.map = map;
+    this.tilesets = map.tilesets.toSorted((a, b) => a.firstgid - b.firstgid);
+    this.classes = new Map(types.map(({ name, members }) => [name, members]));
+  }
+
+  /** The id may have flip flags. It throws if the tileset's file could not be read. */
+  tile(flaggedId: number): Tile {
+    const id = flaggedId & TILE_ID;
+    const tile = this.tiles.get(id) ?? this.describe(id);
+    this.tiles.set(id, tile);
+    return tile;
+  }
+
+  /** The tile that an object shows, if any. It throws if the object's template could not be read. */
+  tileOf(object: Shape): Tile | undefined {
+    const id = tileIdOf(object);
+    return id > 0 ? this.tile(id) : undefined;
+  }
+
+  /** An object has its tile's class and shapes, and those of its tile's properties that it does not set itself. */
+  object(object: Shape): Traits {
+    const tile = this.tileOf(object);
+    const ownClass = object.class || object.type;
+    return {
+      labels: [object.name, ...(ownClass ? [ownClass] : (tile?.labels ?? []))],
+      properties: new Map([...this.defaults(ownClass), ...(tile?.properties ?? []), ...object.properties]),
+      shapes: tile?.shapes ?? [],
+    };
+  }
+
+  layer({ classes, properties }: FlatLayer): Traits {
+    const defaults = classes.flatMap((name) => [...this.defaults(name)]);
+    return { labels: classes, properties: new Map([...defaults, ...properties]), shapes: [] };
+  }
+
+  /** Each kind of tile on a layer, and each object. */
+  contentsOf({ used, objects }: FlatLayer): Traits[] {
+    return [...Array.from(used.keys(), (id) => this.tile(id)), ...objects.map((object) => this.object(object))];
+  }
+
+  private defaults(className: string | undefined): Properties {
+    return this.classes.get(className ?? '') ?? new Map();
+  }
+
+  /** A tile belongs to the tileset with the greatest `firstgid` that is not above its id. */
+  private describe(id: number): Tile {
+    const tileset = this.tilesets.findLast(({ firstgid }) => firstgid <= id);
+    if (tileset?.source !== undefined) throw unreadLink('tileset', tileset.source, tileset.problem);
+    const local = id - (tileset?.firstgid ?? 0);
+    const details = tileset?.tiles.get(local);
+    const ownClass = details?.class || details?.type;
+    const shapes = details?.objectgroup?.objects ?? [];
+    for (const shape of shapes) tileIdOf(shape);
+    return {
+      labels: [ownClass ?? '', tileset?.class ?? ''],
+      properties: new Map([
+        ...this.defaults(tileset?.class),
+        ...(tileset?.properties ?? []),
+        ...this.defaults(ownClass),
+        ...(tileset?.tileproperties[local] ?? []),
+        ...(details?.properties ?? []),
+      ]),
+      shapes,
+      size: {
+        x: details?.width || details?.imagewidth || tileset?.tilewidth || this.map.tilewidth,
+        y: details?.height || details?.imageheight || tileset?.tileheight || this.map.tileheight,
+      },
+      tileset,
+    };
+  }
 }
 
-function unreadLink(kind: string, link: string, problem: string | undefined): Error {
-  return new Error(
-    problem ??
-      `The ${kind} ${quoted(link)} is in a file of its own. Embed it in the map, or use readMap, which follows links.`,
-  );
-}
-
-/** The id of the tile that an object shows, or 0. */
+/** The id of the tile that an object shows, or 0. It throws if the object's template could not be read. */
 export function tileIdOf({ gid = 0, template, problem }: Shape): number {
   if (template !== undefined) throw unreadLink('template', template, problem);
   return gid & TILE_ID;
 }
 
-/** An object has its tile's shapes, and those of its tile's properties that it does not set itself. */
-export function traitsOf(object: Shape, tileOf: (id: number) => Tile): Traits {
-  const id = tileIdOf(object);
-  const { properties = [], shapes = [] } = id > 0 ? tileOf(id) : {};
-  return { properties: new Map([...properties, ...object.properties]), shapes };
-}
-
-/** Looks tiles up by id, each only once. */
-export function tileFinder(map: TiledMap): (id: number) => Tile {
-  const found = new Map<number, Tile>();
-  const describe = (id: number): Tile => {
-    const tileset = tilesetOf(map, id);
-    const local = id - (tileset?.firstgid ?? 0);
-    const details = tileset?.tiles.get(local);
-    return {
-      properties: new Map([...(tileset?.tileproperties[local] ?? []), ...(details?.properties ?? [])]),
-      shapes: details?.objectgroup?.objects ?? [],
-      width: details?.imagewidth ?? (tileset?.tilewidth || map.tilewidth),
-      height: details?.imageheight ?? (tileset?.tileheight || map.tileheight),
-      drawn: tileset?.tilerendersize === 'grid' ? { x: map.tilewidth, y: map.tileheight } : undefined,
-      offset: tileset?.tileoffset ?? { x: 0, y: 0 },
-    };
-  };
-  return (id) => {
-    const tile = found.get(id) ?? describe(id);
-    found.set(id, tile);
-    return tile;
-  };
+function unreadLink(kind: string, link: string, problem: string | undefined): Error {
+  const cause =
+    problem ??
+    `The ${kind} ${quoted(link)} is in a file of its own. Embed it in the map, or use readMap, which follows links.`;
+  return new Error(
+    `${cause} That ${kind} could hold walls. If they are all on other layers, name those with the option layer.`,
+  );
 }

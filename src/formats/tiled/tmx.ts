@@ -12,8 +12,15 @@ interface Element {
   text: string;
 }
 
-const NUMBERS = new Set('x y width height tilewidth tileheight offsetx offsety firstgid id gid rotation'.split(' '));
-const LAYER_TYPES: Partial<Record<string, string>> = { layer: 'tilelayer', objectgroup: 'objectgroup', group: 'group' };
+const NUMBERS = new Set(
+  'x y width height tilewidth tileheight offsetx offsety firstgid id gid rotation skewx skewy'.split(' '),
+);
+const LAYER_TYPES: Partial<Record<string, string>> = {
+  layer: 'tilelayer',
+  objectgroup: 'objectgroup',
+  imagelayer: 'imagelayer',
+  group: 'group',
+};
 
 export function parseJsonOrTmx(text: string): unknown {
   return text.trimStart().startsWith('<') ? tmxToJson(text) : parseJson(text);
@@ -71,28 +78,38 @@ function toJson({ tag, attributes, children }: Element): Fields {
   for (const child of children) {
     const layerType = tag === 'tile' ? undefined : LAYER_TYPES[child.tag];
     if (layerType) add('layers', { ...toJson(child), type: layerType });
-    else if (child.tag === 'properties')
-      fields.properties = child.children.map((property) => ({ value: property.text, ...property.attributes }));
+    else if (child.tag === 'properties') fields.properties = child.children.map(toProperty);
     else if (child.tag === 'data') Object.assign(fields, tileData(child));
     else if (child.tag === 'polygon' || child.tag === 'polyline') fields[child.tag] = pointsOf(child.attributes.points);
     else if (child.tag === 'image')
       Object.assign(fields, {
+        image: child.attributes.source,
         imagewidth: Number(child.attributes.width) || undefined,
         imageheight: Number(child.attributes.height) || undefined,
       });
-    else if (['ellipse', 'point', 'text'].includes(child.tag)) fields[child.tag] = true;
+    else if (['ellipse', 'capsule', 'point', 'text'].includes(child.tag)) fields[child.tag] = true;
     else if (tag !== 'template' && ['tileset', 'tile', 'object'].includes(child.tag))
       add(`${child.tag}s`, toJson(child));
-    else if (['tileset', 'object', 'objectgroup', 'tileoffset'].includes(child.tag)) fields[child.tag] = toJson(child);
+    else if (['tileset', 'object', 'objectgroup', 'tileoffset', 'grid'].includes(child.tag))
+      fields[child.tag] = toJson(child);
   }
   return fields;
+}
+
+/** A property whose type is a class holds that class's members, as an object like JSON's. */
+function toProperty({ attributes, children, text }: Element): Fields {
+  const members = children.find((child) => child.tag === 'properties')?.children.map(toProperty);
+  return {
+    value: members ? Object.fromEntries(members.map(({ name, value }) => [name as string, value])) : text,
+    ...attributes,
+  };
 }
 
 function tileData(data: Element): Fields {
   const { encoding, compression } = data.attributes as Partial<Record<string, string>>;
   const content = ({ text, children }: Element): string | number[] => {
     if (encoding === undefined) return children.map((tile) => Number((tile.attributes.gid as string | undefined) ?? 0));
-    return encoding === 'csv' ? (text.match(/[^,\s]+/g) ?? []).map(Number) : text;
+    return encoding === 'csv' ? Array.from(text.matchAll(/[^,\s]+/g), Number) : text;
   };
   const chunks = data.children.filter((child) => child.tag === 'chunk');
   if (chunks.length === 0) return { compression, data: content(data) };

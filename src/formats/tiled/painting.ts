@@ -1,0 +1,122 @@
+// Draws walls and costs onto the grid.
+import { checkCost, type Grid } from '../../grid/grid.ts';
+import type { Box, Point } from '../../grid/point.ts';
+import { quoted } from '../reading.ts';
+import { type FlatLayer, forEachTile, TILE_ID } from './layers.ts';
+import { mapOutline, type Outline } from './shapes.ts';
+import { effortOf, spansOf } from './spans.ts';
+import type { Catalog } from './tiles.ts';
+import type { LayerWalls, Surveyor } from './walls.ts';
+
+/**
+ * A few bytes can stand for a shape as large as the map, so the work is bounded, in spans of cells. Working one
+ * out takes about ten times as long as stamping it again. Either limit takes a few seconds to reach.
+ */
+const MOST_SPANS_WORKED_OUT = 2 ** 25;
+const MOST_SPANS_STAMPED = 2 ** 30;
+
+/** A tile's shapes are followed this many cells from it, which is far beyond any grid. */
+const STAMP_REACH: Box = { left: -1e6, top: -1e6, right: 1e6, bottom: 1e6 };
+
+type SpanVisitor = (row: number, first: number, last: number) => void;
+
+/** A tile's walls are worked out once, as a stamp of spans, and then stamped wherever the tile lies. */
+export class Painter {
+  private readonly grid: Grid;
+  /** The size of a tile in cells. */
+  private readonly step: Point;
+  /** The first cell of the tile (0, 0), which on an infinite map may lie far off the grid. */
+  private readonly corner: Point;
+
+  constructor(grid: Grid, tile: Point) {
+    this.grid = grid;
+    this.step = { x: Math.round(tile.x / grid.cellSize), y: Math.round(tile.y / grid.cellSize) };
+    const { x, y } = grid.transform.toCells({ x: 0, y: 0 });
+    this.corner = { x: Math.round(x), y: Math.round(y) };
+  }
+
+  paintWalls(all: LayerWalls[]): void {
+    const { walls, log } = this.grid.cells;
+    this.refuseIfTooIntricate(all);
+    const block: SpanVisitor = (row, first, last) => {
+      walls.fill(row, first, last, true);
+    };
+    for (const { layer, ofTiles, ofObjects } of all) {
+      const stamps = new Map(Array.from(ofTiles, ([id, outlines]) => [id, this.stampOf(outlines)]));
+      forEachTile(layer, (id, x, y) => {
+        this.stamp(stamps.get(id) ?? [], x, y, block);
+      });
+      for (const outline of ofObjects) this.visit(spansOf(this.inCells(outline), log.whole), 0, 0, block);
+    }
+  }
+
+  /** Comes after the walls. Where layers overlap, the upper one's cost holds. Returns how many tiles have a cost. */
+  paintCosts(layers: FlatLayer[], property: string, catalog: Catalog, surveyor: Surveyor): number {
+    let painted = 0;
+    for (const layer of layers) {
+      const square = this.stampOf([surveyor.squareOf(layer)]);
+      forEachTile(layer, (id, x, y) => {
+        const value = catalog.tile(id).properties.get(property);
+        if (value === undefined) return;
+        const cost = typeof value === 'boolean' ? NaN : Number(value);
+        if (!(cost > 0))
+          throw new Error(
+            `The ${quoted(property)} of tile ${id & TILE_ID} must be a number above 0, but is ${JSON.stringify(value)}.`,
+          );
+        this.stamp(square, x, y, (row, first, last) => {
+          for (let col = first; col <= last; col++) {
+            if (cost === Infinity) this.grid.cells.setWall(col, row, true);
+            else this.grid.cells.setGroundCost(col, row, checkCost(col, row, cost));
+          }
+        });
+        painted++;
+      });
+    }
+    return painted;
+  }
+
+  private refuseIfTooIntricate(all: LayerWalls[]): void {
+    let [workedOut, stamped] = [0, 0];
+    for (const { layer, ofTiles, ofObjects } of all) {
+      for (const outline of ofObjects) workedOut += effortOf(this.inCells(outline), this.grid.cells.log.whole);
+      for (const [id, outlines] of ofTiles) {
+        const effort = outlines.reduce((sum, outline) => sum + effortOf(this.asStamp(outline), STAMP_REACH), 0);
+        workedOut += effort;
+        // Four sides of an outline make one span a row.
+        stamped += (effort / 4) * (layer.used.get(id) ?? 0);
+      }
+    }
+    if (workedOut > MOST_SPANS_WORKED_OUT || stamped > MOST_SPANS_STAMPED)
+      throw new Error(
+        'Its shapes are too many and too large to draw. Remove those that overlap, or choose coarser cells with the option subdivide.',
+      );
+  }
+
+  private inCells(outline: Outline): Outline {
+    return mapOutline(outline, (point) => this.grid.transform.toCells(point));
+  }
+
+  /** A stamp counts cells from its tile's corner. */
+  private asStamp(outline: Outline): Outline {
+    const { corner } = this;
+    return mapOutline(this.inCells(outline), ({ x, y }) => ({ x: x - corner.x, y: y - corner.y }));
+  }
+
+  private stampOf(outlines: Outline[]): number[] {
+    return outlines.flatMap((outline) => spansOf(this.asStamp(outline), STAMP_REACH));
+  }
+
+  private stamp(spans: number[], x: number, y: number, visit: SpanVisitor): void {
+    const { corner } = this;
+    this.visit(spans, corner.x + x * this.step.x, corner.y + y * this.step.y, visit);
+  }
+
+  private visit(spans: number[], across: number, down: number, visit: SpanVisitor): void {
+    const { width, height } = this.grid;
+    for (let at = 0; at < spans.length; at += 3) {
+      const row = spans[at] + down;
+      if (row >= 0 && row < height)
+        visit(row, Math.max(0, spans[at + 1] + across), Math.min(width - 1, spans[at + 2] + across));
+    }
+  }
+}
