@@ -1,10 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, commandIn, folderWith } from './support/cli.js';
-import { jsonLayer, MOVING_AI, png, rosYaml, tiledJson } from './support/files.js';
+import { jsonLayer, MOVING_AI, png, rosYaml, tiledJson, tmx, tmxLayer } from './support/files.js';
 
 const folder = folderWith({
   'a.txt': '.#.\n...\n',
@@ -21,7 +21,10 @@ const folder = folderWith({
   'linked.json': JSON.stringify(
     tiledJson([jsonLayer('Collisions')], { tilesets: [{ firstgid: 1, source: 'tiles.json' }] }),
   ),
-  'tiles.json': '{}',
+  'tiles.json': '{ "image": "tiles.png" }',
+  'tiles.png': 'a picture',
+  'sky.png': 'a picture',
+  'sky.tmx': tmx(`<imagelayer><image source="sky.png"/></imagelayer>${tmxLayer('Collisions')}`),
   'a.3dmap': 'voxel 3 2 2\n1 0 0\n',
   'a.3dscen': 'version 1\na.3dmap\n0 0 0 2 0 0 4 2\n',
 });
@@ -85,6 +88,13 @@ test.each([
   [`path a.txt ${ENDS} --out gone/a.svg`, /Cannot write gone\/a.svg/],
   [`path ros.yaml ${ENDS} --out ros.png`, /would overwrite ros.png/],
   [`path linked.json ${ENDS} --out tiles.json`, /would overwrite tiles.json/],
+  [`path linked.json ${ENDS} --out tiles.png`, /would overwrite tiles.png/],
+  [`path sky.tmx ${ENDS} --out sky.png`, /would overwrite sky.png/],
+  [
+    `path a.txt ${ENDS} --algorithm theta --algorithm anya`,
+    /--algorithm takes one value, but is given "theta" and "anya"/,
+  ],
+  [`path a.txt ${ENDS} --from 1,1`, /--from takes one value/],
   ['prepare a.txt --out a.txt', /would overwrite a.txt/],
   ['prepare a.txt --out a.anyangle --algorithm theta', /nothing to prepare/],
   ['path a.3dmap --from 1,1,1 --to 1,1,1 --radius 1', /--radius does not apply/],
@@ -171,4 +181,32 @@ test('a ROS map is drawn the same way up once it is saved', () => {
     (map) => run(`path ${map} --cells --from 0,0 --to 0,1`).stdout,
   );
   expect([saved, fresh]).toEqual([fresh, expect.stringContaining('██')]);
+});
+
+test.each([
+  ['stdout', 'path cut.txt --from 0,0 --to 3,0', 1],
+  ['stdout', 'batch a.txt q.csv', 2],
+  ['stderr', 'batch a.txt q.csv', 2],
+  ['stderr', 'path gone.txt --from 0,0 --to 3,0', 2],
+])('with %s closed, %s still ends with status %d', async (stream, line, status) => {
+  const child = spawn(process.execPath, [CLI, ...line.split(' ')], { cwd: folder });
+  child[stream].destroy();
+  expect(await once(child, 'exit')).toEqual([status, null]);
+});
+
+/** A limit on the size of files cuts a write short just as a full disk does. */
+const withFullDisk = (line) =>
+  spawnSync('sh', ['-c', `ulimit -f 1; exec "$0" "$1" ${line}`, process.execPath, CLI], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
+
+test.skipIf(process.platform === 'win32')('on a full disk, writing fails and leaves the old file whole', () => {
+  writeFileSync(join(folder, 'old.png'), 'the old file');
+  writeFileSync(join(folder, 'long.txt'), `${'.'.repeat(60)}\n`.repeat(30));
+  const before = readdirSync(folder);
+  const failed = { status: 2, stdout: '', stderr: expect.stringMatching(/Cannot write/) };
+  expect(withFullDisk(`path a.txt ${ENDS} --out old.png`)).toMatchObject(failed);
+  expect([`${file('old.png')}`, readdirSync(folder)]).toEqual(['the old file', before]);
+  expect(withFullDisk(`path long.txt ${ENDS} > printed.txt`)).toMatchObject(failed);
 });

@@ -1,7 +1,7 @@
 // The flags that several commands share. Each has the name of the library option that it sets.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
-import type { MapOptions } from '../formats/reading.ts';
+import { type MapOptions, quoted } from '../formats/reading.ts';
 import type { PlannerOptions } from '../planner/agent.ts';
 import type { QueryOptions } from '../planner/query.ts';
 
@@ -23,6 +23,8 @@ export const MAP_FLAGS = [
   'tiles',
   'shapes',
   'costProperty',
+  'project',
+  'subdivide',
   'level',
   'values',
 ] as const;
@@ -73,6 +75,20 @@ const toCoordinates = (text: string): number[] => toNumbers(text, [2, 3], '12,7.
 function toMargin(text: string): Flags['margin'] {
   const [distance, cost] = toNumbers(text, [2], '0.5,3');
   return { distance, cost };
+}
+
+/** The flags that collect their values. */
+const REPEATABLE = ['to', 'layer'];
+
+/** Makes it an error to give any other flag two values, of which the parser would keep the last. */
+export function refuseRepeats(command: Command): void {
+  for (const option of command.options.filter((flag) => flag.required && !REPEATABLE.includes(flag.name()))) {
+    let first: string | undefined;
+    command.on(`option:${option.name()}`, (value: string) => {
+      if ((first ??= value) !== value)
+        throw new Error(`--${option.name()} takes one value, but is given ${quoted(first)} and ${quoted(value)}.`);
+    });
+  }
 }
 
 export function withEnds(command: Command): Command {
@@ -134,6 +150,8 @@ export function withMapFlags(command: Command): Command {
     .option('--tiles <ids>', 'Tiled: tiles with these ids are walls', (text) => toNumbers(text, undefined, '3,4,17'))
     .option('--shapes', `Tiled: the tiles' collision shapes are walls`)
     .option('--cost-property <name>', 'Tiled: the tile property that holds costs')
+    .option('--project <file>', `Tiled: the project file, for its classes' default properties`)
+    .option('--subdivide <count>', 'Tiled: split each tile into this many cells a side', toNumber)
     .option('--level <name>', 'LDtk: the level')
     .option('--values <list>', 'LDtk: the IntGrid values that are walls', (text) =>
       text.split(',').map((value) => value.trim()),

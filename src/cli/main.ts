@@ -4,19 +4,23 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '../formats/reading.ts';
 import { addBatchCommand } from './batch.ts';
 import { addCompareCommand } from './compare.ts';
+import { refuseRepeats } from './flags.ts';
 import { addInfoCommand } from './info.ts';
 import { EXIT_BAD_INPUT, oneLine, tell } from './output.ts';
 import { addPathCommand } from './path.ts';
 import { addPlayCommand } from './play.ts';
 import { addPrepareCommand } from './prepare.ts';
 
-// A reader that has seen enough, such as head, is no error.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && stream === process.stdout) tell('error', `Cannot write the output: ${error.message}`);
-    process.exit(error.code === 'EPIPE' ? undefined : EXIT_BAD_INPUT);
-  });
-}
+// A reader that has seen enough, such as head, is no error. The exit status stays what it was.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') {
+    tell('error', `Cannot write the output: ${error.message}`);
+    process.exitCode = EXIT_BAD_INPUT;
+  }
+  process.exit();
+});
+// If nobody reads the notes, the results are still wanted.
+process.stderr.on('error', () => undefined);
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
 const program = new Command('anyangle')
@@ -37,6 +41,7 @@ for (const add of [
   addPlayCommand,
 ])
   add(program);
+program.commands.forEach(refuseRepeats);
 
 /** The library's spelling of an option, such as --heuristicWeight, works too. */
 const dashed = (argument: string): string =>

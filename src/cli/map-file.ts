@@ -1,13 +1,14 @@
-import { stat } from 'node:fs/promises';
 import { naming, readBytes } from '../formats/files.ts';
 import { isVoxelMap, readMap, readVoxelMap } from '../formats/read-map.ts';
 import type { MapReading } from '../formats/reading.ts';
+import { referencedFiles } from '../formats/references.ts';
 import { checkOptions } from '../grid/check.ts';
 import { readLocalFile } from '../node/read-file.ts';
 import type { Planner } from '../planner/planner.ts';
 import { isSavedPlanner, loadPlanner } from '../planner/saved.ts';
 import type { VoxelGrid } from '../voxel/voxel-grid.ts';
 import { type Flags, MAP_FLAGS, pick } from './flags.ts';
+import { refuseToOverwrite } from './out-file.ts';
 
 export interface FlatMap extends MapReading {
   dimensions: 2;
@@ -34,7 +35,7 @@ export async function openMap(path: string, flags: Flags, mayReplacePlanner = fa
     linked.push(wanted);
     return readLocalFile(wanted);
   };
-  if (!mayReplacePlanner || !isSavedPlanner(bytes)) await refuseToOverwrite(path, flags);
+  if (!mayReplacePlanner || !isSavedPlanner(bytes)) await refuseToOverwrite(flags.out, () => [path]);
   if (isSavedPlanner(bytes)) {
     checkOptions('A saved planner', options, []);
     const saved = naming(path, () => loadPlanner(bytes));
@@ -42,19 +43,9 @@ export async function openMap(path: string, flags: Flags, mayReplacePlanner = fa
   }
   if (!isVoxelMap(bytes)) {
     const reading = await readMap(path, read, options);
-    for (const input of linked) await refuseToOverwrite(input, flags);
+    await refuseToOverwrite(flags.out, async () => [...(await referencedFiles(path, read)), ...linked]);
     return { dimensions: 2, ...reading };
   }
   checkOptions('A 3D map', options, []);
   return { dimensions: 3, ...(await readVoxelMap(path, read)) };
-}
-
-/** A picture written over the map's own image would destroy the map. */
-async function refuseToOverwrite(input: string, { out }: Flags): Promise<void> {
-  if (out === undefined) return;
-  const [source, target] = await Promise.all(
-    [input, out].map((path) => stat(path, { bigint: true }).catch(() => undefined)),
-  );
-  if (source && source.ino === target?.ino && source.dev === target.dev)
-    throw new Error(`--out would overwrite ${input}, which is part of the map. Choose another name.`);
 }

@@ -1,9 +1,7 @@
 // Results go to stdout or a file. Notes, progress and errors go to stderr.
-import { stat } from 'node:fs/promises';
-import { extname } from 'node:path';
+import { fstatSync, writeFileSync } from 'node:fs';
 import { Presets, SingleBar } from 'cli-progress';
 import Papa from 'papaparse';
-import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../node/read-file.ts';
 
 export const EXIT_NO_PATH = 1;
@@ -24,8 +22,17 @@ export function tell(kind: 'note' | 'error', text: string): void {
 }
 
 /** Waits until stdout has taken the text, so that a slow reader does not make it pile up. */
-export function print(text: string): Promise<unknown> {
-  return new Promise((resolve) => process.stdout.write(text, resolve));
+export async function print(text: string): Promise<void> {
+  if (!fstatSync(process.stdout.fd).isFile()) {
+    await new Promise((resolve) => process.stdout.write(text, resolve));
+    return;
+  }
+  try {
+    // The stream would not notice that a full disk took only part of the text.
+    writeFileSync(process.stdout.fd, text);
+  } catch (cause) {
+    throw new Error(`Cannot write the output: ${explain(cause).message}`, { cause });
+  }
 }
 
 export function tidy(value: number, digits = 4): string {
@@ -48,28 +55,6 @@ export function toTable(rows: string[][]): string {
         `${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join('  ')}\n`,
     )
     .join('');
-}
-
-export function checkExtension(path: string, allowed: readonly string[]): string {
-  const extension = extname(path).toLowerCase();
-  if (!allowed.includes(extension))
-    throw new Error(`--out must end in ${allowed.join(' or ')}, but is ${JSON.stringify(path)}.`);
-  return extension;
-}
-
-/** The file is replaced whole or not at all. */
-export async function writeOut(path: string, content: string | Uint8Array): Promise<void> {
-  // Writing renames a new file over the old one, which would destroy a device or a pipe.
-  if ((await stat(path).catch(() => undefined))?.isFile() === false)
-    throw new Error(`Cannot write ${path}: it is a folder, a device or a pipe, and --out needs a file.`);
-  try {
-    await writeFileAtomic(
-      path,
-      typeof content === 'string' ? content : Buffer.from(content.buffer, content.byteOffset, content.length),
-    );
-  } catch (cause) {
-    throw new Error(`Cannot write ${path}: ${explain(cause).message}`, { cause });
-  }
 }
 
 /** Shows a bar on a terminal while `work` runs. */

@@ -4,7 +4,8 @@ import { toSvg } from '../formats/picture/svg.ts';
 import type { NoPathReason } from '../planner/route.ts';
 import { type EndFlags, withAgentFlags, withAlgorithmFlags, withEnds, withMapFlags, withQueryFlags } from './flags.ts';
 import { type MapFile, openMap } from './map-file.ts';
-import { checkExtension, EXIT_NO_PATH, print, tell, tidy, toCsv, writeOut } from './output.ts';
+import { checkExtension, writeOut } from './out-file.ts';
+import { EXIT_NO_PATH, print, tell, tidy, toCsv } from './output.ts';
 import { type AnyRoute, coordinatesOf, makeRouter, toPoint } from './planners.ts';
 import { sketch } from './sketch.ts';
 
@@ -40,7 +41,7 @@ async function run(file: string, flags: EndFlags): Promise<void> {
       content = toCsv([['x', 'y', 'z'].slice(0, map.dimensions), ...route.path.map(coordinatesOf)]);
     else if (extension !== '.json' && map.dimensions === 2)
       content = (extension === '.svg' ? toSvg : toPng)(map, route, { radius: router.planner?.agent.options.radius });
-    await writeOut(flags.out, content);
+    writeOut(flags.out, content);
   }
   for (const note of map.notes) tell('note', note);
   if (route.status === 'no-path') process.exitCode = EXIT_NO_PATH;

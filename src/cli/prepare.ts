@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { savePlanner } from '../planner/saved.ts';
 import { type Flags, toNumber, withAgentFlags, withAlgorithmFlags, withMapFlags } from './flags.ts';
 import { openMap } from './map-file.ts';
-import { print, tell, withProgress, writeOut } from './output.ts';
+import { writeOut } from './out-file.ts';
+import { print, tell, withProgress } from './output.ts';
 import { makePlanner } from './planners.ts';
 
 export function addPrepareCommand(program: Command): void {
@@ -24,7 +25,7 @@ async function run(file: string, flags: Flags & { out: string; maxBytes?: number
     planner.prepare({ maxBytes: flags.maxBytes, onProgress });
   });
   const bytes = savePlanner(planner);
-  await writeOut(flags.out, bytes);
+  writeOut(flags.out, bytes);
   for (const note of map.notes) tell('note', note);
   const kind = planner.currentIndex?.kind ?? 'none';
   await print(

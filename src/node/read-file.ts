@@ -6,6 +6,9 @@ const REASONS: Partial<Record<string, string>> = {
   ENOTDIR: 'there is no such file or folder.',
   EISDIR: 'it is a folder.',
   EACCES: 'permission is denied.',
+  ENOSPC: 'the disk is full.',
+  EDQUOT: 'the disk quota is used up.',
+  EFBIG: 'it would be larger than the system allows.',
 };
 
 /** Says in plain words why the file system refused. */
