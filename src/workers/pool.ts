@@ -10,6 +10,8 @@ import { startThread, type Thread } from './thread.ts';
 export interface PoolOptions {
   /** From 1 to 64. Default 2. */
   workers?: number;
+  /** Where a copy of `anyangle/worker.js` is served, for a page whose Content Security Policy forbids `blob:` workers. */
+  workerUrl?: string | URL;
 }
 
 interface Job {
@@ -27,20 +29,23 @@ interface Seat {
 
 /** A batch is cut into jobs of at most this many queries, and into at least four for each worker. */
 const LARGEST_JOB = 256;
+const DIED = 'A worker of the PlannerPool died, and its queries with it. Ask them again.';
 const CLOSED = 'The PlannerPool is closed.';
 
 /** Answers a planner's queries on other threads. Edits to its grid reach the workers before the next query. */
 export class PlannerPool {
   private readonly planner: Planner;
+  private readonly workerUrl: PoolOptions['workerUrl'];
   private readonly mirror: Mirror;
   private readonly seats: Seat[];
   private waiting: Job[] = [];
   private nextJob = 0;
   private closed = false;
 
-  private constructor(planner: Planner, workers: number) {
+  private constructor(planner: Planner, workers: number, workerUrl: PoolOptions['workerUrl']) {
     if (typeof workers !== 'number') throw new TypeError('Make a pool with await PlannerPool.create(planner).');
     this.planner = planner;
+    this.workerUrl = workerUrl;
     this.mirror = new Mirror(planner);
     this.seats = Array.from({ length: workers }, () => ({}));
   }
@@ -48,13 +53,16 @@ export class PlannerPool {
   /** Resolves once every worker has loaded the planner. */
   static async create(planner: Planner, options: PoolOptions = {}): Promise<PlannerPool> {
     if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
-    checkOptions('PlannerPool', options, ['workers']);
-    const pool = new PlannerPool(planner, checkInteger('workers', options.workers ?? 2, 1, 64));
+    checkOptions('PlannerPool', options, ['workers', 'workerUrl']);
+    const { workers = 2, workerUrl } = options;
+    if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL))
+      refuse('workerUrl', 'a URL, or one as a string', workerUrl);
+    const pool = new PlannerPool(planner, checkInteger('workers', workers, 1, 64), workerUrl);
     try {
       await Promise.all(pool.seats.map(() => pool.submit([])));
-    } catch (error) {
+    } catch (cause) {
       await pool.close();
-      throw error;
+      throw new Error(`A worker of the PlannerPool could not load. ${loadingAdvice(workerUrl)}`, { cause });
     }
     return pool;
   }
@@ -128,12 +136,8 @@ export class PlannerPool {
       seat.job = undefined;
       this.dispatch();
     };
-    const thread = startThread(onReply, (cause) => {
-      if (seat.thread === thread)
-        void this.vacate(
-          seat,
-          new Error('A worker of the PlannerPool died, and its queries with it. Ask them again.', { cause }),
-        );
+    const thread = startThread(this.workerUrl, onReply, (cause) => {
+      if (seat.thread === thread) void this.vacate(seat, new Error(DIED, { cause }));
     });
     return thread;
   }
@@ -145,4 +149,10 @@ export class PlannerPool {
     await thread?.stop();
     this.dispatch();
   }
+}
+
+function loadingAdvice(workerUrl: PoolOptions['workerUrl']): string {
+  if (workerUrl !== undefined)
+    return `Check that workerUrl, ${String(workerUrl)}, leads to a copy of anyangle/worker.js on the page's own origin.`;
+  return `If the page has a Content Security Policy, add blob: to its worker-src, or serve a copy of anyangle/worker.js and pass its address as workerUrl.`;
 }

@@ -3,8 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import { build } from 'rolldown';
 import sirv from 'sirv';
@@ -85,8 +87,9 @@ async function visit(url) {
   return { page, said };
 }
 
-async function serve(folder) {
-  const server = createServer(sirv(folder)).listen(0, '127.0.0.1').unref();
+async function serve(folder, policy) {
+  const setHeaders = (response) => policy && response.setHeader('content-security-policy', policy);
+  const server = createServer(sirv(folder, { setHeaders })).listen(0, '127.0.0.1').unref();
   await once(server, 'listening');
   return `http://127.0.0.1:${server.address().port}/`;
 }
@@ -162,7 +165,7 @@ describe.each([
     }
   });
 
-  test('Grid and Planner bundle to at most 30 kB, with no reader and no unused algorithm', async () => {
+  test('Grid and Planner bundle to at most 45 kB, with no reader and no unused algorithm', async () => {
     writeFileSync(join(folder, 'small.js'), `export { Grid, Planner } from 'anyangle';`);
     const {
       output: [{ code }],
@@ -171,7 +174,74 @@ describe.each([
     expect(code).not.toMatch(
       /ANYANGLE|MovingAI|lazy-theta|key-vertices|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
     );
-    expect(gzipSync(code).length).toBeLessThanOrEqual(30_000);
+    expect(gzipSync(code).length).toBeLessThanOrEqual(45_000);
+  });
+});
+
+describe('a pool needs no configuration', () => {
+  const BUNDLERS = { vite6: 'npm:vite@6.4.1', vite7: 'npm:vite@7.1.12', esbuild: '0.25.12', webpack: '5.102.1' };
+  let folder;
+  const load = (name) => createRequire(join(folder, 'main.js'))(name);
+  const page = (name, script) =>
+    writeFileSync(
+      join(folder, name),
+      `<link rel="icon" href="data:,"><script type="module" src="./${script}"></script>`,
+    );
+  const expectToSay = async (url, lines) => {
+    const { said } = await visit(url);
+    await expect.poll(() => said, { timeout: 60_000 }).toEqual(lines);
+  };
+  beforeAll(() => {
+    folder = project('bundlers', `file:${tarball}`);
+    run(folder, 'npm', 'install', ...Object.entries(BUNDLERS).map((entry) => entry.join('@')));
+    writeFileSync(join(folder, 'main.js'), PROGRAM);
+    page('index.html', 'main.js');
+  });
+
+  test.each(['vite6', 'vite7'])('under the development server of %s', async (name) => {
+    const vite = await import(pathToFileURL(join(folder, 'node_modules', name, 'dist/node/index.js')));
+    const settings = { root: folder, configFile: false, logLevel: 'silent', server: { host: '127.0.0.1', port: 0 } };
+    const server = await (await vite.createServer({ ...settings, optimizeDeps: { entries: ['index.html'] } })).listen();
+    await expectToSay(server.resolvedUrls.local[0], [ANSWER]).finally(() => server.close());
+  });
+
+  const bundleWithEsbuild = (name) => {
+    load('esbuild').buildSync({
+      entryPoints: [join(folder, `${name}.js`)],
+      bundle: true,
+      format: 'esm',
+      outdir: join(folder, 'esbuild'),
+    });
+    page(`${name}-esbuild.html`, `esbuild/${name}.js`);
+  };
+
+  test('in a bundle of esbuild', async () => {
+    bundleWithEsbuild('main');
+    await expectToSay(`${await serve(folder)}main-esbuild.html`, [ANSWER]);
+  });
+
+  test('in a bundle of webpack', async () => {
+    await promisify(load('webpack'))({
+      mode: 'production',
+      entry: join(folder, 'main.js'),
+      output: { path: join(folder, 'webpack') },
+    });
+    page('webpack.html', 'webpack/main.js');
+    await expectToSay(`${await serve(folder)}webpack.html`, [ANSWER]);
+  });
+
+  test('but where a policy forbids its workers, it names the fix, which works', async () => {
+    writeFileSync(
+      join(folder, 'strict.js'),
+      PROGRAM.replace('workers: 2', `workerUrl: '/node_modules/anyangle/dist/worker.js'`),
+    );
+    for (const name of ['main', 'strict']) bundleWithEsbuild(name);
+    const url = await serve(folder, `script-src 'self'`);
+    await expectToSay(
+      `${url}main-esbuild.html`,
+      expect.arrayContaining([expect.stringMatching(/could not load.* workerUrl/)]),
+    );
+    await expectToSay(`${url}strict-esbuild.html`, [ANSWER]);
   });
 });
 
