@@ -14,10 +14,18 @@ export function isInRange(point: Point, goal: Point, range: number): boolean {
 
 /** Moves a point that rounding has left just out of range towards the goal, by no more than it takes. */
 export function intoRange(point: Point, goal: Point, range: number): Point {
-  let moved = point;
-  for (let share = Number.EPSILON; share < 1; share *= 2) {
-    if (isInRange(moved, goal, range)) return moved;
-    moved = lerp(point, goal, share);
+  if (isInRange(point, goal, range)) return point;
+  // A round coordinate is likely to be a wall's face, so at first the point only slides along it.
+  const slide = (from: number, to: number): number => (Math.fround(from) === from ? from : to);
+  const alongWall = { x: slide(point.x, goal.x), y: slide(point.y, goal.y) };
+  for (const [target, furthest] of [
+    [alongWall, 2 ** -36],
+    [goal, 1],
+  ] as const) {
+    for (let share = Number.EPSILON; share < furthest; share *= 2) {
+      const moved = lerp(point, target, share);
+      if (isInRange(moved, goal, range)) return moved;
+    }
   }
   return { ...goal };
 }
