@@ -16,12 +16,12 @@ export { lazyThetaStar, type LazyThetaStarOptions } from './algorithms/lazy-thet
 export type { NeighborOptions, OrderOptions } from './algorithms/options.ts';
 export { thetaStar, type ThetaStarOptions } from './algorithms/theta-star/index.ts';
 export { visibilityGraph } from './algorithms/visibility-graph/index.ts';
-export type { Rule } from './geometry/floor.ts';
+export type { Rule } from './geometry/free-space.ts';
 export type { Margin } from './geometry/wall-margin.ts';
 export type { Frame } from './grid/frame.ts';
 export { Grid } from './grid/grid.ts';
 export type { Cell, Point } from './grid/point.ts';
-export type { PlannerOptions } from './planner/agent.ts';
+export type { PlannerOptions } from './planner/state.ts';
 export type { Field, FieldOptions } from './planner/field.ts';
 export { PathQueue, type Signal } from './planner/path-queue.ts';
 export { Planner, type PrepareOptions } from './planner/planner.ts';

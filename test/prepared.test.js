@@ -93,7 +93,7 @@ test('files of format version 1 open whole', () => {
     5,
     { algorithm: 'theta', cost: expect.closeTo(4.4142, 3) },
   ]);
-  expect(costs.agent.options).toMatchObject({
+  expect(costs.state.options).toMatchObject({
     rule: 'squeeze',
     algorithm: { options: thetaStar({ neighbors: 16 }).options },
   });

@@ -60,16 +60,16 @@ function readSettings(
 }
 
 /** Holds an anchor, and drops each vertex whose successor the anchor sees, unless that would cost more. */
-function* smooth({ floor, world, work }: LatticeSearch, chain: Point[]): Task<Point[]> {
+function* smooth({ space, map, context }: LatticeSearch, chain: Point[]): Task<Point[]> {
   const kept = [chain[0]];
   for (let index = 1; index < chain.length - 1; index++) {
     const [from, at, to] = [kept[kept.length - 1], chain[index], chain[index + 1]];
-    work.sightChecks++;
-    const clear = sees(floor, from.x, from.y, to.x, to.y);
-    const dropped = clear && world.price(from, to) <= world.price(from, at) + world.price(at, to) + TIE;
-    work.watch?.({ type: 'smooth', from, at, to, dropped });
+    context.sightChecks++;
+    const clear = sees(space, from.x, from.y, to.x, to.y);
+    const dropped = clear && map.price(from, to) <= map.price(from, at) + map.price(at, to) + TIE;
+    context.watch?.({ type: 'smooth', from, at, to, dropped });
     if (!dropped) kept.push(at);
-    if (index % 16 === 0 && work.meter.late) yield;
+    if (index % 16 === 0 && context.meter.late) yield;
   }
   return [...kept, chain[chain.length - 1]];
 }

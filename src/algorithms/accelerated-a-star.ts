@@ -1,5 +1,5 @@
 // Accelerated A*: Šišlák, Volf and Pěchouček, 2009.
-import { EPSILON } from '../geometry/floor.ts';
+import { EPSILON } from '../geometry/free-space.ts';
 import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
 import { Scan } from '../geometry/scan.ts';
 import { sees } from '../geometry/sight.ts';
@@ -7,7 +7,7 @@ import { BitGrid, lowestBit } from '../grid/bit-grid.ts';
 import { checkOptions } from '../grid/check.ts';
 import { norm } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
-import { Spare } from '../search/spare.ts';
+import { ScratchPool } from '../search/scratch-pool.ts';
 import type { PathAlgorithm } from './algorithm.ts';
 import { GOAL, type LatticeSearch, type Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
@@ -19,11 +19,11 @@ export function acceleratedAStar(options: Record<string, never> = {}): PathAlgor
     name: 'accelerated-astar',
     options: {},
     abilities: { anyAngle: true },
-    solver(world) {
-      const scan = new Scan(world.runs);
-      const spare = new Spare(() => new BitGrid(world.lattice.across, world.lattice.down));
-      const strategy = (search: LatticeSearch): Strategy => new AcceleratedAStar(search, scan, spare);
-      return new LatticeSolver(world, { weight: 1, tieBreak: 'larger-g', neighbors: 4, strategy });
+    solver(map) {
+      const scan = new Scan(map.runs);
+      const pool = new ScratchPool(() => new BitGrid(map.lattice.across, map.lattice.down));
+      const strategy = (search: LatticeSearch): Strategy => new AcceleratedAStar(search, scan, pool);
+      return new LatticeSolver(map, { weight: 1, tieBreak: 'larger-g', neighbors: 4, strategy });
     },
   };
 }
@@ -31,7 +31,7 @@ export function acceleratedAStar(options: Record<string, never> = {}): PathAlgor
 class AcceleratedAStar implements Strategy {
   private readonly search: LatticeSearch;
   private readonly scan: Scan;
-  private readonly spare: Spare<BitGrid>;
+  private readonly pool: ScratchPool<BitGrid>;
   /** The closed vertices, as a list and as one bit each. */
   private readonly closedList: number[] = [];
   private readonly closed: BitGrid;
@@ -39,24 +39,24 @@ class AcceleratedAStar implements Strategy {
   /** The vertices that a stride must not pass over: the goal, or those that lead to it. */
   private stops: number[] = [];
 
-  constructor(search: LatticeSearch, scan: Scan, spare: Spare<BitGrid>) {
+  constructor(search: LatticeSearch, scan: Scan, pool: ScratchPool<BitGrid>) {
     this.search = search;
     this.scan = scan;
-    this.spare = spare;
-    this.closed = spare.take();
+    this.pool = pool;
+    this.closed = pool.take();
   }
 
   release(): void {
     for (const vertex of this.closedList) this.mark(vertex, false);
-    this.spare.giveBack(this.closed);
+    this.pool.giveBack(this.closed);
   }
 
   expand(node: number): void {
     const { search } = this;
-    const { frontier, lattice, links, places, scratch } = search;
+    const { frontier, lattice, links, entries, scratch } = search;
     if (this.root < 0) {
       this.root = node;
-      const goals = [...places.keys()].filter((end) => scratch.flags[end] & GOAL);
+      const goals = [...entries.keys()].filter((end) => scratch.flags[end] & GOAL);
       this.stops = goals.flatMap((goal) => (goal < lattice.size ? [goal] : (links.get(goal) ?? [])));
     }
     const successors = [...(links.get(node) ?? [])];
@@ -80,7 +80,7 @@ class AcceleratedAStar implements Strategy {
   /** The largest k for which the 2k × 2k cells round the vertex are free, and no stop lies nearer than k. */
   private freeSquare(x: number, y: number): number {
     const { search } = this;
-    const { walls } = search.floor;
+    const { walls } = search.space;
     let most = Math.min(x, y, walls.width - x, walls.height - y);
     for (const stop of this.stops)
       most = Math.min(most, Math.floor(Math.max(Math.abs(search.x(stop) - x), Math.abs(search.y(stop) - y))));
@@ -96,7 +96,7 @@ class AcceleratedAStar implements Strategy {
   /** The paper tests the closed vertices for sight one by one. A scan from the successor finds the same ones at once. */
   private offerBestParent(successor: number, from: number): void {
     const { search, closed, root } = this;
-    const { frontier, lattice, work } = search;
+    const { frontier, lattice, context } = search;
     const x = search.x(successor);
     const y = search.y(successor);
     const via = (node: number): number => frontier.g[node] + norm(search.x(node) - x, search.y(node) - y);
@@ -104,11 +104,11 @@ class AcceleratedAStar implements Strategy {
     let g = via(from);
     const consider = (node: number, offer: number): void => {
       if (offer >= g - TIE) return;
-      work.sightChecks++;
+      context.sightChecks++;
       parent = node;
       g = offer;
     };
-    if (sees(search.floor, search.x(root), search.y(root), x, y)) {
+    if (sees(search.space, search.x(root), search.y(root), x, y)) {
       consider(root, via(root));
     } else {
       this.scan.around(x, y, (line, left, right) => {
@@ -124,7 +124,7 @@ class AcceleratedAStar implements Strategy {
         }
       });
     }
-    if (parent !== from) work.watch?.({ type: 'sight', from: search.point(parent), to: { x, y }, clear: true });
+    if (parent !== from) context.watch?.({ type: 'sight', from: search.point(parent), to: { x, y }, clear: true });
     search.offer(successor, x, y, parent, g);
   }
 }

@@ -1,8 +1,8 @@
 // What the planner asks of an algorithm. Everything here is in cells, on the floor.
-import type { Spot } from '../geometry/floor.ts';
-import type { World } from '../geometry/world.ts';
+import type { FreePoint } from '../geometry/free-space.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
 import type { Point } from '../grid/point.ts';
-import type { Work } from '../search/best-first.ts';
+import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 
 /** A way of planning, made by a factory such as `thetaStar()`. One value can serve any number of planners. */
@@ -13,7 +13,7 @@ export interface PathAlgorithm {
   /** @internal */
   readonly abilities: Abilities;
   /** @internal */
-  solver(world: World): Solver;
+  solver(map: AgentMap): Solver;
 }
 
 export interface Abilities {
@@ -29,48 +29,48 @@ export interface Abilities {
   readonly shortest?: true;
 }
 
-/** A start or a goal. `tail` is the cost between this point and the true endpoint, if that is off the floor. */
-export interface Place extends Spot {
-  readonly tail: number;
+/** A start or a goal. `linkCost` is the cost between this point and the true endpoint, if that is off the floor. */
+export interface Entry extends FreePoint {
+  readonly linkCost: number;
 }
 
-/** A path may end at any of `places`, or anywhere within `radius` of one of `centres`. */
-export interface Goals {
-  readonly places: readonly Place[];
+/** A path may end at any of `entries`, or anywhere within `radius` of one of `centres`. */
+export interface GoalSet {
+  readonly entries: readonly Entry[];
   readonly centres: readonly Point[];
   readonly radius: number;
 }
 
-/** A path from the start. `place` is the goal that it ends at, unless it ends in a circle. */
-export interface Trail {
+/** A path from the start. `entry` is the goal that it ends at, unless it ends in a circle. */
+export interface Solution {
   points: Point[];
-  place: Place | undefined;
+  entry: Entry | undefined;
 }
 
 /** An algorithm at work on one world. Costs are lengths on the cheapest ground. */
 export interface Solver {
-  solve(start: Place, goals: Goals, work: Work): Task<Trail | undefined>;
+  solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined>;
   /** Searches outward from the goals, up to the cost `limit`. */
-  flood?(goals: Goals, limit: number, work: Work): Flood;
+  flood?(goals: GoalSet, limit: number, context: SearchContext): Flood;
   /** Builds an index of the grid as it is, in at most `maxBytes`. */
-  buildIndex?(maxBytes: number, onProgress: (fraction: number) => void): Index;
+  buildIndex?(maxBytes: number, onProgress: (fraction: number) => void): IndexData;
   /** Uses an index from now until the next edit. Returns false if it does not fit this world. */
-  useIndex?(index: Index): boolean;
+  useIndex?(index: IndexData): boolean;
 }
 
 export interface Flood {
   /** Grows to the limit. It need not be run to its end. */
   complete(): Task<void>;
   /** Grows as far as this start needs. */
-  trailFrom(start: Place): Task<Trail | undefined>;
+  solveFrom(start: Entry): Task<Solution | undefined>;
 }
 
 /** What `prepare` builds, as flat arrays that a file or a worker can take as they are. */
-export interface Index {
+export interface IndexData {
   readonly kind: 'none' | 'hub-labels' | 'corner-landmarks' | 'lattice-landmarks';
   readonly arrays: readonly IndexArray[];
 }
 
 export type IndexArray = Int32Array | Float32Array | Float64Array;
 
-export const NO_INDEX: Index = { kind: 'none', arrays: [] };
+export const NO_INDEX: IndexData = { kind: 'none', arrays: [] };

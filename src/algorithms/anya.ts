@@ -1,16 +1,16 @@
 // Anya: Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding in Practice", JAIR 56 (2016).
-import { closedPinch, EPSILON } from '../geometry/floor.ts';
+import { closedPinch, EPSILON } from '../geometry/free-space.ts';
 import { LEFT, RIGHT } from '../geometry/runs.ts';
 import { cornerLine, cornerX, Scan, wallSideX, wallSideY } from '../geometry/scan.ts';
 import { sees } from '../geometry/sight.ts';
-import type { World } from '../geometry/world.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
 import { checkOptions } from '../grid/check.ts';
 import { withRoom } from '../grid/layer.ts';
 import { clamp, norm, type Point } from '../grid/point.ts';
-import { bestFirst, EXHAUSTED, type Work } from '../search/best-first.ts';
+import { bestFirst, EXHAUSTED, type SearchContext } from '../search/best-first.ts';
 import { Frontier, TIE } from '../search/frontier.ts';
-import { Spare } from '../search/spare.ts';
-import type { PathAlgorithm, Place } from './algorithm.ts';
+import { ScratchPool } from '../search/scratch-pool.ts';
+import type { PathAlgorithm, Entry } from './algorithm.ts';
 
 /** The true shortest path with nothing cached. It searches over intervals of grid rows, each seen from one turning point. */
 export function anya(options: Record<string, never> = {}): PathAlgorithm {
@@ -19,20 +19,20 @@ export function anya(options: Record<string, never> = {}): PathAlgorithm {
     name: 'anya',
     options: {},
     abilities: { anyAngle: true, shortest: true },
-    solver(world) {
-      const scan = new Scan(world.runs);
-      const spare = new Spare(() => new AnyaSearch(world, scan));
+    solver(map) {
+      const scan = new Scan(map.runs);
+      const pool = new ScratchPool(() => new AnyaSearch(map, scan));
       return {
-        *solve(start, { places: [goal] }, work) {
-          const search = spare.take();
+        *solve(start, { entries: [goal] }, context) {
+          const search = pool.take();
           try {
-            search.begin(start, goal, work);
-            const end = yield* bestFirst(search.frontier, (node) => search.visit(node), work);
+            search.begin(start, goal, context);
+            const end = yield* bestFirst(search.frontier, (node) => search.visit(node), context);
             return end === EXHAUSTED
               ? undefined
-              : { points: search.frontier.chain(end).map((node) => search.point(node)), place: goal };
+              : { points: search.frontier.chain(end).map((node) => search.point(node)), entry: goal };
           } finally {
-            spare.giveBack(search);
+            pool.giveBack(search);
           }
         },
       };
@@ -59,28 +59,28 @@ const RUN = 4;
 
 class AnyaSearch {
   readonly frontier = new Frontier(256);
-  private readonly world: World;
+  private readonly map: AgentMap;
   private readonly scan: Scan;
   private nodes = new Float64Array(256 * SIZE);
   private count = 0;
   /** The node of each corner that has been a root. Its g is what root pruning compares with. */
   private readonly roots = new Map<number, number>();
   private goal: Point = { x: 0, y: 0 };
-  private work!: Work;
+  private context!: SearchContext;
   private version = 0;
 
-  constructor(world: World, scan: Scan) {
-    this.world = world;
+  constructor(map: AgentMap, scan: Scan) {
+    this.map = map;
     this.scan = scan;
   }
 
-  begin(start: Place, goal: Place, work: Work): void {
+  begin(start: Entry, goal: Entry, context: SearchContext): void {
     this.frontier.reset('larger-g');
     this.roots.clear();
     this.count = 0;
     this.goal = { x: goal.x, y: goal.y };
-    this.work = work;
-    this.version = this.world.version;
+    this.context = context;
+    this.version = this.map.version;
     this.addNode(0, start.x, start.y, 0, 0);
     this.addNode(0, goal.x, goal.y, 0, 0);
     this.frontier.open(START, START, 0, 0);
@@ -95,10 +95,10 @@ class AnyaSearch {
       this.expandCone(node);
       return false;
     }
-    if (this.work.watch) {
+    if (this.context.watch) {
       const at = this.point(node);
       const h = norm(at.x - this.goal.x, at.y - this.goal.y);
-      this.work.watch({
+      this.context.watch({
         type: 'expand',
         at,
         parent: this.point(this.frontier.parent[node]),
@@ -113,12 +113,12 @@ class AnyaSearch {
   /** The non-observable successors: what a root sees and the root before it does not. The start sees all round. */
   private expandRoot(root: number): void {
     const { nodes, goal } = this;
-    const { floor } = this.world;
+    const { space } = this.map;
     const x = nodes[root * SIZE + X];
     const y = nodes[root * SIZE + Y];
-    if (y === goal.y && sees(floor, x, y, goal.x, y)) this.offerRoot(GOAL, root);
+    if (y === goal.y && sees(space, x, y, goal.x, y)) this.offerRoot(GOAL, root);
     if (root === START) {
-      const pinchSide = closedPinch(floor, x, y);
+      const pinchSide = closedPinch(space, x, y);
       for (const direction of [-1, 1]) {
         if (Number.isInteger(y) && pinchSide !== -direction) this.followFlat(root, x, y, direction);
         if (direction > 0 || pinchSide === 0) this.openCone(root, direction, -Infinity, Infinity);
@@ -144,7 +144,7 @@ class AnyaSearch {
   private followFlat(root: number, x: number, y: number, direction: number): void {
     this.scan.clear(x, y);
     const end = this.scan.ray(x, y + 1, direction);
-    this.work.watch?.({
+    this.context.watch?.({
       type: 'interval',
       root: { x, y },
       from: { x, y },
@@ -168,12 +168,12 @@ class AnyaSearch {
     const root = this.frontier.parent[cone];
     const [direction, band, low, high] = [nodes[at + DIRECTION], nodes[at + BAND], nodes[at + LOW], nodes[at + HIGH]];
     let run = nodes[at + RUN];
-    if (this.work.watch || this.version !== this.world.version) {
+    if (this.context.watch || this.version !== this.map.version) {
       const from = this.point(root);
       const y = direction > 0 ? band - 1 : band;
       const [left, right] = [from.x + low * Math.abs(y - from.y), from.x + high * Math.abs(y - from.y)];
       const h = this.estimate(from.x, from.y, y, left, right);
-      this.work.watch?.({
+      this.context.watch?.({
         type: 'interval',
         root: from,
         from: { x: left, y },
@@ -182,7 +182,7 @@ class AnyaSearch {
         h,
       });
       // An edit may have moved the run.
-      if (this.version !== this.world.version) run = this.scan.runs.runAt(band, (left + right) / 2);
+      if (this.version !== this.map.version) run = this.scan.runs.runAt(band, (left + right) / 2);
     }
     if (run >= 0) this.project(root, direction, band, run, low, high);
   }
@@ -197,7 +197,7 @@ class AnyaSearch {
     const depth = (goal.y - y) * direction;
     if (band === goalBand && depth > 0 && goal.x >= x + low * depth - EPSILON && goal.x <= x + high * depth + EPSILON) {
       const inRun = goal.x >= scan.runs.table[run + LEFT] && goal.x <= scan.runs.table[run + RIGHT];
-      if (inRun && (direction < 0 || closedPinch(this.world.floor, goal.x, goal.y) === 0)) this.offerRoot(GOAL, root);
+      if (inRun && (direction < 0 || closedPinch(this.map.space, goal.x, goal.y) === 0)) this.offerRoot(GOAL, root);
     }
     scan.clear(x, y);
     scan.push(0, band, run, low, high);
@@ -248,7 +248,7 @@ class AnyaSearch {
     const previous = frontier.costTo(root);
     const accepted = g < previous - TIE && !frontier.isClosed(root);
     if (accepted) frontier.open(root, from, g, h);
-    this.work.watch?.({ type: 'offer', at: { x, y }, parent: this.point(from), g, h, previous, accepted });
+    this.context.watch?.({ type: 'offer', at: { x, y }, parent: this.point(from), g, h, previous, accepted });
   }
 
   private addNode(direction: number, first: number, second: number, third: number, fourth: number): number {

@@ -2,7 +2,7 @@
 import { cornerMoves, STEP_X, STEP_Y } from '../geometry/lattice.ts';
 import { checkOptions } from '../grid/check.ts';
 import { norm, type Point } from '../grid/point.ts';
-import { Spare } from '../search/spare.ts';
+import { ScratchPool } from '../search/scratch-pool.ts';
 import type { PathAlgorithm } from './algorithm.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
@@ -16,9 +16,9 @@ export function apThetaStar(options: OrderOptions = {}): PathAlgorithm {
     name: 'ap-theta',
     options: { ...options },
     abilities: { field: true, anyAngle: true },
-    solver(world) {
-      const spare = new Spare(() => new Int16Array(4 * world.lattice.size));
-      return new LatticeSolver(world, { ...order, neighbors: 8, strategy: (search) => new ApThetaStar(search, spare) });
+    solver(map) {
+      const pool = new ScratchPool(() => new Int16Array(4 * map.lattice.size));
+      return new LatticeSolver(map, { ...order, neighbors: 8, strategy: (search) => new ApThetaStar(search, pool) });
     },
   };
 }
@@ -33,21 +33,21 @@ const HIGH = 2;
  */
 class ApThetaStar implements Strategy {
   private readonly search: LatticeSearch;
-  private readonly spare: Spare<Int16Array>;
+  private readonly pool: ScratchPool<Int16Array>;
   private readonly windows: Int16Array;
   /** The vertex being expanded: where its window lies, and the vector to it from its parent. */
   private at = 0;
   private ux = 0;
   private uy = 0;
 
-  constructor(search: LatticeSearch, spare: Spare<Int16Array>) {
+  constructor(search: LatticeSearch, pool: ScratchPool<Int16Array>) {
     this.search = search;
-    this.spare = spare;
-    this.windows = spare.take();
+    this.pool = pool;
+    this.windows = pool.take();
   }
 
   release(): void {
-    this.spare.giveBack(this.windows);
+    this.pool.giveBack(this.windows);
   }
 
   expand(vertex: number): void {
@@ -70,7 +70,7 @@ class ApThetaStar implements Strategy {
     this.windows.fill(0, this.at, this.at + 4);
     this.avoidWalls(x, y);
     this.consultNeighbors(vertex, x, y, parent);
-    if (search.work.watch) this.report({ x, y }, { x: parentX, y: parentY });
+    if (search.context.watch) this.report({ x, y }, { x: parentX, y: parentY });
 
     for (let index = 0; index < count; index++) {
       const [neighbor, toX, toY] = [near.nodes[index], near.xs[index], near.ys[index]];
@@ -85,7 +85,7 @@ class ApThetaStar implements Strategy {
   /** Rule 1: a wall at the vertex that lies wholly on one side of the ray closes that side. */
   private avoidWalls(x: number, y: number): void {
     const { ux, uy } = this;
-    const { walls } = this.search.floor;
+    const { walls } = this.search.space;
     for (let cell = 0; cell < 4; cell++) {
       const [left, top] = [(cell & 1) - 1, (cell >> 1) - 1];
       const offMap = x + left < 0 || y + top < 0 || x + left >= walls.width || y + top >= walls.height;
@@ -107,8 +107,8 @@ class ApThetaStar implements Strategy {
 
   private consultNeighbors(vertex: number, x: number, y: number, parent: number): void {
     const { ux, uy, windows } = this;
-    const { frontier, lattice, floor } = this.search;
-    const moves = cornerMoves(floor.walls.around(x, y));
+    const { frontier, lattice, space } = this.search;
+    const moves = cornerMoves(space.walls.around(x, y));
     for (let step = 0; step < 8; step++) {
       const neighbor = vertex + lattice.deltas[step];
       if (((moves >> step) & 1) === 0 || neighbor === parent) continue;
@@ -147,6 +147,6 @@ class ApThetaStar implements Strategy {
       const [dx, dy] = this.windows.subarray(this.at + bound);
       return dx === 0 && dy === 0 ? undefined : { x: parent.x + dx, y: parent.y + dy };
     });
-    this.search.work.watch?.({ type: 'window', at, parent, ...(low && { low }), ...(high && { high }) });
+    this.search.context.watch?.({ type: 'window', at, parent, ...(low && { low }), ...(high && { high }) });
   }
 }

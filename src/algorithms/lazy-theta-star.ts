@@ -33,9 +33,9 @@ class LazyThetaStar implements Strategy {
   }
 
   /** The paper's SetVertex: a vertex that does not see its parent takes the best closed neighbour instead. */
-  verify(vertex: number): boolean {
+  settle(vertex: number): boolean {
     const { search } = this;
-    const { frontier, near, work } = search;
+    const { frontier, near, context } = search;
     const assumed = frontier.parent[vertex];
     if (assumed === vertex) return true;
     const x = search.x(vertex);
@@ -53,7 +53,7 @@ class LazyThetaStar implements Strategy {
     }
     frontier.parent[vertex] = parent;
     frontier.g[vertex] = g;
-    if (parent !== assumed) work.watch?.({ type: 'repair', at: { x, y }, parent: search.point(parent), g });
+    if (parent !== assumed) context.watch?.({ type: 'repair', at: { x, y }, parent: search.point(parent), g });
     // Only an edit during the search can leave a vertex with no way back.
     return g < Infinity;
   }

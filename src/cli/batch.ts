@@ -46,7 +46,7 @@ async function run(mapFile: string, queryFile: string, flags: Flags & { workers?
   const { rows, isScenario } = await readQueries(queryFile, readLocalFile, map.dimensions);
   for (const note of map.notes) tell('note', note);
   // A scenario names cells. Any-angle benchmarks take their corners, which mean nothing to a planner on centres.
-  const asCells = flags.cells === true || (isScenario && (planner?.agent.options.rule ?? 'centers') === 'centers');
+  const asCells = flags.cells === true || (isScenario && (planner?.state.options.rule ?? 'centers') === 'centers');
   const jobs = rows.flatMap((row) => {
     try {
       return toJob(map, row, asCells);

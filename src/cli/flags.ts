@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { type MapOptions, quoted } from '../formats/reading.ts';
-import type { PlannerOptions } from '../planner/agent.ts';
+import type { PlannerOptions } from '../planner/state.ts';
 import type { QueryOptions } from '../planner/query.ts';
 
 export const ALGORITHM_FLAGS = [

@@ -31,7 +31,7 @@ function factsOf(map: MapFile): object {
     return { width, height, depth, cellSize, origin, free: width * height * depth - blocked, blocked };
   }
   const free = map.grid.cells.walls.countFree();
-  const { rule, radius, algorithm } = map.saved?.agent.options ?? {};
+  const { rule, radius, algorithm } = map.saved?.state.options ?? {};
   const planner = map.saved && { algorithm: algorithm?.name ?? 'default', rule, radius, prepared: map.saved.prepared };
   return {
     width,

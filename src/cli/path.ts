@@ -40,7 +40,7 @@ async function run(file: string, flags: EndFlags): Promise<void> {
     if (extension === '.csv')
       content = toCsv([['x', 'y', 'z'].slice(0, map.dimensions), ...route.path.map(coordinatesOf)]);
     else if (extension !== '.json' && map.dimensions === 2)
-      content = (extension === '.svg' ? toSvg : toPng)(map, route, { radius: router.planner?.agent.options.radius });
+      content = (extension === '.svg' ? toSvg : toPng)(map, route, { radius: router.planner?.state.options.radius });
     writeOut(flags.out, content);
   }
   for (const note of map.notes) tell('note', note);

@@ -33,11 +33,11 @@ export function makePlanner({ grid, saved }: FlatMap, flags: Flags): Planner {
     throw new Error(`${asFlag(stray)} belongs to a named algorithm. Add one, such as --algorithm theta.`);
   const factory = flags.algorithm && (algorithms[flags.algorithm] as (options: object) => PathAlgorithm);
   const options = {
-    ...saved?.agent.options,
+    ...saved?.state.options,
     ...pick(flags, PLANNER_FLAGS),
     ...(factory && { algorithm: factory(algorithmOptions) }),
   };
-  return saved && JSON.stringify(options) === JSON.stringify(saved.agent.options) ? saved : new Planner(grid, options);
+  return saved && JSON.stringify(options) === JSON.stringify(saved.state.options) ? saved : new Planner(grid, options);
 }
 
 export function makeRouter(map: MapFile, flags: Flags): Router {

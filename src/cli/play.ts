@@ -44,6 +44,6 @@ async function describeMap(file: string, flags: Flags): Promise<string> {
   const map = await openMap(file, flags);
   if (map.dimensions === 3) throw new Error('The playground opens 2D maps only.');
   const saved = Buffer.from(savePlanner(new Planner(map.grid))).toString('base64');
-  const { rule, radius, margin } = map.saved?.agent.options ?? {};
+  const { rule, radius, margin } = map.saved?.state.options ?? {};
   return JSON.stringify({ name: basename(file), notes: map.notes, agent: { rule, radius, margin }, saved });
 }

@@ -1,6 +1,6 @@
 // The circle of a query's `within`: a path ends where it first gets inside.
 import { distance, lerp, type Point, snap } from '../grid/point.ts';
-import { EPSILON, type Floor, locate, type Spot } from './floor.ts';
+import { EPSILON, type FreeSpace, locate, type FreePoint } from './free-space.ts';
 
 /** A step this long tells the floor from what lies beyond its edge. */
 const PROBE = 1e-7;
@@ -15,26 +15,26 @@ export function towardsCentre(point: Point, centre: Point, radius: number): Poin
 }
 
 /** The points at which the circle meets the edge of the floor. A shortest path ends on one, or heads for the centre. */
-export function rimSpots(floor: Floor, centre: Point, radius: number): Spot[] {
-  const { walls, margin: inset } = floor;
-  const spots: Spot[] = [];
+export function rimPoints(space: FreeSpace, centre: Point, radius: number): FreePoint[] {
+  const { walls, inflation } = space;
+  const spots: FreePoint[] = [];
   for (const upright of [true, false]) {
     const middle = upright ? centre.x : centre.y;
     const lastLine = Math.min(upright ? walls.width : walls.height, middle + radius + 1);
     for (let line = Math.max(0, Math.floor(middle - radius)); line <= lastLine; line++) {
-      // The floor's edge lies `inset` off a grid line, with the wall towards `side`.
+      // The floor's edge lies `inflation` off a grid line, with the wall towards `side`.
       for (const side of [-1, 1]) {
-        const across = line - side * inset;
+        const across = line - side * inflation;
         const squared = radius * radius - (across - middle) * (across - middle);
         if (squared < -EPSILON) continue;
         for (const sign of [-1, 1]) {
           const along = (upright ? centre.y : centre.x) + sign * Math.sqrt(Math.max(0, squared));
           const [x, y] = upright ? [across, along] : [along, across];
-          const spot = locate(floor, x, y);
+          const located = locate(space, x, y);
           const beyond = across + side * PROBE;
           const isFloor = (offset: number): boolean =>
-            !!(upright ? locate(floor, beyond, along + offset) : locate(floor, along + offset, beyond));
-          if (spot && !(isFloor(-PROBE) && isFloor(PROBE))) spots.push(spot);
+            !!(upright ? locate(space, beyond, along + offset) : locate(space, along + offset, beyond));
+          if (located && !(isFloor(-PROBE) && isFloor(PROBE))) spots.push(located);
         }
       }
     }

@@ -1,7 +1,7 @@
 import { BitGrid } from '../grid/bit-grid.ts';
 import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
 import { type Box, TOLERANCE } from '../grid/point.ts';
-import type { Floor } from './floor.ts';
+import type { FreeSpace } from './free-space.ts';
 
 /**
  * The floor of an agent with a radius.
@@ -17,7 +17,7 @@ import type { Floor } from './floor.ts';
  *          the square    margin
  */
 export class Erosion implements Layer {
-  readonly floor: Floor;
+  readonly space: FreeSpace;
   /** How many cells away a wall can block the floor. */
   readonly reach: number;
   private readonly walls: BitGrid;
@@ -33,9 +33,9 @@ export class Erosion implements Layer {
     this.walls = walls;
     this.reach = cellsWide >> 1;
     this.dirty = cellsWide > 1 ? new DirtyRows(walls.width, walls.height) : undefined;
-    this.floor = {
+    this.space = {
       walls: cellsWide > 1 ? new BitGrid(walls.width, walls.height) : walls,
-      margin: this.radius - (cellsWide - 1) / 2,
+      inflation: this.radius - (cellsWide - 1) / 2,
       shift: cellsWide % 2 === 0 ? 0.5 : 0,
       squeeze: false,
     };
@@ -54,9 +54,9 @@ export class Erosion implements Layer {
 
   private erodeRow(row: number, from: number, to: number): void {
     const { walls, radius, reach } = this;
-    const { walls: eroded, margin, shift } = this.floor;
+    const { walls: eroded, inflation, shift } = this.space;
     // Two cells whose middles are this far apart along an axis have no gap between the wall and the square.
-    const touching = 1 - margin;
+    const touching = 1 - inflation;
     const offMap = row - reach + 2 * shift < 0 || row + reach >= walls.height;
     eroded.fill(row, from, to, offMap);
     if (offMap) return;

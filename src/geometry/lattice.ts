@@ -1,6 +1,6 @@
 import type { Layer } from '../grid/layer.ts';
 import { type Box, norm, type Point } from '../grid/point.ts';
-import type { Floor } from './floor.ts';
+import type { FreeSpace } from './free-space.ts';
 import { sees } from './sight.ts';
 
 /** The sixteen steps: eight clockwise from east (y points down), so that the even ones follow an axis, then the long ones. */
@@ -27,7 +27,7 @@ export function cornerMoves(walls: number): number {
  * touch walls, and the cells' centres where they may not.
  */
 export class Lattice implements Layer {
-  readonly floor: Floor;
+  readonly space: FreeSpace;
   /** A vertex lies this far into its cell along each axis: 0 or 0.5. */
   readonly offset: number;
   readonly across: number;
@@ -38,12 +38,12 @@ export class Lattice implements Layer {
   /** Each vertex's legal steps; 0 until they are first asked for. */
   private readonly known: Uint8Array;
 
-  constructor(floor: Floor) {
-    const extra = floor.margin > 0 ? 0 : 1;
-    this.floor = floor;
+  constructor(space: FreeSpace) {
+    const extra = space.inflation > 0 ? 0 : 1;
+    this.space = space;
     this.offset = extra ? 0 : 0.5;
-    this.across = floor.walls.width + extra;
-    this.down = floor.walls.height + extra;
+    this.across = space.walls.width + extra;
+    this.down = space.walls.height + extra;
     this.size = this.across * this.down;
     this.deltas = Int32Array.from(STEP_X, (dx, step) => STEP_Y[step] * this.across + dx);
     this.known = new Uint8Array(this.size);
@@ -72,7 +72,7 @@ export class Lattice implements Layer {
 
   /** The number of the vertex at these indices, or -1 if no path may turn there. */
   vertexAt(col: number, row: number): number {
-    const { walls, squeeze } = this.floor;
+    const { walls, squeeze } = this.space;
     if (col < 0 || row < 0 || col >= this.across || row >= this.down) return -1;
     if (this.offset > 0) return walls.bit(col, row) ? -1 : row * this.across + col;
     return walls.around(col, row) === 0b1111 || (!squeeze && walls.pinch(col, row) !== 0)
@@ -93,14 +93,14 @@ export class Lattice implements Layer {
     for (let row = Math.ceil(y - offset) - 1; row <= y - offset + 1; row++) {
       for (let col = Math.ceil(x - offset) - 1; col <= x - offset + 1; col++) {
         const vertex = this.vertexAt(col, row);
-        if (vertex >= 0 && sees(this.floor, x, y, col + offset, row + offset)) near.push(vertex);
+        if (vertex >= 0 && sees(this.space, x, y, col + offset, row + offset)) near.push(vertex);
       }
     }
     return near;
   }
 
   private findMoves(vertex: number): number {
-    const { walls, squeeze } = this.floor;
+    const { walls, squeeze } = this.space;
     const col = vertex % this.across;
     const row = (vertex / this.across) | 0;
     let moves = 0;

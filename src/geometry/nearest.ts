@@ -2,13 +2,13 @@ import { lowestBit } from '../grid/bit-grid.ts';
 import type { Pacer } from '../grid/layer.ts';
 import { type Cell, clamp, distance, gapSquared, norm, type Point } from '../grid/point.ts';
 import { type Regions, TILE } from '../grid/regions.ts';
-import { EPSILON, type Floor, nearestInCell, type Spot } from './floor.ts';
+import { EPSILON, type FreeSpace, nearestInCell, type FreePoint } from './free-space.ts';
 
 /** Narrows the choice of points. */
 export interface NearestOptions {
   /** Only points that can be reached from this cell count. */
   reachable?: { from: Cell; regions: Regions; pacer: Pacer };
-  accept?: (spot: Spot) => boolean;
+  accept?: (located: FreePoint) => boolean;
   /** Each cell's nearest point counts as a tie if it is at most this much further than the nearest of all. */
   slack?: number;
 }
@@ -17,27 +17,27 @@ export interface NearestOptions {
  * The point of the floor nearest to `point` and at most `limit` away, or all that tie for it. Tiles are
  * searched in growing rings, until a ring lies further off than the best point so far.
  */
-export function nearestSpots(
-  floor: Floor,
+export function nearestFreePoints(
+  space: FreeSpace,
   point: Point,
   limit: number,
   { reachable, accept, slack = 0 }: NearestOptions,
-): Spot[] {
-  const { walls } = floor;
+): FreePoint[] {
+  const { walls } = space;
   const onMap = { x: clamp(point.x, 0, walls.width), y: clamp(point.y, 0, walls.height) };
   const offMap = distance(point, onMap);
-  let best: Spot[] = [];
+  let best: FreePoint[] = [];
   let bound = limit + EPSILON;
 
   const searchRow = (left: number, row: number, free: number): void => {
     for (let word = free; word !== 0; word &= word - 1) {
       const col = left + lowestBit(word);
       if (gapSquared(point, col, row, 1) > bound * bound) continue;
-      for (const spot of nearestInCell(floor, col, row, point)) {
-        const gap = distance(spot, point);
-        if (gap > bound || best.some((other) => other.x === spot.x && other.y === spot.y)) continue;
-        if (accept && !accept(spot)) continue;
-        best.push(spot);
+      for (const located of nearestInCell(space, col, row, point)) {
+        const gap = distance(located, point);
+        if (gap > bound || best.some((other) => other.x === located.x && other.y === located.y)) continue;
+        if (accept && !accept(located)) continue;
+        best.push(located);
         if (gap + slack + EPSILON >= bound) continue;
         bound = gap + slack + EPSILON;
         best = best.filter((other) => distance(other, point) <= bound);

@@ -1,7 +1,7 @@
 import { BitGrid } from '../grid/bit-grid.ts';
 import { DirtyRows, type Layer, type Pacer, withRoom } from '../grid/layer.ts';
 import type { Box } from '../grid/point.ts';
-import type { Floor } from './floor.ts';
+import type { FreeSpace } from './free-space.ts';
 
 /** The fields of a run in `Runs.table`. A run covers the columns from LEFT up to, but not including, RIGHT. */
 export const LEFT = 0;
@@ -19,12 +19,12 @@ export const BEYOND = 0x7fff;
 /**
  * The floor cut into horizontal bands, and each band into runs of free cells, linked to the runs above and
  * below. With no margin a band is a row. With one, each boundary between two rows gets a band of its own,
- * in which the walls of both rows count. A run's ends lie `margin` inside its columns.
+ * in which the walls of both rows count. A run's ends lie `inflation` inside its columns.
  *
  * Band `b` lies between `lines[b]` and `lines[b + 1]`. The first and last bands are solid wall.
  */
 export class Runs implements Layer {
-  readonly floor: Floor;
+  readonly space: FreeSpace;
   readonly lines: Float64Array;
   /** Where each band's runs begin in `table`. */
   readonly starts: Int32Array;
@@ -38,13 +38,13 @@ export class Runs implements Layer {
   /** One row of scratch, for the union of two rows of walls. */
   private readonly band: BitGrid;
 
-  constructor(floor: Floor) {
-    const { width, height } = floor.walls;
-    const bands = floor.margin > 0 ? 2 * height + 1 : height + 2;
-    this.floor = floor;
-    this.shared = floor.squeeze ? 0 : 1;
+  constructor(space: FreeSpace) {
+    const { width, height } = space.walls;
+    const bands = space.inflation > 0 ? 2 * height + 1 : height + 2;
+    this.space = space;
+    this.shared = space.squeeze ? 0 : 1;
     this.lines = Float64Array.from({ length: bands + 1 }, (_, line) => {
-      return floor.margin > 0 ? (line >> 1) + (line & 1 ? floor.margin : -floor.margin) : line - 1;
+      return space.inflation > 0 ? (line >> 1) + (line & 1 ? space.inflation : -space.inflation) : line - 1;
     });
     this.starts = new Int32Array(bands);
     this.counts = new Int32Array(bands);
@@ -56,20 +56,20 @@ export class Runs implements Layer {
   }
 
   invalidate(box: Box): void {
-    this.dirty.mark({ ...box, left: 0, right: this.floor.walls.width - 1 }, 0);
+    this.dirty.mark({ ...box, left: 0, right: this.space.walls.width - 1 }, 0);
   }
 
   repair(pacer: Pacer): void {
     this.dirty.repair(pacer, 1, (row) => {
-      if (this.floor.margin === 0) this.build(row + 1, row, row);
+      if (this.space.inflation === 0) this.build(row + 1, row, row);
       else for (let side = -1; side <= 1; side++) this.build(2 * row + 1 + side, row, row + side);
     });
   }
 
   /** The band that holds `y`, which must lie on the map. A line belongs to the band after it. */
   bandAt(y: number): number {
-    const { margin } = this.floor;
-    if (margin === 0) return (y | 0) + 1;
+    const { inflation } = this.space;
+    if (inflation === 0) return (y | 0) + 1;
     const band = 2 * (y | 0) + 1;
     return y < this.lines[band] ? band - 1 : y >= this.lines[band + 1] ? band + 1 : band;
   }
@@ -84,7 +84,7 @@ export class Runs implements Layer {
   runFrom(band: number, x: number): number {
     const { table } = this;
     const start = this.starts[band];
-    const least = x + this.floor.margin;
+    const least = x + this.space.inflation;
     let low = 0;
     for (let high = this.counts[band]; low < high;) {
       const middle = (low + high) >> 1;
@@ -97,11 +97,11 @@ export class Runs implements Layer {
   /** The run of a band that holds `x`, ends included, or -1. */
   runAt(band: number, x: number): number {
     const run = this.runFrom(band, x);
-    return this.table[run + LEFT] + this.floor.margin <= x ? run : -1;
+    return this.table[run + LEFT] + this.space.inflation <= x ? run : -1;
   }
 
   private build(band: number, row: number, otherRow: number): void {
-    const { walls } = this.floor;
+    const { walls } = this.space;
     const { width, stride, words } = walls;
     for (let word = 0; word < stride; word++) {
       this.band.words[stride + word] = words[(row + 1) * stride + word] | words[(otherRow + 1) * stride + word];

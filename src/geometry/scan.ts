@@ -1,5 +1,5 @@
 import { withRoom } from '../grid/layer.ts';
-import { closedPinch, EPSILON } from './floor.ts';
+import { closedPinch, EPSILON } from './free-space.ts';
 import type { Pockets } from './pockets.ts';
 import { ABOVE, BELOW, LEFT, RIGHT, RUN_SIZE, type Runs } from './runs.ts';
 
@@ -15,13 +15,13 @@ export function cornerKey(band: number, col: number, wallOnRight: boolean, wallB
 export const wallSideX = (key: number): number => 2 * (key & 1) - 1;
 export const wallSideY = (key: number): number => (key & 2) - 1;
 
-export function cornerX({ floor }: Runs, key: number): number {
-  return ((key >> 2) % (floor.walls.width + 1)) - wallSideX(key) * floor.margin;
+export function cornerX({ space }: Runs, key: number): number {
+  return ((key >> 2) % (space.walls.width + 1)) - wallSideX(key) * space.inflation;
 }
 
 /** The index in `runs.lines` of the line that a corner lies on. */
-export function cornerLine({ floor }: Runs, key: number): number {
-  return (((key >> 2) / (floor.walls.width + 1)) | 0) + (key & 2 ? 0 : 1);
+export function cornerLine({ space }: Runs, key: number): number {
+  return (((key >> 2) / (space.walls.width + 1)) | 0) + (key & 2 ? 0 : 1);
 }
 
 /** Told of each stretch of a line that the scan's source sees. */
@@ -65,7 +65,7 @@ export class Scan {
 
   /** Scans in every direction from a point of the floor. */
   around(x: number, y: number, onSpan?: SpanWatcher): void {
-    const pinchSide = closedPinch(this.runs.floor, x, y);
+    const pinchSide = closedPinch(this.runs.space, x, y);
     this.clear(x, y);
     this.cone(x, y, 1, -Infinity, Infinity, onSpan);
     if (pinchSide === 0) this.cone(x, y, -1, -Infinity, Infinity, onSpan);
@@ -80,7 +80,7 @@ export class Scan {
   ray(x: number, line: number, direction: number): number {
     const { runs } = this;
     const { table, starts } = runs;
-    const { margin, squeeze, walls } = runs.floor;
+    const { inflation, squeeze, walls } = runs.space;
     const near = direction > 0 ? LEFT : RIGHT;
     const far = direction > 0 ? RIGHT : LEFT;
     const step = direction * RUN_SIZE;
@@ -88,10 +88,10 @@ export class Scan {
     let reach = -Infinity;
     let above = runs.runFrom(line - 1, x);
     let below = runs.runFrom(line, x);
-    if (table[above + LEFT] + margin <= x) reach = direction * table[above + far];
-    if (table[below + LEFT] + margin <= x) reach = Math.max(reach, direction * table[below + far]);
-    if (direction < 0 || table[above + LEFT] + margin <= x) above += step;
-    if (direction < 0 || table[below + LEFT] + margin <= x) below += step;
+    if (table[above + LEFT] + inflation <= x) reach = direction * table[above + far];
+    if (table[below + LEFT] + inflation <= x) reach = Math.max(reach, direction * table[below + far]);
+    if (direction < 0 || table[above + LEFT] + inflation <= x) above += step;
+    if (direction < 0 || table[below + LEFT] + inflation <= x) below += step;
     for (;;) {
       const aboveStart = above < starts[line - 1] ? Infinity : direction * table[above + near];
       const belowStart = below < starts[line] ? Infinity : direction * table[below + near];
@@ -103,7 +103,7 @@ export class Scan {
       if (isBelow) below += step;
       else above += step;
     }
-    const end = reach === -Infinity ? x : direction * (reach - margin);
+    const end = reach === -Infinity ? x : direction * (reach - inflation);
     this.include(end, end, runs.lines[line]);
     return end;
   }
@@ -134,9 +134,9 @@ export class Scan {
 
   /** Takes the cone at index `at` across its band, and replaces it by those that go on. Returns the new top of the stack. */
   cross(x: number, y: number, direction: number, at: number, onSpan?: SpanWatcher): number {
-    const { table, lines, shared, floor } = this.runs;
-    const { margin } = floor;
-    const { width } = floor.walls;
+    const { table, lines, shared, space } = this.runs;
+    const { inflation } = space;
+    const { width } = space.walls;
     const down = direction > 0;
     const band = this.places[at];
     const run = this.places[at + 1];
@@ -148,10 +148,10 @@ export class Scan {
     let high = this.slopes[at + 1];
     let left = x + low * depth;
     let right = x + high * depth;
-    const atLeftWall = left <= runLeft + margin + EPSILON;
-    const atRightWall = right >= runRight - margin - EPSILON;
-    if (atLeftWall) low = ((left = runLeft + margin) - x) / depth;
-    if (atRightWall) high = ((right = runRight - margin) - x) / depth;
+    const atLeftWall = left <= runLeft + inflation + EPSILON;
+    const atRightWall = right >= runRight - inflation - EPSILON;
+    if (atLeftWall) low = ((left = runLeft + inflation) - x) / depth;
+    if (atRightWall) high = ((right = runRight - inflation) - x) / depth;
     this.include(left, right, lines[line]);
     if (left > right + EPSILON) return at;
     onSpan?.(line, left, right);
@@ -161,18 +161,18 @@ export class Scan {
     for (let next = link < 0 ? ~link : link; ; next += RUN_SIZE) {
       const nextLeft = table[next + LEFT];
       const nextRight = table[next + RIGHT];
-      if (nextLeft + margin > right + EPSILON || nextLeft + shared > runRight) return top;
-      if (nextRight - margin < left - EPSILON || this.pockets?.leadsNowhere(run, next)) continue;
+      if (nextLeft + inflation > right + EPSILON || nextLeft + shared > runRight) return top;
+      if (nextRight - inflation < left - EPSILON || this.pockets?.leadsNowhere(run, next)) continue;
       if (atLeftWall && nextLeft < runLeft && left <= x) this.add(cornerKey(band, runLeft, false, !down, width));
       if (atRightWall && nextRight > runRight && right >= x) this.add(cornerKey(band, runRight, true, !down, width));
       let nextLow = low;
       let nextHigh = high;
-      if (nextLeft > runLeft && nextLeft + margin >= left - EPSILON) {
-        nextLow = (nextLeft + margin - x) / depth;
+      if (nextLeft > runLeft && nextLeft + inflation >= left - EPSILON) {
+        nextLow = (nextLeft + inflation - x) / depth;
         if (nextLow > 0) this.add(cornerKey(band + direction, nextLeft, false, down, width));
       }
-      if (nextRight < runRight && nextRight - margin <= right + EPSILON) {
-        nextHigh = (nextRight - margin - x) / depth;
+      if (nextRight < runRight && nextRight - inflation <= right + EPSILON) {
+        nextHigh = (nextRight - inflation - x) / depth;
         if (nextHigh < 0) this.add(cornerKey(band + direction, nextRight, true, down, width));
       }
       top = this.push(top, band + direction, next, nextLow, nextHigh);
@@ -184,9 +184,9 @@ export class Scan {
    * narrower of the two runs' ends matters then. Returns false if the cone has run into a wall.
    */
   private glide(x: number, y: number, direction: number, at: number): boolean {
-    const { table, lines, floor } = this.runs;
-    const { margin } = floor;
-    const { width } = floor.walls;
+    const { table, lines, space } = this.runs;
+    const { inflation } = space;
+    const { width } = space.walls;
     const down = direction > 0;
     const link = down ? BELOW : ABOVE;
     const farLine = down ? 1 : 0;
@@ -197,8 +197,8 @@ export class Scan {
     let low = this.slopes[at];
     let high = this.slopes[at + 1];
     // In the loop, x is measured from the source, and the walls' margin is folded into the source's position.
-    const fromLeft = x - margin;
-    const fromRight = x + margin;
+    const fromLeft = x - inflation;
+    const fromRight = x + inflation;
     let runLeft = table[run + LEFT];
     let runRight = table[run + RIGHT];
     let leftmost = runLeft;

@@ -1,30 +1,30 @@
 // Line of sight, a row of cells at a time. All the cells that a segment meets in a row are tested at once.
 import type { BitGrid } from '../grid/bit-grid.ts';
-import { closedPinch, EPSILON, type Floor, leavesOnPlusSide } from './floor.ts';
+import { closedPinch, EPSILON, type FreeSpace, leavesOnPlusSide } from './free-space.ts';
 
 /** Over open ground, from this few to this many rows are tested as one box. */
 const SHORTEST_LEAP = 3;
 const LONGEST_LEAP = 8;
 
 /** May a path run straight between two points of the floor? An end on a pinch belongs to its +row side. */
-export function sees(floor: Floor, x0: number, y0: number, x1: number, y1: number): boolean {
-  const first = closedPinch(floor, x0, y0);
+export function sees(space: FreeSpace, x0: number, y0: number, x1: number, y1: number): boolean {
+  const first = closedPinch(space, x0, y0);
   if (first !== 0 && !leavesOnPlusSide(first, x1 - x0, y1 - y0)) return false;
-  const second = closedPinch(floor, x1, y1);
+  const second = closedPinch(space, x1, y1);
   if (second !== 0 && !leavesOnPlusSide(second, x0 - x1, y0 - y1)) return false;
-  return isOpen(floor, x0, y0, x1, y1, EPSILON);
+  return isOpen(space, x0, y0, x1, y1, EPSILON);
 }
 
 /** Like `sees`, but blind to pinches at the two ends. A wall may be clipped by `slack`, measured along x. */
-export function isOpen(floor: Floor, ax: number, ay: number, bx: number, by: number, slack: number): boolean {
+export function isOpen(space: FreeSpace, ax: number, ay: number, bx: number, by: number, slack: number): boolean {
   const x0 = ay > by ? bx : ax;
   const x1 = ay > by ? ax : bx;
   const y0 = Math.min(ay, by);
   const y1 = Math.max(ay, by);
-  if (floor.margin > 0) return keepsOff(floor.walls, x0, y0, x1, y1, floor.margin - slack);
-  if (y0 === y1) return isOpenAlongRow(floor, Math.min(x0, x1), Math.max(x0, x1), y0, slack);
+  if (space.inflation > 0) return keepsOff(space.walls, x0, y0, x1, y1, space.inflation - slack);
+  if (y0 === y1) return isOpenAlongRow(space, Math.min(x0, x1), Math.max(x0, x1), y0, slack);
 
-  const { walls, squeeze } = floor;
+  const { walls, squeeze } = space;
   const slope = (x1 - x0) / (y1 - y0);
   const lastRow = (Math.ceil(y1) | 0) - 1;
   for (let row = y0 | 0, nextLeap = row + 1; row <= lastRow; row++) {
@@ -52,7 +52,7 @@ export function isOpen(floor: Floor, ax: number, ay: number, bx: number, by: num
   return true;
 }
 
-function isOpenAlongRow({ walls, squeeze }: Floor, left: number, right: number, y: number, slack: number): boolean {
+function isOpenAlongRow({ walls, squeeze }: FreeSpace, left: number, right: number, y: number, slack: number): boolean {
   const from = Math.floor(left + slack);
   const to = Math.ceil(right - slack) - 1;
   if (from > to) return true;
@@ -66,15 +66,15 @@ function isOpenAlongRow({ walls, squeeze }: Floor, left: number, right: number, 
   return true;
 }
 
-/** Does a segment with y0 ≤ y1 stay out of the walls, each grown by `margin`? */
-function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number, margin: number): boolean {
+/** Does a segment with y0 ≤ y1 stay out of the walls, each grown by `inflation`? */
+function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number, inflation: number): boolean {
   const slope = y1 > y0 ? (x1 - x0) / (y1 - y0) : 0;
-  const lastRow = Math.floor(y1 + margin) | 0;
-  for (let row = Math.floor(y0 - margin) | 0; row <= lastRow; row++) {
-    const entry = x0 + slope * Math.max(0, row - margin - y0);
-    const exit = x1 - slope * Math.max(0, y1 - (row + 1 + margin));
-    const from = ((Math.min(entry, exit) - margin + 1) | 0) - 1;
-    const to = (Math.max(entry, exit) + margin) | 0;
+  const lastRow = Math.floor(y1 + inflation) | 0;
+  for (let row = Math.floor(y0 - inflation) | 0; row <= lastRow; row++) {
+    const entry = x0 + slope * Math.max(0, row - inflation - y0);
+    const exit = x1 - slope * Math.max(0, y1 - (row + 1 + inflation));
+    const from = ((Math.min(entry, exit) - inflation + 1) | 0) - 1;
+    const to = (Math.max(entry, exit) + inflation) | 0;
     if (walls.anyWall(row, from, to)) return false;
   }
   return true;

@@ -2,16 +2,16 @@ import { BitGrid } from '../grid/bit-grid.ts';
 import type { Cells } from '../grid/cells.ts';
 import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
 import { type Box, clamp, norm } from '../grid/point.ts';
-import type { Floor } from './floor.ts';
+import type { FreeSpace } from './free-space.ts';
 
 const TILE = 32;
 
 /** Prices segments by exact line integrals over the cells' costs. It takes coordinates on the floor. */
 export class Terrain implements Layer {
   /** The part of the floor that lies wholly on the cheapest ground. */
-  readonly plain: Floor;
+  readonly plain: FreeSpace;
   private readonly cells: Cells;
-  private readonly floor: Floor;
+  private readonly space: FreeSpace;
   private readonly costs: Float64Array;
   private readonly reach: number;
   /** For each cell, the side of the largest aligned block of one cost that holds it; 0 until its tile is needed. */
@@ -20,14 +20,14 @@ export class Terrain implements Layer {
   private cheapest: number;
 
   /** `reach` is how many cells away an edit can change a cost. */
-  constructor(cells: Cells, floor: Floor, costs: Float64Array, reach: number) {
+  constructor(cells: Cells, space: FreeSpace, costs: Float64Array, reach: number) {
     this.cells = cells;
-    this.floor = floor;
+    this.space = space;
     this.costs = costs;
     this.reach = reach;
     this.cheapest = cells.cheapest;
-    const { margin, shift, squeeze } = floor;
-    this.plain = { walls: new BitGrid(cells.width, cells.height), margin, shift, squeeze };
+    const { inflation, shift, squeeze } = space;
+    this.plain = { walls: new BitGrid(cells.width, cells.height), inflation, shift, squeeze };
     this.blocks = new Uint8Array(costs.length);
     this.dirty = new DirtyRows(cells.width, cells.height);
   }
@@ -44,14 +44,14 @@ export class Terrain implements Layer {
   }
 
   repair(pacer: Pacer): void {
-    const { floor, plain } = this;
+    const { space, plain } = this;
     const { width, cheapest, log } = this.cells;
     if (cheapest !== this.cheapest) this.dirty.mark(log.whole, 0);
     this.cheapest = cheapest;
     this.dirty.repair(pacer, 1, (row, from, to) => {
       plain.walls.fill(row, from, to, false);
       for (let col = from; col <= to; col++) {
-        if (floor.walls.bit(col, row) || !this.isCheapestUnder(row * width + col)) plain.walls.set(col, row);
+        if (space.walls.bit(col, row) || !this.isCheapestUnder(row * width + col)) plain.walls.set(col, row);
       }
     });
   }
@@ -63,7 +63,7 @@ export class Terrain implements Layer {
 
   /** The mean cost of the ground under a legal step between two neighbouring corners, or two neighbouring centres. */
   underStep(x: number, y: number, dx: number, dy: number): number {
-    const { shift } = this.floor;
+    const { shift } = this.space;
     // In half cells, the middle of the step is a whole number.
     const midX = (2 * (x + shift) + dx) | 0;
     const midY = (2 * (y + shift) + dy) | 0;
@@ -75,7 +75,7 @@ export class Terrain implements Layer {
   /** The cost of a segment that is known to be clear. If that is above `limit`, the answer may be Infinity. */
   along(fromX: number, fromY: number, toX: number, toY: number, limit: number): number {
     const { costs, blocks, cheapest } = this;
-    const { shift } = this.floor;
+    const { shift } = this.space;
     const { width, height } = this.cells;
     const x0 = fromX + shift;
     const y0 = fromY + shift;
@@ -119,7 +119,7 @@ export class Terrain implements Layer {
   /** A free cell of the floor lies over one of the grid's or, if the floor is shifted, over four. */
   private isCheapestUnder(index: number): boolean {
     const { costs, cheapest } = this;
-    if (this.floor.shift === 0) return costs[index] === cheapest;
+    if (this.space.shift === 0) return costs[index] === cheapest;
     const below = index + this.cells.width;
     return Math.max(costs[index], costs[index + 1], costs[below], costs[below + 1]) === cheapest;
   }

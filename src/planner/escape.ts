@@ -1,11 +1,11 @@
 // The option `escape`: where an agent that stands in an illegal place may begin instead.
-import type { Floor } from '../geometry/floor.ts';
-import { nearestSpots } from '../geometry/nearest.ts';
+import type { FreeSpace } from '../geometry/free-space.ts';
+import { nearestFreePoints } from '../geometry/nearest.ts';
 import { sees } from '../geometry/sight.ts';
-import type { World } from '../geometry/world.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import { crossings, freeCellsAt } from '../grid/walk.ts';
-import { type Anchor, findFooting, movesStraight, onFloor, onGrid, restingPlaces } from './footing.ts';
+import { type Anchor, findFooting, movesStraight, onFloor, onGrid, restingPlaces } from './endpoint.ts';
 
 /** Hops that are this much longer than the shortest, in cells, are as good as it. */
 const AS_GOOD = 0.25;
@@ -16,39 +16,39 @@ const PROBE = 2e-3;
  * The ends of the shortest hops out of an illegal place, the very shortest first: one for each side of the
  * wall that the agent is about equally near to. A hop may leave a wall, but enters none.
  */
-export function escapesFrom(world: World, point: Point, limit: number): Anchor[] {
-  const canHop = (to: Point): boolean => hopIsClear(world, onGrid(world, point), onGrid(world, to));
+export function escapesFrom(map: AgentMap, point: Point, limit: number): Anchor[] {
+  const canHop = (to: Point): boolean => hopIsClear(map, onGrid(map, point), onGrid(map, to));
   const lengthOf = ({ tip }: Anchor): number => distance(tip, point);
   const hops = [
-    ...nearestSpots(world.floor, point, limit, { accept: canHop, slack: AS_GOOD }).map(onFloor),
-    ...restingPlaces(world, point).filter(({ tip }) => distance(tip, point) <= limit + TOLERANCE && canHop(tip)),
+    ...nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(onFloor),
+    ...restingPlaces(map, point).filter(({ tip }) => distance(tip, point) <= limit + TOLERANCE && canHop(tip)),
   ].sort((a, b) => lengthOf(a) - lengthOf(b));
 
   const kept: Anchor[] = [];
   for (const hop of hops) {
     if (lengthOf(hop) > lengthOf(hops[0]) + AS_GOOD) break;
     // Each cell along a wall has a nearest point. All but one of them are only a slanted hop to the same side.
-    const isSlanted = world.rule !== 'centers' && canMoveCloser(world, hop.tip, point);
+    const isSlanted = map.rule !== 'centers' && canMoveCloser(map, hop.tip, point);
     const repeats = ({ tip }: Anchor): boolean =>
-      distance(tip, hop.tip) <= TOLERANCE || (isSlanted && movesStraight(world, hop.tip, tip));
+      distance(tip, hop.tip) <= TOLERANCE || (isSlanted && movesStraight(map, hop.tip, tip));
     if (!kept.some(repeats)) kept.push(hop);
   }
   return kept;
 }
 
-function canMoveCloser(world: World, from: Point, target: Point): boolean {
+function canMoveCloser(map: AgentMap, from: Point, target: Point): boolean {
   const steps = [
     lerp(from, target, PROBE / distance(from, target)),
     { x: from.x + PROBE * Math.sign(target.x - from.x), y: from.y },
     { x: from.x, y: from.y + PROBE * Math.sign(target.y - from.y) },
   ];
   return steps.some(
-    (to) => distance(to, target) < distance(from, target) && findFooting(world, to) && movesStraight(world, from, to),
+    (to) => distance(to, target) < distance(from, target) && findFooting(map, to) && movesStraight(map, from, to),
   );
 }
 
-function hopIsClear({ cells: { walls }, floor: { squeeze } }: World, from: Point, to: Point): boolean {
-  const bare: Floor = { walls, margin: 0, shift: 0, squeeze };
+function hopIsClear({ cells: { walls }, space: { squeeze } }: AgentMap, from: Point, to: Point): boolean {
+  const bare: FreeSpace = { walls, inflation: 0, shift: 0, squeeze };
   const cuts = crossings(walls, from, to);
   for (let cut = 1; cut < cuts.length; cut++) {
     const inside = lerp(from, to, (cuts[cut - 1] + cuts[cut]) / 2);

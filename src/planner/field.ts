@@ -1,11 +1,11 @@
-import type { Flood, Place, Trail } from '../algorithms/algorithm.ts';
+import type { Flood, Entry, Solution } from '../algorithms/algorithm.ts';
 import { checkLimit, checkPoint } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
-import { Work } from '../search/best-first.ts';
+import { SearchContext } from '../search/best-first.ts';
 import { type Budget, finish, ifBudgetAllows, Meter, type Task } from '../search/budget.ts';
-import type { Agent, Engine } from './agent.ts';
-import { findFooting, type Footing } from './footing.ts';
-import { bestOf } from './planning.ts';
+import type { PlannerState, Engine } from './state.ts';
+import { findFooting, type Footing } from './endpoint.ts';
+import { bestOf } from './plan.ts';
 import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
 import { goalTargets, type Targets } from './targets.ts';
@@ -32,38 +32,38 @@ const MOST_FLOODS = 8;
 const MAIN = '';
 
 export class GrowingField implements Field {
-  private readonly agent: Agent;
+  private readonly state: PlannerState;
   private readonly query: Query;
   private readonly maxCost: number;
-  private readonly work = new Work();
+  private readonly context = new SearchContext();
   /** By their targets. Starts in different regions may have different ones. */
   private readonly floods = new Map<string, Flood>();
   private main: Targets | undefined;
   private version = -1;
 
-  constructor(agent: Agent, goal: Goal, options: FieldOptions | undefined) {
-    agent.require('field', 'field()');
-    this.agent = agent;
-    this.query = readQuery(agent, goal, options, [...QUERY_OPTIONS, 'maxCost']);
+  constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
+    state.require('field', 'field()');
+    this.state = state;
+    this.query = readQuery(state, goal, options, [...QUERY_OPTIONS, 'maxCost']);
     this.maxCost = checkLimit('maxCost', options?.maxCost ?? Infinity);
   }
 
   get stats(): Stats {
-    return statsOf(this.work);
+    return statsOf(this.context);
   }
 
   route(from: Point): Route {
-    const meter = (this.work.meter = new Meter());
-    const trips = Trip.all(this.agent, checkPoint('from', from), this.query, meter, false);
-    const solve = (trip: Trip, start: Place): Task<Trail | undefined> => {
+    const meter = (this.context.meter = new Meter());
+    const trips = Trip.all(this.state, checkPoint('from', from), this.query, meter, false);
+    const solve = (trip: Trip, start: Entry): Task<Solution | undefined> => {
       // A start that is cut off from the goal itself has targets of its own, which its whole region shares.
       const shared =
-        !trip.partial && (this.query.within === 0 || trip.targets.places.every((place) => this.isMainTarget(place)));
-      return this.flood(trip.engine, shared ? undefined : trip.targets).trailFrom(start);
+        !trip.partial && (this.query.within === 0 || trip.targets.entries.every((entry) => this.isMainTarget(entry)));
+      return this.flood(trip.engine, shared ? undefined : trip.targets).solveFrom(start);
     };
-    const route = finish(bestOf(this.agent, trips, this.query, this.work, solve));
+    const route = finish(bestOf(this.state, trips, this.query, this.context, solve));
     return route.status !== 'no-path' && route.cost > this.maxCost * (1 + 1e-12)
-      ? noPath('unreachable', route.algorithm, this.work)
+      ? noPath('unreachable', route.algorithm, this.context)
       : route;
   }
 
@@ -72,33 +72,33 @@ export class GrowingField implements Field {
   }
 
   run(budget?: Budget): boolean {
-    const meter = (this.work.meter = new Meter(budget));
-    const engine = ifBudgetAllows(() => this.agent.engine(meter));
+    const meter = (this.context.meter = new Meter(budget));
+    const engine = ifBudgetAllows(() => this.state.engine(meter));
     return engine !== undefined && this.flood(engine, undefined).complete().next().done === true;
   }
 
   /** The targets that the goal has for no start in particular. */
   private mainTargets(): Targets {
-    const { agent, query } = this;
-    const { world } = agent;
-    if (this.version !== world.version) {
+    const { state, query } = this;
+    const { map } = state;
+    if (this.version !== map.version) {
       this.floods.clear();
       this.main = undefined;
-      this.version = world.version;
+      this.version = map.version;
     }
-    const footings = (): (Footing | undefined)[] => query.goals.map((goal) => findFooting(world, goal));
-    return (this.main ??= goalTargets({ world, from: undefined, pacer: this.work.meter }, query, footings()));
+    const footings = (): (Footing | undefined)[] => query.goals.map((goal) => findFooting(map, goal));
+    return (this.main ??= goalTargets({ map, from: undefined, pacer: this.context.meter }, query, footings()));
   }
 
-  private isMainTarget(place: Point): boolean {
-    return this.mainTargets().places.some(({ x, y }) => x === place.x && y === place.y);
+  private isMainTarget(entry: Point): boolean {
+    return this.mainTargets().entries.some(({ x, y }) => x === entry.x && y === entry.y);
   }
 
   private flood({ solver }: Engine, own: Targets | undefined): Flood {
     const { floods } = this;
     const main = this.mainTargets();
-    const key = own ? JSON.stringify(own.places.map(({ tip }) => tip)) : MAIN;
-    const flood = floods.get(key) ?? solver.flood?.(own ?? main, this.maxCost / this.agent.costUnit, this.work);
+    const key = own ? JSON.stringify(own.entries.map(({ tip }) => tip)) : MAIN;
+    const flood = floods.get(key) ?? solver.flood?.(own ?? main, this.maxCost / this.state.costUnit, this.context);
     if (!flood) throw new TypeError('This algorithm has no field().');
     floods.set(key, flood);
     if (floods.size > MOST_FLOODS) floods.delete([...floods.keys()].filter((other) => other !== MAIN)[0]);

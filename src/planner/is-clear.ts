@@ -1,34 +1,32 @@
-import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/floor.ts';
+import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/free-space.ts';
 import { discSweeps } from '../geometry/disc.ts';
 import { isOpen } from '../geometry/sight.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
-import type { Agent } from './agent.ts';
-import { findFooting } from './footing.ts';
+import type { PlannerState } from './state.ts';
+import { findFooting } from './endpoint.ts';
 
 /** Can the agent follow this path? It reads only the grid's own walls, so no cache needs to be up to date. */
-export function isClear({ grid, world }: Agent, path: readonly Point[]): boolean {
-  const { floor } = world;
+export function isClear({ grid, map }: PlannerState, path: readonly Point[]): boolean {
+  const { space } = map;
   const given = path.map((point) => grid.transform.toCells(point));
-  if (world.radius > 0)
-    return given.every((point, index) =>
-      discSweeps(grid.cells.walls, given[index - 1] ?? point, point, world.clearance),
-    );
+  if (map.radius > 0)
+    return given.every((point, index) => discSweeps(grid.cells.walls, given[index - 1] ?? point, point, map.clearance));
 
   const points: Point[] = [];
   for (const point of given) {
-    const tip = findFooting(world, point)?.tip;
+    const tip = findFooting(map, point)?.tip;
     if (!tip) return false;
     if (points.length === 0 || distance(tip, points[points.length - 1]) > 0) points.push(tip);
   }
   return points.every((point, index) => {
     const [before, after] = [points[index - 1] ?? point, points[index + 1] ?? point];
     // A path may touch a pinch if it stays on one side. At the path's ends that is the +row side.
-    const side = closedPinch(floor, point.x, point.y);
+    const side = closedPinch(space, point.x, point.y);
     const onPlusSide = (other: Point): boolean => leavesOnPlusSide(side, other.x - point.x, other.y - point.y);
     if (side !== 0 && onPlusSide(before) !== onPlusSide(after)) return false;
     // The slack is measured along x, so a shallow line needs more of it to be given the same room.
     const steepness = Math.abs(after.y - point.y) / distance(point, after) || 1;
-    const slack = floor.margin > 0 ? floor.margin - EPSILON / 10 : Math.min(0.25, TOLERANCE / 2 / steepness);
-    return after === point || isOpen(floor, point.x, point.y, after.x, after.y, slack);
+    const slack = space.inflation > 0 ? space.inflation - EPSILON / 10 : Math.min(0.25, TOLERANCE / 2 / steepness);
+    return after === point || isOpen(space, point.x, point.y, after.x, after.y, slack);
   });
 }

@@ -1,14 +1,14 @@
-import type { Index } from '../algorithms/algorithm.ts';
+import type { IndexData } from '../algorithms/algorithm.ts';
 import { checkLimit, checkOptions, checkPath, checkPoint, refuse } from '../grid/check.ts';
 import { Grid } from '../grid/grid.ts';
 import type { Point } from '../grid/point.ts';
-import { Work } from '../search/best-first.ts';
+import { SearchContext } from '../search/best-first.ts';
 import { finish, ifBudgetAllows, Meter } from '../search/budget.ts';
 import type { Step } from '../search/step.ts';
-import { Agent, type PlannerOptions } from './agent.ts';
+import { PlannerState, type PlannerOptions } from './state.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
 import { isClear } from './is-clear.ts';
-import { plan } from './planning.ts';
+import { plan } from './plan.ts';
 import { type Goal, type QueryOptions, readQuery } from './query.ts';
 import type { Route } from './route.ts';
 import { type Search, SlicedSearch } from './search.ts';
@@ -30,39 +30,41 @@ const DEFAULT_MAX_BYTES = 64_000_000;
 export class Planner {
   readonly grid: Grid;
   /** @internal */
-  readonly agent: Agent;
-  private index: { built: Index; version: number } | undefined;
+  readonly state: PlannerState;
+  private index: { built: IndexData; version: number } | undefined;
 
   constructor(grid: Grid, options: PlannerOptions = {}) {
     if (!(grid instanceof Grid)) refuse('grid', 'a Grid (the readers return it as { grid })', grid);
     this.grid = grid;
-    this.agent = new Agent(grid, options);
+    this.state = new PlannerState(grid, options);
   }
 
   /** The path from `start` to `goal`, or the reason why there is none. */
   findPath(start: Point, goal: Goal, options?: QueryOptions): Route {
-    return finish(plan(this.agent, checkPoint('start', start), readQuery(this.agent, goal, options), new Work()));
+    return finish(
+      plan(this.state, checkPoint('start', start), readQuery(this.state, goal, options), new SearchContext()),
+    );
   }
 
   /** `findPath` in slices. Nothing is done before the first `run`. */
   search(start: Point, goal: Goal, options?: QueryOptions): Search {
-    return this.sliced(start, goal, options, new Work());
+    return this.sliced(start, goal, options, new SearchContext());
   }
 
   /** `findPath`, watched step by step, with no short cuts. The generator returns the route. */
   trace(start: Point, goal: Goal, options?: QueryOptions): Generator<Step, Route> {
-    const work = new Work();
-    return trace(this.agent, this.sliced(start, goal, options, work), work);
+    const context = new SearchContext();
+    return trace(this.state, this.sliced(start, goal, options, context), context);
   }
 
   /** One search that serves every start. */
   field(goal: Goal, options?: FieldOptions): Field {
-    return new GrowingField(this.agent, goal, options);
+    return new GrowingField(this.state, goal, options);
   }
 
   /** Can this agent follow the path on the grid as it is now? */
   isClear(path: readonly Point[]): boolean {
-    return isClear(this.agent, checkPath(path));
+    return isClear(this.state, checkPath(path));
   }
 
   /** Builds an index that makes queries several times faster, until the next edit. */
@@ -71,8 +73,8 @@ export class Planner {
     const { maxBytes = DEFAULT_MAX_BYTES, onProgress = (): void => undefined } = options;
     checkLimit('maxBytes', maxBytes);
     if (typeof onProgress !== 'function') refuse('onProgress', 'a function', onProgress);
-    const { algorithm, solver } = this.agent.engine(new Meter());
-    if (!solver.buildIndex || (this.agent.options.algorithm && !algorithm.abilities.shortest)) {
+    const { algorithm, solver } = this.state.engine(new Meter());
+    if (!solver.buildIndex || (this.state.options.algorithm && !algorithm.abilities.shortest)) {
       throw new TypeError(
         `The algorithm ${algorithm.name} has nothing to prepare here. Use the default algorithm, or leave prepare() out.`,
       );
@@ -93,32 +95,32 @@ export class Planner {
   }
 
   /** @internal */
-  get currentIndex(): Index | undefined {
+  get currentIndex(): IndexData | undefined {
     if (this.index?.version !== this.grid.cells.log.version) this.index = undefined;
     return this.index?.built;
   }
 
   /** @internal */
-  useIndex(index: Index): void {
-    const fits = this.agent.engine(new Meter()).solver.useIndex?.(index);
+  useIndex(index: IndexData): void {
+    const fits = this.state.engine(new Meter()).solver.useIndex?.(index);
     this.index = fits ? { built: index, version: this.grid.cells.log.version } : undefined;
   }
 
-  private sliced(start: Point, goal: Goal, options: QueryOptions | undefined, work: Work): Search {
-    const { agent } = this;
-    const task = plan(agent, checkPoint('start', start), readQuery(agent, goal, options), work);
+  private sliced(start: Point, goal: Goal, options: QueryOptions | undefined, context: SearchContext): Search {
+    const { state } = this;
+    const task = plan(state, checkPoint('start', start), readQuery(state, goal, options), context);
     const sync = (): true => {
-      agent.world.sync(work.meter);
+      state.map.sync(context.meter);
       return true;
     };
     // Edits can call for more repair than a slice may do. Each slice that is lost to them lets later ones do more.
     const { log } = this.grid.cells;
     let before = { version: log.version, expansions: -1 };
     let lostSlices = 0;
-    return new SlicedSearch(task, work, () => {
-      if (log.version !== before.version && work.expansions === before.expansions) lostSlices++;
-      before = { version: log.version, expansions: work.expansions };
-      work.meter.extendAllowance(lostSlices);
+    return new SlicedSearch(task, context, () => {
+      if (log.version !== before.version && context.expansions === before.expansions) lostSlices++;
+      before = { version: log.version, expansions: context.expansions };
+      context.meter.extendAllowance(lostSlices);
       return ifBudgetAllows(sync) ?? false;
     });
   }

@@ -1,6 +1,6 @@
 import { checkBoolean, checkLimit, checkOptions, checkPoint } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
-import type { Agent } from './agent.ts';
+import type { PlannerState } from './state.ts';
 
 /** One goal, or several, of which the cheapest to reach wins. */
 export type Goal = Point | readonly Point[];
@@ -34,21 +34,26 @@ export interface Query {
 /** Longer than any distance to a map, and short enough to square. */
 const ANY_DISTANCE = 1e13;
 
-export function readQuery(agent: Agent, goal: Goal, options: QueryOptions | undefined, known = QUERY_OPTIONS): Query {
+export function readQuery(
+  state: PlannerState,
+  goal: Goal,
+  options: QueryOptions | undefined,
+  known = QUERY_OPTIONS,
+): Query {
   if (options !== undefined) checkOptions('The query', options, known);
   const { nearest = false, within = 0, escape = 0 } = options ?? {};
   const isList = Array.isArray(goal);
   const given = isList
     ? Array.from(goal as Point[], (point, index) => checkPoint(`goal[${index}]`, point))
     : [checkPoint('goal', goal as Point)];
-  if (given.length > 1) agent.require('agents', 'several goals');
-  if (checkBoolean('nearest', nearest)) agent.require('agents', 'the option nearest');
-  if (checkLimit('within', within) > 0) agent.require('agents', 'the option within');
-  if (checkLimit('escape', escape) > 0) agent.require('agents', 'the option escape');
-  const { cellSize } = agent.grid;
+  if (given.length > 1) state.require('agents', 'several goals');
+  if (checkBoolean('nearest', nearest)) state.require('agents', 'the option nearest');
+  if (checkLimit('within', within) > 0) state.require('agents', 'the option within');
+  if (checkLimit('escape', escape) > 0) state.require('agents', 'the option escape');
+  const { cellSize } = state.grid;
   return {
     given,
-    goals: given.map((point) => agent.toFloor(point)),
+    goals: given.map((point) => state.toSpace(point)),
     isList,
     nearest,
     within: Math.min(within / cellSize, ANY_DISTANCE),

@@ -34,7 +34,7 @@ export function statsOf({ expansions, sightChecks }: Stats): Stats {
   return { expansions, sightChecks };
 }
 
-export function noPath<P>(reason: NoPathReason, algorithm: string, work: Stats): Route<P> {
+export function noPath<P>(reason: NoPathReason, algorithm: string, context: Stats): Route<P> {
   return {
     status: 'no-path',
     reason,
@@ -43,7 +43,7 @@ export function noPath<P>(reason: NoPathReason, algorithm: string, work: Stats):
     cost: Infinity,
     turns: 0,
     algorithm,
-    stats: statsOf(work),
+    stats: statsOf(context),
   };
 }
 

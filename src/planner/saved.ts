@@ -1,10 +1,10 @@
 // The file format is described in docs/prepared.md.
-import type { Index, IndexArray, PathAlgorithm } from '../algorithms/algorithm.ts';
+import type { IndexData, IndexArray, PathAlgorithm } from '../algorithms/algorithm.ts';
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { refuse } from '../grid/check.ts';
 import type { Frame } from '../grid/frame.ts';
 import { checkCost, checkSize, Grid } from '../grid/grid.ts';
-import type { PlannerOptions } from './agent.ts';
+import type { PlannerOptions } from './state.ts';
 import { Planner } from './planner.ts';
 
 const MAGIC = 'ANYANGLE';
@@ -19,14 +19,14 @@ const ARRAY_TYPES = { Int32Array, Float32Array, Float64Array };
 interface Header {
   grid: { width: number; height: number; frame: Frame; hasCosts: boolean };
   options: Omit<PlannerOptions, 'algorithm'> & { algorithm?: { name: AlgorithmName; options: object } };
-  index?: { version: number; kind: Index['kind']; arrays: { type: keyof typeof ARRAY_TYPES; length: number }[] };
+  index?: { version: number; kind: IndexData['kind']; arrays: { type: keyof typeof ARRAY_TYPES; length: number }[] };
 }
 
 /** One buffer with the grid, the planner's options and whatever is prepared. */
 export function savePlanner(planner: Planner): Uint8Array {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   const { width, height, cellSize, origin, rotation, yUp, cells } = planner.grid;
-  const { algorithm, ...options } = planner.agent.options;
+  const { algorithm, ...options } = planner.state.options;
   const index = planner.currentIndex;
   const costs = cells.groundCosts();
   const header: Header = {

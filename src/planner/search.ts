@@ -1,4 +1,4 @@
-import type { Work } from '../search/best-first.ts';
+import type { SearchContext } from '../search/best-first.ts';
 import { type Budget, Meter, type Task } from '../search/budget.ts';
 import type { Route } from './route.ts';
 
@@ -12,15 +12,15 @@ export interface Search<R = Route> {
 
 /** Drives a task with one budget after another. */
 export class SlicedSearch<R> implements Search<R> {
-  private readonly work: Work;
+  private readonly context: SearchContext;
   private readonly prepareSlice: () => boolean;
   private task: Task<R> | undefined;
   private result: R | undefined;
 
   /** `prepareSlice` runs before each slice, and returns false if it used up the budget. */
-  constructor(task: Task<R>, work: Work, prepareSlice: () => boolean) {
+  constructor(task: Task<R>, context: SearchContext, prepareSlice: () => boolean) {
     this.task = task;
-    this.work = work;
+    this.context = context;
     this.prepareSlice = prepareSlice;
   }
 
@@ -32,7 +32,7 @@ export class SlicedSearch<R> implements Search<R> {
     const { task } = this;
     if (!task && this.result === undefined)
       throw new Error('This search was cancelled or has failed. Start another with planner.search().');
-    this.work.meter = meter;
+    this.context.meter = meter;
     if (!task || !this.prepareSlice()) return this.result;
     // If the task throws, it is over.
     this.task = undefined;

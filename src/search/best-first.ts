@@ -3,7 +3,7 @@ import type { Frontier } from './frontier.ts';
 import type { Step } from './step.ts';
 
 /** What one search has done, what it may still do in this slice, and who watches it. */
-export class Work {
+export class SearchContext {
   expansions = 0;
   sightChecks = 0;
   meter = new Meter();
@@ -21,20 +21,20 @@ const PAUSED = -2;
  * The loop behind every planner. It returns the node at which `visit` stopped it, or EXHAUSTED. The
  * frontier holds all of its state, so it can also be called again to go on from there.
  */
-export function* bestFirst(frontier: Frontier, visit: Visit, work: Work): Task<number> {
+export function* bestFirst(frontier: Frontier, visit: Visit, context: SearchContext): Task<number> {
   for (;;) {
-    const outcome = advance(frontier, visit, work);
+    const outcome = advance(frontier, visit, context);
     if (outcome !== PAUSED) return outcome;
     yield;
   }
 }
 
-function advance(frontier: Frontier, visit: Visit, work: Work): number {
-  const { meter } = work;
+function advance(frontier: Frontier, visit: Visit, context: SearchContext): number {
+  const { meter } = context;
   while (frontier.size > 0) {
     if (!meter.take()) return PAUSED;
     const node = frontier.pop();
-    work.expansions++;
+    context.expansions++;
     if (visit(node)) return node;
   }
   return EXHAUSTED;

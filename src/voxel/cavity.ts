@@ -1,4 +1,4 @@
-import type { Work } from '../search/best-first.ts';
+import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import type { Nodes } from './nodes.ts';
 import type { Point3, Voxels } from './voxels.ts';
@@ -42,11 +42,11 @@ export class Cavity {
   }
 
   /** Floods to the end, taking in the voxels that are freed meanwhile. True if the cavity is sealed as the grid then is. */
-  *staysSealed(work: Work): Task<boolean> {
+  *staysSealed(context: SearchContext): Task<boolean> {
     const { nodes, voxels } = this;
     while (!this.isSealed()) {
       if (this.met) return false;
-      while (!work.meter.take()) {
+      while (!context.meter.take()) {
         const count = voxels.freedCount;
         yield;
         const freed = voxels.freedSince(count);

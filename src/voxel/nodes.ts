@@ -37,8 +37,8 @@ export class Nodes {
 
   /** It may replace the arrays of this and of the frontier. */
   at(col: number, row: number, layer: number): number {
-    const place = ((layer >> 3) * this.down + (row >> 3)) * this.across + (col >> 3);
-    const first = this.firstNodes[place] || this.addBlock(col, row, layer, place);
+    const entry = ((layer >> 3) * this.down + (row >> 3)) * this.across + (col >> 3);
+    const first = this.firstNodes[entry] || this.addBlock(col, row, layer, entry);
     return first | ((layer & 7) << 6) | ((row & 7) << 3) | (col & 7);
   }
 
@@ -54,13 +54,13 @@ export class Nodes {
     return this.blocks[(node >> 9) * 4 + 2] | ((node >> 6) & 7);
   }
 
-  private addBlock(col: number, row: number, layer: number, place: number): number {
+  private addBlock(col: number, row: number, layer: number, entry: number): number {
     const block = this.count++;
     this.blocks = withRoom(this.blocks, 4 * this.count);
-    this.blocks.set([col & ~7, row & ~7, layer & ~7, place], 4 * block);
+    this.blocks.set([col & ~7, row & ~7, layer & ~7, entry], 4 * block);
     this.frontier.reserve(this.count * BLOCK_NODES);
     this.tried = withRoom(this.tried, this.count * BLOCK_NODES);
     this.flooded = withRoom(this.flooded, this.count * BLOCK_NODES);
-    return (this.firstNodes[place] = block * BLOCK_NODES);
+    return (this.firstNodes[entry] = block * BLOCK_NODES);
   }
 }

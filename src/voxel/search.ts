@@ -1,5 +1,5 @@
 import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
-import { bestFirst, EXHAUSTED, type Work } from '../search/best-first.ts';
+import { bestFirst, EXHAUSTED, type SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { type Frontier, TIE } from '../search/frontier.ts';
 import { Cavity } from './cavity.ts';
@@ -35,7 +35,7 @@ export class VoxelSearch {
   private readonly frontier: Frontier;
   private readonly algorithm: VoxelAlgorithm;
   private readonly weight: number;
-  private readonly work: Work;
+  private readonly context: SearchContext;
   private readonly start: Point3;
   private readonly goal: Point3;
   private readonly root: number;
@@ -54,14 +54,14 @@ export class VoxelSearch {
     weight: number,
     start: Point3,
     goal: Point3,
-    work: Work,
+    context: SearchContext,
   ) {
     this.voxels = voxels;
     this.nodes = nodes;
     this.frontier = nodes.frontier;
     this.algorithm = algorithm;
     this.weight = weight;
-    this.work = work;
+    this.context = context;
     this.start = start;
     this.goal = goal;
     nodes.clear();
@@ -85,17 +85,17 @@ export class VoxelSearch {
 
   /** The path, or `'unreachable'`, or `'in-doubt'` if it found none but an edit may have opened one. */
   *run(): Task<Point3[] | 'unreachable' | 'in-doubt'> {
-    const { frontier, work, voxels, nodes } = this;
+    const { frontier, context, voxels, nodes } = this;
     const { version } = voxels;
     const cavity = new Cavity(voxels, nodes, this.start, this.goal);
     frontier.open(this.root, this.root, 0, 0);
     const visit = (node: number): boolean => {
-      if (this.algorithm === 'lazy-theta' && !this.verify(node)) return false;
+      if (this.algorithm === 'lazy-theta' && !this.settle(node)) return false;
       if (node === this.end) return true;
       this.expand(node);
-      return work.expansions % EXPANSIONS_PER_FLOOD_STEP === 0 && cavity.isSealed();
+      return context.expansions % EXPANSIONS_PER_FLOOD_STEP === 0 && cavity.isSealed();
     };
-    const last = yield* bestFirst(frontier, visit, work);
+    const last = yield* bestFirst(frontier, visit, context);
     if (last !== EXHAUSTED && last === this.end) return frontier.chain(last).map((node) => this.point(node));
     if (version === voxels.version) return 'unreachable';
 
@@ -103,7 +103,7 @@ export class VoxelSearch {
     const [open, sealed] = last === EXHAUSTED ? [this.goal, this.start] : [this.start, this.goal];
     nodes.clear();
     frontier.reset('smaller-g');
-    return (yield* new Cavity(voxels, nodes, open, sealed).staysSealed(work)) ? 'unreachable' : 'in-doubt';
+    return (yield* new Cavity(voxels, nodes, open, sealed).staysSealed(context)) ? 'unreachable' : 'in-doubt';
   }
 
   private expand(node: number): void {
@@ -112,7 +112,7 @@ export class VoxelSearch {
     const parent = frontier.parent[node];
     const from = this.point(parent);
     const stepsOnly = algorithm === 'astar' || parent === node;
-    if (algorithm === 'theta' && !stepsOnly) this.work.sightChecks += count;
+    if (algorithm === 'theta' && !stepsOnly) this.context.sightChecks += count;
     for (let index = 0; index < count; index++) {
       const neighbor = near[index];
       const x = nearPoints[4 * index];
@@ -135,12 +135,12 @@ export class VoxelSearch {
   }
 
   /** Lazy Theta*'s one sight check. A node that fails it takes the best closed neighbour for its parent. */
-  private verify(node: number): boolean {
+  private settle(node: number): boolean {
     const { frontier, near, nearPoints } = this;
     if (frontier.parent[node] === node) return true;
     const from = this.point(frontier.parent[node]);
     const to = this.point(node);
-    this.work.sightChecks++;
+    this.context.sightChecks++;
     if (sees(this.voxels, from.x, from.y, from.z, to.x, to.y, to.z)) return true;
     const count = this.neighbors(node, true);
     frontier.g[node] = Infinity;

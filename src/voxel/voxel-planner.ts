@@ -1,9 +1,9 @@
 import { checkAtLeast, checkChoice, checkOptions, refuse } from '../grid/check.ts';
 import { noPath, type NoPathReason, type Route, statsOf } from '../planner/route.ts';
 import { type Search, SlicedSearch } from '../planner/search.ts';
-import { Work } from '../search/best-first.ts';
+import { SearchContext } from '../search/best-first.ts';
 import { finish, type Task } from '../search/budget.ts';
-import { Spare } from '../search/spare.ts';
+import { ScratchPool } from '../search/scratch-pool.ts';
 import { Nodes } from './nodes.ts';
 import { type VoxelAlgorithm, VoxelSearch } from './search.ts';
 import { isFree, sees } from './sight.ts';
@@ -26,7 +26,7 @@ export class VoxelPlanner {
   readonly grid: VoxelGrid;
   private readonly algorithm: VoxelAlgorithm;
   private readonly weight: number;
-  private readonly spare: Spare<Nodes>;
+  private readonly pool: ScratchPool<Nodes>;
 
   constructor(grid: VoxelGrid, options: VoxelPlannerOptions = {}) {
     if (!(grid instanceof VoxelGrid)) refuse('grid', 'a VoxelGrid', grid);
@@ -35,39 +35,39 @@ export class VoxelPlanner {
     this.grid = grid;
     this.algorithm = checkChoice('algorithm', algorithm, VOXEL_ALGORITHMS);
     this.weight = checkAtLeast('heuristicWeight', heuristicWeight, 0);
-    this.spare = new Spare(() => new Nodes(grid.voxels));
+    this.pool = new ScratchPool(() => new Nodes(grid.voxels));
   }
 
   /** There are no query options in 3D. */
   findPath(start: Point3, goal: Point3, options: Record<string, never> = {}): VoxelRoute {
-    return finish(this.plan(...readQuery(start, goal, options), new Work()));
+    return finish(this.plan(...readQuery(start, goal, options), new SearchContext()));
   }
 
   /** `findPath` in slices. It carries on across edits, and starts again if its answer no longer holds. */
   search(start: Point3, goal: Point3, options: Record<string, never> = {}): Search<VoxelRoute> {
-    const work = new Work();
-    return new SlicedSearch(this.plan(...readQuery(start, goal, options), work), work, () => true);
+    const context = new SearchContext();
+    return new SlicedSearch(this.plan(...readQuery(start, goal, options), context), context, () => true);
   }
 
-  private *plan(start: Point3, goal: Point3, work: Work): Task<VoxelRoute> {
+  private *plan(start: Point3, goal: Point3, context: SearchContext): Task<VoxelRoute> {
     const { grid, algorithm } = this;
     const { voxels } = grid;
     const [from, to] = [grid.toVoxels(start), grid.toVoxels(goal)];
     for (;;) {
       const reason = this.faultOf('start', from) ?? this.faultOf('goal', to);
-      if (reason) return noPath(reason, algorithm, work);
+      if (reason) return noPath(reason, algorithm, context);
       const { version } = voxels;
-      const nodes = this.spare.take();
+      const nodes = this.pool.take();
       let points: Point3[] | 'unreachable' | 'in-doubt';
       try {
-        points = yield* new VoxelSearch(voxels, nodes, algorithm, this.weight, from, to, work).run();
+        points = yield* new VoxelSearch(voxels, nodes, algorithm, this.weight, from, to, context).run();
       } finally {
-        this.spare.giveBack(nodes);
+        this.pool.giveBack(nodes);
       }
       if (points === 'unreachable')
-        return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? points, algorithm, work);
+        return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? points, algorithm, context);
       if (points !== 'in-doubt' && (version === voxels.version || this.isClear(points)))
-        return this.routeAlong(points, start, goal, work);
+        return this.routeAlong(points, start, goal, context);
     }
   }
 
@@ -86,7 +86,7 @@ export class VoxelPlanner {
     });
   }
 
-  private routeAlong(points: Point3[], start: Point3, goal: Point3, work: Work): VoxelRoute {
+  private routeAlong(points: Point3[], start: Point3, goal: Point3, context: SearchContext): VoxelRoute {
     const turns = points.slice(1, -1).filter((point, index) => isTurn(points[index], point, points[index + 2]));
     const path =
       distance3(start, goal) === 0 ? [start] : [start, ...turns.map((point) => this.grid.toWorld(point)), goal];
@@ -99,7 +99,7 @@ export class VoxelPlanner {
       cost: length,
       turns: turns.length,
       algorithm: this.algorithm,
-      stats: statsOf(work),
+      stats: statsOf(context),
     };
   }
 }

@@ -1,4 +1,4 @@
-import type { Index } from '../algorithms/algorithm.ts';
+import type { IndexData } from '../algorithms/algorithm.ts';
 import type { Planner } from '../planner/planner.ts';
 import { savePlanner } from '../planner/saved.ts';
 import type { Request } from './messages.ts';
@@ -9,7 +9,7 @@ const MOST_EDITED_CELLS = 16384;
 /** The state of the planner that a worker's copy was last brought to. */
 export interface CopyState {
   version: number;
-  index: Index | undefined;
+  index: IndexData | undefined;
 }
 
 /** Works out what a worker needs for its copy of the planner to be up to date. */

@@ -96,7 +96,7 @@ export class PlannerPool {
   private copyOf(query: PathQuery): PathQuery {
     checkOptions('A query', query, ['start', 'goal', 'options']);
     const start = checkPoint('start', query.start);
-    const { given, isList } = readQuery(this.planner.agent, query.goal, query.options);
+    const { given, isList } = readQuery(this.planner.state, query.goal, query.options);
     return { start, goal: isList ? given : given[0], options: query.options && { ...query.options } };
   }
 

@@ -51,7 +51,7 @@ test('a planner that is no longer referenced is collected, while its grid lives 
   const held = (() => {
     const planner = new Planner(grid, { radius: 1 });
     planner.findPath(at(5, 5), at(40, 40));
-    return [planner, planner.agent.world].map((part) => new WeakRef(part));
+    return [planner, planner.state].map((part) => new WeakRef(part));
   })();
   await nextTurn(0);
   megabytesInUse();

@@ -1,5 +1,5 @@
 // Field D* leaves no parents to follow. Its path runs down the interpolated g-values, from edge to edge.
-import { closedPinch } from '../../geometry/floor.ts';
+import { closedPinch } from '../../geometry/free-space.ts';
 import { distance, lerp, type Point } from '../../grid/point.ts';
 import { freeCellsAt } from '../../grid/walk.ts';
 import type { Task } from '../../search/budget.ts';
@@ -37,7 +37,7 @@ export function* extractPath(search: LatticeSearch, chain: Point[]): Task<Point[
     if (!move || path.length > mostSteps) return chain;
     path.push(...move.points);
     [at, g] = [path[path.length - 1], move.g];
-    if (path.length % 8 === 0 && search.work.meter.late) yield;
+    if (path.length % 8 === 0 && search.context.meter.late) yield;
   }
   return path.reverse();
 }
@@ -61,16 +61,16 @@ function bestMove(search: LatticeSearch, from: Point, g: number, root: Point): M
 
 /** The best way to each edge of the cells round a point, best first. Only moves that lower g count, so there are no loops. */
 function movesFrom(search: LatticeSearch, from: Point, below: number, root: Point): Move[] {
-  const { floor, world } = search;
+  const { space, map } = search;
   const moves: Move[] = [];
   const add = (g: number, ...points: Point[]): void => {
     if (g >= below - TIE || distance(from, points[points.length - 1]) === 0) return;
-    const cost = points.reduce((sum, point, index) => sum + world.price(points[index - 1] ?? from, point), 0);
+    const cost = points.reduce((sum, point, index) => sum + map.price(points[index - 1] ?? from, point), 0);
     moves.push({ points, cost, g });
   };
   if (areLinked(search, from, root)) add(0, root);
 
-  const cells = freeCellsAt(floor.walls, from).slice(0, closedPinch(floor, from.x, from.y) === 0 ? 4 : 1);
+  const cells = freeCellsAt(space.walls, from).slice(0, closedPinch(space, from.x, from.y) === 0 ? 4 : 1);
   for (const { col, row } of cells) {
     const c = cellCost(search, col, row);
     const corners = OUTLINE.map(([dx, dy]) => ({ x: col + dx, y: row + dy }));
@@ -91,7 +91,7 @@ function movesFrom(search: LatticeSearch, from: Point, below: number, root: Poin
         [b, a, (side + 3) % 4],
       ] as const) {
         if (near.x !== from.x || near.y !== from.y) continue;
-        const edge = world.price(near, far);
+        const edge = map.price(near, far);
         if (edge * Math.SQRT2 < c)
           add(values[opposite], lerp(near, far, 1 - edge / Math.sqrt(c * c - edge * edge)), corners[opposite]);
       }

@@ -1,9 +1,9 @@
 import type { LatticeSearch } from '../lattice/search.ts';
 
 /** The cost of a cell in the search's units, or Infinity for a wall. */
-export function cellCost({ terrain, floor, cheapest }: LatticeSearch, col: number, row: number): number {
+export function cellCost({ terrain, space, cheapest }: LatticeSearch, col: number, row: number): number {
   if (terrain) return terrain.costOf(col, row) / cheapest;
-  return floor.walls.bit(col, row) ? Infinity : 1;
+  return space.walls.bit(col, row) ? Infinity : 1;
 }
 
 /**

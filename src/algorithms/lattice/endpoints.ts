@@ -1,11 +1,11 @@
 // Joins starts and goals to the lattice.
 import { towardsCentre } from '../../geometry/circle.ts';
-import { EPSILON, locate } from '../../geometry/floor.ts';
+import { EPSILON, locate } from '../../geometry/free-space.ts';
 import type { Lattice } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Point } from '../../grid/point.ts';
 import type { Task } from '../../search/budget.ts';
-import type { Goals, Place } from '../algorithm.ts';
+import type { GoalSet, Entry } from '../algorithm.ts';
 import type { LatticeSearch } from './search.ts';
 
 /** No step is this long, so a path into a circle cannot miss a band of vertices this wide. */
@@ -20,30 +20,30 @@ export function allVertices(lattice: Lattice): number[] {
   return vertices;
 }
 
-export function linkedVertices({ lattice, floor, settings }: LatticeSearch, point: Point): number[] {
+export function linkedVertices({ lattice, space, settings }: LatticeSearch, point: Point): number[] {
   if (!settings.linksFar) return lattice.verticesNear(point);
-  return allVertices(lattice).filter((vertex) => sees(floor, point.x, point.y, lattice.x(vertex), lattice.y(vertex)));
+  return allVertices(lattice).filter((vertex) => sees(space, point.x, point.y, lattice.x(vertex), lattice.y(vertex)));
 }
 
 /** Two endpoints in the same square of the lattice need no vertex between them. */
-export function areLinked({ floor, settings }: LatticeSearch, a: Point, b: Point): boolean {
+export function areLinked({ space, settings }: LatticeSearch, a: Point, b: Point): boolean {
   const close = Math.abs(a.x - b.x) <= 1 && Math.abs(a.y - b.y) <= 1;
-  return (close || settings.linksFar === true) && sees(floor, a.x, a.y, b.x, b.y);
+  return (close || settings.linksFar === true) && sees(space, a.x, a.y, b.x, b.y);
 }
 
-export function addEndpoint(search: LatticeSearch, place: Place): number {
-  return search.addPlace(place, () => linkedVertices(search, place));
+export function addEndpoint(search: LatticeSearch, entry: Entry): number {
+  return search.addEntry(entry, () => linkedVertices(search, entry));
 }
 
 /** The nodes at which a path has reached a goal. */
-export function* addGoals(search: LatticeSearch, { places, centres, radius }: Goals): Task<number[]> {
-  const { lattice, floor, settings, work } = search;
+export function* addGoals(search: LatticeSearch, { entries, centres, radius }: GoalSet): Task<number[]> {
+  const { lattice, space, settings, context } = search;
   const nodes: number[] = [];
-  for (const place of places) {
-    if (nodes.push(addEndpoint(search, place)) % 16 === 0 && work.meter.late) yield;
+  for (const entry of entries) {
+    if (nodes.push(addEndpoint(search, entry)) % 16 === 0 && context.meter.late) yield;
   }
   for (const centre of centres) {
-    if (search.world.rule === 'centers') {
+    if (search.map.rule === 'centers') {
       const width = settings.linksFar ? Infinity : RIM_WIDTH;
       for (const vertex of verticesInRim(lattice, centre, radius + EPSILON, width)) nodes.push(vertex);
       continue;
@@ -53,11 +53,11 @@ export function* addGoals(search: LatticeSearch, { places, centres, radius }: Go
     const outside = search.terrain ? verticesInRim(lattice, centre, radius + Math.SQRT2, Math.SQRT2) : [];
     for (const vertex of outside) {
       const { x, y } = towardsCentre(search.point(vertex), centre, radius);
-      const spot = locate(floor, x, y);
-      if (spot && sees(floor, x, y, lattice.x(vertex), lattice.y(vertex)))
-        nodes.push(search.addPlace({ ...spot, tail: 0 }, () => [vertex]));
+      const located = locate(space, x, y);
+      if (located && sees(space, x, y, lattice.x(vertex), lattice.y(vertex)))
+        nodes.push(search.addEntry({ ...located, linkCost: 0 }, () => [vertex]));
     }
-    if (work.meter.late) yield;
+    if (context.meter.late) yield;
   }
   return nodes;
 }

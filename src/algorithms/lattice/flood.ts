@@ -2,7 +2,7 @@ import { sees } from '../../geometry/sight.ts';
 import { bestFirst } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
-import type { Flood, Goals, Place, Trail } from '../algorithm.ts';
+import type { Flood, GoalSet, Entry, Solution } from '../algorithm.ts';
 import { addGoals, areLinked, linkedVertices } from './endpoints.ts';
 import type { LatticeSearch, Strategy } from './search.ts';
 
@@ -15,8 +15,8 @@ export class LatticeFlood implements Flood {
   private readonly rooting: Task<void>;
   private roots: number[] = [];
 
-  constructor(search: LatticeSearch, goals: Goals, limit: number) {
-    const { cheapest, dearest } = search.world.cells;
+  constructor(search: LatticeSearch, goals: GoalSet, limit: number) {
+    const { cheapest, dearest } = search.map.cells;
     this.search = search;
     this.strategy = search.settings.strategy(search);
     // A point within the limit may lie between vertices that are all just beyond it.
@@ -28,9 +28,9 @@ export class LatticeFlood implements Flood {
     yield* this.growUntil(() => false);
   }
 
-  *trailFrom(start: Place): Task<Trail | undefined> {
+  *solveFrom(start: Entry): Task<Solution | undefined> {
     const { search, strategy } = this;
-    const { frontier, lattice, settings, world, floor } = search;
+    const { frontier, lattice, settings, map, space } = search;
     const own = lattice.vertexOn(start);
     const vertices = own >= 0 ? [own] : linkedVertices(search, start);
     // With re-expansion, no g is final before the end.
@@ -44,13 +44,13 @@ export class LatticeFlood implements Flood {
       ...(own < 0
         ? this.roots.filter((root) => root >= lattice.size && areLinked(search, start, search.point(root)))
         : []),
-      ...parents.filter((parent) => sees(floor, start.x, start.y, search.x(parent), search.y(parent))),
+      ...parents.filter((parent) => sees(space, start.x, start.y, search.x(parent), search.y(parent))),
       ...entries,
     ];
     let best = -1;
     let least = Infinity;
     for (const node of candidates) {
-      const cost = frontier.g[node] + world.price(search.point(node), start);
+      const cost = frontier.g[node] + map.price(search.point(node), start);
       if (cost < least - TIE) [best, least] = [node, cost];
     }
     if (best < 0) return undefined;
@@ -58,14 +58,15 @@ export class LatticeFlood implements Flood {
     const chain = nodes.map((node) => search.point(node));
     if (best !== own) chain.push({ x: start.x, y: start.y });
     const points = strategy.polish ? yield* strategy.polish(chain) : chain;
-    return { points: points.reverse(), place: search.places.get(nodes[0]) };
+    return { points: points.reverse(), entry: search.entries.get(nodes[0]) };
   }
 
-  private *openRoots(goals: Goals): Task<void> {
+  private *openRoots(goals: GoalSet): Task<void> {
     const { search } = this;
     this.roots = yield* addGoals(search, goals);
     for (const root of this.roots) {
-      if (!search.frontier.isReached(root)) search.frontier.open(root, root, search.places.get(root)?.tail ?? 0, 0);
+      if (!search.frontier.isReached(root))
+        search.frontier.open(root, root, search.entries.get(root)?.linkCost ?? 0, 0);
     }
   }
 
@@ -74,9 +75,9 @@ export class LatticeFlood implements Flood {
     while (!this.rooting.next().done) yield;
     const done = (): boolean => search.frontier.leastF > this.limit || enough();
     const visit = (node: number): boolean => {
-      if (strategy.verify?.(node) ?? true) strategy.expand(node);
+      if (strategy.settle?.(node) ?? true) strategy.expand(node);
       return done();
     };
-    if (!done()) yield* bestFirst(search.frontier, visit, search.work);
+    if (!done()) yield* bestFirst(search.frontier, visit, search.context);
   }
 }

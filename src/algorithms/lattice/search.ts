@@ -1,21 +1,21 @@
-import type { Floor } from '../../geometry/floor.ts';
+import type { FreeSpace } from '../../geometry/free-space.ts';
 import { AXIS_STEPS, type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
-import type { World } from '../../geometry/world.ts';
+import type { AgentMap } from '../../geometry/agent-map.ts';
 import { lowestBit } from '../../grid/bit-grid.ts';
 import { withRoom } from '../../grid/layer.ts';
 import { norm, type Point } from '../../grid/point.ts';
-import type { Work } from '../../search/best-first.ts';
+import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Frontier, TIE, type TieBreak } from '../../search/frontier.ts';
-import type { Aim } from '../aim.ts';
-import type { Place } from '../algorithm.ts';
+import type { Aim } from '../goal-set.ts';
+import type { Entry } from '../algorithm.ts';
 
 /** What sets one grid planner apart from another. */
 export interface Strategy {
   /** Runs on each node taken off the queue, before the goal test. Returning false discards the node. */
-  verify?(node: number): boolean;
+  settle?(node: number): boolean;
   /** Makes the node's offers. */
   expand(node: number): void;
   /** Turns the chain of parents, from the root on, into the final path. */
@@ -78,8 +78,8 @@ export class Neighbors {
  * cheapest ground, so plain distances stay lower bounds.
  */
 export class LatticeSearch {
-  readonly world: World;
-  readonly floor: Floor;
+  readonly map: AgentMap;
+  readonly space: FreeSpace;
   readonly lattice: Lattice;
   readonly terrain: Terrain | undefined;
   /** A cost divided by this is a g-value. */
@@ -87,14 +87,14 @@ export class LatticeSearch {
   readonly settings: LatticeSettings;
   readonly scratch: LatticeScratch;
   readonly frontier: Frontier;
-  readonly work: Work;
+  readonly context: SearchContext;
   readonly near = new Neighbors();
   /** The endpoint that a node stands for. */
-  readonly places = new Map<number, Place>();
+  readonly entries = new Map<number, Entry>();
   readonly links = new Map<number, number[]>();
   /** A field trusts no g above this, since it may not have grown that far. */
   ceiling = Infinity;
-  private readonly extras: Place[] = [];
+  private readonly extras: Entry[] = [];
   private readonly flagged: number[] = [];
   private octileSlack = 0;
   private aim: Aim | undefined;
@@ -102,16 +102,16 @@ export class LatticeSearch {
   /** Set if the heuristic is just the straight line to one point, as it mostly is. */
   private target: Point | undefined;
 
-  constructor(world: World, settings: LatticeSettings, scratch: LatticeScratch, work: Work) {
-    this.world = world;
-    this.floor = world.floor;
-    this.lattice = world.lattice;
-    this.terrain = world.terrain;
-    this.cheapest = world.cells.cheapest;
+  constructor(map: AgentMap, settings: LatticeSettings, scratch: LatticeScratch, context: SearchContext) {
+    this.map = map;
+    this.space = map.space;
+    this.lattice = map.lattice;
+    this.terrain = map.terrain;
+    this.cheapest = map.cells.cheapest;
     this.settings = settings;
     this.scratch = scratch;
     this.frontier = scratch.frontier;
-    this.work = work;
+    this.context = context;
     this.frontier.reset(settings.tieBreak);
     if (this.frontier.firstStamp === 1) scratch.witness = new Int32Array(scratch.witness.length);
   }
@@ -129,16 +129,16 @@ export class LatticeSearch {
   }
 
   /** The node for an endpoint: the vertex that it lies on, or a new node linked to `vertices`. */
-  addPlace(place: Place, vertices: () => number[]): number {
-    let node = place.tail === 0 ? this.lattice.vertexOn(place) : -1;
+  addEntry(entry: Entry, vertices: () => number[]): number {
+    let node = entry.linkCost === 0 ? this.lattice.vertexOn(entry) : -1;
     if (node < 0) {
-      node = this.lattice.size + this.extras.push(place) - 1;
+      node = this.lattice.size + this.extras.push(entry) - 1;
       this.frontier.reserve(node + 1);
       this.scratch.flags = withRoom(this.scratch.flags, node + 1);
       this.scratch.witness = withRoom(this.scratch.witness, node + 1);
       for (const vertex of vertices()) this.link(node, vertex);
     }
-    if (!this.places.has(node)) this.places.set(node, place);
+    if (!this.entries.has(node)) this.entries.set(node, entry);
     return node;
   }
 
@@ -214,12 +214,12 @@ export class LatticeSearch {
 
   /** One sight check: the cost of the straight line from a node to (x, y), or Infinity if it is blocked. */
   lineCost(from: number, x: number, y: number): number {
-    const { terrain, work } = this;
+    const { terrain, context } = this;
     const fromX = this.x(from);
     const fromY = this.y(from);
-    const clear = sees(this.floor, fromX, fromY, x, y);
-    work.sightChecks++;
-    work.watch?.({ type: 'sight', from: { x: fromX, y: fromY }, to: { x, y }, clear });
+    const clear = sees(this.space, fromX, fromY, x, y);
+    context.sightChecks++;
+    context.watch?.({ type: 'sight', from: { x: fromX, y: fromY }, to: { x, y }, clear });
     if (!clear) return Infinity;
     return terrain ? terrain.along(fromX, fromY, x, y, Infinity) / this.cheapest : norm(x - fromX, y - fromY);
   }
@@ -229,7 +229,8 @@ export class LatticeSearch {
     const { near, frontier } = this;
     const g = frontier.g[node];
     for (let index = 0; index < count; index++) {
-      if (this.terrain && !this.work.watch && g + near.lengths[index] >= frontier.costTo(near.nodes[index])) continue;
+      if (this.terrain && !this.context.watch && g + near.lengths[index] >= frontier.costTo(near.nodes[index]))
+        continue;
       this.offer(near.nodes[index], near.xs[index], near.ys[index], node, g + this.stepCost(x, y, index));
     }
   }
@@ -239,9 +240,9 @@ export class LatticeSearch {
     const previous = this.frontier.costTo(node);
     const accepted = g < previous - TIE;
     if (accepted) this.frontier.open(node, parent, g, this.estimate(node, x, y));
-    if (this.work.watch) {
+    if (this.context.watch) {
       const h = this.estimate(node, x, y);
-      this.work.watch({ type: 'offer', at: { x, y }, parent: this.point(parent), g, h, previous, accepted });
+      this.context.watch({ type: 'offer', at: { x, y }, parent: this.point(parent), g, h, previous, accepted });
     }
     return accepted;
   }
@@ -256,7 +257,7 @@ export class LatticeSearch {
   estimate(node: number, x: number, y: number): number {
     const { size } = this.lattice;
     return node >= size && this.scratch.flags[node] & GOAL
-      ? this.extras[node - size].tail
+      ? this.extras[node - size].linkCost
       : this.estimateVertex(node, x, y);
   }
 
@@ -276,7 +277,7 @@ export class LatticeSearch {
     let moves = 0;
     for (let step = 8; step < 16; step++) {
       const to = { x: x + STEP_X[step], y: y + STEP_Y[step] };
-      if (this.lattice.vertexOn(to) >= 0 && sees(this.floor, x, y, to.x, to.y)) moves |= 1 << step;
+      if (this.lattice.vertexOn(to) >= 0 && sees(this.space, x, y, to.x, to.y)) moves |= 1 << step;
     }
     return moves;
   }

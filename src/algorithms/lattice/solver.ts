@@ -1,23 +1,23 @@
 import { towardsCentre } from '../../geometry/circle.ts';
-import { locate } from '../../geometry/floor.ts';
+import { locate } from '../../geometry/free-space.ts';
 import { sees } from '../../geometry/sight.ts';
-import type { World } from '../../geometry/world.ts';
-import { bestFirst, EXHAUSTED, type Work } from '../../search/best-first.ts';
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import { bestFirst, EXHAUSTED, type SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
-import { Spare } from '../../search/spare.ts';
-import { Aim } from '../aim.ts';
+import { ScratchPool } from '../../search/scratch-pool.ts';
+import { Aim } from '../goal-set.ts';
 import {
   type Abilities,
   type Flood,
-  type Goals,
-  type Index,
+  type GoalSet,
+  type IndexData,
   NO_INDEX,
   type PathAlgorithm,
-  type Place,
+  type Entry,
   type Solver,
-  type Trail,
+  type Solution,
 } from '../algorithm.ts';
-import { buildCostLandmarks, CostLandmarks } from './cost-landmarks.ts';
+import { buildLatticeLandmarks, LatticeLandmarks } from './landmarks.ts';
 import { addEndpoint, addGoals, areLinked } from './endpoints.ts';
 import { LatticeFlood } from './flood.ts';
 import { GOAL, LatticeScratch, LatticeSearch, type LatticeSettings } from './search.ts';
@@ -29,23 +29,23 @@ export function latticeAlgorithm(
   abilities: Abilities,
   settings: LatticeSettings,
 ): PathAlgorithm {
-  return { name, options: { ...options }, abilities, solver: (world) => new LatticeSolver(world, settings) };
+  return { name, options: { ...options }, abilities, solver: (map) => new LatticeSolver(map, settings) };
 }
 
 export class LatticeSolver implements Solver {
-  private readonly world: World;
+  private readonly map: AgentMap;
   private readonly settings: LatticeSettings;
-  private readonly spare: Spare<LatticeScratch>;
-  private landmarks: CostLandmarks | undefined;
+  private readonly pool: ScratchPool<LatticeScratch>;
+  private landmarks: LatticeLandmarks | undefined;
 
-  constructor(world: World, settings: LatticeSettings) {
-    this.world = world;
+  constructor(map: AgentMap, settings: LatticeSettings) {
+    this.map = map;
     this.settings = settings;
-    this.spare = new Spare(() => new LatticeScratch(world.lattice.size));
+    this.pool = new ScratchPool(() => new LatticeScratch(map.lattice.size));
   }
 
-  *solve(start: Place, goals: Goals, work: Work): Task<Trail | undefined> {
-    const search = new LatticeSearch(this.world, this.settings, this.spare.take(), work);
+  *solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined> {
+    const search = new LatticeSearch(this.map, this.settings, this.pool.take(), context);
     const { frontier, scratch, lattice } = search;
     const strategy = this.settings.strategy(search);
     try {
@@ -56,55 +56,55 @@ export class LatticeSolver implements Solver {
         if (end >= lattice.size && root >= lattice.size && areLinked(search, start, search.point(end)))
           search.link(root, end);
       }
-      if (this.landmarks?.version !== this.world.version) this.landmarks = undefined;
-      search.aimAt(new Aim(goals), work.watch ? undefined : this.landmarks?.guide(search, ends));
+      if (this.landmarks?.version !== this.map.version) this.landmarks = undefined;
+      search.aimAt(new Aim(goals), context.watch ? undefined : this.landmarks?.guide(search, ends));
       frontier.open(root, root, 0, 0);
 
       const visit = (node: number): boolean => {
-        if (work.watch) {
+        if (context.watch) {
           const at = search.point(node);
           const h = search.estimate(node, at.x, at.y);
-          work.watch({ type: 'expand', at, parent: search.point(frontier.parent[node]), g: frontier.g[node], h });
+          context.watch({ type: 'expand', at, parent: search.point(frontier.parent[node]), g: frontier.g[node], h });
         }
-        if (strategy.verify && !strategy.verify(node)) return false;
+        if (strategy.settle && !strategy.settle(node)) return false;
         if (scratch.flags[node] & GOAL) return true;
         strategy.expand(node);
         return false;
       };
-      const end = yield* bestFirst(frontier, visit, work);
+      const end = yield* bestFirst(frontier, visit, context);
       if (end === EXHAUSTED) return undefined;
       const chain = frontier.chain(end).map((node) => search.point(node));
-      return { points: strategy.polish ? yield* strategy.polish(chain) : chain, place: search.places.get(end) };
+      return { points: strategy.polish ? yield* strategy.polish(chain) : chain, entry: search.entries.get(end) };
     } finally {
       strategy.release?.();
       search.clearFlags();
-      this.spare.giveBack(scratch);
+      this.pool.giveBack(scratch);
     }
   }
 
-  flood(goals: Goals, limit: number, work: Work): Flood {
-    const scratch = new LatticeScratch(this.world.lattice.size);
-    return new LatticeFlood(new LatticeSearch(this.world, this.settings, scratch, work), goals, limit);
+  flood(goals: GoalSet, limit: number, context: SearchContext): Flood {
+    const scratch = new LatticeScratch(this.map.lattice.size);
+    return new LatticeFlood(new LatticeSearch(this.map, this.settings, scratch, context), goals, limit);
   }
 
-  buildIndex(maxBytes: number, onProgress: (fraction: number) => void): Index {
+  buildIndex(maxBytes: number, onProgress: (fraction: number) => void): IndexData {
     // On even ground a guide would make paths longer, which preparing must not.
-    return this.world.terrain ? buildCostLandmarks(this.world, maxBytes, onProgress) : NO_INDEX;
+    return this.map.terrain ? buildLatticeLandmarks(this.map, maxBytes, onProgress) : NO_INDEX;
   }
 
-  useIndex(index: Index): boolean {
-    this.landmarks = CostLandmarks.from(this.world, index);
+  useIndex(index: IndexData): boolean {
+    this.landmarks = LatticeLandmarks.from(this.map, index);
     return index.kind === 'none' || this.landmarks !== undefined;
   }
 }
 
 /** Adds the point at which the start would enter each circle head on, so that open ground is crossed in one line. */
-function withStraightIn({ floor, world }: LatticeSearch, start: Place, goals: Goals): Goals {
-  if (world.rule === 'centers') return goals;
+function withStraightIn({ space, map }: LatticeSearch, start: Entry, goals: GoalSet): GoalSet {
+  if (map.rule === 'centers') return goals;
   const entries = goals.centres.flatMap((centre) => {
     const { x, y } = towardsCentre(start, centre, goals.radius);
-    const spot = locate(floor, x, y);
-    return spot && sees(floor, start.x, start.y, x, y) ? [{ ...spot, tail: 0 }] : [];
+    const located = locate(space, x, y);
+    return located && sees(space, start.x, start.y, x, y) ? [{ ...located, linkCost: 0 }] : [];
   });
-  return entries.length > 0 ? { ...goals, places: [...goals.places, ...entries] } : goals;
+  return entries.length > 0 ? { ...goals, entries: [...goals.entries, ...entries] } : goals;
 }

@@ -19,7 +19,7 @@ export function basicThetaStar(options: object = {}, changes: Partial<LatticeSet
       strategy(search) {
         const plain = new ThetaStar(search);
         const { neighbors, reexpand } = search.settings;
-        return neighbors === 8 && !reexpand && !search.work.watch ? new TunedThetaStar(search, plain) : plain;
+        return neighbors === 8 && !reexpand && !search.context.watch ? new TunedThetaStar(search, plain) : plain;
       },
       ...changes,
     },

@@ -72,7 +72,7 @@ export class TunedThetaStar implements Strategy {
       (+(north !== settled) << 6) |
       (+(northEast !== settled) << 7);
     open &= lattice.moves(vertex);
-    search.work.sightChecks += BIT_COUNT[open];
+    search.context.sightChecks += BIT_COUNT[open];
     let steps = open & unsettled;
     if (steps === 0) return;
 

@@ -5,7 +5,7 @@
 //   p ---------------------- b · · · · ·     the box. So if that is free, p sees n.
 //
 // The same argument shows when a line crosses only the cheapest ground, and so needs no integral.
-import { closedPinch, EPSILON, leavesOnPlusSide } from '../../geometry/floor.ts';
+import { closedPinch, EPSILON, leavesOnPlusSide } from '../../geometry/free-space.ts';
 import { isOpen } from '../../geometry/sight.ts';
 import type { BitGrid } from '../../grid/bit-grid.ts';
 import type { LatticeSearch } from '../lattice/search.ts';
@@ -41,7 +41,7 @@ export function judgeFromAfar(
   stamp: number,
   likelyPlain: boolean,
 ): number {
-  const { lattice, floor, terrain } = search;
+  const { lattice, space, terrain } = search;
   const { across, offset, size } = lattice;
   const { witness } = search.scratch;
   const row = (vertex / across) | 0;
@@ -51,7 +51,7 @@ export function judgeFromAfar(
   const dx = col + offset - parentX;
   const dy = row + offset - parentY;
   // Only an endpoint can lie on a closed pinch.
-  const side = parent < size ? 0 : closedPinch(floor, parentX, parentY);
+  const side = parent < size ? 0 : closedPinch(space, parentX, parentY);
   if (side !== 0 && !leavesOnPlusSide(side, dx, dy)) return BLOCKED;
 
   const wide = Math.abs(dx);
@@ -70,12 +70,12 @@ export function judgeFromAfar(
     const b = vertex + cols * backX + rows * backY;
     verdict = agreed(witness[b - (wide >= tall ? backY : backX)], witness[b], stamp);
   }
-  if (verdict === PLAIN && isFree((terrain?.plain ?? floor).walls, left, top, cols, rows, offset > 0)) return PLAIN;
-  if (terrain && verdict !== BLOCKED && isFree(floor.walls, left, top, cols, rows, offset > 0)) return SEEN;
+  if (verdict === PLAIN && isFree((terrain?.plain ?? space).walls, left, top, cols, rows, offset > 0)) return PLAIN;
+  if (terrain && verdict !== BLOCKED && isFree(space.walls, left, top, cols, rows, offset > 0)) return SEEN;
 
   if (terrain && likelyPlain && isOpen(terrain.plain, parentX, parentY, col + offset, row + offset, EPSILON))
     return PLAIN;
-  if (!isOpen(floor, parentX, parentY, col + offset, row + offset, EPSILON)) return BLOCKED;
+  if (!isOpen(space, parentX, parentY, col + offset, row + offset, EPSILON)) return BLOCKED;
   return terrain ? SEEN : PLAIN;
 }
 

@@ -1,4 +1,4 @@
-import type { World } from '../../geometry/world.ts';
+import type { AgentMap } from '../../geometry/agent-map.ts';
 import { checkOptions } from '../../grid/check.ts';
 import type { PathAlgorithm, Solver } from '../algorithm.ts';
 import { LatticeSolver } from '../lattice/solver.ts';
@@ -11,14 +11,14 @@ export function visibilityGraph(options: Record<string, never> = {}): PathAlgori
   return {
     ...CORNER_GRAPH,
     abilities: { ...CORNER_GRAPH.abilities, centers: true },
-    solver: (world) => (world.rule === 'centers' ? centreSolver(world) : CORNER_GRAPH.solver(world)),
+    solver: (map) => (map.rule === 'centers' ? centreSolver(map) : CORNER_GRAPH.solver(map)),
   };
 }
 
-function centreSolver(world: World): Solver {
-  const solver = new LatticeSolver(world, ALL_CENTRES);
+function centreSolver(map: AgentMap): Solver {
+  const solver = new LatticeSolver(map, ALL_CENTRES);
   const checked = (): LatticeSolver => {
-    const free = world.floor.walls.countFree();
+    const free = map.space.walls.countFree();
     if (free <= MOST_CENTRES) return solver;
     const fix = `Use thetaStar(), or the rule 'touch'.`;
     throw new RangeError(

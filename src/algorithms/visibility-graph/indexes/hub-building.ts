@@ -1,9 +1,9 @@
 // Pruned landmark labelling: Akiba, Iwata and Yoshida, SIGMOD 2013.
-import { TIE } from '../../search/frontier.ts';
-import type { Index } from '../algorithm.ts';
+import { TIE } from '../../../search/frontier.ts';
+import type { IndexData } from '../../algorithm.ts';
 import { GrowingLabels } from './growing-labels.ts';
 import { orderHubs } from './hub-order.ts';
-import type { Sweep } from './sweep.ts';
+import type { CornerDijkstra } from './dijkstra.ts';
 
 const BYTES_PER_ENTRY = 24;
 /** Labels are seldom shorter than this, so a map with more corners than would fit is not even tried. */
@@ -15,21 +15,21 @@ const ORDER_SHARE = 0.2;
 
 /** Builds the arrays of `HubLabels`, or gives up if they grow too large. */
 export function buildHubLabels(
-  sweep: Sweep,
+  dijkstra: CornerDijkstra,
   maxBytes: number,
   onProgress: (fraction: number) => void,
-): Index | undefined {
-  const { count } = sweep.graph.corners;
+): IndexData | undefined {
+  const { count } = dijkstra.graph.corners;
   const room = Math.floor(Math.min(count * MOST_ENTRIES, (maxBytes - 4 * (2 * count + 1)) / BYTES_PER_ENTRY));
   if (count * LIKELY_ENTRIES > room) return undefined;
-  const order = orderHubs(sweep, (fraction) => {
+  const order = orderHubs(dijkstra, (fraction) => {
     onProgress(ORDER_SHARE * fraction);
   });
 
   const labels = new GrowingLabels(count, room + count);
   /** For each corner of the sweep: at least how much longer the best way through an earlier hub is. */
   const leads = new Float64Array(count);
-  const { search } = sweep;
+  const { search } = dijkstra;
   const { frontier } = search;
   let hub = 0;
   const label = (corner: number): boolean => {
@@ -43,7 +43,7 @@ export function buildHubLabels(
     // An earlier hub already covers this pair, and so every pair beyond it.
     if (leads[corner] <= 2 * TIE) return false;
     // Walked towards the hub, the corner is wrapped the other way, and the bend is the reciprocal.
-    labels.add(search.turns[corner] ^ 1, parent, 1 / search.bends[corner], distance);
+    labels.add(search.directedCorners[corner] ^ 1, parent, 1 / search.slopes[corner], distance);
     return true;
   };
 
@@ -51,7 +51,7 @@ export function buildHubLabels(
     hub = order[rank];
     leads[hub] = 0;
     labels.standAt(hub);
-    sweep.run(hub, true, label);
+    dijkstra.run(hub, true, label);
     if (labels.count > room) return undefined;
     if (rank % 64 === 0) onProgress(ORDER_SHARE + (1 - ORDER_SHARE) * Math.sqrt(rank / order.length));
   }

@@ -1,11 +1,11 @@
-import { withRoom } from '../../grid/layer.ts';
-import type { Point } from '../../grid/point.ts';
-import { Frontier, TIE } from '../../search/frontier.ts';
-import type { Step } from '../../search/step.ts';
-import type { Aim } from '../aim.ts';
-import { LandmarkBound } from '../landmarks.ts';
-import type { CornerLandmarks } from './corner-landmarks.ts';
-import { BEND_IN, BEND_OUT, type CornerGraph, EDGE_SIZE, LENGTH, TURN } from './graph.ts';
+import { withRoom } from '../../../grid/layer.ts';
+import type { Point } from '../../../grid/point.ts';
+import { Frontier, TIE } from '../../../search/frontier.ts';
+import type { Step } from '../../../search/step.ts';
+import type { Aim } from '../../goal-set.ts';
+import { LandmarkBound } from '../../landmarks.ts';
+import type { CornerLandmarks } from '../indexes/corner-landmarks.ts';
+import { SLOPE_IN, SLOPE_OUT, type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
 
 /** The two nodes that are not corners. */
 export const ROOT = 0;
@@ -25,8 +25,8 @@ export class CornerSearch {
   /** Where the root lies, for a trace. */
   root: Point = { x: 0, y: 0 };
   /** How each reached corner is wrapped: the turn, and the bend that the path comes in with. */
-  turns = new Int32Array(256);
-  bends = new Float64Array(256);
+  directedCorners = new Int32Array(256);
+  slopes = new Float64Array(256);
 
   begin(graph: CornerGraph): void {
     this.graph = graph;
@@ -61,39 +61,39 @@ export class CornerSearch {
     const size = this.graph.look(point.x, point.y);
     this.makeRoom();
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      if (this.offer(this.graph.seen, edge, ROOT, g)) onTaken?.(this.graph.seen[edge + TURN] >> 1);
+      if (this.offer(this.graph.seen, edge, ROOT, g)) onTaken?.(this.graph.seen[edge + TARGET] >> 1);
     }
   }
 
   expand(corner: number): void {
-    this.follow(this.turns[corner], this.bends[corner]);
+    this.follow(this.directedCorners[corner], this.slopes[corner]);
   }
 
-  /** Offers the edges of a turn that bend less than `bend`. */
-  follow(turn: number, bend: number): void {
+  /** Offers the edges of a turn that bend less than `slope`. */
+  follow(directed: number, slope: number): void {
     const { graph } = this;
-    const first = graph.edgesOf(turn);
+    const first = graph.edgesOf(directed);
     const { edges, end } = graph;
     this.makeRoom();
-    const g = this.frontier.g[turn >> 1];
-    for (let edge = first; edge < end && edges[edge + BEND_OUT] < bend; edge += EDGE_SIZE)
-      this.offer(edges, edge, turn >> 1, g);
+    const g = this.frontier.g[directed >> 1];
+    for (let edge = first; edge < end && edges[edge + SLOPE_OUT] < slope; edge += EDGE_SIZE)
+      this.offer(edges, edge, directed >> 1, g);
   }
 
   /** A closed corner is reopened if it can still improve, which only the landmarks' rounding can cause. */
   offer(edges: Float64Array, edge: number, parent: number, parentG: number): boolean {
     const { frontier } = this;
-    const turn = edges[edge + TURN] | 0;
-    const corner = turn >> 1;
-    if (this.landmarks && edges[edge + BEND_IN] <= this.landmarks.leastBends[turn] && !this.isExit(corner))
+    const directed = edges[edge + TARGET] | 0;
+    const corner = directed >> 1;
+    if (this.landmarks && edges[edge + SLOPE_IN] <= this.landmarks.leastSlopes[directed] && !this.isExit(corner))
       return false;
     const g = parentG + edges[edge + LENGTH];
     const previous = frontier.costTo(corner);
     const accepted = g < previous - TIE;
     if (accepted) {
       frontier.open(corner, parent, g, this.estimate(corner));
-      this.turns[corner] = turn;
-      this.bends[corner] = edges[edge + BEND_IN];
+      this.directedCorners[corner] = directed;
+      this.slopes[corner] = edges[edge + SLOPE_IN];
     }
     if (this.watch) this.report(corner, parent, g, previous, accepted);
     return accepted;
@@ -109,11 +109,11 @@ export class CornerSearch {
   /** Scans number new corners, which need room in every array. */
   makeRoom(): void {
     const { count } = this.graph.corners;
-    if (count <= this.turns.length) return;
-    this.turns = withRoom(this.turns, count);
-    this.bends = withRoom(this.bends, count);
+    if (count <= this.directedCorners.length) return;
+    this.directedCorners = withRoom(this.directedCorners, count);
+    this.slopes = withRoom(this.slopes, count);
     this.leadsOut = withRoom(this.leadsOut, count);
-    this.frontier.reserve(this.turns.length);
+    this.frontier.reserve(this.directedCorners.length);
   }
 
   private report(corner: number, parent: number, g: number, previous: number, accepted: boolean): void {

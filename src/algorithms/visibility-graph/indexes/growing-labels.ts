@@ -1,4 +1,4 @@
-import type { IndexArray } from '../algorithm.ts';
+import type { IndexArray } from '../../algorithm.ts';
 
 /** Entries to a block. A corner's label is a chain of blocks, newest first. */
 const BLOCK = 64;
@@ -11,7 +11,7 @@ export class GrowingLabels {
   private hub = 0;
   private readonly hubs: Int32Array;
   private readonly distances: Float64Array;
-  private readonly bends: Float32Array;
+  private readonly slopes: Float32Array;
   /** The entry of the next corner on the way to the hub, doubled, plus the way in which this corner is wrapped. */
   private readonly links: Int32Array;
   /** Each corner's newest entry, and for each block the last entry of the block before it. Entry 0 stands for none. */
@@ -24,7 +24,7 @@ export class GrowingLabels {
     this.fromHub = new Float64Array(corners).fill(Infinity);
     this.hubs = new Int32Array(size);
     this.distances = new Float64Array(size);
-    this.bends = new Float32Array(size);
+    this.slopes = new Float32Array(size);
     this.links = new Int32Array(size);
     this.newest = new Int32Array(corners);
     this.earlier = new Int32Array(Math.ceil(size / BLOCK));
@@ -51,19 +51,19 @@ export class GrowingLabels {
   }
 
   /** Gives the corner of a turn an entry for the present hub, which it reaches by way of the corner `next`. */
-  add(turn: number, next: number, bend: number, distance: number): void {
+  add(directed: number, next: number, slope: number, distance: number): void {
     const { newest } = this;
-    let entry = newest[turn >> 1] + 1;
+    let entry = newest[directed >> 1] + 1;
     if (entry === 1 || entry % BLOCK === 0) {
       this.earlier[this.blocks] = entry - 1;
       entry = BLOCK * this.blocks++;
     }
-    newest[turn >> 1] = entry;
+    newest[directed >> 1] = entry;
     this.hubs[entry] = this.hub;
     this.distances[entry] = distance;
     // Rounded down, since an entry too many does a query no harm and one too few does.
-    this.bends[entry] = bend * (1 - 2 ** -22);
-    this.links[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (turn & 1);
+    this.slopes[entry] = slope * (1 - 2 ** -22);
+    this.links[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (directed & 1);
     this.count++;
   }
 
@@ -71,7 +71,7 @@ export class GrowingLabels {
   finish(): IndexArray[] {
     const { count, newest, links } = this;
     const starts = new Int32Array(2 * newest.length + 1);
-    const [hubs, bends, distances, ways] = [
+    const [hubs, slopes, distances, ways] = [
       new Int32Array(count),
       new Float32Array(count),
       new Float64Array(count),
@@ -79,31 +79,31 @@ export class GrowingLabels {
     ];
     const placeOf = new Int32Array(BLOCK * this.blocks).fill(-1, 0, 1);
     const group = new Int32Array(newest.length);
-    for (let turn = 0; turn < 2 * newest.length; turn++) {
-      const start = starts[turn];
+    for (let directed = 0; directed < 2 * newest.length; directed++) {
+      const start = starts[directed];
       let size = 0;
-      for (let entry = newest[turn >> 1]; entry > 0; entry = this.before(entry)) {
-        if ((links[entry] ^ turn) & 1) continue;
-        const bend = this.bends[entry];
+      for (let entry = newest[directed >> 1]; entry > 0; entry = this.before(entry)) {
+        if ((links[entry] ^ directed) & 1) continue;
+        const slope = this.slopes[entry];
         let at = size++;
-        for (; at > 0 && bends[start + at - 1] > bend; at--) {
+        for (; at > 0 && slopes[start + at - 1] > slope; at--) {
           group[at] = group[at - 1];
-          bends[start + at] = bends[start + at - 1];
+          slopes[start + at] = slopes[start + at - 1];
         }
         group[at] = entry;
-        bends[start + at] = bend;
+        slopes[start + at] = slope;
       }
       for (let at = 0, place = start; at < size; at++, place++) {
         placeOf[group[at]] = place;
         hubs[place] = this.hubs[group[at]];
         distances[place] = this.distances[group[at]];
-        ways[2 * place] = turn >> 1;
+        ways[2 * place] = directed >> 1;
         ways[2 * place + 1] = links[group[at]] >> 1;
       }
-      starts[turn + 1] = start + size;
+      starts[directed + 1] = start + size;
     }
     for (let place = 0; place < count; place++) ways[2 * place + 1] = placeOf[ways[2 * place + 1]];
-    return [starts, hubs, bends, distances, ways];
+    return [starts, hubs, slopes, distances, ways];
   }
 
   private before(entry: number): number {

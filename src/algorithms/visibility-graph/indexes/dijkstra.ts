@@ -1,8 +1,8 @@
-import type { CornerGraph } from './graph.ts';
-import { CornerSearch } from './search.ts';
+import type { CornerGraph } from '../graph/corner-graph.ts';
+import { CornerSearch } from '../search/corner-search.ts';
 
 /** Searches outward from one corner after another, as the building of an index does. */
-export class Sweep {
+export class CornerDijkstra {
   readonly graph: CornerGraph;
   readonly search = new CornerSearch();
 

@@ -1,9 +1,9 @@
-import type { Place, Trail } from '../algorithms/algorithm.ts';
-import { EPSILON } from '../geometry/floor.ts';
+import type { Entry, Solution } from '../algorithms/algorithm.ts';
+import { EPSILON } from '../geometry/free-space.ts';
 import { distance, type Point } from '../grid/point.ts';
-import type { Work } from '../search/best-first.ts';
+import type { SearchContext } from '../search/best-first.ts';
 import { persist, type Task } from '../search/budget.ts';
-import type { Agent } from './agent.ts';
+import type { PlannerState } from './state.ts';
 import { isClear } from './is-clear.ts';
 import { closestGoal, type Query } from './query.ts';
 import { betterOf, type Route, statsOf } from './route.ts';
@@ -14,29 +14,31 @@ import { Trip } from './trip.ts';
  * its path is then checked. If the path is blocked, it starts again. If an edit may have made another
  * one better, it starts again once; after that a clear path is good enough, so that steady edits cannot starve it.
  */
-export function* plan(agent: Agent, start: Point, query: Query, work: Work): Task<Route> {
+export function* plan(state: PlannerState, start: Point, query: Query, context: SearchContext): Task<Route> {
   // Only regions can say where to go instead of a goal that is out of reach.
-  const blind = work.watch !== undefined && !query.nearest && query.within === 0;
-  const setOut = (): Trip[] => Trip.all(agent, start, query, work.meter, blind);
+  const blind = context.watch !== undefined && !query.nearest && query.within === 0;
+  const setOut = (): Trip[] => Trip.all(state, start, query, context.meter, blind);
   let doubts = 0;
   let fallback: Route | undefined;
   for (let trips = yield* persist(setOut); ;) {
-    const task = bestOf(agent, trips, query, work, (trip, from) => trip.engine.solver.solve(from, trip.targets, work));
+    const task = bestOf(state, trips, query, context, (trip, from) =>
+      trip.engine.solver.solve(from, trip.targets, context),
+    );
     if (fallback) {
       // What is left of this slice may still be enough for the shortest path.
       const step = task.next();
       (task as Task<unknown>).return(undefined);
-      return step.done ? step.value : { ...fallback, stats: statsOf(work) };
+      return step.done ? step.value : { ...fallback, stats: statsOf(context) };
     }
     const route = yield* task;
     const before = trips;
-    if (before[0].version === agent.world.version) return route;
+    if (before[0].version === state.map.version) return route;
 
     trips = yield* persist(setOut);
-    if (route.status === 'no-path' || !hasSameEnds(before, trips) || !isClear(agent, route.path)) continue;
+    if (route.status === 'no-path' || !hasSameEnds(before, trips) || !isClear(state, route.path)) continue;
     const { engine } = trips[0];
-    const isChoosy = engine.algorithm.abilities.shortest || agent.world.terrain !== undefined;
-    const isInDoubt = isChoosy && before.some((trip) => mayBeBeaten(agent, trip, route, query));
+    const isChoosy = engine.algorithm.abilities.shortest || state.map.terrain !== undefined;
+    const isInDoubt = isChoosy && before.some((trip) => mayBeBeaten(state, trip, route, query));
     if (engine === before[0].engine && !isInDoubt) return route;
     if (++doubts > 1) fallback = route;
   }
@@ -44,35 +46,35 @@ export function* plan(agent: Agent, start: Point, query: Query, work: Work): Tas
 
 /** Solves each trip, and keeps the best route. */
 export function* bestOf(
-  agent: Agent,
+  state: PlannerState,
   trips: readonly Trip[],
   query: Query,
-  work: Work,
-  solve: (trip: Trip, from: Place) => Task<Trail | undefined>,
+  context: SearchContext,
+  solve: (trip: Trip, from: Entry) => Task<Solution | undefined>,
 ): Task<Route> {
   const routes: Route[] = [];
-  for (const trip of trips) routes.push(trip.route(trip.from && (yield* solve(trip, trip.from)), work));
-  const best = routes.reduce((first, second) => betterOf(first, second, query.given, EPSILON * agent.grid.cellSize));
-  best.stats = statsOf(work);
+  for (const trip of trips) routes.push(trip.route(trip.from && (yield* solve(trip, trip.from)), context));
+  const best = routes.reduce((first, second) => betterOf(first, second, query.given, EPSILON * state.grid.cellSize));
+  best.stats = statsOf(context);
   return best;
 }
 
 function hasSameEnds(before: Trip[], now: Trip[]): boolean {
   const [was, is] = [before, now].map((trips) =>
     JSON.stringify(
-      trips.map(({ start, partial, targets }) => [start?.tip, partial && targets.places.map(({ tip }) => tip)]),
+      trips.map(({ start, partial, targets }) => [start?.tip, partial && targets.entries.map(({ tip }) => tip)]),
     ),
   );
   return was === is;
 }
 
 /** A better path would stay inside the ellipse of points whose detour, on the cheapest ground, costs less than this route. */
-function mayBeBeaten(agent: Agent, { version, start }: Trip, route: Route, query: Query): boolean {
-  const { cells, radius } = agent.world;
-  const end = agent.toFloor(route.path[route.path.length - 1]);
+function mayBeBeaten(state: PlannerState, { version, start }: Trip, route: Route, query: Query): boolean {
+  const { cells, radius } = state.map;
+  const end = state.toSpace(route.path[route.path.length - 1]);
   const shortfall = distance(query.goals[closestGoal(query, end)], end);
-  const length = route.cost / agent.costUnit + shortfall;
-  const reach = 2 * radius + 1 + (agent.options.margin?.distance ?? 0) / agent.grid.cellSize;
+  const length = route.cost / state.costUnit + shortfall;
+  const reach = 2 * radius + 1 + (state.options.margin?.distance ?? 0) / state.grid.cellSize;
   return cells.log.since(version).some(({ left, top, right, bottom }) => {
     const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
     const spread = distance(middle, { x: left, y: top }) + reach;

@@ -23,13 +23,13 @@ export const NO_TOUCHING = SNAP + 2 * EPSILON;
 const SHORT_OF = 1e-3;
 
 /**
- * Where the middle of the agent may be: anywhere outside `walls`, once each wall has grown by `margin`
+ * Where the middle of the agent may be: anywhere outside `walls`, once each wall has grown by `inflation`
  * on all four sides. Every rule and every radius comes down to this, so algorithms plan for a point.
  */
-export interface Floor {
+export interface FreeSpace {
   readonly walls: BitGrid;
   /** From 0 to just under half a cell. Above 0, grown walls overlap, and there are no pinches or seams. */
-  readonly margin: number;
+  readonly inflation: number;
   /** Add this to both coordinates on the floor to get those on the grid: 0 or 0.5. */
   readonly shift: number;
   /** May a path cross a pinch? */
@@ -37,12 +37,12 @@ export interface Floor {
 }
 
 /** A point on the floor, and a free cell that it belongs to. */
-export interface Spot extends Point, Cell {}
+export interface FreePoint extends Point, Cell {}
 
 /** 0 unless the point is a pinch that paths may not cross. Then the side in x on which its +row cell lies. */
-export function closedPinch(floor: Floor, x: number, y: number): number {
-  if (floor.squeeze || floor.margin > 0 || !Number.isInteger(x) || !Number.isInteger(y)) return 0;
-  return floor.walls.pinch(x, y);
+export function closedPinch(space: FreeSpace, x: number, y: number): number {
+  if (space.squeeze || space.inflation > 0 || !Number.isInteger(x) || !Number.isInteger(y)) return 0;
+  return space.walls.pinch(x, y);
 }
 
 /** Does the direction (dx, dy) leave a pinch on its +row side, which lies towards `side` in x? */
@@ -51,13 +51,13 @@ export function leavesOnPlusSide(side: number, dx: number, dy: number): boolean 
 }
 
 /** The point with a free cell that it belongs to, or nothing if it is off the floor. */
-export function locate(floor: Floor, x: number, y: number): Spot | undefined {
-  const { walls, margin } = floor;
-  if (margin > 0) {
+export function locate(space: FreeSpace, x: number, y: number): FreePoint | undefined {
+  const { walls, inflation } = space;
+  if (inflation > 0) {
     // The margin is added to whole numbers only, where it causes no rounding.
     const [col, row] = [Math.floor(x), Math.floor(y)];
-    const otherCol = x < col + margin ? col - 1 : x > col + 1 - margin ? col + 1 : col;
-    const otherRow = y < row + margin ? row - 1 : y > row + 1 - margin ? row + 1 : row;
+    const otherCol = x < col + inflation ? col - 1 : x > col + 1 - inflation ? col + 1 : col;
+    const otherRow = y < row + inflation ? row - 1 : y > row + 1 - inflation ? row + 1 : row;
     if (walls.isWall(col, row) || walls.bit(otherCol, row) | walls.bit(col, otherRow) | walls.bit(otherCol, otherRow))
       return undefined;
   }
@@ -72,18 +72,18 @@ export function locate(floor: Floor, x: number, y: number): Spot | undefined {
  * The point of a free cell nearest to `point` at which a path may end. Beside a grown corner there are two
  * candidates, and under `'centers'` it is the cell's centre.
  */
-export function nearestInCell(floor: Floor, col: number, row: number, point: Point): Spot[] {
-  const { walls, margin: inset } = floor;
-  if (inset === NO_TOUCHING) return [{ x: col + 0.5, y: row + 0.5, col, row }];
-  const x = clamp(point.x, col + inset * walls.bit(col - 1, row), col + 1 - inset * walls.bit(col + 1, row));
-  const y = clamp(point.y, row + inset * walls.bit(col, row - 1), row + 1 - inset * walls.bit(col, row + 1));
-  if (y === row + 1 && closedPinch(floor, x, y) !== 0) {
+export function nearestInCell(space: FreeSpace, col: number, row: number, point: Point): FreePoint[] {
+  const { walls, inflation } = space;
+  if (inflation === NO_TOUCHING) return [{ x: col + 0.5, y: row + 0.5, col, row }];
+  const x = clamp(point.x, col + inflation * walls.bit(col - 1, row), col + 1 - inflation * walls.bit(col + 1, row));
+  const y = clamp(point.y, row + inflation * walls.bit(col, row - 1), row + 1 - inflation * walls.bit(col, row + 1));
+  if (y === row + 1 && closedPinch(space, x, y) !== 0) {
     // This pinch belongs to the cell on its other side.
     const back = SHORT_OF * Math.SQRT1_2;
     return [{ x: x === col ? x + back : x - back, y: y - back, col, row }];
   }
-  const innerX = clamp(x, col + inset, col + 1 - inset);
-  const innerY = clamp(y, row + inset, row + 1 - inset);
+  const innerX = clamp(x, col + inflation, col + 1 - inflation);
+  const innerY = clamp(y, row + inflation, row + 1 - inflation);
   if (innerX === x || innerY === y || !walls.bit(col + Math.sign(x - innerX), row + Math.sign(y - innerY))) {
     return [{ x, y, col, row }];
   }

@@ -1,9 +1,9 @@
 import type { Abilities, PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
 import { basicThetaStar } from '../algorithms/theta-star/basic.ts';
 import { CORNER_GRAPH } from '../algorithms/visibility-graph/solver.ts';
-import type { Rule } from '../geometry/floor.ts';
+import type { Rule } from '../geometry/free-space.ts';
 import type { Margin } from '../geometry/wall-margin.ts';
-import { World } from '../geometry/world.ts';
+import { AgentMap } from '../geometry/agent-map.ts';
 import { checkAtLeast, checkChoice, checkOptions, checkPositive, refuse } from '../grid/check.ts';
 import type { Grid } from '../grid/grid.ts';
 import type { Pacer } from '../grid/layer.ts';
@@ -26,10 +26,10 @@ export interface Engine {
 }
 
 /** What a planner's queries share: its checked options, its world, and the solvers that hold its caches. */
-export class Agent {
+export class PlannerState {
   readonly grid: Grid;
   readonly options: PlannerOptions;
-  readonly world: World;
+  readonly map: AgentMap;
   /** Each is made when it is first needed: one for even ground, and one for uneven. */
   private even: Engine | undefined;
   private uneven: Engine | undefined;
@@ -49,7 +49,7 @@ export class Agent {
     if (radius > 0) this.require('agents', 'a radius');
     if (margin) this.require('costs', 'a margin');
     const { cellSize } = grid;
-    this.world = new World(
+    this.map = new AgentMap(
       grid.cells,
       rule,
       radius / cellSize,
@@ -63,42 +63,42 @@ export class Agent {
     const { algorithm } = this.options;
     if (!algorithm || algorithm.abilities[ability]) return;
     throw new TypeError(
-      `The algorithm ${algorithm.name} does not work with ${feature}. Use the default algorithm, or theta.`,
+      `The algorithm ${algorithm.name} does not context with ${feature}. Use the default algorithm, or theta.`,
     );
   }
 
   /** Brings the world up to date, and chooses the algorithm for the grid as it is now. */
   engine(pacer: Pacer): Engine {
-    const { world } = this;
-    world.sync(pacer);
-    const { terrain } = world;
+    const { map } = this;
+    map.sync(pacer);
+    const { terrain } = map;
     if (terrain) this.require('costs', 'cells of different costs');
     const engine =
-      terrain || world.rule === 'centers'
+      terrain || map.rule === 'centers'
         ? (this.uneven ??= this.start(basicThetaStar()))
         : (this.even ??= this.start(CORNER_GRAPH));
     // A new solver may have added layers.
-    world.sync(pacer);
+    map.sync(pacer);
     return engine;
   }
 
-  toFloor(point: Point): Point {
+  toSpace(point: Point): Point {
     const { x, y } = this.grid.transform.toCells(point);
-    return { x: x - this.world.floor.shift, y: y - this.world.floor.shift };
+    return { x: x - this.map.space.shift, y: y - this.map.space.shift };
   }
 
   toWorld({ x, y }: Point): Point {
-    const { shift } = this.world.floor;
+    const { shift } = this.map.space;
     return this.grid.transform.toWorld(x + shift, y + shift);
   }
 
   /** The world cost of one unit of an algorithm's g. */
   get costUnit(): number {
-    return this.grid.cellSize * this.world.cells.cheapest;
+    return this.grid.cellSize * this.map.cells.cheapest;
   }
 
   private start(algorithm: PathAlgorithm): Engine {
-    return { algorithm, solver: algorithm.solver(this.world) };
+    return { algorithm, solver: algorithm.solver(this.map) };
   }
 }
 

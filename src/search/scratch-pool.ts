@@ -1,5 +1,5 @@
 /** Keeps one piece of scratch memory between searches. Searches that overlap get their own, which is then dropped. */
-export class Spare<T> {
+export class ScratchPool<T> {
   private kept: T | undefined;
   private readonly make: () => T;
 

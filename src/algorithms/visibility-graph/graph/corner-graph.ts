@@ -1,7 +1,7 @@
-import type { Pockets } from '../../geometry/pockets.ts';
-import { cornerLine, type Scan, wallSideX, wallSideY } from '../../geometry/scan.ts';
-import { withRoom } from '../../grid/layer.ts';
-import { type Box, norm } from '../../grid/point.ts';
+import type { Pockets } from '../../../geometry/pockets.ts';
+import { cornerLine, type Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
+import { withRoom } from '../../../grid/layer.ts';
+import { type Box, norm } from '../../../grid/point.ts';
 import { Corners } from './corners.ts';
 
 /**
@@ -20,10 +20,10 @@ import { Corners } from './corners.ts';
  *
  * An edge is four numbers: the turn that it leads to, its length, its bend there, and its bend where it starts.
  */
-export const TURN = 0;
+export const TARGET = 0;
 export const LENGTH = 1;
-export const BEND_IN = 2;
-export const BEND_OUT = 3;
+export const SLOPE_IN = 2;
+export const SLOPE_OUT = 3;
 export const EDGE_SIZE = 4;
 
 /** At this many numbers (64 MB) the cache is emptied. Scattered pillars would otherwise fill it quadratically. */
@@ -39,11 +39,11 @@ const SPAN_SIZE = 3;
 export class CornerGraph {
   readonly corners: Corners;
   readonly scan: Scan;
-  /** The cached edges. Each turn's are sorted by BEND_OUT. */
+  /** The cached edges. Each turn's are sorted by SLOPE_OUT. */
   edges = new Float64Array(1024);
   /** Where the edges that `edgesOf` last looked up end. */
   end = 0;
-  /** The result of the last `look`, as edges with no BEND_OUT. */
+  /** The result of the last `look`, as edges with no SLOPE_OUT. */
   seen = new Float64Array(1024);
   editCount = 0;
   /** Whether the cache has ever been emptied for want of room. */
@@ -74,10 +74,10 @@ export class CornerGraph {
   }
 
   /** Where a turn's edges start in `edges`. It sets `end`, and may replace `edges`. */
-  edgesOf(turn: number): number {
-    const at = turn * SPAN_SIZE;
-    if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(turn)))
-      this.scanTurn(turn);
+  edgesOf(directed: number): number {
+    const at = directed * SPAN_SIZE;
+    if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(directed)))
+      this.scanEdges(directed);
     this.end = this.spans[at + 1];
     return this.spans[at];
   }
@@ -85,18 +85,18 @@ export class CornerGraph {
   /** Does a sample of the corners show that the edges of all would overflow the cache? */
   seemsTooLarge(): boolean {
     let size = 0;
-    for (const turn of this.corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1])) {
-      const first = this.edgesOf(turn);
+    for (const directed of this.corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1])) {
+      const first = this.edgesOf(directed);
       size += this.end - first;
     }
     return (size / SIZE_SAMPLES) * this.corners.count > this.cacheLimit;
   }
 
-  private outlivesEdits(turn: number): boolean {
+  private outlivesEdits(directed: number): boolean {
     const { views } = this;
-    const checked = this.spans[turn * SPAN_SIZE + 2] - 1;
+    const checked = this.spans[directed * SPAN_SIZE + 2] - 1;
     if (checked < 0 || this.editCount - checked > REMEMBERED_EDITS) return false;
-    for (let edit = checked, at = 4 * turn; edit < this.editCount; edit++) {
+    for (let edit = checked, at = 4 * directed; edit < this.editCount; edit++) {
       const box = this.edits[edit % REMEMBERED_EDITS];
       if (
         box.right >= views[at] &&
@@ -106,16 +106,16 @@ export class CornerGraph {
       )
         return false;
     }
-    this.spans[turn * SPAN_SIZE + 2] = this.editCount + 1;
+    this.spans[directed * SPAN_SIZE + 2] = this.editCount + 1;
     return true;
   }
 
-  private scanTurn(turn: number): void {
+  private scanEdges(directed: number): void {
     const { scan, corners } = this;
-    const key = corners.keys[turn >> 1];
-    const x = corners.positions[turn & ~1];
-    const y = corners.positions[turn | 1];
-    const upright = (turn & 1) === 1;
+    const key = corners.keys[directed >> 1];
+    const x = corners.positions[directed & ~1];
+    const y = corners.positions[directed | 1];
+    const upright = (directed & 1) === 1;
     const towardsX = upright ? -wallSideX(key) : wallSideX(key);
     scan.clear(x, y);
     scan.cone(
@@ -139,24 +139,24 @@ export class CornerGraph {
     const { seen } = this;
     const order: number[] = [];
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      const dx = Math.abs(corners.positions[seen[edge + TURN] & ~1] - x);
-      const dy = Math.abs(corners.positions[seen[edge + TURN] | 1] - y);
-      seen[edge + BEND_OUT] = upright ? dx / dy : dy / dx;
-      if (seen[edge + BEND_OUT] < Infinity) order.push(edge);
+      const dx = Math.abs(corners.positions[seen[edge + TARGET] & ~1] - x);
+      const dy = Math.abs(corners.positions[seen[edge + TARGET] | 1] - y);
+      seen[edge + SLOPE_OUT] = upright ? dx / dy : dy / dx;
+      if (seen[edge + SLOPE_OUT] < Infinity) order.push(edge);
     }
-    order.sort((a, b) => seen[a + BEND_OUT] - seen[b + BEND_OUT]);
+    order.sort((a, b) => seen[a + SLOPE_OUT] - seen[b + SLOPE_OUT]);
     const start = this.used;
     for (const edge of order) for (let field = 0; field < EDGE_SIZE; field++) edges[this.used++] = seen[edge + field];
 
-    const spans = (this.spans = withRoom(this.spans, (turn + 1) * SPAN_SIZE));
-    const views = (this.views = withRoom(this.views, (turn + 1) * 4));
-    spans[turn * SPAN_SIZE] = start;
-    spans[turn * SPAN_SIZE + 1] = this.used;
-    spans[turn * SPAN_SIZE + 2] = this.editCount + 1;
-    views[4 * turn] = Math.floor(scan.left) - 2;
-    views[4 * turn + 1] = Math.floor(scan.top) - 2;
-    views[4 * turn + 2] = Math.ceil(scan.right) + 1;
-    views[4 * turn + 3] = Math.ceil(scan.bottom) + 1;
+    const spans = (this.spans = withRoom(this.spans, (directed + 1) * SPAN_SIZE));
+    const views = (this.views = withRoom(this.views, (directed + 1) * 4));
+    spans[directed * SPAN_SIZE] = start;
+    spans[directed * SPAN_SIZE + 1] = this.used;
+    spans[directed * SPAN_SIZE + 2] = this.editCount + 1;
+    views[4 * directed] = Math.floor(scan.left) - 2;
+    views[4 * directed + 1] = Math.floor(scan.top) - 2;
+    views[4 * directed + 2] = Math.ceil(scan.right) + 1;
+    views[4 * directed + 3] = Math.ceil(scan.bottom) + 1;
   }
 
   private listFound(x: number, y: number): number {
@@ -168,9 +168,9 @@ export class CornerGraph {
       const dx = corners.positions[2 * corner] - x;
       const dy = corners.positions[2 * corner + 1] - y;
       const level = dy * wallSideY(found[index]) < 0;
-      seen[index * EDGE_SIZE + TURN] = level ? 2 * corner : 2 * corner + 1;
+      seen[index * EDGE_SIZE + TARGET] = level ? 2 * corner : 2 * corner + 1;
       seen[index * EDGE_SIZE + LENGTH] = norm(dx, dy);
-      seen[index * EDGE_SIZE + BEND_IN] = Math.abs(level ? dy / dx : dx / dy);
+      seen[index * EDGE_SIZE + SLOPE_IN] = Math.abs(level ? dy / dx : dx / dy);
     }
     return count * EDGE_SIZE;
   }

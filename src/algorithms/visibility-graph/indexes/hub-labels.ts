@@ -1,9 +1,9 @@
-import { Pockets } from '../../geometry/pockets.ts';
-import type { Point } from '../../grid/point.ts';
-import type { Work } from '../../search/best-first.ts';
-import type { Goals, Index, Place, Trail } from '../algorithm.ts';
-import { BEND_IN, type CornerGraph, EDGE_SIZE, LENGTH, TURN } from './graph.ts';
-import { straightExit } from './query.ts';
+import { Pockets } from '../../../geometry/pockets.ts';
+import type { Point } from '../../../grid/point.ts';
+import type { SearchContext } from '../../../search/best-first.ts';
+import type { GoalSet, IndexData, Entry, Solution } from '../../algorithm.ts';
+import { SLOPE_IN, type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
+import { straightExit } from '../search/a-star.ts';
 
 /** Stands for an entry when the corner in sight is itself the hub. */
 const AT_HUB = -1;
@@ -21,7 +21,7 @@ export class HubLabels {
   /** Where each turn's entries start. */
   private readonly starts: Int32Array;
   private readonly hubs: Int32Array;
-  private readonly bends: Float32Array;
+  private readonly slopes: Float32Array;
   private readonly distances: Float64Array;
   /** Two numbers an entry: its corner, and the entry of the next corner on the way to the hub. */
   private readonly ways: Int32Array;
@@ -34,7 +34,7 @@ export class HubLabels {
     const { count } = graph.corners;
     this.graph = graph;
     this.pockets = new Pockets(graph.scan.runs);
-    [this.starts, this.hubs, this.bends, this.distances, this.ways] = arrays;
+    [this.starts, this.hubs, this.slopes, this.distances, this.ways] = arrays;
     this.lengths = new Float64Array(count).fill(Infinity);
     this.entries = new Int32Array(count);
     this.reached = new Int32Array(count);
@@ -42,79 +42,79 @@ export class HubLabels {
 
   static from(
     graph: CornerGraph,
-    { kind, arrays: [starts, hubs, bends, distances, ways] }: Index,
+    { kind, arrays: [starts, hubs, slopes, distances, ways] }: IndexData,
   ): HubLabels | undefined {
     if (kind !== 'hub-labels' || !(starts instanceof Int32Array) || starts.length !== 2 * graph.corners.count + 1)
       return undefined;
     const fits =
       hubs instanceof Int32Array &&
-      bends instanceof Float32Array &&
+      slopes instanceof Float32Array &&
       distances instanceof Float64Array &&
       ways instanceof Int32Array;
-    return fits ? new HubLabels(graph, [starts, hubs, bends, distances, ways]) : undefined;
+    return fits ? new HubLabels(graph, [starts, hubs, slopes, distances, ways]) : undefined;
   }
 
-  trail(start: Place, goals: Goals, work: Work): Trail | undefined {
-    const { graph, starts, hubs, bends, distances, lengths } = this;
-    const direct = straightExit(graph.scan.runs.floor, start, goals.places, goals, Infinity, work);
-    if (direct && goals.places.length === 1) return { points: [start, direct.end], place: direct.place };
+  trail(start: Entry, goals: GoalSet, context: SearchContext): Solution | undefined {
+    const { graph, starts, hubs, slopes, distances, lengths } = this;
+    const direct = straightExit(graph.scan.runs.space, start, goals.entries, goals, Infinity, context);
+    if (direct && goals.entries.length === 1) return { points: [start, direct.end], entry: direct.entry };
 
     const reachedCount = this.spreadFrom(
       start,
-      goals.places.length === 1 ? this.pockets.headFor(goals.places[0]) : undefined,
+      goals.entries.length === 1 ? this.pockets.headFor(goals.entries[0]) : undefined,
     );
     let least = direct?.cost ?? Infinity;
     let bestHub = -1;
     let bestEntry = AT_HUB;
-    let bestPlace = direct?.place;
-    for (const place of goals.places) {
-      const size = graph.look(place.x, place.y, this.pockets.headFor(start));
+    let bestGoal = direct?.entry;
+    for (const goal of goals.entries) {
+      const size = graph.look(goal.x, goal.y, this.pockets.headFor(start));
       const { seen } = graph;
       for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-        const turn = seen[edge + TURN] | 0;
-        const leg = seen[edge + LENGTH] + place.tail;
-        const bend = seen[edge + BEND_IN];
-        if (leg + lengths[turn >> 1] < least) {
-          least = leg + lengths[turn >> 1];
-          bestHub = turn >> 1;
+        const directed = seen[edge + TARGET] | 0;
+        const leg = seen[edge + LENGTH] + goal.linkCost;
+        const slope = seen[edge + SLOPE_IN];
+        if (leg + lengths[directed >> 1] < least) {
+          least = leg + lengths[directed >> 1];
+          bestHub = directed >> 1;
           bestEntry = AT_HUB;
-          bestPlace = place;
+          bestGoal = goal;
         }
-        for (let entry = starts[turn], end = starts[turn + 1]; entry < end && bends[entry] < bend; entry++) {
+        for (let entry = starts[directed], end = starts[directed + 1]; entry < end && slopes[entry] < slope; entry++) {
           const length = leg + distances[entry] + lengths[hubs[entry]];
           if (length >= least) continue;
           least = length;
           bestHub = hubs[entry];
           bestEntry = entry;
-          bestPlace = place;
+          bestGoal = goal;
         }
       }
     }
     for (let index = 0; index < reachedCount; index++) lengths[this.reached[index]] = Infinity;
-    if (!bestPlace) return undefined;
-    if (bestHub < 0) return { points: [start, bestPlace], place: bestPlace };
+    if (!bestGoal) return undefined;
+    if (bestHub < 0) return { points: [start, bestGoal], entry: bestGoal };
 
     const points = this.wayToHub(start, this.entries[bestHub]);
     points.push(graph.corners.point(bestHub));
-    const back = this.wayToHub(bestPlace, bestEntry);
+    const back = this.wayToHub(bestGoal, bestEntry);
     for (let index = back.length - 1; index >= 0; index--) points.push(back[index]);
-    return { points, place: bestPlace };
+    return { points, entry: bestGoal };
   }
 
   /** Fills `lengths` and `entries` for the hubs of the corners that the start sees. Returns how many it lists in `reached`. */
   private spreadFrom(start: Point, pockets: Pockets | undefined): number {
-    const { graph, starts, hubs, bends, distances, lengths, entries, reached } = this;
+    const { graph, starts, hubs, slopes, distances, lengths, entries, reached } = this;
     const size = graph.look(start.x, start.y, pockets);
     const { seen } = graph;
     let count = 0;
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      const turn = seen[edge + TURN] | 0;
+      const directed = seen[edge + TARGET] | 0;
       const leg = seen[edge + LENGTH];
-      const bend = seen[edge + BEND_IN];
-      if (lengths[turn >> 1] === Infinity) reached[count++] = turn >> 1;
-      lengths[turn >> 1] = leg;
-      entries[turn >> 1] = AT_HUB;
-      for (let entry = starts[turn], end = starts[turn + 1]; entry < end && bends[entry] < bend; entry++) {
+      const slope = seen[edge + SLOPE_IN];
+      if (lengths[directed >> 1] === Infinity) reached[count++] = directed >> 1;
+      lengths[directed >> 1] = leg;
+      entries[directed >> 1] = AT_HUB;
+      for (let entry = starts[directed], end = starts[directed + 1]; entry < end && slopes[entry] < slope; entry++) {
         const hub = hubs[entry];
         const length = leg + distances[entry];
         if (length >= lengths[hub]) continue;

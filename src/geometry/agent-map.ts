@@ -3,20 +3,20 @@ import type { Layer, Pacer } from '../grid/layer.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 import { Regions } from '../grid/regions.ts';
 import { Erosion } from './erosion.ts';
-import { type Floor, NO_TOUCHING, type Rule } from './floor.ts';
+import { type FreeSpace, NO_TOUCHING, type Rule } from './free-space.ts';
 import { Lattice } from './lattice.ts';
 import { Runs } from './runs.ts';
 import { Terrain } from './terrain.ts';
 import { type Margin, WallMargin } from './wall-margin.ts';
 
 /** A grid as one kind of agent finds it, with all that is derived from it. Lengths are in cells. */
-export class World {
+export class AgentMap {
   readonly cells: Cells;
   readonly rule: Rule;
   readonly radius: number;
   /** The least distance from a wall that still counts as `radius`. */
   readonly clearance: number;
-  readonly floor: Floor;
+  readonly space: FreeSpace;
   readonly regions: Regions;
   /** The version of the grid that the layers have been told of. */
   version: number;
@@ -36,13 +36,13 @@ export class World {
     this.version = cells.log.version;
     const erosion = radius > 0 ? this.add(new Erosion(cells.walls, radius)) : undefined;
     this.reach = erosion?.reach ?? 0;
-    this.floor = erosion?.floor ?? {
+    this.space = erosion?.space ?? {
       walls: cells.walls,
-      margin: rule === 'centers' ? NO_TOUCHING : 0,
+      inflation: rule === 'centers' ? NO_TOUCHING : 0,
       shift: 0,
       squeeze: rule === 'squeeze',
     };
-    this.regions = this.add(new Regions(this.floor.walls, this.floor.squeeze));
+    this.regions = this.add(new Regions(this.space.walls, this.space.squeeze));
     this.wallMargin = margin && margin.cost > 1 ? this.add(new WallMargin(cells, radius, margin)) : undefined;
   }
 
@@ -51,16 +51,16 @@ export class World {
     const { cells, wallMargin } = this;
     const costs = wallMargin?.costs ?? (cells.cheapest === cells.dearest ? undefined : cells.costs);
     if (!costs) return undefined;
-    return (this.madeTerrain ??= this.add(new Terrain(cells, this.floor, costs, wallMargin?.reach ?? 0)));
+    return (this.madeTerrain ??= this.add(new Terrain(cells, this.space, costs, wallMargin?.reach ?? 0)));
   }
 
   get lattice(): Lattice {
-    return (this.madeLattice ??= this.add(new Lattice(this.floor)));
+    return (this.madeLattice ??= this.add(new Lattice(this.space)));
   }
 
   /** The runs can be read once `sync` has been called after this. */
   get runs(): Runs {
-    return (this.madeRuns ??= this.add(new Runs(this.floor)));
+    return (this.madeRuns ??= this.add(new Runs(this.space)));
   }
 
   /** Layers are repaired in the order in which they were added. */

@@ -1,5 +1,5 @@
 import { norm, type Point } from '../grid/point.ts';
-import type { Goals } from './algorithm.ts';
+import type { GoalSet } from './algorithm.ts';
 
 /** With more goals than this, the heuristic aims at the box round them, so that its cost stays constant. */
 const MOST_BOXES = 32;
@@ -12,8 +12,8 @@ export class Aim {
   private readonly boxes: number[] = [];
   private readonly radius: number;
 
-  constructor({ places, centres, radius }: Goals) {
-    const points: readonly Point[] = centres.length > 0 ? centres : places;
+  constructor({ entries, centres, radius }: GoalSet) {
+    const points: readonly Point[] = centres.length > 0 ? centres : entries;
     const { boxes } = this;
     for (const { x, y } of points) {
       if (boxes.length === 0 || points.length <= MOST_BOXES) boxes.push(x, y, x, y);

@@ -1,27 +1,27 @@
-import { wallSideX, wallSideY } from '../../geometry/scan.ts';
-import { bestFirst, type Work } from '../../search/best-first.ts';
-import type { Task } from '../../search/budget.ts';
-import { TIE } from '../../search/frontier.ts';
-import type { Flood, Goals, Place, Trail } from '../algorithm.ts';
-import { type CornerGraph, EDGE_SIZE, LENGTH, TURN } from './graph.ts';
-import { type Exit, straightExit } from './query.ts';
-import { CornerSearch, ROOT } from './search.ts';
+import { wallSideX, wallSideY } from '../../../geometry/scan.ts';
+import { bestFirst, type SearchContext } from '../../../search/best-first.ts';
+import type { Task } from '../../../search/budget.ts';
+import { TIE } from '../../../search/frontier.ts';
+import type { Flood, GoalSet, Entry, Solution } from '../../algorithm.ts';
+import { type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
+import { type Exit, straightExit } from './a-star.ts';
+import { CornerSearch, ROOT } from './corner-search.ts';
 
 /** Dijkstra's search over the corners, outward from the goals. */
 export class CornerFlood implements Flood {
   private readonly search = new CornerSearch();
-  private readonly goals: Goals;
+  private readonly goals: GoalSet;
   private readonly limit: number;
-  private readonly work: Work;
+  private readonly context: SearchContext;
   /** The last leg from each corner whose parent is ROOT. */
   private readonly exits = new Map<number, Omit<Exit, 'cost'>>();
   /** Shared by all callers, so that set-up which one budget left half done is taken up by the next. */
   private readonly rooting: Task<void>;
 
-  constructor(graph: CornerGraph, goals: Goals, limit: number, work: Work) {
+  constructor(graph: CornerGraph, goals: GoalSet, limit: number, context: SearchContext) {
     this.goals = goals;
     this.limit = limit;
-    this.work = work;
+    this.context = context;
     this.search.begin(graph);
     this.rooting = this.offerFirstCorners();
   }
@@ -30,14 +30,14 @@ export class CornerFlood implements Flood {
     yield* this.growTo(() => this.limit);
   }
 
-  *trailFrom(start: Place): Task<Trail | undefined> {
+  *solveFrom(start: Entry): Task<Solution | undefined> {
     const { search, goals } = this;
     const { frontier, graph } = search;
-    const direct = straightExit(graph.scan.runs.floor, start, goals.places, goals, Infinity, this.work);
+    const direct = straightExit(graph.scan.runs.space, start, goals.entries, goals, Infinity, this.context);
     const size = graph.look(start.x, start.y);
     const legs = new Map<number, number>();
     for (let edge = 0; edge < size; edge += EDGE_SIZE)
-      legs.set(graph.seen[edge + TURN] >> 1, graph.seen[edge + LENGTH]);
+      legs.set(graph.seen[edge + TARGET] >> 1, graph.seen[edge + LENGTH]);
     search.makeRoom();
 
     // No corner that is still open can beat the best path through those that are closed.
@@ -47,22 +47,22 @@ export class CornerFlood implements Flood {
     for (const corner of legs.keys()) least = Math.min(least, through(corner));
     yield* this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
 
-    if (direct && direct.cost <= least + TIE) return { points: [start, direct.end], place: direct.place };
+    if (direct && direct.cost <= least + TIE) return { points: [start, direct.end], entry: direct.entry };
     const first = [...legs.keys()].find((corner) => through(corner) <= least + TIE);
     if (first === undefined || least === Infinity) return undefined;
     const corners = frontier.chain(first).slice(1).reverse();
     const exit = this.exits.get(corners[corners.length - 1]);
-    return exit && { points: [start, ...corners.map((corner) => search.point(corner)), exit.end], place: exit.place };
+    return exit && { points: [start, ...corners.map((corner) => search.point(corner)), exit.end], entry: exit.entry };
   }
 
   private *offerFirstCorners(): Task<void> {
-    const { search, goals, work } = this;
+    const { search, goals, context } = this;
     const { frontier, graph } = search;
     frontier.open(ROOT, ROOT, 0, 0);
     frontier.pop();
-    for (const place of goals.places) {
-      search.offerFrom(place, place.tail, (corner) => this.exits.set(corner, { end: place, place }));
-      if (work.meter.late) yield;
+    for (const entry of goals.entries) {
+      search.offerFrom(entry, entry.linkCost, (corner) => this.exits.set(corner, { end: entry, entry }));
+      if (context.meter.late) yield;
     }
     if (goals.centres.length === 0) return;
 
@@ -70,15 +70,15 @@ export class CornerFlood implements Flood {
     const all = graph.corners.listAll();
     search.makeRoom();
     for (const [index, corner] of all.entries()) {
-      if (index % 256 === 255 && work.meter.late) yield;
+      if (index % 256 === 255 && context.meter.late) yield;
       const from = search.point(corner);
       const exit = straightExit(
-        graph.scan.runs.floor,
+        graph.scan.runs.space,
         from,
         [],
         goals,
         Math.min(this.limit + 1, frontier.costTo(corner)),
-        work,
+        context,
       );
       if (!exit || exit.cost === 0) continue;
       const key = graph.corners.keys[corner];
@@ -104,6 +104,6 @@ export class CornerFlood implements Flood {
       search.expand(corner);
       return done(corner);
     };
-    if (!done(ROOT)) yield* bestFirst(search.frontier, visit, this.work);
+    if (!done(ROOT)) yield* bestFirst(search.frontier, visit, this.context);
   }
 }

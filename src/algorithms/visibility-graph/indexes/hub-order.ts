@@ -1,6 +1,6 @@
-import { Frontier } from '../../search/frontier.ts';
-import { FIRST_CORNER } from './corners.ts';
-import type { Sweep } from './sweep.ts';
+import { Frontier } from '../../../search/frontier.ts';
+import { FIRST_CORNER } from '../graph/corners.ts';
+import type { CornerDijkstra } from './dijkstra.ts';
 
 const SAMPLES = 48;
 /** This share of a tree's corners, those nearest its root, lie on many of its paths by chance, and get no credit. */
@@ -26,12 +26,12 @@ interface Tree {
  * The corners, most important first. Each is the one that lies on the most sampled shortest paths which
  * the ones before it miss (Delling, Goldberg, Pajor and Werneck, ESA 2014).
  */
-export function orderHubs(sweep: Sweep, onProgress: (fraction: number) => void): number[] {
-  const { count } = sweep.graph.corners;
+export function orderHubs(dijkstra: CornerDijkstra, onProgress: (fraction: number) => void): number[] {
+  const { count } = dijkstra.graph.corners;
   const scores = new Float64Array(count);
   const trees: Tree[] = [];
-  for (const root of sweep.graph.corners.sample(SAMPLES)) {
-    const tree = growTree(sweep, root);
+  for (const root of dijkstra.graph.corners.sample(SAMPLES)) {
+    const tree = growTree(dijkstra, root);
     for (let place = 1; place < tree.corners.length; place++) scores[tree.corners[place]] += tree.uncovered[place];
     onProgress(trees.push(tree) / SAMPLES);
   }
@@ -55,11 +55,11 @@ export function orderHubs(sweep: Sweep, onProgress: (fraction: number) => void):
   return order;
 }
 
-function growTree(sweep: Sweep, root: number): Tree {
-  const { frontier } = sweep.search;
+function growTree(dijkstra: CornerDijkstra, root: number): Tree {
+  const { frontier } = dijkstra.search;
   const closed: number[] = [];
-  sweep.run(root, true, (corner) => closed.push(corner) > 0);
-  const sizeOf = new Int32Array(sweep.graph.corners.count).fill(1);
+  dijkstra.run(root, true, (corner) => closed.push(corner) > 0);
+  const sizeOf = new Int32Array(dijkstra.graph.corners.count).fill(1);
   for (let index = closed.length - 1; index > 0; index--)
     sizeOf[frontier.parent[closed[index]]] += sizeOf[closed[index]];
 

@@ -1,7 +1,7 @@
-import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../geometry/runs.ts';
-import { cornerKey, cornerLine, cornerX } from '../../geometry/scan.ts';
-import { withRoom } from '../../grid/layer.ts';
-import type { Point } from '../../grid/point.ts';
+import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../../geometry/runs.ts';
+import { cornerKey, cornerLine, cornerX } from '../../../geometry/scan.ts';
+import { withRoom } from '../../../grid/layer.ts';
+import type { Point } from '../../../grid/point.ts';
 
 /** Searches keep the numbers below this for their endpoints. */
 export const FIRST_CORNER = 2;
@@ -47,7 +47,7 @@ export class Corners {
     const all: number[] = [];
     const { runs } = this;
     const { table, starts } = runs;
-    const { squeeze, walls } = runs.floor;
+    const { squeeze, walls } = runs.space;
     for (let band = 1; band < starts.length - 1; band++) {
       for (let other = band - 1; other <= band + 1; other += 2) {
         let beside = starts[other];
