@@ -5,7 +5,7 @@
  */
 export { type AStarOptions, aStar, dijkstra, smoothedAStar } from './algorithms/a-star.ts';
 export { acceleratedAStar } from './algorithms/accelerated-a-star.ts';
-export type { PathAlgorithm } from './algorithms/algorithm.ts';
+export type { PathAlgorithm, Supports } from './algorithms/algorithm.ts';
 export { anya } from './algorithms/anya.ts';
 export { apThetaStar } from './algorithms/ap-theta-star.ts';
 export { breadthFirst } from './algorithms/breadth-first.ts';
@@ -24,7 +24,8 @@ export type { Cell, Point } from './grid/point.ts';
 export type { PlannerOptions } from './planner/state.ts';
 export type { Field, FieldOptions } from './planner/field.ts';
 export { PathQueue, type Signal } from './planner/path-queue.ts';
-export { Planner, type PrepareOptions } from './planner/planner.ts';
+export { Planner } from './planner/planner.ts';
+export type { PrepareOptions } from './planner/prepare.ts';
 export type { Goal, QueryOptions } from './planner/query.ts';
 export { resample } from './planner/resample.ts';
 export type { NoPathReason, Route, Stats } from './planner/route.ts';

@@ -101,7 +101,7 @@ describe('each algorithm takes what its row of the table says, and refuses the r
     });
     for (const [feature, use] of USES) {
       if (TABLE[name].split(' ').includes(feature)) use(algorithms[name]);
-      else expect(() => use(algorithms[name])).toThrow(/does not work with|has no option|nothing to prepare/);
+      else expect(() => use(algorithms[name])).toThrow(/does not work with|has no option/);
     }
   });
 });

@@ -96,7 +96,7 @@ test.each([
   ],
   [`path a.txt ${ENDS} --from 1,1`, /--from takes one value/],
   ['prepare a.txt --out a.txt', /would overwrite a.txt/],
-  ['prepare a.txt --out a.anyangle --algorithm theta', /nothing to prepare/],
+  ['prepare a.txt --out a.anyangle --algorithm theta', /theta does not work with prepare/],
   ['path a.3dmap --from 1,1,1 --to 1,1,1 --radius 1', /--radius does not apply/],
   [`compare a.txt ${ENDS} --radius -1`, /radius/],
   ['batch a.txt gone.csv', /gone.csv/],

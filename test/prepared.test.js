@@ -19,7 +19,7 @@ test('prepared answers equal unprepared ones, whichever index fits', () => {
     const maxBytes = random.pick([undefined, undefined, 30_000, 0]);
     source.prepare({ maxBytes });
     const prepared = loadPlanner(savePlanner(source));
-    const { kind, arrays } = prepared.currentIndex;
+    const { kind, arrays } = prepared.state.preparation.data;
     kinds.add(kind);
     expect(arrays.reduce((sum, array) => sum + array.byteLength, 0)).toBeLessThanOrEqual(maxBytes ?? 64e6);
     for (let query = 0; query < 60; query++) {

@@ -4,9 +4,9 @@ import { checkChoice, checkOptions, refuse } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import type { Task } from '../search/budget.ts';
 import { TIE } from '../search/frontier.ts';
-import type { Abilities, PathAlgorithm } from './algorithm.ts';
+import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from './algorithm.ts';
 import { gridSteps } from './lattice/grid-steps.ts';
-import type { LatticeSearch, LatticeSettings } from './lattice/search.ts';
+import type { LatticeSearch, LatticeSettings, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
 
@@ -15,34 +15,29 @@ export interface AStarOptions extends OrderOptions, NeighborOptions {
   heuristic?: 'octile' | 'euclidean';
 }
 
-const ABILITIES: Abilities = { centers: true, agents: true, field: true, costs: true };
+const supports = /* @__PURE__ */ supporting('centers', ...ANY_QUERY, ...COSTS);
 
 /** The shortest path along the grid's steps. */
 export function aStar(options: AStarOptions = {}): PathAlgorithm {
-  return latticeAlgorithm('astar', options, ABILITIES, {
-    ...readSettings('aStar', options, 'octile'),
-    strategy: gridSteps,
-  });
+  const settings = { ...readSettings('aStar', options, 'octile'), strategy: gridSteps };
+  return latticeAlgorithm({ name: 'astar', options, supports, paths: 'grid' }, settings);
 }
 
 /** A*, followed by one pass that drops every vertex it can. The Euclidean heuristic gives paths that smooth better. */
 export function smoothedAStar(options: AStarOptions = {}): PathAlgorithm {
-  return latticeAlgorithm(
-    'astar-smoothed',
-    options,
-    { ...ABILITIES, anyAngle: true },
-    {
-      ...readSettings('smoothedAStar', options, 'euclidean'),
-      strategy: (search) => ({ ...gridSteps(search), polish: (chain) => smooth(search, chain) }),
-    },
-  );
+  const strategy = (search: LatticeSearch): Strategy => ({
+    ...gridSteps(search),
+    extractPath: (chain) => smooth(search, chain),
+  });
+  const settings = { ...readSettings('smoothedAStar', options, 'euclidean'), strategy };
+  return latticeAlgorithm({ name: 'astar-smoothed', options, supports, paths: 'any-angle' }, settings);
 }
 
 /** A* with no heuristic. */
 export function dijkstra(options: NeighborOptions = {}): PathAlgorithm {
   checkOptions('dijkstra', options, ['neighbors']);
   const settings = { weight: 0, tieBreak: 'larger-g', neighbors: readNeighbors(options), strategy: gridSteps } as const;
-  return latticeAlgorithm('dijkstra', options, ABILITIES, settings);
+  return latticeAlgorithm({ name: 'dijkstra', options, supports, paths: 'grid' }, settings);
 }
 
 function readSettings(

@@ -8,7 +8,7 @@ import { checkOptions } from '../grid/check.ts';
 import { norm } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
-import type { PathAlgorithm } from './algorithm.ts';
+import { type PathAlgorithm, supporting } from './algorithm.ts';
 import { GOAL, type LatticeSearch, type Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
 
@@ -18,10 +18,11 @@ export function acceleratedAStar(options: Record<string, never> = {}): PathAlgor
   return {
     name: 'accelerated-astar',
     options: {},
-    abilities: { anyAngle: true },
+    supports: supporting(),
+    paths: 'any-angle',
     solver(map) {
-      const scan = new Scan(map.runs);
-      const pool = new ScratchPool(() => new BitGrid(map.lattice.across, map.lattice.down));
+      const scan = new Scan(map.useRuns());
+      const pool = new ScratchPool(() => new BitGrid(map.cells.width + 1, map.cells.height + 1));
       const strategy = (search: LatticeSearch): Strategy => new AcceleratedAStar(search, scan, pool);
       return new LatticeSolver(map, { weight: 1, tieBreak: 'larger-g', neighbors: 4, strategy });
     },

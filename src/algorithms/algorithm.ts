@@ -1,61 +1,86 @@
-// What the planner asks of an algorithm. Everything here is in cells, on the floor.
-import type { FreePoint } from '../geometry/free-space.ts';
+// What the planner asks of an algorithm. Points are in the free space, and costs are lengths on the cheapest ground.
 import type { AgentMap } from '../geometry/agent-map.ts';
+import type { Entry } from '../geometry/free-space.ts';
 import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
+import type { GoalSet } from './goal-set.ts';
 
-/** A way of planning, made by a factory such as `thetaStar()`. One value can serve any number of planners. */
+/** A way of planning, made by a factory such as `thetaStar()` or by `defineAlgorithm`. One value can serve any number of planners. */
 export interface PathAlgorithm {
   readonly name: string;
+  /** What it works with. A planner throws if it is asked for anything else. */
+  readonly supports: Supports;
+  /** Under the rule `'centers'`, the most free cells that it takes, if it has such a limit. */
+  readonly mostCenters?: number;
   /** @internal The factory's options, from which a saved planner makes the algorithm again. */
   readonly options: object;
+  /** @internal What its paths are: the shortest, near that at any angle, or along the grid's steps. */
+  readonly paths: 'shortest' | 'any-angle' | 'grid';
+  /** @internal Its code is not ours, so its answers are checked. */
+  readonly isPlugIn?: true;
   /** @internal */
-  readonly abilities: Abilities;
+  readonly indexing?: Indexing;
   /** @internal */
   solver(map: AgentMap): Solver;
 }
 
-export interface Abilities {
-  /** The `'centers'` rule. */
-  readonly centers?: true;
-  /** A radius, the query options and several goals. */
-  readonly agents?: true;
-  readonly field?: true;
-  readonly costs?: true;
-  /** Its paths may run at any angle. */
-  readonly anyAngle?: true;
-  /** It returns the shortest path, so an edit elsewhere can outdate a path that is still clear. */
-  readonly shortest?: true;
+/** One flag for each feature. Every algorithm works under the rules `'touch'` and `'squeeze'`. */
+export interface Supports {
+  /** The rule `'centers'`. */
+  readonly centers: boolean;
+  readonly radius: boolean;
+  /** Cells of different costs. */
+  readonly costs: boolean;
+  readonly margin: boolean;
+  readonly severalGoals: boolean;
+  readonly nearest: boolean;
+  readonly within: boolean;
+  readonly escape: boolean;
+  readonly field: boolean;
+  readonly prepare: boolean;
+  /** `savePlanner`, and with it `PlannerPool`. */
+  readonly save: boolean;
 }
 
-/** A start or a goal. `linkCost` is the cost between this point and the true endpoint, if that is off the floor. */
-export interface Entry extends FreePoint {
-  readonly linkCost: number;
+/** Each feature as an error message calls it. */
+export const FEATURES: Record<keyof Supports, string> = {
+  centers: `the rule 'centers'`,
+  radius: 'a radius',
+  costs: 'cells of different costs',
+  margin: 'a margin',
+  severalGoals: 'several goals',
+  nearest: 'the option nearest',
+  within: 'the option within',
+  escape: 'the option escape',
+  field: 'field()',
+  prepare: 'prepare()',
+  save: 'saved planners or pools, which carry no code',
+};
+
+/** An algorithm has these if it takes any free space and any `GoalSet`. */
+export const ANY_QUERY = ['radius', 'severalGoals', 'nearest', 'within', 'escape', 'field'] as const;
+export const COSTS = ['costs', 'margin'] as const;
+
+export function supporting(...features: (keyof Supports)[]): Supports {
+  const flags = Object.keys(FEATURES).map((name) => [
+    name,
+    name === 'save' || features.includes(name as keyof Supports),
+  ]);
+  return Object.freeze(Object.fromEntries(flags) as Supports);
 }
 
-/** A path may end at any of `entries`, or anywhere within `radius` of one of `centres`. */
-export interface GoalSet {
-  readonly entries: readonly Entry[];
-  readonly centres: readonly Point[];
-  readonly radius: number;
-}
-
-/** A path from the start. `entry` is the goal that it ends at, unless it ends in a circle. */
+/** A path from the start. `goal` is the entry that it ends at, unless it ends at a vertex that is in range. */
 export interface Solution {
   points: Point[];
-  entry: Entry | undefined;
+  goal: Entry | undefined;
 }
 
-/** An algorithm at work on one world. Costs are lengths on the cheapest ground. */
+/** An algorithm at work on one map. */
 export interface Solver {
   solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined>;
   /** Searches outward from the goals, up to the cost `limit`. */
   flood?(goals: GoalSet, limit: number, context: SearchContext): Flood;
-  /** Builds an index of the grid as it is, in at most `maxBytes`. */
-  buildIndex?(maxBytes: number, onProgress: (fraction: number) => void): IndexData;
-  /** Uses an index from now until the next edit. Returns false if it does not fit this world. */
-  useIndex?(index: IndexData): boolean;
 }
 
 export interface Flood {
@@ -65,12 +90,23 @@ export interface Flood {
   solveFrom(start: Entry): Task<Solution | undefined>;
 }
 
-/** What `prepare` builds, as flat arrays that a file or a worker can take as they are. */
+/** How an algorithm is prepared. */
+export interface Indexing {
+  /** Builds an index of the map as it is, in at most `maxBytes`. Returns nothing if none fits. */
+  build(map: AgentMap, maxBytes: number, onProgress: (fraction: number) => void): IndexData | undefined;
+  /** Returns nothing if the data is not of this kind, or does not fit this map. */
+  load(map: AgentMap, data: IndexData): Index | undefined;
+}
+
+/** A faster solver, which holds until the next edit. */
+export interface Index extends Solver {
+  accepts(goals: GoalSet): boolean;
+}
+
+/** An index as flat arrays, which a file or a worker can take as they are. */
 export interface IndexData {
-  readonly kind: 'none' | 'hub-labels' | 'corner-landmarks' | 'lattice-landmarks';
+  readonly kind: string;
   readonly arrays: readonly IndexArray[];
 }
 
 export type IndexArray = Int32Array | Float32Array | Float64Array;
-
-export const NO_INDEX: IndexData = { kind: 'none', arrays: [] };

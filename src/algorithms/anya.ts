@@ -1,5 +1,5 @@
 // Anya: Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding in Practice", JAIR 56 (2016).
-import { closedPinch, EPSILON } from '../geometry/free-space.ts';
+import { closedPinch, type Entry, EPSILON } from '../geometry/free-space.ts';
 import { LEFT, RIGHT } from '../geometry/runs.ts';
 import { cornerLine, cornerX, Scan, wallSideX, wallSideY } from '../geometry/scan.ts';
 import { sees } from '../geometry/sight.ts';
@@ -10,7 +10,7 @@ import { clamp, norm, type Point } from '../grid/point.ts';
 import { bestFirst, EXHAUSTED, type SearchContext } from '../search/best-first.ts';
 import { Frontier, TIE } from '../search/frontier.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
-import type { PathAlgorithm, Entry } from './algorithm.ts';
+import { type PathAlgorithm, supporting } from './algorithm.ts';
 
 /** The true shortest path with nothing cached. It searches over intervals of grid rows, each seen from one turning point. */
 export function anya(options: Record<string, never> = {}): PathAlgorithm {
@@ -18,9 +18,10 @@ export function anya(options: Record<string, never> = {}): PathAlgorithm {
   return {
     name: 'anya',
     options: {},
-    abilities: { anyAngle: true, shortest: true },
+    supports: supporting(),
+    paths: 'shortest',
     solver(map) {
-      const scan = new Scan(map.runs);
+      const scan = new Scan(map.useRuns());
       const pool = new ScratchPool(() => new AnyaSearch(map, scan));
       return {
         *solve(start, { entries: [goal] }, context) {
@@ -30,7 +31,7 @@ export function anya(options: Record<string, never> = {}): PathAlgorithm {
             const end = yield* bestFirst(search.frontier, (node) => search.visit(node), context);
             return end === EXHAUSTED
               ? undefined
-              : { points: search.frontier.chain(end).map((node) => search.point(node)), entry: goal };
+              : { points: search.frontier.chain(end).map((node) => search.point(node)), goal };
           } finally {
             pool.giveBack(search);
           }

@@ -3,7 +3,7 @@ import { cornerMoves, STEP_X, STEP_Y } from '../geometry/lattice.ts';
 import { checkOptions } from '../grid/check.ts';
 import { norm, type Point } from '../grid/point.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
-import type { PathAlgorithm } from './algorithm.ts';
+import { type PathAlgorithm, supporting } from './algorithm.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
 import { type OrderOptions, readOrder } from './options.ts';
@@ -15,9 +15,10 @@ export function apThetaStar(options: OrderOptions = {}): PathAlgorithm {
   return {
     name: 'ap-theta',
     options: { ...options },
-    abilities: { field: true, anyAngle: true },
+    supports: supporting('field'),
+    paths: 'any-angle',
     solver(map) {
-      const pool = new ScratchPool(() => new Int16Array(4 * map.lattice.size));
+      const pool = new ScratchPool(() => new Int16Array(4 * map.useLattice().size));
       return new LatticeSolver(map, { ...order, neighbors: 8, strategy: (search) => new ApThetaStar(search, pool) });
     },
   };

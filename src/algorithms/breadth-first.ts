@@ -1,5 +1,5 @@
 import { checkOptions } from '../grid/check.ts';
-import type { PathAlgorithm } from './algorithm.ts';
+import { type PathAlgorithm, supporting } from './algorithm.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, readNeighbors } from './options.ts';
@@ -13,7 +13,7 @@ export function breadthFirst(options: NeighborOptions = {}): PathAlgorithm {
     neighbors: readNeighbors(options),
     strategy: countSteps,
   } as const;
-  return latticeAlgorithm('bfs', options, { centers: true }, settings);
+  return latticeAlgorithm({ name: 'bfs', options, supports: supporting('centers'), paths: 'grid' }, settings);
 }
 
 /** With g counting steps and no heuristic, the frontier is first in, first out. */

@@ -2,7 +2,7 @@
 // The rules are put in terms of legal steps, so that they hold for corners and for centres alike.
 import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
 import { checkOptions } from '../grid/check.ts';
-import type { PathAlgorithm } from './algorithm.ts';
+import { type PathAlgorithm, supporting } from './algorithm.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 
@@ -10,9 +10,7 @@ import { latticeAlgorithm } from './lattice/solver.ts';
 export function jumpPoint(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('jumpPoint', options, []);
   return latticeAlgorithm(
-    'jps',
-    options,
-    { centers: true },
+    { name: 'jps', options, supports: supporting('centers'), paths: 'grid' },
     { weight: 1, tieBreak: 'larger-g', neighbors: 8, octile: true, strategy: (search) => new JumpPoint(search) },
   );
 }

@@ -60,15 +60,33 @@ function storable(distance: number): number {
   return distance < Infinity ? Math.min(distance, 1e38) : distance;
 }
 
-/**
- * Chooses each landmark as far as can be from those before it, in the part of the graph that holds `seed`.
- * `measure` searches from a node, and returns the way to look up each node's distance.
- */
+/** Searches from a node, and returns the way to look up each node's distance. */
+type Measure = (from: number) => (node: number) => number;
+
+const SEED_SAMPLES = 64;
+
+/** One of `nodes` that lies in the largest connected part of the graph, as far as an even sample of them shows. */
+export function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
+  let untried = Array.from(
+    { length: SEED_SAMPLES },
+    (_, at) => nodes[Math.floor(((at + 0.5) / SEED_SAMPLES) * nodes.length)],
+  );
+  let [seed, most] = [untried[0], 0];
+  while (untried.length > most) {
+    const distanceTo = measure(untried[0]);
+    const others = untried.filter((node) => distanceTo(node) === Infinity);
+    if (untried.length - others.length > most) [seed, most] = [untried[0], untried.length - others.length];
+    untried = others;
+  }
+  return seed;
+}
+
+/** Chooses each landmark as far as can be from those before it, in the part of the graph that holds `seed`. */
 export function buildLandmarks(
   nodes: number,
   count: number,
   seed: number,
-  measure: (from: number) => (node: number) => number,
+  measure: Measure,
   onProgress: (fraction: number) => void,
 ): Float32Array {
   const table = new Float32Array(nodes * count);

@@ -2,7 +2,7 @@
 import { checkOptions } from '../grid/check.ts';
 import { norm } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
-import type { PathAlgorithm } from './algorithm.ts';
+import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from './algorithm.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
@@ -13,9 +13,7 @@ export interface LazyThetaStarOptions extends OrderOptions, NeighborOptions {}
 export function lazyThetaStar(options: LazyThetaStarOptions = {}): PathAlgorithm {
   checkOptions('lazyThetaStar', options, ['heuristicWeight', 'tieBreak', 'neighbors']);
   return latticeAlgorithm(
-    'lazy-theta',
-    options,
-    { centers: true, agents: true, field: true, costs: true, anyAngle: true },
+    { name: 'lazy-theta', options, supports: supporting('centers', ...ANY_QUERY, ...COSTS), paths: 'any-angle' },
     {
       ...readOrder(options, 'smaller-g'),
       neighbors: readNeighbors(options),

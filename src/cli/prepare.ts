@@ -27,7 +27,7 @@ async function run(file: string, flags: Flags & { out: string; maxBytes?: number
   const bytes = savePlanner(planner);
   writeOut(flags.out, bytes);
   for (const note of map.notes) tell('note', note);
-  const kind = planner.currentIndex?.kind ?? 'none';
+  const kind = planner.state.preparation?.data.kind ?? 'none';
   await print(
     `saved ${flags.out}: ${bytes.length} bytes, ${kind === 'none' ? 'with no index' : `with ${kind.replace('-', ' ')}`}\n`,
   );

@@ -1,7 +1,7 @@
 import type { Cells } from '../grid/cells.ts';
-import type { Layer, Pacer } from '../grid/layer.ts';
+import type { Transform } from '../grid/frame.ts';
+import type { Edit, Layer } from '../grid/layer.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
-import { Regions } from '../grid/regions.ts';
 import { Erosion } from './erosion.ts';
 import { type FreeSpace, NO_TOUCHING, type Rule } from './free-space.ts';
 import { Lattice } from './lattice.ts';
@@ -9,7 +9,20 @@ import { Runs } from './runs.ts';
 import { Terrain } from './terrain.ts';
 import { type Margin, WallMargin } from './wall-margin.ts';
 
-/** A grid as one kind of agent finds it, with all that is derived from it. Lengths are in cells. */
+/** All that decides where an agent may go, and at what cost. Lengths are in cells. */
+export interface AgentKind {
+  readonly rule: Rule;
+  readonly radius: number;
+  readonly margin: Margin | undefined;
+}
+
+const makeLattice = (map: AgentMap): Lattice => map.addLayer(new Lattice(map.space));
+const makeRuns = (map: AgentMap): Runs => map.addLayer(new Runs(map.space));
+
+/**
+ * A grid as one kind of agent finds it: its free space, its costs, and the layers and caches that are derived
+ * from them. All planners of that kind on the grid share one, so nothing here may affect what a query returns.
+ */
 export class AgentMap {
   readonly cells: Cells;
   readonly rule: Rule;
@@ -17,79 +30,116 @@ export class AgentMap {
   /** The least distance from a wall that still counts as `radius`. */
   readonly clearance: number;
   readonly space: FreeSpace;
-  readonly regions: Regions;
+  /** How many cells away an edit can change the free space, and how many further it can change a cost. */
+  readonly spaceReach: number;
+  readonly costReach: number;
+  /** The costs of the ground, or nothing while all free cells cost the same. It is set by the repairs. */
+  terrain: Terrain | undefined;
   /** The version of the grid that the layers have been told of. */
   version: number;
+  private readonly transform: Transform;
+  /** In the order of their repair, which is that in which they depend on each other. */
   private readonly layers: Layer[] = [];
-  private readonly reach: number;
+  private readonly parts = new Map<unknown, unknown>();
   private readonly wallMargin: WallMargin | undefined;
+  private keptTerrain: Terrain | undefined;
   private needsRepair = true;
-  private madeTerrain: Terrain | undefined;
-  private madeLattice: Lattice | undefined;
-  private madeRuns: Runs | undefined;
 
-  constructor(cells: Cells, rule: Rule, radius: number, margin: Margin | undefined) {
+  constructor(cells: Cells, transform: Transform, { rule, radius, margin }: AgentKind) {
     this.cells = cells;
+    this.transform = transform;
     this.rule = rule;
     this.radius = radius;
     this.clearance = Math.max(radius - 0.99 * TOLERANCE, 2 ** -25);
     this.version = cells.log.version;
-    const erosion = radius > 0 ? this.add(new Erosion(cells.walls, radius)) : undefined;
-    this.reach = erosion?.reach ?? 0;
+    const erosion = radius > 0 ? this.addLayer(new Erosion(cells.walls, radius)) : undefined;
+    this.spaceReach = erosion?.reach ?? 0;
     this.space = erosion?.space ?? {
       walls: cells.walls,
       inflation: rule === 'centers' ? NO_TOUCHING : 0,
       shift: 0,
       squeeze: rule === 'squeeze',
     };
-    this.regions = this.add(new Regions(this.space.walls, this.space.squeeze));
-    this.wallMargin = margin && margin.cost > 1 ? this.add(new WallMargin(cells, radius, margin)) : undefined;
+    this.wallMargin = margin && margin.cost > 1 ? this.addLayer(new WallMargin(cells, radius, margin)) : undefined;
+    this.costReach = this.wallMargin?.reach ?? 0;
   }
 
-  /** The costs of the ground, or nothing while all free cells cost the same. */
-  get terrain(): Terrain | undefined {
-    const { cells, wallMargin } = this;
-    const costs = wallMargin?.costs ?? (cells.cheapest === cells.dearest ? undefined : cells.costs);
-    if (!costs) return undefined;
-    return (this.madeTerrain ??= this.add(new Terrain(cells, this.space, costs, wallMargin?.reach ?? 0)));
+  /** What `make` builds for this map: a layer, a cache or scratch memory. It is built once for each `make`. */
+  shared<T>(make: (map: AgentMap) => T): T {
+    if (!this.parts.has(make)) this.parts.set(make, make(this));
+    return this.parts.get(make) as T;
   }
 
-  get lattice(): Lattice {
-    return (this.madeLattice ??= this.add(new Lattice(this.space)));
+  useLattice(): Lattice {
+    return this.shared(makeLattice);
   }
 
-  /** The runs can be read once `sync` has been called after this. */
-  get runs(): Runs {
-    return (this.madeRuns ??= this.add(new Runs(this.space)));
+  /** A solver asks for the runs when it is made. They are filled in by the repairs that precede its first search. */
+  useRuns(): Runs {
+    return this.shared(makeRuns);
   }
 
-  /** Layers are repaired in the order in which they were added. */
-  add<T extends Layer>(layer: T): T {
+  addLayer<T extends Layer>(layer: T): T {
     this.layers.push(layer);
     this.needsRepair = true;
     return layer;
   }
 
-  /** Brings every layer up to date with the grid. */
-  sync(pacer: Pacer): void {
-    const { cells, reach } = this;
+  /** The edits after a version of the grid, each grown to the part of the free space that it can change. */
+  editsSince(version: number): Edit[] {
+    return this.cells.log.since(version).map(({ left, top, right, bottom, walls }) => {
+      const reach = walls ? this.spaceReach : 0;
+      return { left: left - reach, top: top - reach, right: right + reach, bottom: bottom + reach, walls };
+    });
+  }
+
+  /** Tells the layers of new edits, and repairs one row. Returns the work done, in cell visits, or 0 once all is up to date. */
+  repairRow(): number {
+    const { cells, layers } = this;
     if (this.version !== cells.log.version) {
-      for (const { left, top, right, bottom } of cells.log.since(this.version)) {
-        const box = { left: left - reach, top: top - reach, right: right + reach, bottom: bottom + reach };
-        for (const layer of this.layers) layer.invalidate(box);
-      }
+      for (const edit of this.editsSince(this.version))
+        for (const layer of layers) if (edit.walls || layer.readsCosts) layer.invalidate(edit);
       this.version = cells.log.version;
       this.needsRepair = true;
     }
-    if (!this.needsRepair) return;
-    cells.measureCosts(pacer);
-    for (const layer of this.layers) layer.repair?.(pacer);
-    this.needsRepair = false;
+    if (!this.needsRepair) return 0;
+    let effort = cells.measureNextRow();
+    if (effort === 0) this.chooseTerrain();
+    for (let index = 0; effort === 0 && index < layers.length; index++) effort = layers[index].repairRow?.() ?? 0;
+    this.needsRepair = effort > 0;
+    return effort;
+  }
+
+  /** From world units to the coordinates of the free space, in which all planning is done. */
+  toSpace(point: Point): Point {
+    const { x, y } = this.transform.toCells(point);
+    return { x: x - this.space.shift, y: y - this.space.shift };
+  }
+
+  toWorld({ x, y }: Point): Point {
+    return this.transform.toWorld(x + this.space.shift, y + this.space.shift);
+  }
+
+  /** The world cost of one unit of `price`, and so of an algorithm's g. */
+  get costUnit(): number {
+    return this.transform.cellSize * this.cells.cheapest;
   }
 
   /** The cost of a clear segment, as the length that would cost the same on the cheapest ground. */
   price(a: Point, b: Point): number {
     const { terrain } = this;
     return terrain ? terrain.along(a.x, a.y, b.x, b.y, Infinity) / this.cells.cheapest : distance(a, b);
+  }
+
+  pricePath(points: readonly Point[]): number {
+    let sum = 0;
+    for (let index = 1; index < points.length; index++) sum += this.price(points[index - 1], points[index]);
+    return sum;
+  }
+
+  private chooseTerrain(): void {
+    const { cells } = this;
+    const costs = this.wallMargin?.costs ?? (cells.cheapest === cells.dearest ? undefined : cells.costs);
+    this.terrain = costs && (this.keptTerrain ??= this.addLayer(new Terrain(cells, this.space, costs, this.costReach)));
   }
 }

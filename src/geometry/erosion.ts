@@ -1,5 +1,5 @@
 import { BitGrid } from '../grid/bit-grid.ts';
-import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
+import { DirtyRows, type Layer } from '../grid/layer.ts';
 import { type Box, TOLERANCE } from '../grid/point.ts';
 import type { FreeSpace } from './free-space.ts';
 
@@ -46,10 +46,8 @@ export class Erosion implements Layer {
     this.dirty?.mark(box, 0);
   }
 
-  repair(pacer: Pacer): void {
-    this.dirty?.repair(pacer, this.reach, (row, from, to) => {
-      this.erodeRow(row, from, to);
-    });
+  repairRow(): number {
+    return this.reach * (this.dirty?.mendNext(this.erodeRow.bind(this)) ?? 0);
   }
 
   private erodeRow(row: number, from: number, to: number): void {

@@ -39,6 +39,18 @@ export interface FreeSpace {
 /** A point on the floor, and a free cell that it belongs to. */
 export interface FreePoint extends Point, Cell {}
 
+/** Where a start or a goal joins the free space. A disc can also stand in the gap beside a corner, a short link away. */
+export interface Entry extends FreePoint {
+  /** The start or goal itself, and the cost of the straight line between it and here. */
+  readonly endpoint: Point;
+  readonly linkCost: number;
+}
+
+/** The entry of an endpoint that lies in the free space itself. */
+export function entryAt({ x, y, col, row }: FreePoint): Entry {
+  return { x, y, col, row, endpoint: { x, y }, linkCost: 0 };
+}
+
 /** 0 unless the point is a pinch that paths may not cross. Then the side in x on which its +row cell lies. */
 export function closedPinch(space: FreeSpace, x: number, y: number): number {
   if (space.squeeze || space.inflation > 0 || !Number.isInteger(x) || !Number.isInteger(y)) return 0;

@@ -4,10 +4,16 @@ import { type Cell, clamp, distance, gapSquared, norm, type Point } from '../gri
 import { type Regions, TILE } from '../grid/regions.ts';
 import { EPSILON, type FreeSpace, nearestInCell, type FreePoint } from './free-space.ts';
 
+/** The points that can be reached from a cell. */
+export interface Reachable {
+  readonly from: Cell;
+  readonly regions: Regions;
+  readonly pacer: Pacer;
+}
+
 /** Narrows the choice of points. */
 export interface NearestOptions {
-  /** Only points that can be reached from this cell count. */
-  reachable?: { from: Cell; regions: Regions; pacer: Pacer };
+  reachable?: Reachable;
   accept?: (located: FreePoint) => boolean;
   /** Each cell's nearest point counts as a tie if it is at most this much further than the nearest of all. */
   slack?: number;

@@ -1,5 +1,5 @@
 import { BitGrid } from '../grid/bit-grid.ts';
-import { DirtyRows, type Layer, type Pacer, withRoom } from '../grid/layer.ts';
+import { DirtyRows, type Layer, withRoom } from '../grid/layer.ts';
 import type { Box } from '../grid/point.ts';
 import type { FreeSpace } from './free-space.ts';
 
@@ -59,8 +59,8 @@ export class Runs implements Layer {
     this.dirty.mark({ ...box, left: 0, right: this.space.walls.width - 1 }, 0);
   }
 
-  repair(pacer: Pacer): void {
-    this.dirty.repair(pacer, 1, (row) => {
+  repairRow(): number {
+    return this.dirty.mendNext((row) => {
       if (this.space.inflation === 0) this.build(row + 1, row, row);
       else for (let side = -1; side <= 1; side++) this.build(2 * row + 1 + side, row, row + side);
     });

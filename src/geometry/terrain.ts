@@ -1,6 +1,6 @@
 import { BitGrid } from '../grid/bit-grid.ts';
 import type { Cells } from '../grid/cells.ts';
-import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
+import { DirtyRows, type Layer } from '../grid/layer.ts';
 import { type Box, clamp, norm } from '../grid/point.ts';
 import type { FreeSpace } from './free-space.ts';
 
@@ -8,6 +8,7 @@ const TILE = 32;
 
 /** Prices segments by exact line integrals over the cells' costs. It takes coordinates on the floor. */
 export class Terrain implements Layer {
+  readonly readsCosts = true;
   /** The part of the floor that lies wholly on the cheapest ground. */
   readonly plain: FreeSpace;
   private readonly cells: Cells;
@@ -43,12 +44,12 @@ export class Terrain implements Layer {
     this.dirty.mark(box, this.reach);
   }
 
-  repair(pacer: Pacer): void {
+  repairRow(): number {
     const { space, plain } = this;
     const { width, cheapest, log } = this.cells;
     if (cheapest !== this.cheapest) this.dirty.mark(log.whole, 0);
     this.cheapest = cheapest;
-    this.dirty.repair(pacer, 1, (row, from, to) => {
+    return this.dirty.mendNext((row, from, to) => {
       plain.walls.fill(row, from, to, false);
       for (let col = from; col <= to; col++) {
         if (space.walls.bit(col, row) || !this.isCheapestUnder(row * width + col)) plain.walls.set(col, row);

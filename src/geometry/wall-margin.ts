@@ -1,5 +1,5 @@
 import type { Cells } from '../grid/cells.ts';
-import { DirtyRows, type Layer, type Pacer } from '../grid/layer.ts';
+import { DirtyRows, type Layer } from '../grid/layer.ts';
 import type { Box } from '../grid/point.ts';
 
 /** Keeps an agent off the walls by making the ground near them dearer. */
@@ -12,6 +12,7 @@ export interface Margin {
 
 /** Each cell's cost times the margin's factor at its centre. Lengths are in cells. */
 export class WallMargin implements Layer {
+  readonly readsCosts = true;
   readonly costs: Float64Array;
   /** How many cells away a wall can change a cost. */
   readonly reach: number;
@@ -36,10 +37,8 @@ export class WallMargin implements Layer {
     this.dirty.mark(box, this.reach);
   }
 
-  repair(pacer: Pacer): void {
-    this.dirty.repair(pacer, 2 * this.reach, (row, from, to) => {
-      this.priceRow(row, from, to);
-    });
+  repairRow(): number {
+    return 2 * this.reach * this.dirty.mendNext(this.priceRow.bind(this));
   }
 
   private priceRow(row: number, from: number, to: number): void {

@@ -1,6 +1,6 @@
 import { BitGrid } from './bit-grid.ts';
 import { EditLog } from './edit-log.ts';
-import { DirtyRows, type Pacer } from './layer.ts';
+import { DirtyRows } from './layer.ts';
 
 /** What a grid stores: walls, costs and recent edits. Nothing here checks its arguments. */
 export class Cells {
@@ -15,7 +15,7 @@ export class Cells {
   /** The least and greatest cost of a free cell, as of the last `measureCosts`. */
   cheapest = 1;
   dearest = 1;
-  private rows: { dirty: DirtyRows; cheapest: Float64Array; dearest: Float64Array } | undefined;
+  private rows: { dirty: DirtyRows; cheapest: Float64Array; dearest: Float64Array; changed: boolean } | undefined;
 
   constructor(width: number, height: number) {
     this.width = width;
@@ -35,13 +35,13 @@ export class Cells {
     this.store(col, row, 1);
     this.walls.fill(row, col, col, wall);
     this.store(col, row, cost);
-    this.edited(col, row);
+    this.edited(col, row, true);
   }
 
   setGroundCost(col: number, row: number, cost: number): void {
     if (this.groundCost(col, row) === cost) return;
     this.store(col, row, cost);
-    this.edited(col, row);
+    this.edited(col, row, false);
   }
 
   /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */
@@ -51,15 +51,21 @@ export class Cells {
   }
 
   /** Brings `cheapest` and `dearest` up to date, reading only the rows that were edited. */
-  measureCosts(pacer?: Pacer): void {
+  measureCosts(): void {
+    while (this.measureNextRow() > 0);
+  }
+
+  /** One step of `measureCosts`. Returns the number of cells read, or 0 once it is done. */
+  measureNextRow(): number {
     const { costs, width, height, walls } = this;
-    if (!costs || this.rows?.dirty.clean) return;
-    const { dirty, cheapest, dearest } = (this.rows ??= {
+    if (!costs) return 0;
+    const rows = (this.rows ??= {
       dirty: new DirtyRows(width, height),
       cheapest: new Float64Array(height),
       dearest: new Float64Array(height),
+      changed: false,
     });
-    dirty.repair(pacer, 1, (row) => {
+    const isMended = rows.dirty.mendNext((row) => {
       let low = Infinity;
       let high = 0;
       for (let col = 0; col < width; col++) {
@@ -68,11 +74,17 @@ export class Cells {
         if (cost < low) low = cost;
         if (cost > high) high = cost;
       }
-      cheapest[row] = low;
-      dearest[row] = high;
+      rows.cheapest[row] = low;
+      rows.dearest[row] = high;
+      rows.changed = true;
     });
-    this.dearest = dearest.reduce((a, b) => Math.max(a, b)) || 1;
-    this.cheapest = cheapest.reduce((a, b) => Math.min(a, b), this.dearest);
+    if (isMended) return width;
+    if (rows.changed) {
+      this.dearest = rows.dearest.reduce((a, b) => Math.max(a, b)) || 1;
+      this.cheapest = rows.cheapest.reduce((a, b) => Math.min(a, b), this.dearest);
+      rows.changed = false;
+    }
+    return 0;
   }
 
   private store(col: number, row: number, cost: number): void {
@@ -81,8 +93,8 @@ export class Cells {
     (this[layer] ??= new Float64Array(this.width * this.height).fill(1))[row * this.width + col] = cost;
   }
 
-  private edited(col: number, row: number): void {
-    this.log.record(col, row);
+  private edited(col: number, row: number, wall: boolean): void {
+    this.log.record(col, row, wall);
     this.rows?.dirty.mark({ left: col, top: row, right: col, bottom: row }, 0);
   }
 }

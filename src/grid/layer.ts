@@ -9,12 +9,23 @@ export interface Pacer {
   checkpoint(cells: number): void;
 }
 
+/** A box of cells that have been edited. */
+export interface Edit extends Box {
+  /** False if only costs have changed in it. */
+  walls: boolean;
+}
+
 /** Data derived from the grid, which follows its edits locally. */
 export interface Layer {
+  /** Unless this is set, the layer is not told of edits that change only costs. */
+  readonly readsCosts?: true;
   /** Marks or drops whatever depends on these cells. */
-  invalidate(box: Box): void;
-  /** Rebuilds what was marked. A layer that fills itself on demand has no need of it. */
-  repair?(pacer: Pacer): void;
+  invalidate(edit: Edit): void;
+  /**
+   * Rebuilds one row of what was marked. Returns the work done, in cell visits, or 0 if nothing was left.
+   * A layer that fills itself on demand has no need of it.
+   */
+  repairRow?(): number;
 }
 
 /** For each row, the stretch of columns that awaits repair. At first that is all of them. */
@@ -31,10 +42,6 @@ export class DirtyRows {
     this.mark({ left: 0, top: 0, right: width - 1, bottom: height - 1 }, 0);
   }
 
-  get clean(): boolean {
-    return this.waiting.length === 0;
-  }
-
   mark(box: Box, reach: number): void {
     const left = Math.max(0, box.left - reach);
     const right = Math.min(this.width - 1, box.right + reach);
@@ -47,15 +54,14 @@ export class DirtyRows {
     }
   }
 
-  /** `effort` is the work that `mend` spends on a cell, in plain cell visits. */
-  repair(pacer: Pacer | undefined, effort: number, mend: (row: number, from: number, to: number) => void): void {
-    while (this.waiting.length > 0) {
-      const row = this.waiting[this.waiting.length - 1];
-      pacer?.checkpoint(effort * (this.to[row] - this.from[row] + 1));
-      mend(row, this.from[row], this.to[row]);
-      this.to[row] = -1;
-      this.waiting.pop();
-    }
+  /** Hands one marked row to `mend`. Returns the number of its cells, or 0 if no row is marked. */
+  mendNext(mend: (row: number, from: number, to: number) => void): number {
+    const row = this.waiting.pop();
+    if (row === undefined) return 0;
+    const [from, to] = [this.from[row], this.to[row]];
+    this.to[row] = -1;
+    mend(row, from, to);
+    return to - from + 1;
   }
 }
 

@@ -1,11 +1,11 @@
 // The option `escape`: where an agent that stands in an illegal place may begin instead.
-import type { FreeSpace } from '../geometry/free-space.ts';
+import { type Entry, entryAt, type FreeSpace } from '../geometry/free-space.ts';
 import { nearestFreePoints } from '../geometry/nearest.ts';
 import { sees } from '../geometry/sight.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import { crossings, freeCellsAt } from '../grid/walk.ts';
-import { type Anchor, findFooting, movesStraight, onFloor, onGrid, restingPlaces } from './endpoint.ts';
+import { findEndpoint, movesStraight, onGrid, restingPlaces } from './endpoint.ts';
 
 /** Hops that are this much longer than the shortest, in cells, are as good as it. */
 const AS_GOOD = 0.25;
@@ -16,21 +16,23 @@ const PROBE = 2e-3;
  * The ends of the shortest hops out of an illegal place, the very shortest first: one for each side of the
  * wall that the agent is about equally near to. A hop may leave a wall, but enters none.
  */
-export function escapesFrom(map: AgentMap, point: Point, limit: number): Anchor[] {
+export function escapesFrom(map: AgentMap, point: Point, limit: number): Entry[] {
   const canHop = (to: Point): boolean => hopIsClear(map, onGrid(map, point), onGrid(map, to));
-  const lengthOf = ({ tip }: Anchor): number => distance(tip, point);
+  const lengthOf = ({ endpoint }: Entry): number => distance(endpoint, point);
   const hops = [
-    ...nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(onFloor),
-    ...restingPlaces(map, point).filter(({ tip }) => distance(tip, point) <= limit + TOLERANCE && canHop(tip)),
+    ...nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(entryAt),
+    ...restingPlaces(map, point).filter(
+      ({ endpoint }) => distance(endpoint, point) <= limit + TOLERANCE && canHop(endpoint),
+    ),
   ].sort((a, b) => lengthOf(a) - lengthOf(b));
 
-  const kept: Anchor[] = [];
+  const kept: Entry[] = [];
   for (const hop of hops) {
     if (lengthOf(hop) > lengthOf(hops[0]) + AS_GOOD) break;
     // Each cell along a wall has a nearest point. All but one of them are only a slanted hop to the same side.
-    const isSlanted = map.rule !== 'centers' && canMoveCloser(map, hop.tip, point);
-    const repeats = ({ tip }: Anchor): boolean =>
-      distance(tip, hop.tip) <= TOLERANCE || (isSlanted && movesStraight(map, hop.tip, tip));
+    const isSlanted = map.rule !== 'centers' && canMoveCloser(map, hop.endpoint, point);
+    const repeats = ({ endpoint }: Entry): boolean =>
+      distance(endpoint, hop.endpoint) <= TOLERANCE || (isSlanted && movesStraight(map, hop.endpoint, endpoint));
     if (!kept.some(repeats)) kept.push(hop);
   }
   return kept;
@@ -43,7 +45,7 @@ function canMoveCloser(map: AgentMap, from: Point, target: Point): boolean {
     { x: from.x, y: from.y + PROBE * Math.sign(target.y - from.y) },
   ];
   return steps.some(
-    (to) => distance(to, target) < distance(from, target) && findFooting(map, to) && movesStraight(map, from, to),
+    (to) => distance(to, target) < distance(from, target) && findEndpoint(map, to) && movesStraight(map, from, to),
   );
 }
 

@@ -1,15 +1,15 @@
-import type { Flood, Entry, Solution } from '../algorithms/algorithm.ts';
-import { checkLimit, checkPoint } from '../grid/check.ts';
+import type { Flood } from '../algorithms/algorithm.ts';
+import type { GoalSet } from '../algorithms/goal-set.ts';
+import { checkPoint } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { type Budget, finish, ifBudgetAllows, Meter, type Task } from '../search/budget.ts';
-import type { PlannerState, Engine } from './state.ts';
-import { findFooting, type Footing } from './endpoint.ts';
-import { bestOf } from './plan.ts';
+import { type Budget, ifBudgetAllows, Meter, runToEnd } from '../search/budget.ts';
+import { findEndpoint } from './endpoint.ts';
+import { goalsInReach } from './goals.ts';
+import { plan, type Solve } from './plan.ts';
 import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
-import { goalTargets, type Targets } from './targets.ts';
-import { Trip } from './trip.ts';
+import type { Engine, PlannerState } from './state.ts';
 
 export interface FieldOptions extends QueryOptions {
   /** The field stops growing here. A start that would cost more is `'unreachable'`. */
@@ -34,18 +34,18 @@ const MAIN = '';
 export class GrowingField implements Field {
   private readonly state: PlannerState;
   private readonly query: Query;
-  private readonly maxCost: number;
   private readonly context = new SearchContext();
-  /** By their targets. Starts in different regions may have different ones. */
+  /**
+   * One flood from the goals themselves serves most starts. A start that is cut off from them makes for the
+   * nearest points of its own region instead, and each such set of points has a flood too.
+   */
   private readonly floods = new Map<string, Flood>();
-  private main: Targets | undefined;
-  private version = -1;
+  private main: { version: number; goals: GoalSet } | undefined;
 
   constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
-    state.require('field', 'field()');
+    state.require('field');
     this.state = state;
     this.query = readQuery(state, goal, options, [...QUERY_OPTIONS, 'maxCost']);
-    this.maxCost = checkLimit('maxCost', options?.maxCost ?? Infinity);
   }
 
   get stats(): Stats {
@@ -53,17 +53,17 @@ export class GrowingField implements Field {
   }
 
   route(from: Point): Route {
-    const meter = (this.context.meter = new Meter());
-    const trips = Trip.all(this.state, checkPoint('from', from), this.query, meter, false);
-    const solve = (trip: Trip, start: Entry): Task<Solution | undefined> => {
-      // A start that is cut off from the goal itself has targets of its own, which its whole region shares.
-      const shared =
-        !trip.partial && (this.query.within === 0 || trip.targets.entries.every((entry) => this.isMainTarget(entry)));
-      return this.flood(trip.engine, shared ? undefined : trip.targets).solveFrom(start);
+    const { state, query, context } = this;
+    const solve: Solve = (engine, { start, goals, partial }) => {
+      const isMain = (entry: Point): boolean =>
+        this.mainGoals().entries.some(({ x, y }) => x === entry.x && y === entry.y);
+      const usesMain = !partial && (query.within === 0 || goals.entries.every(isMain));
+      return this.flood(engine, usesMain ? undefined : goals).solveFrom(start);
     };
-    const route = finish(bestOf(this.state, trips, this.query, this.context, solve));
-    return route.status !== 'no-path' && route.cost > this.maxCost * (1 + 1e-12)
-      ? noPath('unreachable', route.algorithm, this.context)
+    context.meter = new Meter();
+    const route = runToEnd(plan(state, checkPoint('from', from), query, context, solve));
+    return route.cost > query.maxCost * (1 + 1e-12) && route.status !== 'no-path'
+      ? noPath('unreachable', route.algorithm, context)
       : route;
   }
 
@@ -77,28 +77,23 @@ export class GrowingField implements Field {
     return engine !== undefined && this.flood(engine, undefined).complete().next().done === true;
   }
 
-  /** The targets that the goal has for no start in particular. */
-  private mainTargets(): Targets {
-    const { state, query } = this;
-    const { map } = state;
-    if (this.version !== map.version) {
+  /** The goals for no start in particular. After an edit, all floods start afresh. */
+  private mainGoals(): GoalSet {
+    const { map } = this.state;
+    if (this.main?.version !== map.version) {
+      const ends = this.query.goals.map((goal) => findEndpoint(map, goal));
+      this.main = { version: map.version, goals: goalsInReach(map, this.query, ends) };
       this.floods.clear();
-      this.main = undefined;
-      this.version = map.version;
     }
-    const footings = (): (Footing | undefined)[] => query.goals.map((goal) => findFooting(map, goal));
-    return (this.main ??= goalTargets({ map, from: undefined, pacer: this.context.meter }, query, footings()));
+    return this.main.goals;
   }
 
-  private isMainTarget(entry: Point): boolean {
-    return this.mainTargets().entries.some(({ x, y }) => x === entry.x && y === entry.y);
-  }
-
-  private flood({ solver }: Engine, own: Targets | undefined): Flood {
+  private flood({ solver }: Engine, own: GoalSet | undefined): Flood {
     const { floods } = this;
-    const main = this.mainTargets();
-    const key = own ? JSON.stringify(own.entries.map(({ tip }) => tip)) : MAIN;
-    const flood = floods.get(key) ?? solver.flood?.(own ?? main, this.maxCost / this.state.costUnit, this.context);
+    const main = this.mainGoals();
+    const key = own ? JSON.stringify(own.entries.map(({ endpoint }) => endpoint)) : MAIN;
+    const flood =
+      floods.get(key) ?? solver.flood?.(own ?? main, this.query.maxCost / this.state.map.costUnit, this.context);
     if (!flood) throw new TypeError('This algorithm has no field().');
     floods.set(key, flood);
     if (floods.size > MOST_FLOODS) floods.delete([...floods.keys()].filter((other) => other !== MAIN)[0]);

@@ -1,22 +1,20 @@
+import type { AgentMap } from '../geometry/agent-map.ts';
 import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/free-space.ts';
-import { discSweeps } from '../geometry/disc.ts';
 import { isOpen } from '../geometry/sight.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
-import type { PlannerState } from './state.ts';
-import { findFooting } from './endpoint.ts';
+import { findEndpoint, movesStraight } from './endpoint.ts';
 
 /** Can the agent follow this path? It reads only the grid's own walls, so no cache needs to be up to date. */
-export function isClear({ grid, map }: PlannerState, path: readonly Point[]): boolean {
+export function isClear(map: AgentMap, path: readonly Point[]): boolean {
   const { space } = map;
-  const given = path.map((point) => grid.transform.toCells(point));
-  if (map.radius > 0)
-    return given.every((point, index) => discSweeps(grid.cells.walls, given[index - 1] ?? point, point, map.clearance));
+  const given = path.map((point) => map.toSpace(point));
+  if (map.radius > 0) return given.every((point, index) => movesStraight(map, given[index - 1] ?? point, point));
 
   const points: Point[] = [];
   for (const point of given) {
-    const tip = findFooting(map, point)?.tip;
-    if (!tip) return false;
-    if (points.length === 0 || distance(tip, points[points.length - 1]) > 0) points.push(tip);
+    const legal = findEndpoint(map, point)?.point;
+    if (!legal) return false;
+    if (points.length === 0 || distance(legal, points[points.length - 1]) > 0) points.push(legal);
   }
   return points.every((point, index) => {
     const [before, after] = [points[index - 1] ?? point, points[index + 1] ?? point];

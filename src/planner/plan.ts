@@ -1,85 +1,109 @@
-import type { Entry, Solution } from '../algorithms/algorithm.ts';
+// A query from end to end: resolve, solve, finish.
+import type { Solution } from '../algorithms/algorithm.ts';
 import { EPSILON } from '../geometry/free-space.ts';
 import { distance, type Point } from '../grid/point.ts';
+import { acrossEdits, type Attempt, type Verdict } from '../search/across-edits.ts';
 import type { SearchContext } from '../search/best-first.ts';
-import { persist, type Task } from '../search/budget.ts';
-import type { PlannerState } from './state.ts';
+import type { Task } from '../search/budget.ts';
+import { completePath, finish } from './finish.ts';
 import { isClear } from './is-clear.ts';
+import { checkPlugInRoute } from './plug-in-check.ts';
 import { closestGoal, type Query } from './query.ts';
+import { type Problem, resolve, type ResolvedQuery } from './resolve.ts';
 import { betterOf, type Route, statsOf } from './route.ts';
-import { Trip } from './trip.ts';
+import type { Engine, PlannerState } from './state.ts';
 
-/**
- * Answers a query for the grid as it is when the answer comes. The search carries on across edits, and
- * its path is then checked. If the path is blocked, it starts again. If an edit may have made another
- * one better, it starts again once; after that a clear path is good enough, so that steady edits cannot starve it.
- */
-export function* plan(state: PlannerState, start: Point, query: Query, context: SearchContext): Task<Route> {
-  // Only regions can say where to go instead of a goal that is out of reach.
-  const blind = context.watch !== undefined && !query.nearest && query.within === 0;
-  const setOut = (): Trip[] => Trip.all(state, start, query, context.meter, blind);
-  let doubts = 0;
-  let fallback: Route | undefined;
-  for (let trips = yield* persist(setOut); ;) {
-    const task = bestOf(state, trips, query, context, (trip, from) =>
-      trip.engine.solver.solve(from, trip.targets, context),
-    );
-    if (fallback) {
-      // What is left of this slice may still be enough for the shortest path.
-      const step = task.next();
-      (task as Task<unknown>).return(undefined);
-      return step.done ? step.value : { ...fallback, stats: statsOf(context) };
-    }
-    const route = yield* task;
-    const before = trips;
-    if (before[0].version === state.map.version) return route;
+/** The one step that differs between a search and a field. */
+export type Solve = (engine: Engine, problem: Problem) => Task<Solution | undefined>;
 
-    trips = yield* persist(setOut);
-    if (route.status === 'no-path' || !hasSameEnds(before, trips) || !isClear(state, route.path)) continue;
-    const { engine } = trips[0];
-    const isChoosy = engine.algorithm.abilities.shortest || state.map.terrain !== undefined;
-    const isInDoubt = isChoosy && before.some((trip) => mayBeBeaten(state, trip, route, query));
-    if (engine === before[0].engine && !isInDoubt) return route;
-    if (++doubts > 1) fallback = route;
-  }
+interface QueryAttempt extends Attempt<Route> {
+  readonly engine: Engine;
+  readonly resolved: ResolvedQuery;
 }
 
-/** Solves each trip, and keeps the best route. */
-export function* bestOf(
+/** Solves by the index if there is one that takes these goals, and otherwise by a search. A trace always searches. */
+export function bySearch(state: PlannerState, context: SearchContext): Solve {
+  return ({ solver }, { start, goals }) => {
+    const index = context.watch ? undefined : state.preparation?.index;
+    return (index?.accepts(goals) ? index : solver).solve(start, goals, context);
+  };
+}
+
+export function plan(
   state: PlannerState,
-  trips: readonly Trip[],
+  start: Point,
   query: Query,
   context: SearchContext,
-  solve: (trip: Trip, from: Entry) => Task<Solution | undefined>,
+  solve: Solve,
 ): Task<Route> {
-  const routes: Route[] = [];
-  for (const trip of trips) routes.push(trip.route(trip.from && (yield* solve(trip, trip.from)), context));
-  const best = routes.reduce((first, second) => betterOf(first, second, query.given, EPSILON * state.grid.cellSize));
-  best.stats = statsOf(context);
-  return best;
+  const { map, keeper } = state;
+
+  const begin = (): QueryAttempt => {
+    const { meter: pacer, watch } = context;
+    const engine = state.engine(pacer);
+    // A trace shows the search failing, unless regions are needed to say where to go instead.
+    const skipReachability = watch !== undefined && !query.nearest && query.within === 0;
+    const resolved = resolve(map, start, query, {
+      reachableFrom: (from) => (skipReachability ? undefined : { from, regions: keeper.regions, pacer }),
+      takesDirectLine: engine.algorithm.paths === 'shortest' && !skipReachability,
+    });
+    return {
+      version: map.version,
+      engine,
+      resolved,
+      task: answer(state, start, query, context, solve, engine, resolved),
+    };
+  };
+
+  const review = (route: Route, made: QueryAttempt, next: QueryAttempt): Verdict => {
+    route.stats = statsOf(context);
+    if (route.status === 'no-path' || endsOf(made) !== endsOf(next) || !isClear(map, route.path)) return 'broken';
+    const needsOptimal = next.engine.algorithm.paths === 'shortest' || map.terrain !== undefined;
+    const isOutdated = next.engine !== made.engine || (needsOptimal && mayBeBeaten(state, made.version, route, query));
+    return isOutdated ? 'in-doubt' : 'holds';
+  };
+  return acrossEdits(map, begin, review);
 }
 
-function hasSameEnds(before: Trip[], now: Trip[]): boolean {
-  const [was, is] = [before, now].map((trips) =>
-    JSON.stringify(
-      trips.map(({ start, partial, targets }) => [start?.tip, partial && targets.entries.map(({ tip }) => tip)]),
-    ),
-  );
-  return was === is;
+/** Solves and finishes each alternative, and keeps the best route. */
+function* answer(
+  { map, grid }: PlannerState,
+  start: Point,
+  query: Query,
+  context: SearchContext,
+  solve: Solve,
+  engine: Engine,
+  resolved: ResolvedQuery,
+): Task<Route> {
+  const { algorithm } = engine;
+  const { version } = map;
+  let best: Route | undefined;
+  for (const each of resolved.alternatives) {
+    const path = 'goals' in each ? completePath(map, query, each, yield* solve(engine, each), algorithm) : each;
+    const route = finish(map, resolved.escaped ? undefined : start, query, path, algorithm.name, context);
+    if (algorithm.isPlugIn && 'goals' in each && version === map.version) checkPlugInRoute(map, route, query, context);
+    best = best ? { ...betterOf(best, route, query.given, EPSILON * grid.cellSize), stats: route.stats } : route;
+  }
+  return best as Route;
+}
+
+/** The ends that edits can move: where an escape begins, and where a partial path stops. */
+function endsOf({ resolved: { escaped, alternatives } }: QueryAttempt): string {
+  const ends = alternatives.map((each) => {
+    if ('reason' in each) return [];
+    if ('points' in each) return [escaped && each.points[0], each.partial];
+    return [escaped && each.start.endpoint, each.partial && each.goals.entries.map(({ endpoint }) => endpoint)];
+  });
+  return JSON.stringify(ends);
 }
 
 /** A better path would stay inside the ellipse of points whose detour, on the cheapest ground, costs less than this route. */
-function mayBeBeaten(state: PlannerState, { version, start }: Trip, route: Route, query: Query): boolean {
-  const { cells, radius } = state.map;
-  const end = state.toSpace(route.path[route.path.length - 1]);
-  const shortfall = distance(query.goals[closestGoal(query, end)], end);
-  const length = route.cost / state.costUnit + shortfall;
-  const reach = 2 * radius + 1 + (state.options.margin?.distance ?? 0) / state.grid.cellSize;
-  return cells.log.since(version).some(({ left, top, right, bottom }) => {
+function mayBeBeaten({ map }: PlannerState, version: number, { path, cost }: Route, query: Query): boolean {
+  const [start, end] = [map.toSpace(path[0]), map.toSpace(path[path.length - 1])];
+  const length = cost / map.costUnit + distance(query.goals[closestGoal(query, end)], end);
+  return map.editsSince(version).some(({ left, top, right, bottom }) => {
     const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
-    const spread = distance(middle, { x: left, y: top }) + reach;
-    return query.goals.some(
-      (goal) => distance(start?.tip ?? goal, middle) + distance(middle, goal) - 2 * spread < length,
-    );
+    const spread = distance(middle, { x: left, y: top }) + map.radius + map.costReach + 1;
+    return query.goals.some((goal) => distance(start, middle) + distance(middle, goal) - 2 * spread < length);
   });
 }

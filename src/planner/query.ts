@@ -21,7 +21,7 @@ export const QUERY_OPTIONS = ['nearest', 'within', 'escape'];
 export interface Query {
   /** As the caller gave them, in world units. */
   readonly given: readonly Point[];
-  /** The same on the floor. */
+  /** The same in the coordinates of the free space. */
   readonly goals: readonly Point[];
   readonly isList: boolean;
   readonly nearest: boolean;
@@ -29,6 +29,8 @@ export interface Query {
   /** `within` as the caller gave it, in world units. */
   readonly range: number;
   readonly escape: number;
+  /** In world units. */
+  readonly maxCost: number;
 }
 
 /** Longer than any distance to a map, and short enough to square. */
@@ -37,32 +39,33 @@ const ANY_DISTANCE = 1e13;
 export function readQuery(
   state: PlannerState,
   goal: Goal,
-  options: QueryOptions | undefined,
+  options: (QueryOptions & { maxCost?: number }) | undefined,
   known = QUERY_OPTIONS,
 ): Query {
   if (options !== undefined) checkOptions('The query', options, known);
-  const { nearest = false, within = 0, escape = 0 } = options ?? {};
+  const { nearest = false, within = 0, escape = 0, maxCost = Infinity } = options ?? {};
   const isList = Array.isArray(goal);
   const given = isList
     ? Array.from(goal as Point[], (point, index) => checkPoint(`goal[${index}]`, point))
     : [checkPoint('goal', goal as Point)];
-  if (given.length > 1) state.require('agents', 'several goals');
-  if (checkBoolean('nearest', nearest)) state.require('agents', 'the option nearest');
-  if (checkLimit('within', within) > 0) state.require('agents', 'the option within');
-  if (checkLimit('escape', escape) > 0) state.require('agents', 'the option escape');
+  if (given.length > 1) state.require('severalGoals');
+  if (checkBoolean('nearest', nearest)) state.require('nearest');
+  if (checkLimit('within', within) > 0) state.require('within');
+  if (checkLimit('escape', escape) > 0) state.require('escape');
   const { cellSize } = state.grid;
   return {
     given,
-    goals: given.map((point) => state.toSpace(point)),
+    goals: given.map((point) => state.map.toSpace(point)),
     isList,
     nearest,
     within: Math.min(within / cellSize, ANY_DISTANCE),
     range: within,
     escape: Math.min(escape / cellSize, ANY_DISTANCE),
+    maxCost: checkLimit('maxCost', maxCost),
   };
 }
 
-/** The index of the goal nearest to a point of the floor, as the crow flies, or -1 if there are none. */
+/** The index of the goal nearest to a point, as the crow flies, or -1 if there are none. */
 export function closestGoal({ goals }: Query, point: Point): number {
   let closest = goals.length > 0 ? 0 : -1;
   for (let index = 1; index < goals.length; index++)

@@ -6,6 +6,7 @@ import type { Frame } from '../grid/frame.ts';
 import { checkCost, checkSize, Grid } from '../grid/grid.ts';
 import type { PlannerOptions } from './state.ts';
 import { Planner } from './planner.ts';
+import { useIndex } from './prepare.ts';
 
 const MAGIC = 'ANYANGLE';
 const FORMAT_VERSION = 1;
@@ -25,9 +26,10 @@ interface Header {
 /** One buffer with the grid, the planner's options and whatever is prepared. */
 export function savePlanner(planner: Planner): Uint8Array {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
+  planner.state.require('save');
   const { width, height, cellSize, origin, rotation, yUp, cells } = planner.grid;
   const { algorithm, ...options } = planner.state.options;
-  const index = planner.currentIndex;
+  const index = planner.state.preparation?.data;
   const costs = cells.groundCosts();
   const header: Header = {
     grid: { width, height, frame: { cellSize, origin, rotation, yUp }, hasCosts: costs !== undefined },
@@ -114,7 +116,7 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
 
   const planner = new Planner(grid, { ...options, algorithm: options.algorithm && makeAlgorithm(options.algorithm) });
   if (index?.version === INDEX_VERSION)
-    planner.useIndex({ kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
+    useIndex(planner.state, { kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
   if (index && !planner.prepared) planner.prepare();
   return planner;
 }

@@ -1,13 +1,19 @@
-import type { Abilities, PathAlgorithm, Solver } from '../algorithms/algorithm.ts';
-import { basicThetaStar } from '../algorithms/theta-star/basic.ts';
-import { CORNER_GRAPH } from '../algorithms/visibility-graph/solver.ts';
+import {
+  FEATURES,
+  type Index,
+  type IndexData,
+  type PathAlgorithm,
+  type Solver,
+  type Supports,
+} from '../algorithms/algorithm.ts';
+import { defaultAlgorithm } from '../algorithms/default.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
 import type { Rule } from '../geometry/free-space.ts';
 import type { Margin } from '../geometry/wall-margin.ts';
-import { AgentMap } from '../geometry/agent-map.ts';
 import { checkAtLeast, checkChoice, checkOptions, checkPositive, refuse } from '../grid/check.ts';
 import type { Grid } from '../grid/grid.ts';
-import type { Pacer } from '../grid/layer.ts';
-import type { Point } from '../grid/point.ts';
+import type { Meter } from '../search/budget.ts';
+import { MapKeeper } from '../search/map-keeper.ts';
 
 export interface PlannerOptions {
   /** By default each query uses the visibility graph, or Theta* if costs differ or the rule is `'centers'`. */
@@ -19,86 +25,83 @@ export interface PlannerOptions {
   margin?: Margin;
 }
 
-/** An algorithm, and its solver for one world. */
+/** An algorithm, and its solver for one map. */
 export interface Engine {
   readonly algorithm: PathAlgorithm;
   readonly solver: Solver;
 }
 
-/** What a planner's queries share: its checked options, its world, and the solvers that hold its caches. */
+/** What `prepare()` has made for one version of the grid. If nothing fitted, there is no index. */
+export interface Preparation {
+  readonly version: number;
+  readonly data: IndexData;
+  readonly index: Index | undefined;
+}
+
+/** What a planner's queries share: its checked options, its map, its engines and its index. */
 export class PlannerState {
   readonly grid: Grid;
   readonly options: PlannerOptions;
+  readonly keeper: MapKeeper;
   readonly map: AgentMap;
-  /** Each is made when it is first needed: one for even ground, and one for uneven. */
-  private even: Engine | undefined;
-  private uneven: Engine | undefined;
+  private readonly engines = new Map<PathAlgorithm, Engine>();
+  private kept: Preparation | undefined;
 
   constructor(grid: Grid, options: PlannerOptions) {
     checkOptions('Planner', options, ['algorithm', 'rule', 'radius', 'margin']);
     const { algorithm, rule = 'touch', radius = 0 } = options;
     const margin = options.margin === undefined ? undefined : checkMargin(options.margin);
-    if (algorithm !== undefined && typeof (algorithm as Partial<PathAlgorithm> | null)?.solver !== 'function') {
-      refuse('algorithm', 'the result of a factory, such as thetaStar()', algorithm);
-    }
+    if (algorithm !== undefined && typeof (algorithm as Partial<PathAlgorithm> | null)?.solver !== 'function')
+      refuse('algorithm', 'the result of a factory, such as thetaStar(), or of defineAlgorithm', algorithm);
     checkChoice('rule', rule, ['touch', 'squeeze', 'centers']);
     if (checkAtLeast('radius', radius, 0) > 0 && rule !== 'touch') refuse('With a radius, rule', '"touch"', rule);
     this.grid = grid;
     this.options = { algorithm, rule, radius, margin };
-    if (rule === 'centers') this.require('centers', `the rule 'centers'`);
-    if (radius > 0) this.require('agents', 'a radius');
-    if (margin) this.require('costs', 'a margin');
+    if (rule === 'centers') this.require('centers');
+    if (radius > 0) this.require('radius');
+    if (margin) this.require('margin');
     const { cellSize } = grid;
-    this.map = new AgentMap(
-      grid.cells,
-      rule,
-      radius / cellSize,
-      margin && { distance: margin.distance / cellSize, cost: margin.cost },
-    );
-    if (algorithm) this.even = this.uneven = this.start(algorithm);
+    const marginInCells = margin && { distance: margin.distance / cellSize, cost: margin.cost };
+    this.keeper = new MapKeeper(grid, { rule, radius: radius / cellSize, margin: marginInCells });
+    this.map = this.keeper.map;
+    if (algorithm) this.engineOf(algorithm);
   }
 
-  /** Throws if a named algorithm lacks an ability. The default has them all. */
-  require(ability: keyof Abilities, feature: string): void {
+  /** Throws if a named algorithm lacks a feature. The default has them all. */
+  require(feature: keyof Supports): void {
     const { algorithm } = this.options;
-    if (!algorithm || algorithm.abilities[ability]) return;
-    throw new TypeError(
-      `The algorithm ${algorithm.name} does not context with ${feature}. Use the default algorithm, or theta.`,
-    );
+    if (algorithm && !algorithm.supports[feature])
+      throw new TypeError(
+        `The algorithm ${algorithm.name} does not work with ${FEATURES[feature]}. Use the default algorithm.`,
+      );
   }
 
-  /** Brings the world up to date, and chooses the algorithm for the grid as it is now. */
-  engine(pacer: Pacer): Engine {
-    const { map } = this;
-    map.sync(pacer);
-    const { terrain } = map;
-    if (terrain) this.require('costs', 'cells of different costs');
-    const engine =
-      terrain || map.rule === 'centers'
-        ? (this.uneven ??= this.start(basicThetaStar()))
-        : (this.even ??= this.start(CORNER_GRAPH));
+  /** Brings the map up to date, and chooses the engine for the grid as it is now. */
+  engine(meter: Meter): Engine {
+    this.keeper.update(meter);
+    if (this.map.terrain) this.require('costs');
+    const engine = this.engineOf(this.options.algorithm ?? defaultAlgorithm(this.map));
     // A new solver may have added layers.
-    map.sync(pacer);
+    this.keeper.update(meter);
     return engine;
   }
 
-  toSpace(point: Point): Point {
-    const { x, y } = this.grid.transform.toCells(point);
-    return { x: x - this.map.space.shift, y: y - this.map.space.shift };
+  /** It is dropped at the first edit. */
+  get preparation(): Preparation | undefined {
+    return this.kept?.version === this.grid.cells.log.version ? this.kept : (this.kept = undefined);
   }
 
-  toWorld({ x, y }: Point): Point {
-    const { shift } = this.map.space;
-    return this.grid.transform.toWorld(x + shift, y + shift);
+  set preparation(preparation: Preparation | undefined) {
+    this.kept = preparation;
   }
 
-  /** The world cost of one unit of an algorithm's g. */
-  get costUnit(): number {
-    return this.grid.cellSize * this.map.cells.cheapest;
-  }
-
-  private start(algorithm: PathAlgorithm): Engine {
-    return { algorithm, solver: algorithm.solver(this.map) };
+  private engineOf(algorithm: PathAlgorithm): Engine {
+    let engine = this.engines.get(algorithm);
+    if (!engine) {
+      this.engines.set(algorithm, (engine = { algorithm, solver: algorithm.solver(this.map) }));
+      this.keeper.charge(Infinity);
+    }
+    return engine;
   }
 }
 

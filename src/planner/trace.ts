@@ -1,14 +1,14 @@
+import type { AgentMap } from '../geometry/agent-map.ts';
 import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Step } from '../search/step.ts';
-import type { PlannerState } from './state.ts';
 import type { Route } from './route.ts';
 import type { Search } from './search.ts';
 
 /** Runs a search one expansion at a time, and reports what it does in world units. */
-export function* trace(state: PlannerState, search: Search, context: SearchContext): Generator<Step, Route> {
+export function* trace(map: AgentMap, search: Search, context: SearchContext): Generator<Step, Route> {
   const steps: Step[] = [];
-  context.watch = (step) => steps.push(inWorldUnits(state, step));
+  context.watch = (step) => steps.push(inWorldUnits(map, step));
   try {
     for (;;) {
       const route = search.run({ expansions: 1 });
@@ -21,10 +21,10 @@ export function* trace(state: PlannerState, search: Search, context: SearchConte
 }
 
 /** Every number in a step is a cost, and every object a point. */
-function inWorldUnits(state: PlannerState, step: Step): Step {
+function inWorldUnits(map: AgentMap, step: Step): Step {
   const fields = Object.entries(step).map(([key, value]: [string, unknown]) => {
-    if (typeof value === 'number') return [key, value * state.costUnit];
-    return [key, typeof value === 'object' ? state.toWorld(value as Point) : value];
+    if (typeof value === 'number') return [key, value * map.costUnit];
+    return [key, typeof value === 'object' ? map.toWorld(value as Point) : value];
   });
   return Object.fromEntries(fields) as Step;
 }

@@ -24,7 +24,9 @@ export class Meter implements Pacer {
   private expansions = Infinity;
   private deadline = Infinity;
   private ticks = 0;
+  private allowance = SET_UP_ALLOWANCE;
   private cellsSetUp = 0;
+  private cellsUncharged = 0;
 
   constructor(budget?: Budget) {
     if (budget === undefined) return;
@@ -48,21 +50,31 @@ export class Meter implements Pacer {
     return true;
   }
 
-  /** Lets this slice set up more cells before its budget counts. */
+  /** Adds `times` the usual allowance to what this slice may set up before its budget counts. */
   extendAllowance(times: number): void {
-    this.cellsSetUp -= times * SET_UP_ALLOWANCE;
+    this.allowance += times * SET_UP_ALLOWANCE;
   }
 
   checkpoint(cells: number): void {
-    if (this.cellsSetUp >= SET_UP_ALLOWANCE) {
+    if (this.cellsSetUp >= this.allowance) {
       if (this.spent) throw OUT_OF_BUDGET;
       this.expansions -= cells / CELLS_PER_EXPANSION;
     }
     this.cellsSetUp += cells;
   }
+
+  /** A checkpoint for work that depends on what other planners have done, and so must not count as expansions. */
+  checkClock(cells: number): void {
+    if ((this.cellsUncharged += cells) >= this.allowance && this.late) throw OUT_OF_BUDGET;
+  }
 }
 
-/** Runs set-up code that has checkpoints. Returns nothing if the budget cut it short. */
+/**
+ * Runs set-up code that has checkpoints. Returns nothing if the budget cut it short.
+ *
+ * A search pauses by yielding, and goes on from its queue. Set-up pauses by throwing, and starts again from the
+ * top with what it has cached. That way it stays plain functions, and its result is never half from before an edit.
+ */
 export function ifBudgetAllows<T>(step: () => T): T | undefined {
   try {
     return step();
@@ -81,8 +93,14 @@ export function* persist<T>(step: () => T): Task<T> {
   }
 }
 
+/** A task that is done already. */
+// eslint-disable-next-line require-yield -- it never pauses
+export function* answered<T>(result: T): Task<T> {
+  return result;
+}
+
 /** Runs a task whose meter has no limit. */
-export function finish<T>(task: Task<T>): T {
+export function runToEnd<T>(task: Task<T>): T {
   for (;;) {
     const step = task.next();
     if (step.done) return step.value;

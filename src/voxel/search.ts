@@ -9,6 +9,9 @@ import { norm3, type Point3, type Voxels } from './voxels.ts';
 
 export type VoxelAlgorithm = 'lazy-theta' | 'theta' | 'astar';
 
+/** The path, or `'unreachable'`, or `'in-doubt'` if none was found but an edit may have opened one. */
+export type Outcome = Point3[] | 'unreachable' | 'in-doubt';
+
 /** The 26 steps. The level ones come first and in the order of 2D, so that a single layer breaks its ties the same way. */
 const STEPS = [0, 1, -1].flatMap((dz) => [
   ...STEP_X.slice(0, 8).map((dx, step) => [dx, STEP_Y[step], dz]),
@@ -83,8 +86,7 @@ export class VoxelSearch {
     }
   }
 
-  /** The path, or `'unreachable'`, or `'in-doubt'` if it found none but an edit may have opened one. */
-  *run(): Task<Point3[] | 'unreachable' | 'in-doubt'> {
+  *run(): Task<Outcome> {
     const { frontier, context, voxels, nodes } = this;
     const { version } = voxels;
     const cavity = new Cavity(voxels, nodes, this.start, this.goal);

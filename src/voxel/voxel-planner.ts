@@ -1,11 +1,12 @@
 import { checkAtLeast, checkChoice, checkOptions, refuse } from '../grid/check.ts';
 import { noPath, type NoPathReason, type Route, statsOf } from '../planner/route.ts';
 import { type Search, SlicedSearch } from '../planner/search.ts';
+import { acrossEdits, type Attempt, type Verdict } from '../search/across-edits.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { finish, type Task } from '../search/budget.ts';
+import { runToEnd, type Task } from '../search/budget.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
 import { Nodes } from './nodes.ts';
-import { type VoxelAlgorithm, VoxelSearch } from './search.ts';
+import { type Outcome, type VoxelAlgorithm, VoxelSearch } from './search.ts';
 import { isFree, sees } from './sight.ts';
 import { checkPoint3, VoxelGrid } from './voxel-grid.ts';
 import { distance3, norm3, type Point3 } from './voxels.ts';
@@ -40,7 +41,7 @@ export class VoxelPlanner {
 
   /** There are no query options in 3D. */
   findPath(start: Point3, goal: Point3, options: Record<string, never> = {}): VoxelRoute {
-    return finish(this.plan(...readQuery(start, goal, options), new SearchContext()));
+    return runToEnd(this.plan(...readQuery(start, goal, options), new SearchContext()));
   }
 
   /** `findPath` in slices. It carries on across edits, and starts again if its answer no longer holds. */
@@ -50,24 +51,24 @@ export class VoxelPlanner {
   }
 
   private *plan(start: Point3, goal: Point3, context: SearchContext): Task<VoxelRoute> {
-    const { grid, algorithm } = this;
-    const { voxels } = grid;
+    const { grid } = this;
     const [from, to] = [grid.toVoxels(start), grid.toVoxels(goal)];
-    for (;;) {
-      const reason = this.faultOf('start', from) ?? this.faultOf('goal', to);
-      if (reason) return noPath(reason, algorithm, context);
-      const { version } = voxels;
-      const nodes = this.pool.take();
-      let points: Point3[] | 'unreachable' | 'in-doubt';
-      try {
-        points = yield* new VoxelSearch(voxels, nodes, algorithm, this.weight, from, to, context).run();
-      } finally {
-        this.pool.giveBack(nodes);
-      }
-      if (points === 'unreachable')
-        return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? points, algorithm, context);
-      if (points !== 'in-doubt' && (version === voxels.version || this.isClear(points)))
-        return this.routeAlong(points, start, goal, context);
+    const begin = (): Attempt<Outcome> => ({ version: grid.voxels.version, task: this.solve(from, to, context) });
+    // A search says itself whether "unreachable" still holds after the edits.
+    const review = (outcome: Outcome): Verdict =>
+      outcome === 'unreachable' || (Array.isArray(outcome) && this.isClear(outcome)) ? 'holds' : 'broken';
+    const outcome = yield* acrossEdits(grid.voxels, begin, review);
+    if (Array.isArray(outcome)) return this.routeAlong(outcome, start, goal, context);
+    return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? 'unreachable', this.algorithm, context);
+  }
+
+  private *solve(from: Point3, to: Point3, context: SearchContext): Task<Outcome> {
+    if (this.faultOf('start', from) ?? this.faultOf('goal', to)) return 'unreachable';
+    const nodes = this.pool.take();
+    try {
+      return yield* new VoxelSearch(this.grid.voxels, nodes, this.algorithm, this.weight, from, to, context).run();
+    } finally {
+      this.pool.giveBack(nodes);
     }
   }
 

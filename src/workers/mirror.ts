@@ -22,7 +22,7 @@ export class Mirror {
   }
 
   get state(): CopyState {
-    return { version: this.planner.grid.cells.log.version, index: this.planner.currentIndex };
+    return { version: this.planner.grid.cells.log.version, index: this.planner.state.preparation?.data };
   }
 
   updateFor(copy: CopyState | undefined): Omit<Request, 'queries'> {

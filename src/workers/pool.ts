@@ -53,6 +53,7 @@ export class PlannerPool {
   /** Resolves once every worker has loaded the planner. */
   static async create(planner: Planner, options: PoolOptions = {}): Promise<PlannerPool> {
     if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
+    planner.state.require('save');
     checkOptions('PlannerPool', options, ['workers', 'workerUrl']);
     const { workers = 2, workerUrl } = options;
     if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL))

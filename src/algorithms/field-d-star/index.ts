@@ -2,7 +2,7 @@
 // by plain forward A* and does not replan.
 import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { checkOptions } from '../../grid/check.ts';
-import type { PathAlgorithm } from '../algorithm.ts';
+import { COSTS, type PathAlgorithm, supporting } from '../algorithm.ts';
 import type { LatticeSearch, Strategy } from '../lattice/search.ts';
 import { latticeAlgorithm } from '../lattice/solver.ts';
 import { extractPath } from './extraction.ts';
@@ -12,9 +12,7 @@ import { cellCost, triangleValue } from './interpolation.ts';
 export function fieldDStar(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('fieldDStar', options, []);
   return latticeAlgorithm(
-    'field-d',
-    options,
-    { field: true, costs: true, anyAngle: true },
+    { name: 'field-d', options, supports: supporting('field', ...COSTS), paths: 'any-angle' },
     { weight: 1, tieBreak: 'larger-g', neighbors: 8, strategy: interpolate },
   );
 }
@@ -51,6 +49,6 @@ function interpolate(search: LatticeSearch): Strategy {
         search.offer(neighbor, toX, toY, node, g);
       }
     },
-    polish: (chain) => extractPath(search, chain),
+    extractPath: (chain) => extractPath(search, chain),
   };
 }

@@ -1,11 +1,10 @@
 // Joins starts and goals to the lattice.
-import { towardsCentre } from '../../geometry/circle.ts';
-import { EPSILON, locate } from '../../geometry/free-space.ts';
+import { type Entry, EPSILON } from '../../geometry/free-space.ts';
 import type { Lattice } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Point } from '../../grid/point.ts';
 import type { Task } from '../../search/budget.ts';
-import type { GoalSet, Entry } from '../algorithm.ts';
+import type { GoalSet } from '../goal-set.ts';
 import type { LatticeSearch } from './search.ts';
 
 /** No step is this long, so a path into a circle cannot miss a band of vertices this wide. */
@@ -35,27 +34,34 @@ export function addEndpoint(search: LatticeSearch, entry: Entry): number {
   return search.addEntry(entry, () => linkedVertices(search, entry));
 }
 
-/** The nodes at which a path has reached a goal. */
-export function* addGoals(search: LatticeSearch, { entries, centres, radius }: GoalSet): Task<number[]> {
+/** Returns the nodes at which a path has reached a goal. A field has no `start`. */
+export function* addGoals(search: LatticeSearch, goals: GoalSet, start?: Point): Task<number[]> {
   const { lattice, space, settings, context } = search;
+  const { centres, range } = goals;
+  const onCentres = search.map.rule === 'centers';
+  const entryInSight = (from: Point, centre: Point): Entry[] => {
+    const entry = goals.rangeEntry(space, from, centre);
+    return entry && sees(space, from.x, from.y, entry.x, entry.y) ? [entry] : [];
+  };
+  // With the point where the start would come into range head on, open ground is crossed in one line.
+  const headOn = start && !onCentres ? centres.flatMap((centre) => entryInSight(start, centre)) : [];
   const nodes: number[] = [];
-  for (const entry of entries) {
+  for (const entry of [...goals.entries, ...headOn]) {
     if (nodes.push(addEndpoint(search, entry)) % 16 === 0 && context.meter.late) yield;
   }
   for (const centre of centres) {
-    if (search.map.rule === 'centers') {
-      const width = settings.linksFar ? Infinity : RIM_WIDTH;
-      for (const vertex of verticesInRim(lattice, centre, radius + EPSILON, width)) nodes.push(vertex);
-      continue;
-    }
-    for (const vertex of verticesInRim(lattice, centre, radius, RIM_WIDTH)) nodes.push(vertex);
-    // A path is cut where it enters the circle. With costs, the ground beyond that point must not count against it.
-    const outside = search.terrain ? verticesInRim(lattice, centre, radius + Math.SQRT2, Math.SQRT2) : [];
+    const rim = verticesInRim(
+      lattice,
+      centre,
+      range + (onCentres ? EPSILON : 0),
+      settings.linksFar ? Infinity : RIM_WIDTH,
+    );
+    for (const vertex of rim) nodes.push(vertex);
+    // A path is cut where it comes into range. With costs, the ground beyond that point must not count against it.
+    const outside = search.terrain && !onCentres ? verticesInRim(lattice, centre, range + Math.SQRT2, Math.SQRT2) : [];
     for (const vertex of outside) {
-      const { x, y } = towardsCentre(search.point(vertex), centre, radius);
-      const located = locate(space, x, y);
-      if (located && sees(space, x, y, lattice.x(vertex), lattice.y(vertex)))
-        nodes.push(search.addEntry({ ...located, linkCost: 0 }, () => [vertex]));
+      for (const entry of entryInSight(search.point(vertex), centre))
+        nodes.push(search.addEntry(entry, () => [vertex]));
     }
     if (context.meter.late) yield;
   }

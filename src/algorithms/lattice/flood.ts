@@ -1,8 +1,10 @@
+import type { Entry } from '../../geometry/free-space.ts';
 import { sees } from '../../geometry/sight.ts';
 import { bestFirst } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
-import type { Flood, GoalSet, Entry, Solution } from '../algorithm.ts';
+import type { Flood, Solution } from '../algorithm.ts';
+import type { GoalSet } from '../goal-set.ts';
 import { addGoals, areLinked, linkedVertices } from './endpoints.ts';
 import type { LatticeSearch, Strategy } from './search.ts';
 
@@ -35,17 +37,17 @@ export class LatticeFlood implements Flood {
     const vertices = own >= 0 ? [own] : linkedVertices(search, start);
     // With re-expansion, no g is final before the end.
     yield* this.growUntil(() => !settings.reexpand && vertices.every((vertex) => frontier.isClosed(vertex)));
-    const entries = vertices.filter((vertex) => frontier.isClosed(vertex) && frontier.g[vertex] <= this.limit);
-    search.ceiling = Math.max(0, ...entries.map((vertex) => frontier.g[vertex]));
+    const settled = vertices.filter((vertex) => frontier.isClosed(vertex) && frontier.g[vertex] <= this.limit);
+    search.ceiling = Math.max(0, ...settled.map((vertex) => frontier.g[vertex]));
     yield* this.growUntil(() => frontier.leastF > search.ceiling + 2 * TIE);
 
-    const parents = settings.skipsVertices && own < 0 ? entries.map((vertex) => frontier.parent[vertex]) : [];
+    const parents = settings.skipsVertices && own < 0 ? settled.map((vertex) => frontier.parent[vertex]) : [];
     const candidates = [
       ...(own < 0
         ? this.roots.filter((root) => root >= lattice.size && areLinked(search, start, search.point(root)))
         : []),
       ...parents.filter((parent) => sees(space, start.x, start.y, search.x(parent), search.y(parent))),
-      ...entries,
+      ...settled,
     ];
     let best = -1;
     let least = Infinity;
@@ -57,8 +59,8 @@ export class LatticeFlood implements Flood {
     const nodes = frontier.chain(best);
     const chain = nodes.map((node) => search.point(node));
     if (best !== own) chain.push({ x: start.x, y: start.y });
-    const points = strategy.polish ? yield* strategy.polish(chain) : chain;
-    return { points: points.reverse(), entry: search.entries.get(nodes[0]) };
+    const points = strategy.extractPath ? yield* strategy.extractPath(chain) : chain;
+    return { points: points.reverse(), goal: search.entries.get(nodes[0]) };
   }
 
   private *openRoots(goals: GoalSet): Task<void> {

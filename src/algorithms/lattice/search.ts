@@ -1,4 +1,4 @@
-import type { FreeSpace } from '../../geometry/free-space.ts';
+import type { Entry, FreeSpace } from '../../geometry/free-space.ts';
 import { AXIS_STEPS, type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
@@ -9,8 +9,7 @@ import { norm, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Frontier, TIE, type TieBreak } from '../../search/frontier.ts';
-import type { Aim } from '../goal-set.ts';
-import type { Entry } from '../algorithm.ts';
+import type { GoalSet } from '../goal-set.ts';
 
 /** What sets one grid planner apart from another. */
 export interface Strategy {
@@ -19,7 +18,7 @@ export interface Strategy {
   /** Makes the node's offers. */
   expand(node: number): void;
   /** Turns the chain of parents, from the root on, into the final path. */
-  polish?(chain: Point[]): Task<Point[]>;
+  extractPath?(chain: Point[]): Task<Point[]>;
   /** Runs when the search is over, to hand back scratch memory. */
   release?(): void;
 }
@@ -97,7 +96,7 @@ export class LatticeSearch {
   private readonly extras: Entry[] = [];
   private readonly flagged: number[] = [];
   private octileSlack = 0;
-  private aim: Aim | undefined;
+  private goals: GoalSet | undefined;
   private guide: Guide | undefined;
   /** Set if the heuristic is just the straight line to one point, as it mostly is. */
   private target: Point | undefined;
@@ -105,7 +104,7 @@ export class LatticeSearch {
   constructor(map: AgentMap, settings: LatticeSettings, scratch: LatticeScratch, context: SearchContext) {
     this.map = map;
     this.space = map.space;
-    this.lattice = map.lattice;
+    this.lattice = map.useLattice();
     this.terrain = map.terrain;
     this.cheapest = map.cells.cheapest;
     this.settings = settings;
@@ -248,10 +247,10 @@ export class LatticeSearch {
   }
 
   /** Until this is called there is no heuristic. */
-  aimAt(aim: Aim, guide: Guide | undefined): void {
-    this.aim = aim;
+  aimAt(goals: GoalSet, guide: Guide | undefined): void {
+    this.goals = goals;
     this.guide = guide;
-    this.target = guide || this.settings.octile || this.settings.weight !== 1 ? undefined : aim.onlyPoint;
+    this.target = guide || this.settings.octile || this.settings.weight !== 1 ? undefined : goals.onlyPoint;
   }
 
   estimate(node: number, x: number, y: number): number {
@@ -267,9 +266,11 @@ export class LatticeSearch {
   }
 
   private estimateInFull(node: number, x: number, y: number): number {
-    const { aim, settings } = this;
-    if (!aim) return 0;
-    const h = settings.octile ? Math.max(0, aim.from(x, y, true) - this.octileSlack) : aim.from(x, y, false);
+    const { goals, settings } = this;
+    if (!goals) return 0;
+    const h = settings.octile
+      ? Math.max(0, goals.lowerBound(x, y, true) - this.octileSlack)
+      : goals.lowerBound(x, y, false);
     return this.guide && node < this.lattice.size ? Math.max(h, this.guide(node)) : settings.weight * h;
   }
 

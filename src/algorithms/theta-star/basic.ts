@@ -1,29 +1,26 @@
 // Basic Theta*: Daniel, Nash, Koenig and Felner, "Theta*: Any-Angle Path Planning on Grids", JAIR 39 (2010).
 import { TIE } from '../../search/frontier.ts';
-import type { PathAlgorithm } from '../algorithm.ts';
+import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from '../algorithm.ts';
 import type { LatticeSearch, LatticeSettings, Strategy } from '../lattice/search.ts';
 import { latticeAlgorithm } from '../lattice/solver.ts';
 import { TunedThetaStar } from './tuned.ts';
 
-/** Theta* with the usual settings but for `changes`. The default planner brings only this into a bundle, and no variant. */
-export function basicThetaStar(options: object = {}, changes: Partial<LatticeSettings> = {}): PathAlgorithm {
-  return latticeAlgorithm(
-    'theta',
-    options,
-    { centers: true, agents: true, field: true, costs: true, anyAngle: true },
-    {
-      weight: 1,
-      tieBreak: 'smaller-g',
-      neighbors: 8,
-      skipsVertices: true,
-      strategy(search) {
-        const plain = new ThetaStar(search);
-        const { neighbors, reexpand } = search.settings;
-        return neighbors === 8 && !reexpand && !search.context.watch ? new TunedThetaStar(search, plain) : plain;
-      },
-      ...changes,
-    },
-  );
+/** The paper's own settings. The default planner brings only these into a bundle, and no variant. */
+export const BASIC_SETTINGS: LatticeSettings = {
+  weight: 1,
+  tieBreak: 'smaller-g',
+  neighbors: 8,
+  skipsVertices: true,
+  strategy(search) {
+    const plain = new ThetaStar(search);
+    const { neighbors, reexpand } = search.settings;
+    return neighbors === 8 && !reexpand && !search.context.watch ? new TunedThetaStar(search, plain) : plain;
+  },
+};
+
+export function thetaStarWith(options: object, settings: LatticeSettings): PathAlgorithm {
+  const supports = supporting('centers', ...ANY_QUERY, ...COSTS);
+  return latticeAlgorithm({ name: 'theta', options, supports, paths: 'any-angle' }, settings);
 }
 
 export class ThetaStar implements Strategy {

@@ -5,7 +5,7 @@ import { TIE } from '../../search/frontier.ts';
 import type { PathAlgorithm } from '../algorithm.ts';
 import type { LatticeSearch } from '../lattice/search.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from '../options.ts';
-import { basicThetaStar, ThetaStar } from './basic.ts';
+import { BASIC_SETTINGS, ThetaStar, thetaStarWith } from './basic.ts';
 
 export interface ThetaStarOptions extends OrderOptions, NeighborOptions {
   /** Reopen closed vertices that get a better offer: a little shorter, and slower. Default `false`. */
@@ -25,7 +25,8 @@ export function thetaStar(options: ThetaStarOptions = {}): PathAlgorithm {
   const { reexpand = false, parents = 'parent' } = options;
   checkChoice('parents', parents, ['parent', 'grandparent', 'key-vertices']);
   const Variant = parents === 'grandparent' ? ThreePaths : KeyVertices;
-  return basicThetaStar(options, {
+  return thetaStarWith(options, {
+    ...BASIC_SETTINGS,
     ...readOrder(options, 'smaller-g'),
     neighbors: readNeighbors(options),
     reexpand: checkBoolean('reexpand', reexpand),

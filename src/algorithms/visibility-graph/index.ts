@@ -10,7 +10,8 @@ export function visibilityGraph(options: Record<string, never> = {}): PathAlgori
   checkOptions('visibilityGraph', options, []);
   return {
     ...CORNER_GRAPH,
-    abilities: { ...CORNER_GRAPH.abilities, centers: true },
+    supports: { ...CORNER_GRAPH.supports, centers: true },
+    mostCenters: MOST_CENTRES,
     solver: (map) => (map.rule === 'centers' ? centreSolver(map) : CORNER_GRAPH.solver(map)),
   };
 }

@@ -1,11 +1,12 @@
 import type { Pockets } from '../../../geometry/pockets.ts';
-import { cornerLine, type Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
+import type { Runs } from '../../../geometry/runs.ts';
+import { cornerLine, Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
-import { type Box, norm } from '../../../grid/point.ts';
+import { type Box, norm, type Point } from '../../../grid/point.ts';
 import { Corners } from './corners.ts';
 
 /**
- * A path can wrap round a corner in two ways. Each is a *turn*, numbered 2 × corner + way.
+ * A path can wrap round a corner in two ways. Each is a *directed corner*, numbered 2 × corner + way.
  *
  *        way 0: it leaves along the wall's level face        way 1: it leaves along the upright face
  *
@@ -15,10 +16,11 @@ import { Corners } from './corners.ts';
  *              / #########                                       ######### \
  *          in /                                                  #########  \ out
  *
- * A line's *bend* is the tangent of its angle with that face. The path is taut, and so can be part of a
- * shortest one, only if it goes out with a smaller bend than it came in with.
+ * A line's *slope* is the tangent of its angle with that face. The path is taut, and so can be part of a
+ * shortest one, only if it goes out with a smaller slope than it came in with.
  *
- * An edge is four numbers: the turn that it leads to, its length, its bend there, and its bend where it starts.
+ * An edge is four numbers: the directed corner that it leads to, its length, its slope there, and its slope
+ * where it starts.
  */
 export const TARGET = 0;
 export const LENGTH = 1;
@@ -32,63 +34,68 @@ const CACHE_LIMIT = 2 ** 23;
 const REMEMBERED_EDITS = 256;
 const SIZE_SAMPLES = 128;
 
-/** For each turn: where its edges start and end in the cache, and 1 + the number of edits that they were checked against. */
+/** For each directed corner: where its edges start and end in the cache, and 1 + the number of edits that they were checked against. */
 const SPAN_SIZE = 3;
 
-/** The taut visibility graph. A turn's edges are scanned when first needed, and kept until an edit comes into their view. */
+/** The edges from a point that is no corner. They have no SLOPE_OUT. */
+export class EdgeList {
+  edges = new Float64Array(1024);
+  end = 0;
+}
+
+/** The taut visibility graph. A directed corner's edges are scanned when first needed, and kept until an edit comes into their view. */
 export class CornerGraph {
   readonly corners: Corners;
   readonly scan: Scan;
-  /** The cached edges. Each turn's are sorted by SLOPE_OUT. */
+  /** The cached edges. Each directed corner's are sorted by SLOPE_OUT. */
   edges = new Float64Array(1024);
-  /** Where the edges that `edgesOf` last looked up end. */
-  end = 0;
-  /** The result of the last `look`, as edges with no SLOPE_OUT. */
-  seen = new Float64Array(1024);
   editCount = 0;
   /** Whether the cache has ever been emptied for want of room. */
   hasOverflowed = false;
   private readonly cacheLimit: number;
   private used = 0;
   private spans = new Int32Array(512 * SPAN_SIZE);
-  /** For each turn, the cells that its scan depended on: left, top, right, bottom. */
+  /** For each directed corner, the cells that its scan depended on: left, top, right, bottom. */
   private views = new Int32Array(512 * 4);
   private readonly edits: Box[] = [];
+  private readonly scanned = new EdgeList();
 
-  constructor(scan: Scan, cacheLimit = CACHE_LIMIT) {
+  constructor(runs: Runs, cacheLimit = CACHE_LIMIT) {
     this.cacheLimit = cacheLimit;
-    this.scan = scan;
-    this.corners = new Corners(scan.runs);
+    this.scan = new Scan(runs);
+    this.corners = new Corners(runs);
   }
 
-  noteEdit(box: Box): void {
+  invalidate(box: Box): void {
     this.edits[this.editCount++ % REMEMBERED_EDITS] = box;
   }
 
-  /** Puts in `seen` an edge to each turn that a path from this point could take first. Returns where they end. */
-  look(x: number, y: number, pockets?: Pockets): number {
+  /** Lists an edge to each directed corner that a path from this point could wrap round first. */
+  look({ x, y }: Point, list: EdgeList, pockets?: Pockets): EdgeList {
     this.scan.pockets = pockets;
     this.scan.around(x, y);
     this.scan.pockets = undefined;
-    return this.listFound(x, y);
+    return this.listFound(x, y, list);
   }
 
-  /** Where a turn's edges start in `edges`. It sets `end`, and may replace `edges`. */
-  edgesOf(directed: number): number {
+  /** Where a directed corner's edges start in `edges`, which it may replace. */
+  firstEdge(directed: number): number {
     const at = directed * SPAN_SIZE;
     if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(directed)))
       this.scanEdges(directed);
-    this.end = this.spans[at + 1];
     return this.spans[at];
+  }
+
+  /** Where they end. Ask `firstEdge` first. */
+  endOfEdges(directed: number): number {
+    return this.spans[directed * SPAN_SIZE + 1];
   }
 
   /** Does a sample of the corners show that the edges of all would overflow the cache? */
   seemsTooLarge(): boolean {
     let size = 0;
-    for (const directed of this.corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1])) {
-      const first = this.edgesOf(directed);
-      size += this.end - first;
-    }
+    for (const directed of this.corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1]))
+      size -= this.firstEdge(directed) - this.endOfEdges(directed);
     return (size / SIZE_SAMPLES) * this.corners.count > this.cacheLimit;
   }
 
@@ -126,7 +133,7 @@ export class CornerGraph {
       towardsX > 0 ? Infinity : 0,
     );
     if (!upright) scan.ray(x, cornerLine(scan.runs, key), towardsX);
-    const size = this.listFound(x, y);
+    const { edges: seen, end: size } = this.listFound(x, y, this.scanned);
 
     if (this.used + size > this.cacheLimit) {
       this.spans.fill(0);
@@ -136,7 +143,6 @@ export class CornerGraph {
     // Doubling lands exactly on the limit.
     while (this.edges.length < this.used + size) this.edges = withRoom(this.edges, 2 * this.edges.length);
     const { edges } = this;
-    const { seen } = this;
     const order: number[] = [];
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {
       const dx = Math.abs(corners.positions[seen[edge + TARGET] & ~1] - x);
@@ -159,10 +165,10 @@ export class CornerGraph {
     views[4 * directed + 3] = Math.ceil(scan.bottom) + 1;
   }
 
-  private listFound(x: number, y: number): number {
+  private listFound(x: number, y: number, list: EdgeList): EdgeList {
     const { corners } = this;
     const { found, count } = this.scan;
-    const seen = (this.seen = withRoom(this.seen, count * EDGE_SIZE));
+    const seen = (list.edges = withRoom(list.edges, count * EDGE_SIZE));
     for (let index = 0; index < count; index++) {
       const corner = corners.numberOf(found[index]);
       const dx = corners.positions[2 * corner] - x;
@@ -172,6 +178,7 @@ export class CornerGraph {
       seen[index * EDGE_SIZE + LENGTH] = norm(dx, dy);
       seen[index * EDGE_SIZE + SLOPE_IN] = Math.abs(level ? dy / dx : dx / dy);
     }
-    return count * EDGE_SIZE;
+    list.end = count * EDGE_SIZE;
+    return list;
   }
 }

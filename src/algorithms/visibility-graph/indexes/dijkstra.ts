@@ -15,9 +15,8 @@ export class CornerDijkstra {
     const { search, graph } = this;
     const { frontier } = search;
     search.begin(graph);
-    search.makeRoom();
     frontier.open(root, root, 0, 0);
-    // Once the graph has outgrown its cache, every sweep would scan all of it again. The index is then given up.
+    // Once the graph has outgrown its cache, every run would scan all of it again. The index is then given up.
     while (frontier.size > 0 && !graph.hasOverflowed) {
       const corner = frontier.pop();
       if (!goOn(corner)) continue;

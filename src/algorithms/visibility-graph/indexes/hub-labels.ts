@@ -1,10 +1,14 @@
+import type { Entry } from '../../../geometry/free-space.ts';
 import { Pockets } from '../../../geometry/pockets.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { SearchContext } from '../../../search/best-first.ts';
-import type { GoalSet, IndexData, Entry, Solution } from '../../algorithm.ts';
-import { SLOPE_IN, type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
-import { straightExit } from '../search/a-star.ts';
+import { answered, type Task } from '../../../search/budget.ts';
+import type { Index, IndexData, Solution } from '../../algorithm.ts';
+import type { GoalSet } from '../../goal-set.ts';
+import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, SLOPE_IN, TARGET } from '../graph/corner-graph.ts';
 
+/** Joining labels cannot be sliced, so with more goals than this the search is used. */
+const MOST_JOINED_GOALS = 16;
 /** Stands for an entry when the corner in sight is itself the hub. */
 const AT_HUB = -1;
 
@@ -12,13 +16,14 @@ const AT_HUB = -1;
  * Shortest paths with no search. Every corner lists a few hubs with its distance to each, such that any two
  * corners share a hub on their shortest path. A query joins the labels of the corners that its two ends see.
  *
- * Entries are grouped by turn and sorted by the bend of their first edge, so that a query reads only those
+ * Entries are grouped by directed corner and sorted by the slope of their first edge, so that a query reads only those
  * that continue its own line tautly. Most corners in sight have none.
  */
-export class HubLabels {
+export class HubLabels implements Index {
   private readonly graph: CornerGraph;
   private readonly pockets: Pockets;
-  /** Where each turn's entries start. */
+  private readonly seen = new EdgeList();
+  /** Where each directed corner's entries start. */
   private readonly starts: Int32Array;
   private readonly hubs: Int32Array;
   private readonly slopes: Float32Array;
@@ -40,7 +45,7 @@ export class HubLabels {
     this.reached = new Int32Array(count);
   }
 
-  static from(
+  static load(
     graph: CornerGraph,
     { kind, arrays: [starts, hubs, slopes, distances, ways] }: IndexData,
   ): HubLabels | undefined {
@@ -54,10 +59,18 @@ export class HubLabels {
     return fits ? new HubLabels(graph, [starts, hubs, slopes, distances, ways]) : undefined;
   }
 
-  trail(start: Entry, goals: GoalSet, context: SearchContext): Solution | undefined {
+  accepts(goals: GoalSet): boolean {
+    return goals.range === 0 && goals.entries.length <= MOST_JOINED_GOALS;
+  }
+
+  solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined> {
+    return answered(this.join(start, goals, context));
+  }
+
+  private join(start: Entry, goals: GoalSet, context: SearchContext): Solution | undefined {
     const { graph, starts, hubs, slopes, distances, lengths } = this;
-    const direct = straightExit(graph.scan.runs.space, start, goals.entries, goals, Infinity, context);
-    if (direct && goals.entries.length === 1) return { points: [start, direct.end], entry: direct.entry };
+    const direct = goals.directExit(graph.scan.runs.space, start, Infinity, context);
+    if (direct && goals.entries.length === 1) return { points: [start, direct.goal], goal: direct.goal };
 
     const reachedCount = this.spreadFrom(
       start,
@@ -66,10 +79,9 @@ export class HubLabels {
     let least = direct?.cost ?? Infinity;
     let bestHub = -1;
     let bestEntry = AT_HUB;
-    let bestGoal = direct?.entry;
+    let bestGoal = direct?.goal;
     for (const goal of goals.entries) {
-      const size = graph.look(goal.x, goal.y, this.pockets.headFor(start));
-      const { seen } = graph;
+      const { edges: seen, end: size } = graph.look(goal, this.seen, this.pockets.headFor(start));
       for (let edge = 0; edge < size; edge += EDGE_SIZE) {
         const directed = seen[edge + TARGET] | 0;
         const leg = seen[edge + LENGTH] + goal.linkCost;
@@ -92,20 +104,19 @@ export class HubLabels {
     }
     for (let index = 0; index < reachedCount; index++) lengths[this.reached[index]] = Infinity;
     if (!bestGoal) return undefined;
-    if (bestHub < 0) return { points: [start, bestGoal], entry: bestGoal };
+    if (bestHub < 0) return { points: [start, bestGoal], goal: bestGoal };
 
     const points = this.wayToHub(start, this.entries[bestHub]);
     points.push(graph.corners.point(bestHub));
     const back = this.wayToHub(bestGoal, bestEntry);
     for (let index = back.length - 1; index >= 0; index--) points.push(back[index]);
-    return { points, entry: bestGoal };
+    return { points, goal: bestGoal };
   }
 
   /** Fills `lengths` and `entries` for the hubs of the corners that the start sees. Returns how many it lists in `reached`. */
   private spreadFrom(start: Point, pockets: Pockets | undefined): number {
     const { graph, starts, hubs, slopes, distances, lengths, entries, reached } = this;
-    const size = graph.look(start.x, start.y, pockets);
-    const { seen } = graph;
+    const { edges: seen, end: size } = graph.look(start, this.seen, pockets);
     let count = 0;
     for (let edge = 0; edge < size; edge += EDGE_SIZE) {
       const directed = seen[edge + TARGET] | 0;

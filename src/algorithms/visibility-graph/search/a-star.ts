@@ -1,114 +1,86 @@
-import { towardsCentre } from '../../../geometry/circle.ts';
-import { type FreeSpace, locate } from '../../../geometry/free-space.ts';
-import { sees } from '../../../geometry/sight.ts';
-import { distance, type Point } from '../../../grid/point.ts';
+import type { AgentMap } from '../../../geometry/agent-map.ts';
+import type { Entry } from '../../../geometry/free-space.ts';
 import { bestFirst, EXHAUSTED, type SearchContext } from '../../../search/best-first.ts';
 import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
-import { Aim } from '../../goal-set.ts';
-import type { GoalSet, Entry, Solution } from '../../algorithm.ts';
-import { EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
-import { type CornerSearch, GOAL, ROOT } from './corner-search.ts';
+import { ScratchPool } from '../../../search/scratch-pool.ts';
+import type { Solution } from '../../algorithm.ts';
+import type { Exit, GoalSet } from '../../goal-set.ts';
+import { type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
+import { type CornerGuide, CornerSearch, GOAL, ROOT } from './corner-search.ts';
 
-/** The last leg of a path. */
-export interface Exit {
-  cost: number;
-  end: Point;
-  entry: Entry | undefined;
-}
+const makePool = (): ScratchPool<CornerSearch> => new ScratchPool(() => new CornerSearch());
 
-/** The cheapest straight line from a point to one of `entries` or into a circle, if one costs less than `limit`. */
-export function straightExit(
-  space: FreeSpace,
-  from: Point,
-  entries: readonly Entry[],
-  goals: GoalSet,
-  limit: number,
-  context: SearchContext,
-): Exit | undefined {
-  let best: Exit | undefined;
-  const consider = (end: Point, entry: Entry | undefined): void => {
-    const cost = distance(from, end) + (entry?.linkCost ?? 0);
-    if (cost >= (best?.cost ?? limit) - TIE || (!entry && !locate(space, end.x, end.y))) return;
-    const clear = sees(space, from.x, from.y, end.x, end.y);
-    context.sightChecks++;
-    context.watch?.({ type: 'sight', from, to: end, clear });
-    if (clear) best = { cost, end, entry };
-  };
-  for (const entry of entries) consider(entry, entry);
-  for (const centre of goals.centres) consider(towardsCentre(from, centre, goals.radius), undefined);
-  return best;
-}
-
-/** A* from a start to the nearest goal, on a search that has just begun. */
-export function* findTrail(
-  search: CornerSearch,
-  start: Entry,
-  goals: GoalSet,
-  context: SearchContext,
+/** A* over the corners, from a start to the nearest goal. */
+export function* searchCorners(
+  map: AgentMap,
+  graph: CornerGraph,
+  [start, goals, context]: [Entry, GoalSet, SearchContext],
+  guide?: CornerGuide,
 ): Task<Solution | undefined> {
-  const { frontier, graph } = search;
-  const { space } = graph.scan.runs;
-  const aim = (search.aim = new Aim(goals));
+  const pool = map.shared(makePool);
+  const search = pool.take().begin(graph);
+  const { frontier } = search;
+  const { watch } = context;
+  search.goals = goals;
+  search.guide = guide;
   search.root = start;
-  search.watch = context.watch;
-  const direct = straightExit(space, start, goals.entries, goals, Infinity, context);
-  const onlyWay = direct !== undefined && direct.cost <= aim.from(start.x, start.y, false) + TIE;
-
-  // Sight is symmetric, so a scan from each goal finds the corners that lead straight to it.
+  search.watch = watch;
+  let best = goals.directExit(map.space, start, Infinity, context);
+  const isDirectBest = best !== undefined && best.cost <= goals.lowerBound(start.x, start.y, false) + TIE;
+  /** The last leg from each corner that sees a goal. */
   const exits = new Map<number, Exit>();
-  for (const entry of onlyWay ? [] : goals.entries) {
-    const size = graph.look(entry.x, entry.y);
-    for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      const corner = graph.seen[edge + TARGET] >> 1;
-      const cost = graph.seen[edge + LENGTH] + entry.linkCost;
-      if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, end: entry, entry });
-      search.addExit(corner, cost);
-    }
-    if (context.meter.late && goals.entries.length > 1) yield;
-  }
 
-  let best = direct;
   const offerExit = (node: number, exit: Exit | undefined): void => {
     if (!exit) return;
     const g = frontier.g[node] + exit.cost;
     const previous = frontier.costTo(GOAL);
     const accepted = g < previous - TIE;
-    context.watch?.({ type: 'offer', at: exit.end, parent: search.point(node), g, h: 0, previous, accepted });
+    watch?.({ type: 'offer', at: exit.goal, parent: search.point(node), g, h: 0, previous, accepted });
     if (!accepted) return;
     frontier.open(GOAL, node, g, 0);
     best = exit;
   };
   const visit = (node: number): boolean => {
-    if (context.watch) {
-      const at = node === GOAL && best ? best.end : search.point(node);
-      context.watch({
-        type: 'expand',
-        at,
-        parent: search.point(frontier.parent[node]),
-        g: frontier.g[node],
-        h: aim.from(at.x, at.y, false),
-      });
+    if (watch) {
+      const at = node === GOAL && best ? best.goal : search.point(node);
+      const h = goals.lowerBound(at.x, at.y, false);
+      watch({ type: 'expand', at, parent: search.point(frontier.parent[node]), g: frontier.g[node], h });
     }
     if (node === GOAL) return true;
     if (node === ROOT) {
-      offerExit(ROOT, direct);
-      if (!onlyWay) search.offerFrom(start, 0);
+      offerExit(ROOT, best);
+      if (!isDirectBest) search.offerFrom(start, 0);
       return false;
     }
     search.expand(node);
     if (search.isExit(node)) offerExit(node, exits.get(node));
-    if (goals.centres.length > 0) {
+    if (goals.centres.length > 0)
       offerExit(
         node,
-        straightExit(space, search.point(node), [], goals, frontier.costTo(GOAL) - frontier.g[node], context),
+        goals.directExit(map.space, search.point(node), frontier.costTo(GOAL) - frontier.g[node], context, []),
       );
-    }
     return false;
   };
-  frontier.open(ROOT, ROOT, 0, 0);
-  if ((yield* bestFirst(frontier, visit, context)) === EXHAUSTED || !best) return undefined;
-  const points = frontier.chain(frontier.parent[GOAL]).map((node) => search.point(node));
-  points.push(best.end);
-  return { points, entry: best.entry };
+
+  try {
+    // Sight is symmetric, so a scan from each goal finds the corners that lead straight to it.
+    for (const goal of isDirectBest ? [] : goals.entries) {
+      const { edges, end } = search.look(goal);
+      for (let edge = 0; edge < end; edge += EDGE_SIZE) {
+        const corner = edges[edge + TARGET] >> 1;
+        const cost = edges[edge + LENGTH] + goal.linkCost;
+        if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, goal });
+        search.addExit(corner, cost);
+      }
+      if (context.meter.late && goals.entries.length > 1) yield;
+    }
+    frontier.open(ROOT, ROOT, 0, 0);
+    if ((yield* bestFirst(frontier, visit, context)) === EXHAUSTED || !best) return undefined;
+    const points = frontier.chain(frontier.parent[GOAL]).map((node) => search.point(node));
+    points.push(best.goal);
+    return { points, goal: best.goal };
+  } finally {
+    pool.giveBack(search);
+  }
 }

@@ -2,50 +2,62 @@ import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
 import { Frontier, TIE } from '../../../search/frontier.ts';
 import type { Step } from '../../../search/step.ts';
-import type { Aim } from '../../goal-set.ts';
-import { LandmarkBound } from '../../landmarks.ts';
-import type { CornerLandmarks } from '../indexes/corner-landmarks.ts';
-import { SLOPE_IN, SLOPE_OUT, type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
+import type { GoalSet } from '../../goal-set.ts';
+import type { LandmarkBound } from '../../landmarks.ts';
+import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, SLOPE_IN, SLOPE_OUT, TARGET } from '../graph/corner-graph.ts';
 
 /** The two nodes that are not corners. */
 export const ROOT = 0;
 export const GOAL = 1;
 
+/** What an index can tell a search. */
+export interface CornerGuide {
+  bound: LandmarkBound;
+  /** What rounding may have added to that bound. */
+  rounding: number;
+  /** For each directed corner, the least slope of its edges. A path that comes in with no more than that is at a dead end. */
+  leastSlopes: Float32Array;
+}
+
 /** A best-first search over corners that follows only taut edges. It is also its own scratch memory. */
 export class CornerSearch {
   readonly frontier = new Frontier(256);
   graph!: CornerGraph;
-  aim: Aim | undefined;
-  private bound: LandmarkBound | undefined;
+  /** How each reached corner is wrapped: its direction, and the slope that the path comes in with. */
+  directedCorners = new Int32Array(256);
+  slopes = new Float64Array(256);
+  /** Without goals, the search is Dijkstra's. */
+  goals: GoalSet | undefined;
+  guide: CornerGuide | undefined;
+  /** For a trace: who watches, and where the root lies. */
+  watch: ((step: Step) => void) | undefined;
+  root: Point = { x: 0, y: 0 };
+  private readonly seen = new EdgeList();
   /** 1 for the corners that see a goal. */
   private leadsOut = new Uint8Array(256);
   private readonly exitCorners: number[] = [];
-  private landmarks: CornerLandmarks | undefined;
-  watch: ((step: Step) => void) | undefined;
-  /** Where the root lies, for a trace. */
-  root: Point = { x: 0, y: 0 };
-  /** How each reached corner is wrapped: the turn, and the bend that the path comes in with. */
-  directedCorners = new Int32Array(256);
-  slopes = new Float64Array(256);
 
-  begin(graph: CornerGraph): void {
+  begin(graph: CornerGraph): this {
     this.graph = graph;
-    this.aim = this.landmarks = this.bound = this.watch = undefined;
+    this.goals = this.guide = this.watch = undefined;
     for (const corner of this.exitCorners.splice(0)) this.leadsOut[corner] = 0;
     this.frontier.reset('larger-g');
+    this.makeRoom();
+    return this;
   }
 
-  guideBy(landmarks: CornerLandmarks): void {
-    this.landmarks = landmarks;
-    this.bound = new LandmarkBound(landmarks.table, landmarks.count);
+  /** The edges from a point. They hold until the next call. */
+  look(point: Point): EdgeList {
+    this.graph.look(point, this.seen);
+    this.makeRoom();
+    return this.seen;
   }
 
   /** A goal lies `cost` beyond this corner. */
   addExit(corner: number, cost: number): void {
-    this.makeRoom();
     this.leadsOut[corner] = 1;
     this.exitCorners.push(corner);
-    this.bound?.addExit(corner, cost);
+    this.guide?.bound.addExit(corner, cost);
   }
 
   isExit(corner: number): boolean {
@@ -58,22 +70,21 @@ export class CornerSearch {
 
   /** Offers the corners that a point sees, as children of ROOT, and tells `onTaken` of those that accept. */
   offerFrom(point: Point, g: number, onTaken?: (corner: number) => void): void {
-    const size = this.graph.look(point.x, point.y);
-    this.makeRoom();
-    for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      if (this.offer(this.graph.seen, edge, ROOT, g)) onTaken?.(this.graph.seen[edge + TARGET] >> 1);
-    }
+    const { edges, end } = this.look(point);
+    for (let edge = 0; edge < end; edge += EDGE_SIZE)
+      if (this.offer(edges, edge, ROOT, g)) onTaken?.(edges[edge + TARGET] >> 1);
   }
 
   expand(corner: number): void {
     this.follow(this.directedCorners[corner], this.slopes[corner]);
   }
 
-  /** Offers the edges of a turn that bend less than `slope`. */
+  /** Offers the edges of a directed corner that go out with less than `slope`. */
   follow(directed: number, slope: number): void {
     const { graph } = this;
-    const first = graph.edgesOf(directed);
-    const { edges, end } = graph;
+    const first = graph.firstEdge(directed);
+    const end = graph.endOfEdges(directed);
+    const { edges } = graph;
     this.makeRoom();
     const g = this.frontier.g[directed >> 1];
     for (let edge = first; edge < end && edges[edge + SLOPE_OUT] < slope; edge += EDGE_SIZE)
@@ -85,8 +96,7 @@ export class CornerSearch {
     const { frontier } = this;
     const directed = edges[edge + TARGET] | 0;
     const corner = directed >> 1;
-    if (this.landmarks && edges[edge + SLOPE_IN] <= this.landmarks.leastSlopes[directed] && !this.isExit(corner))
-      return false;
+    if (this.guide && edges[edge + SLOPE_IN] <= this.guide.leastSlopes[directed] && !this.isExit(corner)) return false;
     const g = parentG + edges[edge + LENGTH];
     const previous = frontier.costTo(corner);
     const accepted = g < previous - TIE;
@@ -99,32 +109,26 @@ export class CornerSearch {
     return accepted;
   }
 
-  estimate(corner: number): number {
-    if (!this.aim) return 0;
-    const { positions } = this.graph.corners;
-    const h = this.aim.from(positions[2 * corner], positions[2 * corner + 1], false);
-    return this.bound && this.landmarks ? Math.max(h, this.bound.from(corner) - this.landmarks.rounding) : h;
-  }
-
   /** Scans number new corners, which need room in every array. */
   makeRoom(): void {
     const { count } = this.graph.corners;
-    if (count <= this.directedCorners.length) return;
+    if (count <= this.slopes.length) return;
     this.directedCorners = withRoom(this.directedCorners, count);
     this.slopes = withRoom(this.slopes, count);
     this.leadsOut = withRoom(this.leadsOut, count);
-    this.frontier.reserve(this.directedCorners.length);
+    this.frontier.reserve(this.slopes.length);
+  }
+
+  private estimate(corner: number): number {
+    const { goals, guide } = this;
+    if (!goals) return 0;
+    const { positions } = this.graph.corners;
+    const h = goals.lowerBound(positions[2 * corner], positions[2 * corner + 1], false);
+    return guide ? Math.max(h, guide.bound.from(corner) - guide.rounding) : h;
   }
 
   private report(corner: number, parent: number, g: number, previous: number, accepted: boolean): void {
-    this.watch?.({
-      type: 'offer',
-      at: this.point(corner),
-      parent: this.point(parent),
-      g,
-      h: this.estimate(corner),
-      previous,
-      accepted,
-    });
+    const [at, h] = [this.point(corner), this.estimate(corner)];
+    this.watch?.({ type: 'offer', at, parent: this.point(parent), g, h, previous, accepted });
   }
 }

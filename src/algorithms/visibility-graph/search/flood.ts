@@ -1,10 +1,11 @@
+import type { Entry } from '../../../geometry/free-space.ts';
 import { wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { bestFirst, type SearchContext } from '../../../search/best-first.ts';
 import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
-import type { Flood, GoalSet, Entry, Solution } from '../../algorithm.ts';
+import type { Flood, Solution } from '../../algorithm.ts';
+import type { GoalSet } from '../../goal-set.ts';
 import { type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
-import { type Exit, straightExit } from './a-star.ts';
 import { CornerSearch, ROOT } from './corner-search.ts';
 
 /** Dijkstra's search over the corners, outward from the goals. */
@@ -13,8 +14,8 @@ export class CornerFlood implements Flood {
   private readonly goals: GoalSet;
   private readonly limit: number;
   private readonly context: SearchContext;
-  /** The last leg from each corner whose parent is ROOT. */
-  private readonly exits = new Map<number, Omit<Exit, 'cost'>>();
+  /** The goal of each corner whose parent is ROOT. */
+  private readonly exits = new Map<number, Entry>();
   /** Shared by all callers, so that set-up which one budget left half done is taken up by the next. */
   private readonly rooting: Task<void>;
 
@@ -33,12 +34,10 @@ export class CornerFlood implements Flood {
   *solveFrom(start: Entry): Task<Solution | undefined> {
     const { search, goals } = this;
     const { frontier, graph } = search;
-    const direct = straightExit(graph.scan.runs.space, start, goals.entries, goals, Infinity, this.context);
-    const size = graph.look(start.x, start.y);
+    const direct = goals.directExit(graph.scan.runs.space, start, Infinity, this.context);
+    const { edges, end } = search.look(start);
     const legs = new Map<number, number>();
-    for (let edge = 0; edge < size; edge += EDGE_SIZE)
-      legs.set(graph.seen[edge + TARGET] >> 1, graph.seen[edge + LENGTH]);
-    search.makeRoom();
+    for (let edge = 0; edge < end; edge += EDGE_SIZE) legs.set(edges[edge + TARGET] >> 1, edges[edge + LENGTH]);
 
     // No corner that is still open can beat the best path through those that are closed.
     const through = (corner: number): number =>
@@ -47,12 +46,12 @@ export class CornerFlood implements Flood {
     for (const corner of legs.keys()) least = Math.min(least, through(corner));
     yield* this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
 
-    if (direct && direct.cost <= least + TIE) return { points: [start, direct.end], entry: direct.entry };
+    if (direct && direct.cost <= least + TIE) return { points: [start, direct.goal], goal: direct.goal };
     const first = [...legs.keys()].find((corner) => through(corner) <= least + TIE);
     if (first === undefined || least === Infinity) return undefined;
     const corners = frontier.chain(first).slice(1).reverse();
-    const exit = this.exits.get(corners[corners.length - 1]);
-    return exit && { points: [start, ...corners.map((corner) => search.point(corner)), exit.end], entry: exit.entry };
+    const goal = this.exits.get(corners[corners.length - 1]);
+    return goal && { points: [start, ...corners.map((corner) => search.point(corner)), goal], goal };
   }
 
   private *offerFirstCorners(): Task<void> {
@@ -61,7 +60,7 @@ export class CornerFlood implements Flood {
     frontier.open(ROOT, ROOT, 0, 0);
     frontier.pop();
     for (const entry of goals.entries) {
-      search.offerFrom(entry, entry.linkCost, (corner) => this.exits.set(corner, { end: entry, entry }));
+      search.offerFrom(entry, entry.linkCost, (corner) => this.exits.set(corner, entry));
       if (context.meter.late) yield;
     }
     if (goals.centres.length === 0) return;
@@ -72,18 +71,13 @@ export class CornerFlood implements Flood {
     for (const [index, corner] of all.entries()) {
       if (index % 256 === 255 && context.meter.late) yield;
       const from = search.point(corner);
-      const exit = straightExit(
-        graph.scan.runs.space,
-        from,
-        [],
-        goals,
-        Math.min(this.limit + 1, frontier.costTo(corner)),
-        context,
-      );
+      const limit = Math.min(this.limit + 1, frontier.costTo(corner));
+      const exit = goals.directExit(graph.scan.runs.space, from, limit, context, []);
       if (!exit || exit.cost === 0) continue;
+      // The line out of the circle must be able to wrap round the corner, one way or the other.
       const key = graph.corners.keys[corner];
-      const inX = (from.x - exit.end.x) * wallSideX(key);
-      const inY = (from.y - exit.end.y) * wallSideY(key);
+      const inX = (from.x - exit.goal.x) * wallSideX(key);
+      const inY = (from.y - exit.goal.y) * wallSideY(key);
       const level = inX >= 0 && inY < 0;
       if (!level && !(inX < 0 && inY >= 0)) continue;
       const edge = Float64Array.of(
@@ -91,11 +85,11 @@ export class CornerFlood implements Flood {
         exit.cost,
         Math.abs(level ? inY / inX : inX / inY),
       );
-      if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit);
+      if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit.goal);
     }
   }
 
-  /** `bound` is told of each corner as it closes. */
+  /** Grows until every open corner costs more than `bound`, which is asked again as each corner closes. */
   private *growTo(bound: (closed: number) => number): Task<void> {
     const { search } = this;
     while (!this.rooting.next().done) yield;

@@ -1,0 +1,31 @@
+import { distance, type Point } from '../grid/point.ts';
+
+/** A point this close to the line through its neighbours, in cells, is no turn. */
+const STRAIGHT = 5e-10;
+
+/** Drops repeated and collinear points in place. The first and the last point stay. */
+export function straighten(points: Point[]): void {
+  let kept = 1;
+  for (let index = 1; index < points.length; index++) {
+    const next = points[index];
+    for (; kept > 1; kept--) {
+      const from = points[kept - 2];
+      const dx = next.x - from.x;
+      const dy = next.y - from.y;
+      const cross = (points[kept - 1].x - from.x) * dy - (points[kept - 1].y - from.y) * dx;
+      if (cross * cross > STRAIGHT * STRAIGHT * (dx * dx + dy * dy)) break;
+      // On a line that is all but level, even so slight a turn may keep a long stretch out of a wall.
+      if (Math.abs(cross) > Math.abs(dy) / 8 + STRAIGHT / 100) break;
+    }
+    points[kept++] = next;
+  }
+  if (kept < points.length) points.length = kept;
+}
+
+export function lengthOf(points: readonly Point[]): number {
+  let length = 0;
+  for (let index = 1; index < points.length; index++) {
+    length += distance(points[index - 1], points[index]);
+  }
+  return length;
+}

@@ -1,0 +1,61 @@
+// Turns the goals that the caller asked for into those that a solver can reach, by connected regions alone.
+import { GoalSet } from '../algorithms/goal-set.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
+import { rimPoints } from '../geometry/circle.ts';
+import { type Entry, entryAt, EPSILON } from '../geometry/free-space.ts';
+import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
+import { type Cell, distance, type Point } from '../grid/point.ts';
+import { type Endpoint, restingPlaces } from './endpoint.ts';
+import type { Query } from './query.ts';
+
+/** The points at which the query is met. Without `reachable`, every point counts as reachable. */
+export function goalsInReach(
+  map: AgentMap,
+  query: Query,
+  ends: (Endpoint | undefined)[],
+  reachable?: Reachable,
+): GoalSet {
+  const canReach = (cell: Cell): boolean => isReachable(reachable, cell);
+  const entries: Entry[] = [];
+  const centres: Point[] = [];
+  for (const [index, goal] of query.goals.entries()) {
+    let found = ends[index]?.entries.filter(canReach) ?? [];
+    if (query.within > 0) {
+      // Under 'centers' the goal itself will do only if no centre does.
+      const closest = found.length === 0 || map.rule === 'centers' ? closestTo(map, goal, query.within, reachable) : [];
+      if (closest.length > 0) found = closest;
+      if (found.length === 0) continue;
+      centres.push(goal);
+      if (map.rule !== 'centers')
+        found = found.concat(rimPoints(map.space, goal, query.within).filter(canReach).map(entryAt));
+    }
+    for (const entry of found) entries.push(entry);
+  }
+  return new GoalSet(entries, centres, query.within);
+}
+
+/** The reachable points that are nearest to any goal, and how near that is. */
+export function nearestInReach(map: AgentMap, query: Query, reachable?: Reachable): { entries: Entry[]; gap: number } {
+  let entries: Entry[] = [];
+  let gap = Infinity;
+  for (const goal of query.goals) {
+    for (const entry of closestTo(map, goal, gap, reachable)) {
+      if (distance(entry.endpoint, goal) < gap - EPSILON) [entries, gap] = [[], distance(entry.endpoint, goal)];
+      entries.push(entry);
+    }
+  }
+  return { entries, gap };
+}
+
+function isReachable(reachable: Reachable | undefined, cell: Cell): boolean {
+  return !reachable || reachable.regions.connected(reachable.from, cell, reachable.pacer);
+}
+
+function closestTo(map: AgentMap, goal: Point, limit: number, reachable: Reachable | undefined): Entry[] {
+  const candidates = [
+    ...nearestFreePoints(map.space, goal, limit, { reachable }).map(entryAt),
+    ...restingPlaces(map, goal).filter((entry) => isReachable(reachable, entry)),
+  ];
+  const least = candidates.reduce((best, { endpoint }) => Math.min(best, distance(endpoint, goal)), limit);
+  return candidates.filter(({ endpoint }) => distance(endpoint, goal) <= least + EPSILON);
+}

@@ -1,0 +1,36 @@
+import type { IndexData } from '../algorithms/algorithm.ts';
+import { checkLimit, checkOptions, refuse } from '../grid/check.ts';
+import { Meter } from '../search/budget.ts';
+import type { PlannerState } from './state.ts';
+
+export interface PrepareOptions {
+  /** The most that the index may take. Default 64 MB. */
+  maxBytes?: number;
+  /** Called with rising fractions, and last with 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+const NO_INDEX: IndexData = { kind: 'none', arrays: [] };
+
+export function prepare(state: PlannerState, options: PrepareOptions): void {
+  checkOptions('prepare', options, ['maxBytes', 'onProgress']);
+  const { maxBytes = 64_000_000, onProgress = (): void => undefined } = options;
+  checkLimit('maxBytes', maxBytes);
+  if (typeof onProgress !== 'function') refuse('onProgress', 'a function', onProgress);
+  state.require('prepare');
+  const { log } = state.grid.cells;
+  const { version } = log;
+  const data = state.engine(new Meter()).algorithm.indexing?.build(state.map, maxBytes, (fraction) => {
+    if (fraction < 1) onProgress(fraction);
+    if (version !== log.version) throw new Error('The grid was edited during prepare(). Edit it before or after.');
+  });
+  useIndex(state, data ?? NO_INDEX);
+  onProgress(1);
+}
+
+/** The planner stays unprepared if the data does not fit its map. */
+export function useIndex(state: PlannerState, data: IndexData): void {
+  const { indexing } = state.engine(new Meter()).algorithm;
+  const index = data.kind === NO_INDEX.kind ? undefined : indexing?.load(state.map, data);
+  state.preparation = index || data.kind === NO_INDEX.kind ? { version: state.map.version, data, index } : undefined;
+}

@@ -1,0 +1,106 @@
+// The first step of a query: all that can be settled without a search.
+import { GoalSet } from '../algorithms/goal-set.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
+import { towardsCentre } from '../geometry/circle.ts';
+import { type Entry, EPSILON } from '../geometry/free-space.ts';
+import type { Reachable } from '../geometry/nearest.ts';
+import { distance, type Point } from '../grid/point.ts';
+import { type Endpoint, endpointOf, findEndpoint, isOutside, movesStraight } from './endpoint.ts';
+import { escapesFrom } from './escape.ts';
+import { goalsInReach, nearestInReach } from './goals.ts';
+import { closestGoal, type Query } from './query.ts';
+import { isInRange } from './range.ts';
+import type { NoPathReason } from './route.ts';
+
+/** A whole path in the free space, or why there is none. `partial` means that it only gets as near as it can. */
+export type Answer = { points: Point[]; partial: boolean } | { reason: NoPathReason };
+
+/** What is left for a solver to do. `direct` is a straight line that its path must beat. */
+export interface Problem {
+  readonly start: Entry;
+  readonly goals: GoalSet;
+  readonly partial: boolean;
+  readonly direct: Point[] | undefined;
+}
+
+export interface ResolvedQuery {
+  /** The start was illegal, and has been moved. */
+  readonly escaped: boolean;
+  /** One for each place where the path may begin. There are several only after an escape. */
+  readonly alternatives: (Answer | Problem)[];
+}
+
+export interface ResolveOptions {
+  /** Nothing if regions are not to be consulted, so that a trace shows the search failing. */
+  readonly reachableFrom: (start: Entry) => Reachable | undefined;
+  /** Whether a clear line to the only goal settles the query. */
+  readonly takesDirectLine: boolean;
+}
+
+export function resolve(map: AgentMap, given: Point, query: Query, options: ResolveOptions): ResolvedQuery {
+  const point = map.toSpace(given);
+  const legal = findEndpoint(map, point);
+  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape).map(endpointOf) : [];
+  if (starts.length === 0)
+    return { escaped: false, alternatives: [{ reason: isOutside(map, point) ? 'start-outside' : 'start-blocked' }] };
+  const ends = query.goals.map((goal) => findEndpoint(map, goal));
+  const alternatives = starts.map(
+    (start) => stayPut(map, start.point, given, query) ?? resolveFrom(map, start, ends, query, options),
+  );
+  return { escaped: !legal, alternatives };
+}
+
+/** The answer if the agent is in range already. Under `'centers'`, one that is between two cells finishes its step. */
+function stayPut(map: AgentMap, point: Point, given: Point, query: Query): Answer | undefined {
+  const closest = closestGoal(query, point);
+  const gapFrom = (at: Point): number => (closest < 0 ? Infinity : distance(query.goals[closest], at));
+  const gap = gapFrom(point);
+  if (gap > query.within + EPSILON || (gap > query.within && !isInRange(given, query.given[closest], query.range)))
+    return undefined;
+  const stop = (gap > 0 ? stopsRound(map, point) : [point]).find((at) => gapFrom(at) <= query.within + EPSILON);
+  return stop && { points: [point, stop], partial: false };
+}
+
+/** Where an agent at a legal point may come to a halt, the nearest first: there, or under `'centers'` on a centre round it. */
+function stopsRound(map: AgentMap, point: Point): Point[] {
+  const lattice = map.rule === 'centers' ? map.useLattice() : undefined;
+  if (!lattice || lattice.vertexOn(point) >= 0) return [point];
+  const centres = lattice.verticesNear(point).map((vertex) => ({ x: lattice.x(vertex), y: lattice.y(vertex) }));
+  return centres.sort((a, b) => distance(a, point) - distance(b, point));
+}
+
+function resolveFrom(
+  map: AgentMap,
+  { point, entries }: Endpoint,
+  ends: (Endpoint | undefined)[],
+  query: Query,
+  { reachableFrom, takesDirectLine }: ResolveOptions,
+): Answer | Problem {
+  // A disc can take lines that the free space, with its square corners, does not have.
+  const direct = map.radius > 0 ? directPath(map, point, query) : undefined;
+  if (direct && takesDirectLine && query.goals.length === 1) return { points: direct, partial: false };
+  const start = entries.at(0);
+  const goals = start && goalsInReach(map, query, ends, reachableFrom(start));
+  if (start && goals && goals.entries.length > 0) return { start, goals, partial: false, direct };
+  if (direct) return { points: direct, partial: false };
+
+  if (query.nearest && query.goals.length > 0) {
+    const nearest = start && nearestInReach(map, query, reachableFrom(start));
+    const gap = distance(query.goals[closestGoal(query, point)], point);
+    if (!start || !nearest || (gap <= nearest.gap + EPSILON && stopsRound(map, point)[0] === point))
+      return { points: [point, point], partial: true };
+    return { start, goals: new GoalSet(nearest.entries), partial: true, direct };
+  }
+  if (query.isList || ends[0]) return { reason: 'unreachable' };
+  return { reason: isOutside(map, query.goals[0]) ? 'goal-outside' : 'goal-blocked' };
+}
+
+/** The cheapest straight line that the agent itself can take to a goal, or into range of one. */
+export function directPath(map: AgentMap, from: Point, query: Query): Point[] | undefined {
+  let best: Point | undefined;
+  for (const goal of query.goals) {
+    const end = findEndpoint(map, query.within > 0 ? towardsCentre(from, goal, query.within) : goal)?.point;
+    if (end && movesStraight(map, from, end) && (!best || map.price(from, end) < map.price(from, best))) best = end;
+  }
+  return best && [from, best];
+}

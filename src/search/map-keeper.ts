@@ -1,0 +1,93 @@
+import { AgentMap, type AgentKind } from '../geometry/agent-map.ts';
+import type { Grid } from '../grid/grid.ts';
+import { Regions } from '../grid/regions.ts';
+import type { SearchContext } from './best-first.ts';
+import { ifBudgetAllows, type Meter } from './budget.ts';
+
+/** A grid keeps the maps of this many kinds of agent for planners to come. It is more than most games have sizes of unit. */
+const KINDS_KEPT = 8;
+/** Repairs are charged in steps of this many cell visits, which take some microseconds. */
+const STEP = 4096;
+
+const mapsByGrid = new WeakMap<Grid, Map<string, AgentMap>>();
+
+function sharedMap(grid: Grid, kind: AgentKind): AgentMap {
+  const maps = mapsByGrid.get(grid) ?? new Map<string, AgentMap>();
+  const key = JSON.stringify(kind);
+  const map = maps.get(key) ?? new AgentMap(grid.cells, grid.transform, kind);
+  maps.delete(key);
+  mapsByGrid.set(grid, new Map([...maps.set(key, map)].slice(-KINDS_KEPT)));
+  return map;
+}
+
+/**
+ * Keeps a shared map up to date for one planner, within that planner's budgets.
+ *
+ * In a lockstep game, the frame in which a search ends must not depend on what other planners were asked. So a
+ * budget in expansions is charged what the repairs would cost if the planner had the map to itself, even if
+ * another has made them already. The connected regions are charged as they are explored, and so are not shared.
+ */
+export class MapKeeper {
+  readonly map: AgentMap;
+  readonly regions: Regions;
+  /** The version of the grid that has been charged for. */
+  private version: number;
+  /** Cell visits: those that one cell's repair is charged, and those that are still to be charged. */
+  private readonly effort: number;
+  private owed = 0;
+
+  constructor(grid: Grid, kind: AgentKind) {
+    this.map = sharedMap(grid, kind);
+    this.regions = new Regions(this.map.space.walls, this.map.space.squeeze);
+    this.version = grid.cells.log.version;
+    this.effort = 1 + this.map.spaceReach + 2 * this.map.costReach;
+    this.charge(Infinity);
+  }
+
+  /** Charges the repair of this many cells, and never of more than the whole map. */
+  charge(cells: number): void {
+    const { width, height } = this.map.cells;
+    this.owed = Math.min(this.owed + cells * this.effort, width * height * this.effort);
+  }
+
+  /**
+   * Makes the function that brings the map up to date before a slice, and says whether it got through.
+   *
+   * Steady edits can call for more repair than one slice may do, and the search would then never get a turn. So
+   * every slice that was spent wholly on repairs raises what later slices may repair before their budget counts.
+   */
+  beforeEachSlice(context: SearchContext): () => boolean {
+    const { log } = this.map.cells;
+    let before = { version: log.version, expansions: -1 };
+    let slicesSpentOnRepairs = 0;
+    const update = (): true => {
+      this.update(context.meter);
+      return true;
+    };
+    return () => {
+      if (log.version !== before.version && context.expansions === before.expansions) slicesSpentOnRepairs++;
+      before = { version: log.version, expansions: context.expansions };
+      context.meter.extendAllowance(slicesSpentOnRepairs);
+      return ifBudgetAllows(update) ?? false;
+    };
+  }
+
+  /** It may throw at a checkpoint, and goes on from there when it is called again. */
+  update(meter: Meter): void {
+    const { map } = this;
+    if (this.version !== map.cells.log.version) {
+      for (const edit of map.editsSince(this.version)) {
+        if (edit.walls) this.regions.invalidate(edit);
+        const border = 1 + 2 * map.costReach;
+        this.charge((edit.right - edit.left + border) * (edit.bottom - edit.top + border));
+      }
+      this.version = map.cells.log.version;
+    }
+    for (let step = Math.min(STEP, this.owed); step > 0; step = Math.min(STEP, this.owed)) {
+      meter.checkpoint(step);
+      this.owed -= step;
+      for (let done = 0; done < step;) done += map.repairRow() || Infinity;
+    }
+    for (let effort = map.repairRow(); effort > 0; effort = map.repairRow()) meter.checkClock(effort);
+  }
+}
