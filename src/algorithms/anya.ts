@@ -1,4 +1,16 @@
 // Anya: Harabor, Grastien, Öz and Aksakalli, "Optimal Any-Angle Pathfinding in Practice", JAIR 56 (2016).
+//
+// A search node is an interval of a grid row together with a root, the last turning point of the path. The
+// invariant: the root sees every point of the interval, so the node stands for a whole cone of straight paths.
+//
+//              root
+//              /  \                Expanding a node projects its interval onto the next row, where walls clip
+//             /    \               or split it. Those are the paper's observable successors.
+//      ------[======c#######
+//           /        \  .  .       Where the cone passes a corner c, the shadow behind c can be reached only by
+//      ----[==========]-------     turning there. So c becomes a root, of the non-observable successors.
+//
+// A node's f is its root's g, plus the shortest way from the root through the interval to the goal.
 import { closedPinch, type Entry, EPSILON } from '../geometry/free-space.ts';
 import { LEFT, RIGHT } from '../geometry/runs.ts';
 import { cornerLine, cornerX, Scan, wallSideX, wallSideY } from '../geometry/scan.ts';

@@ -2,7 +2,7 @@
 import { distance, lerp, type Point, snap } from '../grid/point.ts';
 import { EPSILON, type FreeSpace, locate, type FreePoint } from './free-space.ts';
 
-/** A step this long tells the floor from what lies beyond its edge. */
+/** A step this long tells the free space from what lies beyond its edge. */
 const PROBE = 1e-7;
 
 /** Where the straight line from `point` to the centre meets the circle, or `point` if it lies inside. */
@@ -14,7 +14,7 @@ export function towardsCentre(point: Point, centre: Point, radius: number): Poin
   return { x: snap(x), y: snap(y) };
 }
 
-/** The points at which the circle meets the edge of the floor. A shortest path ends on one, or heads for the centre. */
+/** The points at which the circle meets the edge of the free space. A shortest path into the circle ends on one, or else heads for the centre. */
 export function rimPoints(space: FreeSpace, centre: Point, radius: number): FreePoint[] {
   const { walls, inflation } = space;
   const spots: FreePoint[] = [];
@@ -22,7 +22,7 @@ export function rimPoints(space: FreeSpace, centre: Point, radius: number): Free
     const middle = upright ? centre.x : centre.y;
     const lastLine = Math.min(upright ? walls.width : walls.height, middle + radius + 1);
     for (let line = Math.max(0, Math.floor(middle - radius)); line <= lastLine; line++) {
-      // The floor's edge lies `inflation` off a grid line, with the wall towards `side`.
+      // The free space's edge lies `inflation` off a grid line, with the wall towards `side`.
       for (const side of [-1, 1]) {
         const across = line - side * inflation;
         const squared = radius * radius - (across - middle) * (across - middle);

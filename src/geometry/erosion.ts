@@ -4,29 +4,29 @@ import { type Box, TOLERANCE } from '../grid/point.ts';
 import type { FreeSpace } from './free-space.ts';
 
 /**
- * The floor of an agent with a radius.
+ * The free space of an agent with a radius.
  *
  * An agent that needs k cells of width stands best on cell centres when k is odd, and on corners when k
- * is even. Each such place becomes a cell of the floor. Round it lies a square in which the agent still
- * covers the same k × k cells, and the floor's cell is free when the disc fits everywhere in that square.
+ * is even. Each such place becomes a cell of the free space. Round it lies a square in which the agent still
+ * covers the same k × k cells, and that cell is free when the disc fits everywhere in the square.
  * The gap between two squares is narrower than a wall, so the disc fits there whenever it fits in both.
- * The result is a plain grid whose walls have grown by half that gap.
+ * The result is a plain grid whose walls are inflated by half that gap.
  *
- *      | cell of the floor |
+ *      |      one cell     |
  *      |--|-------------|--|--|-------------|--|
- *          the square    margin
+ *          the square    inflation
  */
 export class Erosion implements Layer {
   readonly space: FreeSpace;
-  /** How many cells away a wall can block the floor. */
+  /** How many cells away a wall can block the free space. */
   readonly reach: number;
   private readonly walls: BitGrid;
   private readonly radius: number;
   private readonly dirty: DirtyRows | undefined;
 
   constructor(walls: BitGrid, trueRadius: number) {
-    // Half the tolerance comes off, so that an exact fit keeps a width. As an odd multiple of 2^-24,
-    // the radius adds to any coordinate without rounding, and the margin is never 0 or a half.
+    // Half the tolerance comes off, so that a corridor that fits exactly still has some width. As an odd multiple
+    // of 2^-24, the radius adds to any coordinate without rounding, and the inflation is never 0 or a half.
     const radius = Math.min(trueRadius - TOLERANCE / 2, walls.width);
     this.radius = (2 * Math.max(0, Math.floor(radius * 2 ** 23)) + 1) / 2 ** 24;
     const cellsWide = Math.ceil(2 * this.radius);

@@ -16,7 +16,7 @@ export type Rule = 'touch' | 'squeeze' | 'centers';
  */
 export const EPSILON = 1e-9;
 
-/** The margin that turns "may touch a wall" into "may not". No point outside it is snapped onto the wall. */
+/** The inflation that turns "may touch a wall" into "may not". It exceeds SNAP, so that no legal point is snapped onto a wall. */
 export const NO_TOUCHING = SNAP + 2 * EPSILON;
 
 /** How far short of a pinch that belongs to another cell a path stops, in cells. */
@@ -30,13 +30,13 @@ export interface FreeSpace {
   readonly walls: BitGrid;
   /** From 0 to just under half a cell. Above 0, grown walls overlap, and there are no pinches or seams. */
   readonly inflation: number;
-  /** Add this to both coordinates on the floor to get those on the grid: 0 or 0.5. */
+  /** Add this to both coordinates in the free space to get those on the grid: 0 or 0.5. */
   readonly shift: number;
   /** May a path cross a pinch? */
   readonly squeeze: boolean;
 }
 
-/** A point on the floor, and a free cell that it belongs to. */
+/** A point in the free space, and a free cell that it belongs to. */
 export interface FreePoint extends Point, Cell {}
 
 /** Where a start or a goal joins the free space. A disc can also stand in the gap beside a corner, a short link away. */
@@ -62,11 +62,11 @@ export function leavesOnPlusSide(side: number, dx: number, dy: number): boolean 
   return dy > 0 || (dy === 0 && dx * side >= 0);
 }
 
-/** The point with a free cell that it belongs to, or nothing if it is off the floor. */
+/** The point with a free cell that it belongs to, or nothing if it is outside the free space. */
 export function locate(space: FreeSpace, x: number, y: number): FreePoint | undefined {
   const { walls, inflation } = space;
   if (inflation > 0) {
-    // The margin is added to whole numbers only, where it causes no rounding.
+    // The inflation is added to whole numbers only, where it causes no rounding.
     const [col, row] = [Math.floor(x), Math.floor(y)];
     const otherCol = x < col + inflation ? col - 1 : x > col + 1 - inflation ? col + 1 : col;
     const otherRow = y < row + inflation ? row - 1 : y > row + 1 - inflation ? row + 1 : row;

@@ -86,7 +86,7 @@ export class Lattice implements Layer {
     return onVertex ? this.vertexAt(x - this.offset, y - this.offset) : -1;
   }
 
-  /** The vertices that a point of the floor sees among those of the lattice squares that it lies in. */
+  /** The vertices that a point of the free space sees among those of the lattice squares that it lies in. */
   verticesNear({ x, y }: Point): number[] {
     const { offset } = this;
     const near: number[] = [];

@@ -20,7 +20,7 @@ export interface NearestOptions {
 }
 
 /**
- * The point of the floor nearest to `point` and at most `limit` away, or all that tie for it. Tiles are
+ * The point of the free space nearest to `point` and at most `limit` away, or all that tie for it. Tiles are
  * searched in growing rings, until a ring lies further off than the best point so far.
  */
 export function nearestFreePoints(

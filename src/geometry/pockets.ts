@@ -1,7 +1,10 @@
 import type { Point } from '../grid/point.ts';
 import { ABOVE, BELOW, BEYOND, LEFT, RIGHT, RUN_SIZE, type Runs } from './runs.ts';
 
-/** The fields of a run, which has the same index here as in `Runs.table`. Its descendants are numbered from FIRST up to END. */
+/**
+ * The fields of a run, which has the same index here as in `Runs.table`. Runs are numbered in depth-first order,
+ * so a run and its descendants have the numbers from FIRST up to END.
+ */
 const FIRST = 0;
 const END = 1;
 /** The run above it in the tree, if the link between them is a bridge, else -1. */

@@ -14,7 +14,7 @@ export function straighten(points: Point[]): void {
       const dy = next.y - from.y;
       const cross = (points[kept - 1].x - from.x) * dy - (points[kept - 1].y - from.y) * dx;
       if (cross * cross > STRAIGHT * STRAIGHT * (dx * dx + dy * dy)) break;
-      // On a line that is all but level, even so slight a turn may keep a long stretch out of a wall.
+      // Sight is judged along x. Beside a line that is all but level, a tiny distance is a long way in x, so the point stays.
       if (Math.abs(cross) > Math.abs(dy) / 8 + STRAIGHT / 100) break;
     }
     points[kept++] = next;

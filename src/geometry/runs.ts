@@ -17,8 +17,8 @@ export const RUN_SIZE = 4;
 export const BEYOND = 0x7fff;
 
 /**
- * The floor cut into horizontal bands, and each band into runs of free cells, linked to the runs above and
- * below. With no margin a band is a row. With one, each boundary between two rows gets a band of its own,
+ * The free space cut into horizontal bands, and each band into runs of free cells, linked to the runs above and
+ * below. With no inflation a band is a row. With one, each boundary between two rows gets a band of its own,
  * in which the walls of both rows count. A run's ends lie `inflation` inside its columns.
  *
  * Band `b` lies between `lines[b]` and `lines[b + 1]`. The first and last bands are solid wall.

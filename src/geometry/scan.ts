@@ -63,7 +63,7 @@ export class Scan {
     this.top = this.bottom = y;
   }
 
-  /** Scans in every direction from a point of the floor. */
+  /** Scans in every direction from a point of the free space. */
   around(x: number, y: number, onSpan?: SpanWatcher): void {
     const pinchSide = closedPinch(this.runs.space, x, y);
     this.clear(x, y);
@@ -180,7 +180,7 @@ export class Scan {
   }
 
   /**
-   * `cross` for as long as each run leads to just one other, which is nineteen times out of twenty. Only the
+   * Does what `cross` does, but faster, for as long as each run leads to just one other, which is nineteen times out of twenty. Only the
    * narrower of the two runs' ends matters then. Returns false if the cone has run into a wall.
    */
   private glide(x: number, y: number, direction: number, at: number): boolean {
@@ -196,7 +196,7 @@ export class Scan {
     let run = this.places[at + 1];
     let low = this.slopes[at];
     let high = this.slopes[at + 1];
-    // In the loop, x is measured from the source, and the walls' margin is folded into the source's position.
+    // In the loop, x is measured from the source, and the walls' inflation is folded into the source's position.
     const fromLeft = x - inflation;
     const fromRight = x + inflation;
     let runLeft = table[run + LEFT];
@@ -205,7 +205,7 @@ export class Scan {
     let rightmost = runRight;
     let survives = true;
     for (let next = table[run + link], steps = 0; next >= 0; next = table[run + link]) {
-      // Along a chain of runs the verdict seldom changes, so it is asked for only now and then.
+      // Whether the cone is in a dead-end pocket seldom changes from run to run, so that is asked only at every sixteenth.
       if ((steps++ & 15) === 0 && !(survives = !this.pockets?.leadsNowhere(run, next))) break;
       const nextLeft = table[next + LEFT];
       const nextRight = table[next + RIGHT];

@@ -6,7 +6,7 @@ import { closedPinch, EPSILON, type FreeSpace, leavesOnPlusSide } from './free-s
 const SHORTEST_LEAP = 3;
 const LONGEST_LEAP = 8;
 
-/** May a path run straight between two points of the floor? An end on a pinch belongs to its +row side. */
+/** May a path run straight between two points of the free space? An end on a pinch belongs to its +row side. */
 export function sees(space: FreeSpace, x0: number, y0: number, x1: number, y1: number): boolean {
   const first = closedPinch(space, x0, y0);
   if (first !== 0 && !leavesOnPlusSide(first, x1 - x0, y1 - y0)) return false;

@@ -6,10 +6,10 @@ import type { FreeSpace } from './free-space.ts';
 
 const TILE = 32;
 
-/** Prices segments by exact line integrals over the cells' costs. It takes coordinates on the floor. */
+/** Prices segments by exact line integrals over the cells' costs. It takes coordinates in the free space. */
 export class Terrain implements Layer {
   readonly readsCosts = true;
-  /** The part of the floor that lies wholly on the cheapest ground. */
+  /** The part of the free space that lies wholly on the cheapest ground. */
   readonly plain: FreeSpace;
   private readonly cells: Cells;
   private readonly space: FreeSpace;
@@ -92,7 +92,7 @@ export class Terrain implements Layer {
     let col = clamp(dx < 0 ? Math.ceil(x0) - 1 : x0, 0, width - 1) | 0;
     let row = clamp(dy < 0 ? Math.ceil(y0) - 1 : y0, 0, height - 1) | 0;
     let sum = 0;
-    // `done` is the fraction of the segment priced so far. Each turn leaps to the far side of a block.
+    // `done` is the fraction of the segment priced so far. Each round leaps to the far side of a block.
     for (let done = 0; ;) {
       const index = row * width + col;
       const side = blocks[index] || this.findBlocks(col, row);
@@ -117,7 +117,7 @@ export class Terrain implements Layer {
     }
   }
 
-  /** A free cell of the floor lies over one of the grid's or, if the floor is shifted, over four. */
+  /** A cell of the free space lies over one of the grid's cells or, if it is shifted by half a cell, over four. */
   private isCheapestUnder(index: number): boolean {
     const { costs, cheapest } = this;
     if (this.space.shift === 0) return costs[index] === cheapest;

@@ -28,7 +28,8 @@ interface Flood {
 /**
  * Answers "can this cell reach that one?" without a search. Two floods spread from patch to patch
  * until they meet or one runs dry, and are kept for later questions. Nothing is built ahead, and an
- * edit drops only its own tile's patches and the floods, which are a thousand times coarser than the map.
+ * edit drops only its own tile's patches. It drops all floods too, but one patch stands for up to 1,024 cells,
+ * so they are quick to spread again.
  */
 export class Regions implements Layer {
   private readonly walls: BitGrid;

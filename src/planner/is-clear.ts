@@ -22,7 +22,7 @@ export function isClear(map: AgentMap, path: readonly Point[]): boolean {
     const side = closedPinch(space, point.x, point.y);
     const onPlusSide = (other: Point): boolean => leavesOnPlusSide(side, other.x - point.x, other.y - point.y);
     if (side !== 0 && onPlusSide(before) !== onPlusSide(after)) return false;
-    // The slack is measured along x, so a shallow line needs more of it to be given the same room.
+    // `isOpen` measures its slack along x, so a shallow line needs more of it for the same distance from a wall.
     const steepness = Math.abs(after.y - point.y) / distance(point, after) || 1;
     const slack = space.inflation > 0 ? space.inflation - EPSILON / 10 : Math.min(0.25, TOLERANCE / 2 / steepness);
     return after === point || isOpen(space, point.x, point.y, after.x, after.y, slack);

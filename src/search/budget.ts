@@ -14,6 +14,7 @@ export interface Budget {
 /** Work that yields whenever its budget is spent, and is resumed with a new one. */
 export type Task<T> = Generator<undefined, T, undefined>;
 
+/** An expansion that scans or tests sight takes about as long as this many plain visits to a cell. */
 const CELLS_PER_EXPANSION = 1024;
 /** Every slice may set up this many cells, so that repairs after an edit cannot eat a tiny budget for ever. */
 const SET_UP_ALLOWANCE = 16 * CELLS_PER_EXPANSION;

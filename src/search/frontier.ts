@@ -65,7 +65,10 @@ export class Frontier {
     return this.serial[node] >= this.firstSerial && this.slot[node] === CLOSED;
   }
 
-  /** A number that stands for a reached node at its present g. No other search uses it, until `firstStamp` is 1 again. */
+  /**
+   * The serial number of the offer that a reached node last accepted. It names the node at its present g, and no
+   * other search uses it, until the numbers run out and `firstStamp` is 1 again.
+   */
   stamp(node: number): number {
     return this.serial[node];
   }
@@ -113,7 +116,8 @@ export class Frontier {
     for (let child = 1; child < size; child = 2 * at + 1) {
       const left = heapKeys[child];
       const right = heapKeys[child + 1];
-      // A branch here could not be predicted. Past the end lies the moving node itself, which stops the descent.
+      // The lesser child is found by arithmetic, since a branch would be mispredicted half the time. The slot past
+      // the heap's end still holds the node that is moving down, so a missing right child needs no test.
       child += +(right < left);
       if (left === right && this.winsTie(heapNodes[child + 1], heapNodes[child])) child++;
       const childKey = heapKeys[child];

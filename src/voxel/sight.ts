@@ -37,7 +37,7 @@ export function sees(voxels: Voxels, x0: number, y0: number, z0: number, x1: num
   const perX = 2 * spanY * spanZ;
   const perY = 2 * spanX * spanZ;
   const perZ = 2 * spanX * spanY;
-  // Far below 1, so it makes no ties between integers.
+  // Crossings this close count as tied. Between two centres they are integers, so there only true ties do.
   const slack = perX * spanX * 1e-12;
   const end = perX * spanX - slack;
   const col = x0 | 0;

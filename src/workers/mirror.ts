@@ -30,7 +30,7 @@ export class Mirror {
     const { index } = this.state;
     const boxes = copy ? grid.cells.log.since(copy.version) : [];
     const area = boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0);
-    // Edits that undo each other leave a copy unchanged, and it would keep an index that the planner has dropped.
+    // A change of index sends the whole planner. Edits alone would not do: if they undo each other, the copy keeps its index.
     if (!copy || index !== copy.index || area > MOST_EDITED_CELLS) return { saved: this.saved(), edits: [] };
     const edits: number[] = [];
     for (const { left, top, right, bottom } of boxes) {

@@ -33,7 +33,7 @@ export function* extractPath(search: LatticeSearch, chain: Point[]): Task<Point[
   const mostSteps = 8 * chain.length + 8;
   for (let at = path[0], g = Infinity; at.x !== root.x || at.y !== root.y;) {
     const move = bestMove(search, at, g, root);
-    // Interpolation can lead into a dead end. The vertices that made the offers always lead home.
+    // Interpolation can lead into a dead end. The chain of parents is then the path, since it always reaches the root.
     if (!move || path.length > mostSteps) return chain;
     path.push(...move.points);
     [at, g] = [path[path.length - 1], move.g];

@@ -18,7 +18,7 @@ export function cellCost({ terrain, space, cheapest }: LatticeSearch, col: numbe
 export function triangleValue(g1: number, g2: number, c: number, b: number): number {
   const alongEdge = Math.min(b, c) + g1;
   if (c === Infinity || g2 === Infinity || g1 <= g2) return alongEdge;
-  // The way down is as steep as g falls along the far edge, or as the cheap edge allows.
+  // Two of the paper's cases in one: meet the far edge where g's fall pays for the detour, or first follow the cheap edge.
   const fall = Math.min(g1 - g2, b);
   return Math.min(alongEdge, fall * Math.SQRT2 >= c ? g2 + c * Math.SQRT2 : g2 + fall + Math.sqrt(c * c - fall * fall));
 }

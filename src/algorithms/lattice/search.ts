@@ -91,7 +91,7 @@ export class LatticeSearch {
   /** The endpoint that a node stands for. */
   readonly entries = new Map<number, Entry>();
   readonly links = new Map<number, number[]>();
-  /** A field trusts no g above this, since it may not have grown that far. */
+  /** In a field, a g above this is ignored. Otherwise a path would depend on how far earlier questions had made the field grow. */
   ceiling = Infinity;
   private readonly extras: Entry[] = [];
   private readonly flagged: number[] = [];

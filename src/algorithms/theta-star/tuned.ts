@@ -11,14 +11,22 @@ const STEP_BACK = [1, 3, 7, 5];
  * Basic Theta* on eight neighbours again, making the same offers in the same order, but quicker. It is one
  * long function because calls cost more here than the work itself. There are three savings.
  *
- * 1. One word a neighbour, its witness, tells whether it is closed or has had this parent's best offer already.
+ * 1. Each vertex has one number, its witness, which says which parent it was last tested against and with what
+ *    verdict (see witnesses.ts). So one read tells whether a neighbour is closed, or has had this parent's best
+ *    offer already.
  * 2. A sight test is skipped when even the straight line would not win.
- * 3. Most other tests follow from the witnesses of two vertices behind it.
+ * 3. Most other tests follow from the witnesses of the two vertices behind the neighbour:
+ *
+ *                            a ---- n       The line from the parent to n passes between a and b. If the parent
+ *        parent  . . . . .   |    /         sees both, and the step from n to b is legal, it sees n.
+ *                            b  ´
+ *
+ * The invariant: a witness that bears the stamp of a parent holds the true verdict on the line from that parent.
  */
 export class TunedThetaStar implements Strategy {
   private readonly search: LatticeSearch;
   private readonly plain: Strategy;
-  /** The witnesses of the nodes that this search has expanded are at most this. Those of earlier searches are not. */
+  /** Expanding a node negates its witness. Stamps rise from search to search, so a witness at or below this was closed by this one. */
   private readonly closedMark: number;
 
   /** `plain` takes the few nodes at the ends of the search and the edge of the map. */
@@ -51,6 +59,7 @@ export class TunedThetaStar implements Strategy {
     const northWest = witness[vertex - across - 1];
     const north = witness[vertex - across];
     const northEast = witness[vertex - across + 1];
+    // One bit a step: the neighbours that are not closed, and those that this parent can still improve.
     let open =
       +(east > closedMark) |
       (+(southEast > closedMark) << 1) |
@@ -96,7 +105,7 @@ export class TunedThetaStar implements Strategy {
         const dy = toY - parentY;
         const length = Math.sqrt(dx * dx + dy * dy);
         if (parentG + length >= toBeat) continue;
-        // The way back is found by arithmetic, since no branch on it could be predicted.
+        // The steps back to a and b are found by arithmetic, since branches on the direction would often be mispredicted.
         const right = +(dx > 0);
         const down = +(dy > 0);
         const stepBack = STEP_BACK[right | (down << 1)];

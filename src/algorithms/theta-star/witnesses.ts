@@ -1,10 +1,13 @@
-// Answers most of Theta*'s sight checks from earlier ones.
+// Answers most of Theta*'s sight checks from earlier ones. A vertex that a parent is known to see is a witness for
+// the lines that pass close by it.
 //
-//                  ___...--- a · · · · n     If p sees a and b, nothing stands between them: the triangle is
-//      ___...---'''          |    box  :     thinner than a cell. The line to n runs inside it, and then through
-//   p ---------------------- b · · · · ·     the box. So if that is free, p sees n.
+//                  ___...--- a · · · · n     a and b are neighbours, and p sees both. No wall fits into the
+//      ___...---'''          |    box  :     triangle p-a-b, which is thinner than a cell, without cutting one of
+//   p ---------------------- b · · · · ·     those two lines. The line from p to n runs inside the triangle, and
+//                                            then through the box. So if the box is free, p sees n.
 //
-// The same argument shows when a line crosses only the cheapest ground, and so needs no integral.
+// The same argument, with dearer cells for walls, shows when a line crosses only the cheapest ground, and so
+// needs no integral.
 import { closedPinch, EPSILON, leavesOnPlusSide } from '../../geometry/free-space.ts';
 import { isOpen } from '../../geometry/sight.ts';
 import type { BitGrid } from '../../grid/bit-grid.ts';
@@ -19,11 +22,11 @@ export const SEEN = 1;
 /** Seen, and across nothing but the cheapest ground. No other path through that parent can do better. */
 export const PLAIN = 2;
 
-/** The long side of the box in `judgeFromAfar`. */
+/** The long side of the box in `judgeFromAfar`: far enough back that its witnesses have been tested, and small enough to be free often. */
 const FAR = 8;
 const ROUNDING = 1e-12;
 
-/** The worse of two witnesses' verdicts on a parent, or BLOCKED if either speaks of another one. */
+/** The worse of two witnesses' verdicts on a parent. If either was last tested against another parent, nothing is known, and it is BLOCKED. */
 export function agreed(a: number, b: number, stamp: number): number {
   const first = (Math.abs(a) - stamp) >>> 0;
   const second = (Math.abs(b) - stamp) >>> 0;
@@ -31,7 +34,7 @@ export function agreed(a: number, b: number, stamp: number): number {
 }
 
 /**
- * The verdict on a vertex whose own neighbours cannot vouch for it: from a longer box, or else from a full test.
+ * The verdict on a vertex when the witnesses next to it do not settle it: from two that are further back, or else from a full test.
  * `likelyPlain` only chooses which test comes first.
  */
 export function judgeFromAfar(

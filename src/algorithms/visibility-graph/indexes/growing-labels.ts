@@ -1,9 +1,19 @@
 import type { IndexArray } from '../../algorithm.ts';
 
-/** Entries to a block. A corner's label is a chain of blocks, newest first. */
+/** Entries to a block: enough that a join reads mostly in order, and few enough to waste little on a short label. */
 const BLOCK = 64;
 
-/** Hub labels while they are built. The arrays are made at their full size, of which only the part in use takes memory. */
+/**
+ * Hub labels while they are built. Hubs are taken one after another, and each adds at most one entry to a
+ * corner's label, so all labels grow at once. They share one set of arrays, which is handed out in blocks:
+ *
+ *     blocks:   | none | corner 7, full | corner 3 ...  | corner 7 ...  |
+ *                                      ^                |        ^ newest[7]
+ *                                      '--- earlier ----'
+ *
+ * A label is read backwards, from its newest entry to the start of that block, and then through the earlier
+ * blocks. The arrays are made at their full size, of which only the part in use takes memory.
+ */
 export class GrowingLabels {
   count = 0;
   /** The distance from the present hub to each of its own hubs, and Infinity to the others. */
@@ -30,6 +40,7 @@ export class GrowingLabels {
     this.earlier = new Int32Array(Math.ceil(size / BLOCK));
   }
 
+  /** Makes this the present hub, whose own label is spread out in `fromHub` so that a join needs no look-up. */
   standAt(hub: number): void {
     const { hubs, distances, fromHub, newest } = this;
     for (let entry = newest[this.hub]; entry > 0; entry = this.before(entry)) fromHub[hubs[entry]] = Infinity;
@@ -37,7 +48,7 @@ export class GrowingLabels {
     this.hub = hub;
   }
 
-  /** The shortest way from the present hub to a corner that the labels know so far. It stops at the first within `enough`. */
+  /** The least distance from the present hub to a corner by way of a hub that both list. It stops at the first that is at most `enough`. */
   throughEarlierHub(corner: number, enough: number): number {
     const { hubs, distances, fromHub, earlier } = this;
     let least = fromHub[corner];
@@ -50,7 +61,7 @@ export class GrowingLabels {
     return least;
   }
 
-  /** Gives the corner of a turn an entry for the present hub, which it reaches by way of the corner `next`. */
+  /** Gives a directed corner an entry for the present hub, which it reaches by way of the corner `next`. */
   add(directed: number, next: number, slope: number, distance: number): void {
     const { newest } = this;
     let entry = newest[directed >> 1] + 1;
@@ -61,13 +72,13 @@ export class GrowingLabels {
     newest[directed >> 1] = entry;
     this.hubs[entry] = this.hub;
     this.distances[entry] = distance;
-    // Rounded down, since an entry too many does a query no harm and one too few does.
+    // A query reads the entries whose slope is below its own. Rounding down can only make it read one more, which is harmless.
     this.slopes[entry] = slope * (1 - 2 ** -22);
     this.links[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (directed & 1);
     this.count++;
   }
 
-  /** The arrays of `HubLabels`: the entries grouped by turn, and each group sorted by bend. */
+  /** The arrays of `HubLabels`: the entries grouped by directed corner, and each group sorted by slope. */
   finish(): IndexArray[] {
     const { count, newest, links } = this;
     const starts = new Int32Array(2 * newest.length + 1);

@@ -1,4 +1,11 @@
 // Pruned landmark labelling: Akiba, Iwata and Yoshida, SIGMOD 2013.
+//
+// Dijkstra's search runs from each corner in turn, the most important first, and gives every corner that it
+// reaches an entry for that hub. It is pruned where an earlier hub already lies on a path that is as short:
+//
+//     hub ------- earlier hub ------- corner ------- beyond        no entry for `corner`, or for anything beyond it
+//
+// The invariant: after each hub, any two corners whose shortest path passes a hub so far share a hub on that path.
 import { TIE } from '../../../search/frontier.ts';
 import type { IndexData } from '../../algorithm.ts';
 import { GrowingLabels } from './growing-labels.ts';
@@ -27,8 +34,8 @@ export function buildHubLabels(
   });
 
   const labels = new GrowingLabels(count, room + count);
-  /** For each corner of the sweep: at least how much longer the best way through an earlier hub is. */
-  const leads = new Float64Array(count);
+  /** For each corner reached: a lower bound on how much longer the way from the hub is, if it goes by an earlier hub. */
+  const detours = new Float64Array(count);
   const { search } = dijkstra;
   const { frontier } = search;
   let hub = 0;
@@ -36,20 +43,21 @@ export function buildHubLabels(
     if (corner === hub) return true;
     const parent = frontier.parent[corner];
     const distance = frontier.g[corner];
-    // An edge can cost a lead twice its length. While some is left there is no need to look, and an entry too many is harmless.
-    leads[corner] = leads[parent] - 2 * (distance - frontier.g[parent]);
-    if (leads[corner] <= TIE || labels.fromHub[corner] < Infinity)
-      leads[corner] = labels.throughEarlierHub(corner, distance + TIE) - distance;
+    // Along an edge, the direct way grows by the edge's length, and the way by an earlier hub can shrink by as much.
+    // So the detour falls by at most twice that length. While the bound stays above 0, the costly join is skipped.
+    detours[corner] = detours[parent] - 2 * (distance - frontier.g[parent]);
+    if (detours[corner] <= TIE || labels.fromHub[corner] < Infinity)
+      detours[corner] = labels.throughEarlierHub(corner, distance + TIE) - distance;
     // An earlier hub already covers this pair, and so every pair beyond it.
-    if (leads[corner] <= 2 * TIE) return false;
-    // Walked towards the hub, the corner is wrapped the other way, and the bend is the reciprocal.
+    if (detours[corner] <= 2 * TIE) return false;
+    // Walked towards the hub, the corner is wrapped the other way, and its slope is measured from the other face.
     labels.add(search.directedCorners[corner] ^ 1, parent, 1 / search.slopes[corner], distance);
     return true;
   };
 
   for (let rank = 0; rank < order.length; rank++) {
     hub = order[rank];
-    leads[hub] = 0;
+    detours[hub] = 0;
     labels.standAt(hub);
     dijkstra.run(hub, true, label);
     if (labels.count > room) return undefined;
