@@ -1,7 +1,15 @@
-import { anya, aStar, lazyThetaStar, Planner, thetaStar } from 'anyangle';
+import { anya, aStar, defineAlgorithm, lazyThetaStar, Planner, thetaStar } from 'anyangle';
 import { type BenchMap, spread, withMud } from '../maps.ts';
 import { asking, checkLengths, type Contender, race, sum } from '../measure.ts';
 import { byMap, column, printByMap } from '../report.ts';
+
+const PLUG_IN = defineAlgorithm({
+  name: 'my-theta',
+  expand(search, vertex) {
+    const parent = search.parent(vertex);
+    for (const next of search.neighbors(vertex)) search.offer(next, search.sees(parent, next) ? parent : vertex);
+  },
+});
 
 export function family(maps: BenchMap[]): void {
   const results = byMap(maps, measure);
@@ -23,6 +31,7 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'even' | 'muddy
       theta: asking(new Planner(grid, { algorithm: thetaStar() })),
       lazy: asking(new Planner(grid, { algorithm: lazyThetaStar() })),
       anya: asking(new Planner(grid, { algorithm: anya() })),
+      plugIn: asking(new Planner(grid, { algorithm: PLUG_IN })),
       mud: pricing(new Planner(muddy)),
       prepared: pricing(prepared),
     },
@@ -48,6 +57,7 @@ function measure({ name, grid, queries: all }: BenchMap): Record<'even' | 'muddy
       'Lazy Theta*': 1000 * scores.lazy.ms,
       Anya: 1000 * scores.anya.ms,
       'Anya faster than Theta* ×': scores.theta.ms / scores.anya.ms,
+      'plug-in Theta* is slower ×': scores.plugIn.ms / scores.theta.ms,
     },
     muddy: {
       'Theta* µs': 1000 * scores.mud.ms,

@@ -51,7 +51,8 @@ function build(map: AgentMap, maxBytes: number, onProgress: (fraction: number) =
   const measure = (from: number): ((vertex: number) => number) => {
     const search = new LatticeSearch(map, settings, scratch, new SearchContext());
     const [{ frontier }, strategy] = [search, gridSteps(search)];
-    for (frontier.open(from, from, 0, 0); frontier.size > 0;) strategy.expand(frontier.pop());
+    frontier.open(from, from, 0, 0);
+    while (frontier.size > 0) strategy.expand(frontier.pop());
     return (vertex) => frontier.costTo(vertex);
   };
   const table = buildLandmarks(lattice.size, count, seedInLargestPart(vertices, measure), measure, onProgress);

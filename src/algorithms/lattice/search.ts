@@ -115,6 +115,10 @@ export class LatticeSearch {
     if (this.frontier.firstStamp === 1) scratch.witness = new Int32Array(scratch.witness.length);
   }
 
+  get nodeCount(): number {
+    return this.lattice.size + this.extras.length;
+  }
+
   x(node: number): number {
     return node < this.lattice.size ? this.lattice.x(node) : this.extras[node - this.lattice.size].x;
   }
@@ -161,6 +165,14 @@ export class LatticeSearch {
     for (const node of this.flagged) this.scratch.flags[node] = 0;
   }
 
+  /** One bit for each legal step from a vertex of the lattice, among the 4, 8 or 16 that the search takes. */
+  movesFrom(vertex: number): number {
+    const { lattice, settings } = this;
+    const moves = lattice.moves(vertex);
+    if (settings.neighbors === 8) return moves;
+    return settings.neighbors === 4 ? moves & AXIS_STEPS : moves | this.longMoves(lattice.x(vertex), lattice.y(vertex));
+  }
+
   /** Lists in `near` the visible neighbours that may take offers, or with `closed`, the closed ones. Returns their number. */
   neighbors(node: number, x: number, y: number, closed = false): number {
     const { lattice, frontier, near, settings } = this;
@@ -168,10 +180,7 @@ export class LatticeSearch {
     let count = 0;
     if (node < lattice.size) {
       const { nodes, xs, ys, lengths } = near;
-      let moves = lattice.moves(node);
-      if (settings.neighbors === 4) moves &= AXIS_STEPS;
-      else if (settings.neighbors === 16) moves |= this.longMoves(x, y);
-      for (; moves !== 0; moves &= moves - 1) {
+      for (let moves = this.movesFrom(node); moves !== 0; moves &= moves - 1) {
         const step = lowestBit(moves);
         const neighbor = node + lattice.deltas[step];
         if (frontier.isClosed(neighbor) !== closed && !all) continue;

@@ -1,11 +1,9 @@
 import { STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { LatticeSearch, Strategy } from '../lattice/search.ts';
-import { agreed, BLOCKED, isFree, judgeFromAfar, PLAIN, SEEN } from './witnesses.ts';
+import { agreed, BLOCKED, isFree, judgeFromAfar, PLAIN, SEEN, STEP_BACK } from './witnesses.ts';
 
 const BIT_COUNT = Uint8Array.from({ length: 256 }, (_, bits) => bits.toString(2).replaceAll('0', '').length);
-/** The diagonal step that leads back towards a parent, by the quadrant that the line from it heads into. */
-const STEP_BACK = [1, 3, 7, 5];
 
 /**
  * Basic Theta* on eight neighbours again, making the same offers in the same order, but quicker. It is one

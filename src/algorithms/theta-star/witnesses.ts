@@ -33,6 +33,38 @@ export function agreed(a: number, b: number, stamp: number): number {
   return first <= PLAIN && second <= PLAIN ? Math.min(first, second) : BLOCKED;
 }
 
+/** The diagonal step that leads back towards a parent, by the quadrant that the line from it heads into. */
+export const STEP_BACK = [1, 3, 7, 5];
+
+/** The verdict on the line from a closed parent to a vertex of the lattice, which then becomes a witness. */
+export function judge(search: LatticeSearch, parent: number, vertex: number): number {
+  const { witness } = search.scratch;
+  const stamp = search.frontier.stamp(parent) << 2;
+  if ((witness[vertex] & ~3) === stamp) return witness[vertex] & 3;
+  const { lattice, terrain } = search;
+  const x = lattice.x(vertex);
+  const y = lattice.y(vertex);
+  const dx = x - search.x(parent);
+  const dy = y - search.y(parent);
+  const right = +(dx > 0);
+  const down = +(dy > 0);
+  const stepBack = STEP_BACK[right | (down << 1)];
+  let verdict = BLOCKED;
+  if (dx * dx + dy * dy > 2.25 && (lattice.moves(vertex) >> stepBack) & 1) {
+    const a = lattice.deltas[Math.abs(dx) >= Math.abs(dy) ? right << 2 : 2 | (down << 2)];
+    verdict = agreed(witness[vertex + a], witness[vertex + lattice.deltas[stepBack]], stamp);
+    if (
+      terrain &&
+      verdict === PLAIN &&
+      !isFree(terrain.plain.walls, (x | 0) - right, (y | 0) - down, 1, 1, lattice.offset > 0)
+    )
+      verdict = SEEN;
+  }
+  if (verdict === BLOCKED) verdict = judgeFromAfar(search, parent, vertex, stamp, true);
+  witness[vertex] = stamp | verdict;
+  return verdict;
+}
+
 /**
  * The verdict on a vertex when the witnesses next to it do not settle it: from two that are further back, or else from a full test.
  * `likelyPlain` only chooses which test comes first.
