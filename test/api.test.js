@@ -354,3 +354,19 @@ test('a controller in place of its signal is refused, and nothing is queued', ()
   expect(() => queue.add(search, { signal: new AbortController() })).toThrow(/controller.signal/);
   expect(queue.size).toBe(0);
 });
+
+test('like planners share their geometry, but no planner changes the frame in which another answers', () => {
+  const framesUntilAnswer = (withPreviews) => {
+    const { grid, start, goal } = detour(200);
+    const options = { radius: 0.3, margin: { distance: 2, cost: 2 } };
+    const [planner, previews] = [new Planner(grid, options), new Planner(grid, options)];
+    expect(previews.state.map).toBe(planner.state.map);
+    const search = planner.search(start, goal);
+    for (let frame = 0; ; frame++) {
+      if (frame < 20) grid.setBlocked(150, 150 + frame, true);
+      if (withPreviews && frame < 25) previews.findPath(start, at(9, 2));
+      if (search.run({ expansions: 30 })) return frame;
+    }
+  };
+  expect(framesUntilAnswer(true)).toBe(framesUntilAnswer(false));
+});

@@ -18,7 +18,8 @@ export function goalsInReach(
   const canReach = (cell: Cell): boolean => isReachable(reachable, cell);
   const entries: Entry[] = [];
   const centres: Point[] = [];
-  for (const [index, goal] of query.goals.entries()) {
+  for (let index = 0; index < ends.length; index++) {
+    const goal = query.goals[index];
     let found = ends[index]?.entries.filter(canReach) ?? [];
     if (query.within > 0) {
       // Under 'centers' the goal itself will do only if no centre does.

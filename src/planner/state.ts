@@ -64,7 +64,7 @@ export class PlannerState {
     const marginInCells = margin && { distance: margin.distance / cellSize, cost: margin.cost };
     this.keeper = new MapKeeper(grid, { rule, radius: radius / cellSize, margin: marginInCells });
     this.map = this.keeper.map;
-    if (algorithm) this.engineOf(algorithm);
+    if (algorithm) this.addEngine(algorithm);
   }
 
   /** Throws if a named algorithm lacks a feature. The default has them all. */
@@ -80,10 +80,12 @@ export class PlannerState {
   engine(meter: Meter): Engine {
     this.keeper.update(meter);
     if (this.map.terrain) this.require('costs');
-    const engine = this.engineOf(this.options.algorithm ?? defaultAlgorithm(this.map));
-    // A new solver may have added layers.
-    this.keeper.update(meter);
-    return engine;
+    const algorithm = this.options.algorithm ?? defaultAlgorithm(this.map);
+    const engine = this.engines.get(algorithm);
+    if (engine) return engine;
+    // A new solver may add layers, which then need their first repair.
+    this.addEngine(algorithm);
+    return this.engine(meter);
   }
 
   /** It is dropped at the first edit. */
@@ -95,13 +97,9 @@ export class PlannerState {
     this.kept = preparation;
   }
 
-  private engineOf(algorithm: PathAlgorithm): Engine {
-    let engine = this.engines.get(algorithm);
-    if (!engine) {
-      this.engines.set(algorithm, (engine = { algorithm, solver: algorithm.solver(this.map) }));
-      this.keeper.charge(Infinity);
-    }
-    return engine;
+  private addEngine(algorithm: PathAlgorithm): void {
+    this.engines.set(algorithm, { algorithm, solver: algorithm.solver(this.map) });
+    this.keeper.charge(Infinity);
   }
 }
 

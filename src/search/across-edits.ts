@@ -1,4 +1,4 @@
-import { persist, type Task } from './budget.ts';
+import { ifBudgetAllows, type Task } from './budget.ts';
 
 /** One try at a query, set up for one version of the grid. */
 export interface Attempt<R> {
@@ -19,18 +19,20 @@ export function* acrossEdits<R, A extends Attempt<R>>(
   begin: () => A,
   review: (answer: R, made: A, next: A) => Verdict,
 ): Task<R> {
-  let attempt = yield* persist(begin);
+  let made: { attempt: A; answer: R } | undefined;
   for (let doubts = 0; ;) {
-    const made = attempt;
-    const answer = yield* made.task;
-    if (made.version === grid.version) return answer;
-    attempt = yield* persist(begin);
-    const verdict = review(answer, made, attempt);
-    if (verdict === 'holds') return answer;
-    if (verdict === 'broken' || ++doubts === 1) continue;
-    // What is left of this slice may still be enough for the best answer.
-    const step = attempt.task.next();
-    attempt.task.return(answer);
-    return step.done ? step.value : answer;
+    let attempt: A | undefined;
+    while (!(attempt = ifBudgetAllows(begin))) yield;
+    const verdict = made && review(made.answer, made.attempt, attempt);
+    if (made && verdict === 'holds') return made.answer;
+    if (made && verdict === 'in-doubt' && ++doubts > 1) {
+      // What is left of this slice may still be enough for the best answer.
+      const step = attempt.task.next();
+      attempt.task.return(made.answer);
+      return step.done ? step.value : made.answer;
+    }
+    const answer = yield* attempt.task;
+    if (attempt.version === grid.version) return answer;
+    made = { attempt, answer };
   }
 }

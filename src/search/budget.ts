@@ -85,15 +85,6 @@ export function ifBudgetAllows<T>(step: () => T): T | undefined {
   }
 }
 
-/** Repeats set-up code, slice after slice, until it gets through. Its result thus holds for one state of the grid. */
-export function* persist<T>(step: () => T): Task<T> {
-  for (;;) {
-    const result = ifBudgetAllows(step);
-    if (result !== undefined) return result;
-    yield;
-  }
-}
-
 /** A task that is done already. */
 // eslint-disable-next-line require-yield -- it never pauses
 export function* answered<T>(result: T): Task<T> {
