@@ -1,7 +1,7 @@
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, commandIn, folderWith } from './support/cli.js';
 import { jsonLayer, MOVING_AI, png, rosYaml, tiledJson, tmx, tmxLayer } from './support/files.js';
@@ -25,11 +25,14 @@ const folder = folderWith({
   'tiles.png': 'a picture',
   'sky.png': 'a picture',
   'sky.tmx': tmx(`<imagelayer><image source="sky.png"/></imagelayer>${tmxLayer('Collisions')}`),
+  'nothing.mjs': 'export default 1;',
+  'one.csv': '0.5,1.5,2.5,0.5\n',
   'a.3dmap': 'voxel 3 2 2\n1 0 0\n',
   'a.3dscen': 'version 1\na.3dmap\n0 0 0 2 0 0 4 2\n',
 });
 const run = commandIn(folder);
 const file = (name) => readFileSync(join(folder, name));
+const PLUG_IN = `--plugin ${resolve('examples/plugins/my-theta.js')}`;
 const ENDS = '--from 0.5,1.5 --to 2.5,0.5';
 
 test('path draws a small map and lists the turns', () => {
@@ -99,6 +102,15 @@ test.each([
   ['prepare a.txt --out a.anyangle --algorithm theta', /theta does not work with prepare/],
   ['path a.3dmap --from 1,1,1 --to 1,1,1 --radius 1', /--radius does not apply/],
   [`compare a.txt ${ENDS} --radius -1`, /radius/],
+  [`compare a.txt`, /either a file of queries, or both --from and --to/],
+  [`compare a.txt ${ENDS} --algorithms theta,thetta`, /must be one of .* but is "thetta"/],
+  [`path a.txt ${ENDS} --plugin gone.js`, /Cannot read gone.js/],
+  [`path a.txt ${ENDS} --plugin nothing.mjs`, /exports no result of defineAlgorithm/],
+  [`path a.txt ${ENDS} ${PLUG_IN}`, /define my-lazy-theta, my-theta. Choose one with --algorithm/],
+  [
+    `batch a.txt one.csv ${PLUG_IN} --algorithm my-theta --workers 2`,
+    /my-theta does not work with saved planners or pools/,
+  ],
   ['batch a.txt gone.csv', /gone.csv/],
   ['wander', /unknown command/],
 ])('%s gives one line and status 2', (line, message) => {
@@ -113,6 +125,30 @@ test('compare runs the algorithms that apply, and names the others', () => {
   expect(stdout).toMatch(/^theta +found +3.0000/m);
   expect(stderr).toMatch(/anya does not work with the rule 'centers'/);
   expect(JSON.parse(run('compare a.3dmap --cells --from 0,0,0 --to 2,0,0 --json').stdout)).toHaveLength(3);
+});
+
+test('compare sums up a list of queries, as a table, CSV or JSON, with plug-ins', () => {
+  const line = `compare a.txt one.csv ${PLUG_IN} --algorithms astar,my-theta`;
+  expect(JSON.parse(run(`${line} --json`).stdout)).toMatchObject([
+    { algorithm: 'astar', paths: 1, overShortest: expect.closeTo(1.055, 3), sightChecks: 0, ms: expect.any(Number) },
+    { algorithm: 'my-theta', overShortest: 1, turns: 1 },
+  ]);
+  expect(run(`${line} --csv`).stdout).toMatch(
+    /^algorithm,paths,ms,over_shortest,expansions,turns,sight_checks\nastar,1,/,
+  );
+  const { stdout, stderr } = run(`compare a.txt one.csv ${PLUG_IN} --radius 0.2`);
+  expect([stdout, stderr]).toEqual([
+    expect.stringMatching(/^my-lazy-theta +1 of 1 /m),
+    expect.stringMatching(/anya does not work with a radius/),
+  ]);
+});
+
+test('path and batch run a plug-in', () => {
+  for (const line of [`path a.txt ${ENDS}`, 'batch a.txt one.csv'])
+    expect(JSON.parse(run(`${line} ${PLUG_IN} --algorithm my-theta --json`).stdout)).toMatchObject({
+      algorithm: 'my-theta',
+      turns: 1,
+    });
 });
 
 test('batch reports a bad row by its line and runs the others, on any number of threads', () => {

@@ -1,7 +1,4 @@
 import type { Command } from 'commander';
-import { type QueryRow, readQueries } from '../formats/queries.ts';
-import { messageOf } from '../formats/reading.ts';
-import { readLocalFile } from '../node/read-file.ts';
 import { PlannerPool } from '../workers/pool.ts';
 import {
   type Flags,
@@ -11,18 +8,14 @@ import {
   withAgentFlags,
   withAlgorithmFlags,
   withMapFlags,
+  withPlugInFlag,
   withQueryFlags,
 } from './flags.ts';
-import { type MapFile, openMap } from './map-file.ts';
-import { EXIT_BAD_INPUT, print, tell, toCsv, withProgress } from './output.ts';
-import { type AnyPoint, type AnyRoute, coordinatesOf, makeRouter, toPoint } from './planners.ts';
-
-interface Job {
-  line: number;
-  name?: string;
-  start: AnyPoint;
-  goal: AnyPoint;
-}
+import { openMap } from './map-file.ts';
+import { print, tell, toCsv, withProgress } from './output.ts';
+import { type AnyRoute, coordinatesOf, makeRouter } from './planners.ts';
+import { loadPlugIns } from './plug-ins.ts';
+import { type Job, readJobs } from './query-file.ts';
 
 /** Queries are answered and printed in groups that take about this long. */
 const GROUP_MS = 200;
@@ -35,27 +28,16 @@ export function addBatchCommand(program: Command): void {
     .argument('<queries>', 'a MovingAI scenario, or a CSV file of start_x, start_y, goal_x, goal_y')
     .option('--json', 'print JSON Lines, with the paths')
     .option('--workers <count>', 'answer on this many threads', toNumber);
-  withMapFlags(withAlgorithmFlags(withAgentFlags(withQueryFlags(command)))).action(run);
+  withMapFlags(withPlugInFlag(withAlgorithmFlags(withAgentFlags(withQueryFlags(command))))).action(run);
 }
 
 async function run(mapFile: string, queryFile: string, flags: Flags & { workers?: number }): Promise<void> {
   const map = await openMap(mapFile, flags);
-  const router = makeRouter(map, flags);
+  const router = makeRouter(map, flags, await loadPlugIns(flags.plugin));
   const { planner } = router;
   if (flags.workers !== undefined && !planner) throw new Error('--workers does not apply to a 3D map.');
-  const { rows, isScenario } = await readQueries(queryFile, readLocalFile, map.dimensions);
+  const jobs = await readJobs(map, queryFile, flags);
   for (const note of map.notes) tell('note', note);
-  // A scenario names cells. Any-angle benchmarks take their corners, which mean nothing to a planner on centres.
-  const asCells = flags.cells === true || (isScenario && (planner?.state.options.rule ?? 'centers') === 'centers');
-  const jobs = rows.flatMap((row) => {
-    try {
-      return toJob(map, row, asCells);
-    } catch (error) {
-      tell('error', `${queryFile}, line ${row.line}: ${messageOf(error)}`);
-      process.exitCode = EXIT_BAD_INPUT;
-      return [];
-    }
-  });
 
   const pool =
     planner && flags.workers !== undefined ? await PlannerPool.create(planner, { workers: flags.workers }) : undefined;
@@ -78,19 +60,6 @@ async function run(mapFile: string, queryFile: string, flags: Flags & { workers?
   } finally {
     await pool?.close();
   }
-}
-
-function toJob(map: MapFile, row: QueryRow, asCells: boolean): Job {
-  if ('error' in row) throw new Error(row.error);
-  const size = [map.grid.width, map.grid.height].join(' × ');
-  if (row.mapSize && row.mapSize.join(' × ') !== size)
-    throw new Error(`It was made for a map of ${row.mapSize.join(' × ')}, but this one is ${size}.`);
-  return {
-    line: row.line,
-    name: row.name,
-    start: toPoint(map, row.start, asCells),
-    goal: toPoint(map, row.goal, asCells),
-  };
 }
 
 function toJsonLines(jobs: Job[], routes: AnyRoute[]): string {

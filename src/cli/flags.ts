@@ -1,6 +1,6 @@
 // The flags that several commands share. Each has the name of the library option that it sets.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
+import { algorithms } from '../algorithms/index.ts';
 import { type MapOptions, quoted } from '../formats/reading.ts';
 import type { PlannerOptions } from '../planner/state.ts';
 import type { QueryOptions } from '../planner/query.ts';
@@ -30,7 +30,8 @@ export const MAP_FLAGS = [
 ] as const;
 
 export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, QueryOptions {
-  algorithm?: AlgorithmName;
+  algorithm?: string;
+  plugin?: string[];
   heuristic?: string;
   heuristicWeight?: number;
   tieBreak?: string;
@@ -39,6 +40,7 @@ export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Qu
   parents?: string;
   cells?: boolean;
   json?: boolean;
+  csv?: boolean;
   out?: string;
 }
 
@@ -78,7 +80,7 @@ function toMargin(text: string): Flags['margin'] {
 }
 
 /** The flags that collect their values. */
-const REPEATABLE = ['to', 'layer'];
+const REPEATABLE = ['to', 'layer', 'plugin'];
 
 /** Makes it an error to give any other flag two values, of which the parser would keep the last. */
 export function refuseRepeats(command: Command): void {
@@ -91,14 +93,22 @@ export function refuseRepeats(command: Command): void {
   }
 }
 
-export function withEnds(command: Command): Command {
-  return command
-    .requiredOption('--from <x,y>', 'the start', toCoordinates)
-    .requiredOption(
-      '--to <x,y>',
-      'the goal; repeat it for several, of which the cheapest wins',
-      (text, earlier?: number[][]) => [...(earlier ?? []), toCoordinates(text)],
-    );
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+export function withEnds(command: Command, mandatory = true): Command {
+  const from = new Option('--from <x,y>', 'the start').argParser(toCoordinates);
+  const to = new Option('--to <x,y>', 'the goal; repeat it for several, of which the cheapest wins').argParser(
+    (text, earlier?: number[][]) => [...(earlier ?? []), toCoordinates(text)],
+  );
+  return command.addOption(from.makeOptionMandatory(mandatory)).addOption(to.makeOptionMandatory(mandatory));
+}
+
+export function withPlugInFlag(command: Command): Command {
+  return command.option(
+    '--plugin <file>',
+    'a module that exports algorithms from defineAlgorithm; repeat it for several',
+    collect,
+  );
 }
 
 export function withQueryFlags(command: Command): Command {
@@ -123,10 +133,9 @@ export function withAgentFlags(command: Command): Command {
 export function withAlgorithmFlags(command: Command): Command {
   return command
     .optionsGroup('Algorithm:')
-    .addOption(
-      new Option('--algorithm <name>', 'default: the shortest path, or theta where costs differ').choices(
-        Object.keys(algorithms),
-      ),
+    .option(
+      '--algorithm <name>',
+      `a plug-in's name, or ${Object.keys(algorithms).join(', ')} (default: the plug-in, or else the best for the map)`,
     )
     .option('--heuristic <name>', 'octile or euclidean')
     .option('--heuristic-weight <factor>', 'the factor on the heuristic', toNumber)
@@ -141,11 +150,7 @@ export function withMapFlags(command: Command): Command {
     .optionsGroup('Map:')
     .option('--unknown <state>', 'ROS: unexplored space is blocked (default) or free')
     .option('--threshold <occupancy>', 'ROS: walls start at this occupancy (default: 65)', toNumber)
-    .option(
-      '--layer <name>',
-      'Tiled, LDtk: the layer with the walls; repeat it for several',
-      (name, earlier?: string[]) => [...(earlier ?? []), name],
-    )
+    .option('--layer <name>', 'Tiled, LDtk: the layer with the walls; repeat it for several', collect)
     .option('--property <name>', 'Tiled: tiles with this property are walls')
     .option('--tiles <ids>', 'Tiled: tiles with these ids are walls', (text) => toNumbers(text, undefined, '3,4,17'))
     .option('--shapes', `Tiled: the tiles' collision shapes are walls`)

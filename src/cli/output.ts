@@ -47,7 +47,7 @@ export function toCsv(rows: (string | number | undefined)[][]): string {
 }
 
 /** The first column is set to the left, and the others to the right. */
-export function toTable(rows: string[][]): string {
+function toTable(rows: string[][]): string {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   return rows
     .map(
@@ -55,6 +55,31 @@ export function toTable(rows: string[][]): string {
         `${row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join('  ')}\n`,
     )
     .join('');
+}
+
+/** A column's value for a record, and how a table for people writes it if it is a number. */
+type Column<T> = [value: (record: T, index: number) => string | number, format?: (value: number) => string];
+
+/** Prints the records themselves as JSON, or their columns as CSV with every digit, or as a table. */
+export function printRecords<T>(
+  as: { json?: boolean; csv?: boolean },
+  records: T[],
+  columns: Record<string, Column<T>>,
+): Promise<void> {
+  if (as.json) return print(`${JSON.stringify(records)}\n`);
+  const rows = records.map((record, index) =>
+    Object.values(columns).map(([valueOf, format = String]) => {
+      const value = valueOf(record, index);
+      if (typeof value === 'string') return value;
+      return Number.isFinite(value) ? (as.csv ? value : format(value)) : as.csv ? '' : '-';
+    }),
+  );
+  const header = Object.keys(columns);
+  return print(
+    as.csv
+      ? toCsv([header.map((name) => name.replaceAll(' ', '_')), ...rows])
+      : toTable([header, ...(rows as string[][])]),
+  );
 }
 
 /** Shows a bar on a terminal while `work` runs. */

@@ -2,11 +2,20 @@ import type { Command } from 'commander';
 import { toPng } from '../formats/picture/png.ts';
 import { toSvg } from '../formats/picture/svg.ts';
 import type { NoPathReason } from '../planner/route.ts';
-import { type EndFlags, withAgentFlags, withAlgorithmFlags, withEnds, withMapFlags, withQueryFlags } from './flags.ts';
+import {
+  type EndFlags,
+  withAgentFlags,
+  withAlgorithmFlags,
+  withEnds,
+  withMapFlags,
+  withPlugInFlag,
+  withQueryFlags,
+} from './flags.ts';
 import { type MapFile, openMap } from './map-file.ts';
 import { checkExtension, writeOut } from './out-file.ts';
 import { EXIT_NO_PATH, print, tell, tidy, toCsv } from './output.ts';
 import { type AnyRoute, coordinatesOf, makeRouter, toPoint } from './planners.ts';
+import { loadPlugIns } from './plug-ins.ts';
 import { sketch } from './sketch.ts';
 
 const EXPLANATIONS: Record<NoPathReason, string> = {
@@ -21,7 +30,7 @@ export function addPathCommand(program: Command): void {
   const command = withEnds(program.command('path').description('plan one path').argument('<map>'))
     .option('--json', 'print the route as JSON')
     .option('--out <file>', 'also write it as .svg, .png, .csv or .json');
-  withMapFlags(withAlgorithmFlags(withAgentFlags(withQueryFlags(command)))).action(run);
+  withMapFlags(withPlugInFlag(withAlgorithmFlags(withAgentFlags(withQueryFlags(command))))).action(run);
 }
 
 async function run(file: string, flags: EndFlags): Promise<void> {
@@ -30,7 +39,7 @@ async function run(file: string, flags: EndFlags): Promise<void> {
     flags.out === undefined
       ? undefined
       : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
-  const router = makeRouter(map, flags);
+  const router = makeRouter(map, flags, await loadPlugIns(flags.plugin));
   const goals = flags.to.map((goal) => toPoint(map, goal, flags.cells));
   const route = router.route(toPoint(map, flags.from, flags.cells), goals);
   const json = `${JSON.stringify(route)}\n`;

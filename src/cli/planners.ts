@@ -1,6 +1,7 @@
 // Makes planners and points out of flags, for maps of either dimension.
 import type { PathAlgorithm } from '../algorithms/algorithm.ts';
-import { algorithms } from '../algorithms/index.ts';
+import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
+import { checkChoice } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import { Planner } from '../planner/planner.ts';
 import type { Goal } from '../planner/query.ts';
@@ -11,6 +12,7 @@ import { VoxelPlanner } from '../voxel/voxel-planner.ts';
 import type { Point3 } from '../voxel/voxels.ts';
 import { ALGORITHM_FLAGS, type Flags, pick, PLANNER_FLAGS, QUERY_FLAGS } from './flags.ts';
 import type { FlatMap, MapFile } from './map-file.ts';
+import type { PlugIns } from './plug-ins.ts';
 
 export type AnyPoint = Point & Partial<Point3>;
 export type AnyRoute = Route<AnyPoint>;
@@ -25,24 +27,29 @@ export interface Router {
 
 const asFlag = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
+/** The algorithm of a name, or nothing for "default". */
+export function algorithmCalled(name: string, options: object, plugIns: PlugIns): PathAlgorithm | undefined {
+  if (Object.hasOwn(algorithms, name))
+    return (algorithms[name as AlgorithmName] as (options: object) => PathAlgorithm)(options);
+  checkChoice('The algorithm', name, ['default', ...Object.keys(algorithms), ...plugIns.keys()]);
+  const [stray] = Object.keys(options);
+  if (stray) throw new Error(`${asFlag(stray)} belongs to a built-in algorithm. Name one, such as --algorithm theta.`);
+  return plugIns.get(name);
+}
+
 /** Flags override a saved planner's options. Its index is used only if they change nothing. */
-export function makePlanner({ grid, saved }: FlatMap, flags: Flags): Planner {
-  const algorithmOptions = pick(flags, ALGORITHM_FLAGS);
-  const [stray] = Object.keys(algorithmOptions);
-  if (stray && !flags.algorithm)
-    throw new Error(`${asFlag(stray)} belongs to a named algorithm. Add one, such as --algorithm theta.`);
-  const factory = flags.algorithm && (algorithms[flags.algorithm] as (options: object) => PathAlgorithm);
-  const options = {
-    ...saved?.state.options,
-    ...pick(flags, PLANNER_FLAGS),
-    ...(factory && { algorithm: factory(algorithmOptions) }),
-  };
+export function makePlanner({ grid, saved }: FlatMap, flags: Flags, plugIns: PlugIns = new Map()): Planner {
+  if (flags.algorithm === undefined && plugIns.size > 1)
+    throw new Error(`The plug-ins define ${[...plugIns.keys()].join(', ')}. Choose one with --algorithm.`);
+  const name = flags.algorithm ?? [...plugIns.keys()].at(0);
+  const algorithm = algorithmCalled(name ?? 'default', pick(flags, ALGORITHM_FLAGS), plugIns);
+  const options = { ...saved?.state.options, ...pick(flags, PLANNER_FLAGS), ...(name !== undefined && { algorithm }) };
   return saved && JSON.stringify(options) === JSON.stringify(saved.state.options) ? saved : new Planner(grid, options);
 }
 
-export function makeRouter(map: MapFile, flags: Flags): Router {
+export function makeRouter(map: MapFile, flags: Flags, plugIns: PlugIns): Router {
   if (map.dimensions === 2) {
-    const planner = makePlanner(map, flags);
+    const planner = makePlanner(map, flags, plugIns);
     const options = pick(flags, QUERY_FLAGS);
     const oneOrAll = (goals: Point[]): Goal => (goals.length > 1 ? goals : goals[0]);
     return {
@@ -51,7 +58,7 @@ export function makeRouter(map: MapFile, flags: Flags): Router {
       search: (start, goals) => planner.search(start, oneOrAll(goals), options),
     };
   }
-  const given = Object.keys(pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS]));
+  const given = Object.keys(pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS, 'plugin']));
   const stray = given.find((name) => name !== 'heuristicWeight' && !(name === 'rule' && flags.rule === 'centers'));
   if (stray)
     throw new Error(

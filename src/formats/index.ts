@@ -7,7 +7,8 @@ export { type NavPath, type NavPathOptions, type Stamp, toNavPath } from './nav-
 export { toPng } from './picture/png.ts';
 export type { PictureOptions } from './picture/scene.ts';
 export { toSvg } from './picture/svg.ts';
-export { type QueryList, type QueryRow, readQueries } from './queries.ts';
+export { readQueries } from './queries.ts';
+export type { QueryList, QueryRow } from './query-list.ts';
 export { readMap, readVoxelMap } from './read-map.ts';
 export type { LdtkOptions, MapOptions, MapReading, Read, RosOptions, TiledOptions } from './reading.ts';
 export { fromOccupancyGrid, type OccupancyGrid } from './ros.ts';

@@ -2,7 +2,7 @@
 import { checkSize, Grid } from '../grid/grid.ts';
 import { VoxelGrid } from '../voxel/voxel-grid.ts';
 import { filledLines, type Line } from './files.ts';
-import type { QueryList, QueryRow } from './queries.ts';
+import type { QueryList, QueryRow } from './query-list.ts';
 import { type MapReading, quoted } from './reading.ts';
 
 const FREE = '.GSgs';

@@ -1,27 +1,8 @@
 import { checkLines, naming, readBytes, toText } from './files.ts';
 import { readScenario, SCENARIO_NAME, scenarioLines } from './moving-ai.ts';
+import type { QueryList, QueryRow } from './query-list.ts';
 import { listed, messageOf, quoted, type Read } from './reading.ts';
 import { isNumeric, readTable, type TableRow } from './table.ts';
-
-/** One query, with two or three coordinates to a point, or the reason why its line could not be read. */
-export type QueryRow =
-  | {
-      line: number;
-      start: number[];
-      goal: number[];
-      /** From a column called id or name. */
-      name?: string;
-      /** Scenarios: the published length, and the size of the map that they were made for. */
-      length?: number;
-      mapSize?: number[];
-    }
-  | { line: number; error: string };
-
-export interface QueryList {
-  /** A MovingAI scenario, whose coordinates are cell indices. */
-  isScenario: boolean;
-  rows: QueryRow[];
-}
 
 const END_NAMES = [/^(start|from|source|src|origin|begin|s)$/, /^(goal|to|target|dest|destination|dst|end|g|t|e)$/];
 const AXES = ['x', 'y', 'z'];

@@ -1,0 +1,32 @@
+// The modules of --plugin. They are the user's own code, and run with the user's rights.
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { PathAlgorithm } from '../algorithms/algorithm.ts';
+import { algorithms } from '../algorithms/index.ts';
+import { readBytes } from '../formats/files.ts';
+import { messageOf } from '../formats/reading.ts';
+import { readLocalFile } from '../node/read-file.ts';
+
+/** Every algorithm that the modules export, by its name. */
+export type PlugIns = ReadonlyMap<string, PathAlgorithm>;
+
+export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIns> {
+  const found = new Map<string, PathAlgorithm>();
+  for (const file of files) {
+    await readBytes(file, readLocalFile);
+    const exported = (await import(pathToFileURL(resolve(file)).href).catch((cause: unknown) => {
+      throw new Error(`The plug-in ${file} cannot be loaded: ${messageOf(cause)}`, { cause });
+    })) as Record<string, unknown>;
+    const own = Object.values(exported)
+      .flat()
+      .filter((value): value is PathAlgorithm => (value as PathAlgorithm | undefined)?.isPlugIn === true);
+    if (own.length === 0) throw new Error(`The plug-in ${file} exports no result of defineAlgorithm.`);
+    for (const algorithm of own) {
+      const { name } = algorithm;
+      if (name === 'default' || Object.hasOwn(algorithms, name) || (found.get(name) ?? algorithm) !== algorithm)
+        throw new Error(`The plug-in ${file} defines ${name}, but that name is taken. Give it another.`);
+      found.set(name, algorithm);
+    }
+  }
+  return found;
+}
