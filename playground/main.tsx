@@ -2,7 +2,8 @@ import { effect } from '@preact/signals';
 import { type JSX, render } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { LearnView } from './learn/learn-view.tsx';
-import { goTo, startAddressing } from './model/address.ts';
+import { goTo, report, startAddressing } from './model/address.ts';
+import { loadPlugIns } from './model/plug-ins.ts';
 import { startRacing } from './model/race.ts';
 import { dark, message, view } from './model/store.ts';
 import { chooseFiles } from './race/map-card.tsx';
@@ -91,6 +92,14 @@ addEventListener('drop', (event) => {
   chooseFiles(event.dataTransfer?.files);
 });
 
-startAddressing();
-startRacing();
-render(<App />, document.getElementById('app') ?? document.body);
+void loadPlugIns()
+  .then(
+    () => undefined,
+    (error: unknown) => error,
+  )
+  .then((error) => {
+    startAddressing();
+    if (error) report(error);
+    startRacing();
+    render(<App />, document.getElementById('app') ?? document.body);
+  });

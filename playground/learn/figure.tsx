@@ -7,7 +7,7 @@ import { Key, Segments, Slider } from '../controls.tsx';
 import { isLonger, narrate } from '../model/narration.ts';
 import type { Event } from '../model/recording.ts';
 import { Run } from '../model/run.ts';
-import { copyOf, LABELS, type Scenario, SHORTEST } from '../model/scenario.ts';
+import { copyOf, labelOf, type Scenario, SHORTEST } from '../model/scenario.ts';
 import { goTo } from '../model/address.ts';
 import { replace } from '../model/store.ts';
 import { length, REASONS } from '../model/words.ts';
@@ -84,7 +84,7 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
         shortest: shows('shortest') && own.route && isLonger(own.route, shortest) ? shortest : undefined,
       };
   const failure = own.route?.status === 'no-path' && !shows('sight') ? REASONS[own.route.reason] : undefined;
-  const [ownName, rivalName] = scenario.entrants.map(({ algorithm }) => LABELS[algorithm]);
+  const [ownName, rivalName] = scenario.entrants.map(({ algorithm }) => labelOf(algorithm));
 
   return (
     <section class="lesson" aria-label={lesson.title}>

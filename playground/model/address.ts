@@ -2,7 +2,9 @@
 import { batch, computed, effect } from '@preact/signals';
 import { costRuns, fromLink, toLink } from './link.ts';
 import { fetchServedMap, forRealMap, onMap, type OpenedMap } from './maps.ts';
-import { camera, dragging, frame, message, playing, replace, scenario, settledEdit, view } from './store.ts';
+import { firstPlugIn } from './plug-ins.ts';
+import { entrant } from './scenario.ts';
+import { amend, camera, dragging, frame, message, playing, replace, scenario, settledEdit, view } from './store.ts';
 import { messageOf } from './words.ts';
 
 const SETTLE_MS = 250;
@@ -54,6 +56,8 @@ function follow(): void {
 }
 
 export function startAddressing(): void {
+  const plugIn = firstPlugIn();
+  if (plugIn !== undefined) amend({ entrants: [entrant('theta'), entrant(plugIn)] });
   follow();
   addEventListener('hashchange', follow);
   if (location.search === '?map' && location.hash === '') fetchServedMap().then(showMap).catch(report);

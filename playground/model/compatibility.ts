@@ -1,14 +1,8 @@
-// Which combinations apply. The library is asked, on a stand-in map, so that nothing here can fall out of step with it.
-import { Grid, Planner } from 'anyangle';
-import {
-  type AlgorithmOptions,
-  costsOf,
-  type Entrant,
-  makeAlgorithm,
-  plannerOptions,
-  type Scenario,
-} from './scenario.ts';
-import { messageOf } from './words.ts';
+// Which combinations apply. The algorithms themselves are asked, so that nothing here can fall out of step with them.
+import type { Grid, Supports } from 'anyangle';
+import { plugIns } from './plug-ins.ts';
+import { type AlgorithmOptions, costsOf, type Entrant, makeAlgorithm, type Scenario } from './scenario.ts';
+import { messageOf, whole } from './words.ts';
 
 export const OPTION_VALUES: Record<string, { label: string; values: AlgorithmOptions[string][] }> = {
   heuristic: { label: 'Heuristic', values: ['octile', 'euclidean'] },
@@ -19,43 +13,50 @@ export const OPTION_VALUES: Record<string, { label: string; values: AlgorithmOpt
   parents: { label: 'Also try as parent', values: ['parent', 'grandparent', 'key-vertices'] },
 };
 
-/** Far more than any limit on free cells, and still quick to make. */
-const MOST_STAND_IN_CELLS = 16384;
+/** What decides which algorithms can run on a map. */
+export interface MapFacts {
+  free: number;
+  hasCosts: boolean;
+}
 
-/** One row with as many free cells as the map, and with two costs if the map has them. */
-export function standInFor(grid: Grid): Grid {
-  let [free, first, uneven] = [0, 0, false];
+export function factsOf(grid: Grid): MapFacts {
+  let [free, first, hasCosts] = [0, 0, false];
   for (const cost of costsOf(grid)) {
     if (cost === Infinity) continue;
     if (free++ === 0) first = cost;
-    uneven ||= cost !== first;
+    hasCosts ||= cost !== first;
   }
-  return Grid.fromCosts(Math.max(1, Math.min(free, MOST_STAND_IN_CELLS)), 1, (col) => (uneven && col === 0 ? 2 : 1));
+  return { free, hasCosts };
 }
 
-function complaint(attempt: () => unknown): string | undefined {
+/** Why an entrant cannot run in a scenario, or nothing if it can. */
+export function whyNot({ rule, radius, margin, query }: Scenario, runner: Entrant, map: MapFacts): string | undefined {
+  const algorithm = makeAlgorithm(runner);
+  if (!algorithm) return undefined;
+  const needs: [keyof Supports, unknown, string][] = [
+    ['centers', rule === 'centers', `the rule 'centers'`],
+    ['radius', radius, 'a radius'],
+    ['margin', margin, 'a margin'],
+    ['nearest', query.nearest, 'the option nearest'],
+    ['within', query.within, 'the option within'],
+    ['escape', query.escape, 'the option escape'],
+    ['costs', map.hasCosts, 'cells of different costs'],
+  ];
+  const lack = needs.find(([feature, isNeeded]) => isNeeded && !algorithm.supports[feature]);
+  if (lack) return `does not work with ${lack[2]}`;
+  const { mostCenters = Infinity } = algorithm;
+  return rule === 'centers' && map.free > mostCenters
+    ? `takes only up to ${whole(mostCenters)} free cells under 'centers'`
+    : undefined;
+}
+
+export function whyNotOption(runner: Entrant, options: AlgorithmOptions): string | undefined {
+  if (runner.algorithm === 'default') return 'The default planner has no options.';
+  if (plugIns.has(runner.algorithm)) return `A plug-in's options are set in its file.`;
   try {
-    attempt();
+    makeAlgorithm({ ...runner, options });
     return undefined;
   } catch (error) {
     return messageOf(error);
   }
-}
-
-/** Why an entrant cannot run in a scenario, or nothing if it can. */
-export function whyNot(scenario: Scenario, runner: Entrant, standIn: Grid): string | undefined {
-  const point = standIn.center(0, 0);
-  const message = complaint(() =>
-    new Planner(standIn, plannerOptions(scenario, runner)).findPath(point, point, scenario.query),
-  );
-  return message
-    ?.replace(/^The algorithm \S+ /, '')
-    .replace(/^Under the rule.* takes (up to \d+ free cells).*/, `takes only $1 under 'centers'`)
-    .replace(/\.( Use .*)?$/, '');
-}
-
-export function whyNotOption(runner: Entrant, options: AlgorithmOptions): string | undefined {
-  return runner.algorithm === 'default'
-    ? 'The default planner has no options.'
-    : complaint(() => makeAlgorithm({ ...runner, options }));
 }

@@ -1,5 +1,6 @@
 import { algorithms, type Grid, type Route, savePlanner, Planner } from 'anyangle';
 import { costRuns } from './link.ts';
+import { plugIns } from './plug-ins.ts';
 import { type Entrant, type Scenario } from './scenario.ts';
 
 const FACTORIES: Record<keyof typeof algorithms, string> = {
@@ -67,7 +68,9 @@ export async function pictureFile({ grid, radius }: Scenario, route: Route): Pro
 
 /** A program that asks the same query. */
 export function programFile({ grid, start, goal, rule, radius, margin, query }: Scenario, runner: Entrant): Download {
-  const factory = runner.algorithm === 'default' ? undefined : FACTORIES[runner.algorithm];
+  const isPlugIn = plugIns.has(runner.algorithm);
+  const factory =
+    runner.algorithm === 'default' || isPlugIn ? undefined : FACTORIES[runner.algorithm as keyof typeof algorithms];
   const optional = (value: object | undefined): string => (value && JSON.stringify(value) !== '{}' ? code(value) : '');
   const call = (...parts: string[]): string => parts.filter(Boolean).join(', ');
   const rows = toRows(grid);
@@ -87,12 +90,14 @@ export function programFile({ grid, start, goal, rule, radius, margin, query }: 
       ];
   const options = call(
     factory ? `algorithm: ${factory}(${optional(runner.options)})` : '',
+    isPlugIn ? `algorithm: Object.values(plugIns).flat().find(({ name }) => name === '${runner.algorithm}')` : '',
     `rule: '${rule}'`,
     radius > 0 ? `radius: ${radius}` : '',
     margin ? `margin: ${code(margin)}` : '',
   );
   const lines = [
     `import { ${call('Grid, Planner', factory ?? '')} } from 'anyangle';`,
+    ...(isPlugIn ? [`import * as plugIns from './plug-in.js'; // the file that you gave to --plugin`] : []),
     '',
     ...map,
     `const planner = new Planner(grid, { ${options} });`,

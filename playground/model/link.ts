@@ -2,7 +2,8 @@
 import { algorithms, Grid } from 'anyangle';
 import { unzlibSync, zlibSync } from 'fflate';
 import * as v from 'valibot';
-import { costsOf, type Entrant, makeAlgorithm, type Scenario } from './scenario.ts';
+import { plugIns } from './plug-ins.ts';
+import { costsOf, makeAlgorithm, type Scenario } from './scenario.ts';
 
 const VERSION = 1;
 const MOST_JSON_BYTES = 16_000_000;
@@ -14,7 +15,7 @@ const finite = v.pipe(v.number(), v.finite());
 const distance = v.pipe(finite, v.minValue(0));
 const Point = v.object({ x: finite, y: finite });
 const Runner = v.object({
-  algorithm: v.picklist(['default', ...Object.keys(algorithms)] as Entrant['algorithm'][]),
+  algorithm: v.string(),
   options: v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
 });
 const Stored = v.object({
@@ -76,15 +77,23 @@ export function fromBase64(text: string): Uint8Array {
 export function fromLink(link: string): LinkState {
   const [, version = '', data = ''] = /^#v(\d+)\.(.*)$/.exec(link) ?? [];
   if (Number(version) > VERSION) throw new Error(`This link has format ${version}, and needs a newer playground.`);
+  let missing: string | undefined;
   try {
     const packed = fromBase64(link.length > 2 * LONGEST_LINK ? '' : data);
     const json = unzlibSync(packed, { out: new Uint8Array(Math.min(MOST_JSON_BYTES, 1100 * packed.length)) });
     if (zlibSync(json, { level: 0 }).subarray(-4).join() !== packed.subarray(-4).join())
       throw new Error('The checksum does not match.');
     const { view, frame, camera, map, yUp, ...rest } = v.parse(Stored, JSON.parse(new TextDecoder().decode(json)));
+    missing = rest.entrants.find(
+      ({ algorithm: name }) => name !== 'default' && !Object.hasOwn(algorithms, name) && !plugIns.has(name),
+    )?.algorithm;
     rest.entrants.forEach(makeAlgorithm);
     return { view, frame, camera, scenario: { ...rest, grid: toGrid(map, yUp) } };
   } catch (cause) {
+    if (missing !== undefined)
+      throw new Error(`This link needs the plug-in ${missing.slice(0, 40)}. Start anyangle play with --plugin.`, {
+        cause,
+      });
     throw new Error('This link is damaged, or was cut short when it was copied.', { cause });
   }
 }

@@ -2,6 +2,7 @@
 import { type Grid, loadPlanner, Planner, type Point } from 'anyangle';
 import type { MapOptions } from 'anyangle/formats';
 import { fromBase64, MOST_CELLS } from './link.ts';
+import { firstPlugIn } from './plug-ins.ts';
 import { entrant, type Scenario, snapped, toCells } from './scenario.ts';
 
 export interface OpenedMap {
@@ -71,7 +72,7 @@ export function settledEnds(scenario: Scenario, ends: Point[]): Pick<Scenario, '
 
 /** A map from a file is shown with the planners that one would use on it. */
 export function forRealMap(scenario: Scenario): Scenario {
-  return { ...scenario, rule: 'touch', entrants: [entrant('default'), entrant('theta')] };
+  return { ...scenario, rule: 'touch', entrants: [entrant('default'), entrant(firstPlugIn() ?? 'theta')] };
 }
 
 function farApart(grid: Grid): Point[] {

@@ -9,12 +9,14 @@ import {
   type QueryOptions,
   type Rule,
 } from 'anyangle';
+import { plugIns } from './plug-ins.ts';
 
 export type AlgorithmOptions = Record<string, string | number | boolean>;
 
 /** What one pane runs. */
 export interface Entrant {
-  algorithm: AlgorithmName | 'default';
+  /** `'default'`, a built-in algorithm's name, or a plug-in's. */
+  algorithm: string;
   options: AlgorithmOptions;
 }
 
@@ -31,7 +33,7 @@ export interface Scenario {
   entrants: [Entrant, Entrant];
 }
 
-export const LABELS: Record<Entrant['algorithm'], string> = {
+export const LABELS: Record<AlgorithmName | 'default', string> = {
   default: 'Default planner',
   'visibility-graph': 'Visibility graph',
   theta: 'Theta*',
@@ -47,7 +49,11 @@ export const LABELS: Record<Entrant['algorithm'], string> = {
   bfs: 'Breadth-first',
 };
 
-export function entrant(algorithm: Entrant['algorithm'], options: AlgorithmOptions = {}): Entrant {
+export function labelOf(algorithm: string): string {
+  return plugIns.has(algorithm) ? algorithm : LABELS[algorithm as AlgorithmName];
+}
+
+export function entrant(algorithm: string, options: AlgorithmOptions = {}): Entrant {
   return { algorithm, options };
 }
 
@@ -65,7 +71,8 @@ export function sketched(title: string, rule: Rule, rows: string[], entrants: Sc
 }
 
 export function makeAlgorithm({ algorithm, options }: Entrant): PathAlgorithm | undefined {
-  return algorithm === 'default' ? undefined : (algorithms[algorithm] as (options: object) => PathAlgorithm)(options);
+  if (algorithm === 'default' || plugIns.has(algorithm)) return plugIns.get(algorithm);
+  return (algorithms[algorithm as AlgorithmName] as (options: object) => PathAlgorithm)(options);
 }
 
 export function plannerOptions({ rule, radius, margin }: Scenario, runner: Entrant): PlannerOptions {

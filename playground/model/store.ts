@@ -1,7 +1,7 @@
 // The state of the app, and the edits to it that can be undone.
 import { batch, computed, signal } from '@preact/signals';
 import type { Cell, Grid } from 'anyangle';
-import { standInFor } from './compatibility.ts';
+import { factsOf } from './compatibility.ts';
 import { DEMOS } from './demos.ts';
 import type { LinkState } from './link.ts';
 import type { Scenario } from './scenario.ts';
@@ -21,7 +21,7 @@ export const dark = signal(false);
 export const mapEdit = signal<{ grid: Grid; cells?: Cell[] }>({ grid: scenario.value.grid });
 /** The last edit before the pointer was lifted. Work that reads the whole map waits for it. */
 export const settledEdit = signal(mapEdit.value);
-export const standIn = computed(() => standInFor(settledEdit.value.grid));
+export const mapFacts = computed(() => factsOf(settledEdit.value.grid));
 
 interface Memory {
   scenario: Scenario;

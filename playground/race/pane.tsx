@@ -8,8 +8,9 @@ import { download, pathFile, pictureFile, programFile } from '../model/exports.t
 import { isLonger, narrate, verdict } from '../model/narration.ts';
 import { race } from '../model/race.ts';
 import type { Recording } from '../model/recording.ts';
-import { type AlgorithmOptions, type Entrant, entrant, LABELS, toWorld } from '../model/scenario.ts';
-import { amend, beginDrag, camera, change, endDrag, frame, paint, scenario, standIn } from '../model/store.ts';
+import { plugIns } from '../model/plug-ins.ts';
+import { type AlgorithmOptions, type Entrant, entrant, labelOf, LABELS, toWorld } from '../model/scenario.ts';
+import { amend, beginDrag, camera, change, endDrag, frame, paint, scenario, mapFacts } from '../model/store.ts';
 import { length, place, whole } from '../model/words.ts';
 import { brush } from './toolbar.tsx';
 
@@ -40,12 +41,12 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
   };
   const choices = useMemo(
     () =>
-      Object.entries(LABELS).map(([name, label]) => ({
-        value: name as Entrant['algorithm'],
-        label,
-        whyNot: whyNot(current, entrant(name as Entrant['algorithm']), standIn.value),
+      [...plugIns.keys(), ...Object.keys(LABELS)].map((name) => ({
+        value: name,
+        label: labelOf(name),
+        whyNot: whyNot(current, entrant(name), mapFacts.value),
       })),
-    [current.rule, current.radius, current.margin, current.query, standIn.value],
+    [current.rule, current.radius, current.margin, current.query, mapFacts.value],
   );
   const cost = brush.value;
 
@@ -62,7 +63,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
         />
       </header>
       <MapCanvas
-        label={`The map, with the search of ${LABELS[runner.algorithm]}`}
+        label={`The map, with the search of ${labelOf(runner.algorithm)}`}
         picture={{
           scenario: current,
           recording,
@@ -164,7 +165,7 @@ function Options({
               whyNot={missing}
               choices={
                 missing
-                  ? [{ value: undefined, label: `not in ${LABELS[runner.algorithm]}` }]
+                  ? [{ value: undefined, label: `not in ${labelOf(runner.algorithm)}` }]
                   : [{ value: undefined, label: 'default' }, ...choices]
               }
               onChange={(value) => {

@@ -348,3 +348,17 @@ test('a saved planner is served with its radius, and the ends make room for a la
   await ready();
   await eventually(() => pane(0).locator('.sentence').textContent()).toMatch(/^Found a path/);
 });
+
+test('a plug-in races a built-in, with its whole trace, and its link says what it needs', async () => {
+  const withPlugIn = await play(['--plugin', 'examples/plugins/my-theta.js']);
+  onTestFinished(withPlugIn.stop);
+  await open(withPlugIn.url);
+  const chosen = page.locator('.pane').nth(1).locator('select').first().locator('option:checked');
+  expect(await chosen.textContent()).toBe('my-lazy-theta');
+  await page.keyboard.press('Home');
+  await page.keyboard.press('ArrowRight');
+  await expect.poll(() => page.locator('.pane').nth(1).textContent()).toMatch(/xpand/);
+  await expect.poll(() => page.url()).toContain('#v1.');
+  await open(server.url + new URL(page.url()).hash);
+  await page.getByText('This link needs the plug-in my-lazy-theta').waitFor();
+});
