@@ -9,6 +9,8 @@ import { PAGES, snippets } from './support/snippets.js';
 
 const folder = folderWith();
 cpSync('examples/maps', join(folder, 'examples/maps'), { recursive: true });
+cpSync('examples/plugins', join(folder, 'examples/plugins'), { recursive: true });
+writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
 mkdirSync(join(folder, 'node_modules'));
 symlinkSync(process.cwd(), join(folder, 'node_modules/anyangle'), 'junction');
 
