@@ -1,4 +1,5 @@
 import { BitGrid } from './bit-grid.ts';
+import { CostRange } from './cost-range.ts';
 import { EditLog } from './edit-log.ts';
 import { DirtyRows } from './layer.ts';
 
@@ -12,10 +13,14 @@ export class Cells {
   costs: Float64Array | undefined;
   /** The costs that walls stand on, for when they are removed. Absent while those are all 1. */
   private buried: Float64Array | undefined;
-  /** The least and greatest cost of a free cell, as of the last `measureCosts`. */
+  /** The least, the next and the greatest cost of a free cell, as of the last `measureCosts`. All may be the same. */
   cheapest = 1;
+  secondCheapest = 1;
   dearest = 1;
-  private rows: { dirty: DirtyRows; cheapest: Float64Array; dearest: Float64Array; changed: boolean } | undefined;
+  /** How many cells have the least cost, and how many are free. They are counted only once there are costs. */
+  cheapestCount = 0;
+  freeCount = 0;
+  private rows: { dirty: DirtyRows; ranges: CostRange[]; changed: boolean } | undefined;
 
   constructor(width: number, height: number) {
     this.width = width;
@@ -50,7 +55,7 @@ export class Cells {
     return buried ? buried.map((cost, cell) => cost * (costs?.[cell] ?? 1)) : costs;
   }
 
-  /** Brings `cheapest` and `dearest` up to date, reading only the rows that were edited. */
+  /** Brings the range of costs up to date, reading only the rows that were edited. */
   measureCosts(): void {
     while (this.measureNextRow() > 0);
   }
@@ -61,27 +66,23 @@ export class Cells {
     if (!costs) return 0;
     const rows = (this.rows ??= {
       dirty: new DirtyRows(width, height),
-      cheapest: new Float64Array(height),
-      dearest: new Float64Array(height),
+      ranges: new Array<CostRange>(height),
       changed: false,
     });
     const isMended = rows.dirty.mendNext((row) => {
-      let low = Infinity;
-      let high = 0;
-      for (let col = 0; col < width; col++) {
-        if (walls.bit(col, row)) continue;
-        const cost = costs[row * width + col];
-        if (cost < low) low = cost;
-        if (cost > high) high = cost;
-      }
-      rows.cheapest[row] = low;
-      rows.dearest[row] = high;
+      const range = (rows.ranges[row] = new CostRange());
+      for (let col = 0; col < width; col++) if (!walls.bit(col, row)) range.add(costs[row * width + col], 1);
       rows.changed = true;
     });
     if (isMended) return width;
     if (rows.changed) {
-      this.dearest = rows.dearest.reduce((a, b) => Math.max(a, b)) || 1;
-      this.cheapest = rows.cheapest.reduce((a, b) => Math.min(a, b), this.dearest);
+      const all = new CostRange();
+      for (const range of rows.ranges) all.merge(range);
+      this.dearest = all.dearest || 1;
+      this.cheapest = Math.min(all.cheapest, this.dearest);
+      this.secondCheapest = Math.min(all.second, this.dearest);
+      this.cheapestCount = all.cheapestCount;
+      this.freeCount = all.count;
       rows.changed = false;
     }
     return 0;
