@@ -90,7 +90,7 @@ test('costs below 1 do not break the heuristic', () => {
     at(0.5, 0.5),
     at(7.5, 0.5),
   );
-  expect(algorithm).toBe('theta');
+  expect(algorithm).toBe('portal-graph');
   expect(cost).toBeGreaterThan(4.3393);
   expect(cost).toBeLessThanOrEqual(4.6);
 });

@@ -50,7 +50,7 @@ test.each([
     0,
     { algorithm: 'astar', length: 3 },
   ],
-  [`a.txt ${ENDS} --to 1,1.5 --radius 0.3 --margin 1,2`, 0, { algorithm: 'theta', goalIndex: 1 }],
+  [`a.txt ${ENDS} --to 1,1.5 --radius 0.3 --margin 1,2`, 0, { algorithm: 'portal-graph', goalIndex: 1 }],
   [`cut.txt --from -1,0.5 --to 2.5,0.5 --escape 2 --nearest`, 0, { status: 'partial', length: 1 }],
   [`cut.txt --from 0,0.5 --to 2.5,0.5 --within 2`, 0, { status: 'found', length: 0.5 }],
   [`cut.txt --from 0,0 --to 3,0`, 1, { reason: 'unreachable', length: null, path: [] }],

@@ -18,9 +18,9 @@ const OPTIONS = {
   dijkstra: { neighbors },
   bfs: { neighbors },
 };
-const CORNERS_ONLY = ['ap-theta', 'field-d', 'accelerated-astar', 'anya'];
+const CORNERS_ONLY = ['ap-theta', 'field-d', 'accelerated-astar', 'anya', 'portal-graph'];
 const EXACT = ['visibility-graph', 'anya'];
-const WITH_COSTS = ['theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra', 'field-d'];
+const WITH_COSTS = ['theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra', 'field-d', 'portal-graph'];
 const WITH_FIELD = [...WITH_COSTS, 'visibility-graph', 'ap-theta'];
 
 const anyOptions = (random, name) =>
@@ -105,15 +105,14 @@ test.each(RULES)('under %s, costs are exact integrals, and neither Theta* nor sm
     const [start, goal] = [legalPoint(random, rows, rule), legalPoint(random, rows, rule)];
     const costWith = (algorithm) => new Planner(grid, { rule, algorithm }).findPath(start, goal).cost;
     const onGrid = costWith(algorithms.astar());
-    const prepared = new Planner(grid, { rule });
-    prepared.prepare();
-    for (const cost of [
-      costWith(algorithms.theta()),
-      costWith(algorithms['astar-smoothed']()),
-      prepared.findPath(start, goal).cost,
-    ]) {
-      assert.ok(cost <= onGrid + 1e-7, `${cost} is dearer than ${onGrid}`);
+    const costs = [costWith(algorithms.theta()), costWith(algorithms['astar-smoothed']())];
+    if (rule === 'centers') {
+      // Here the default planner is Theta*, with an index of its own.
+      const prepared = new Planner(grid, { rule });
+      prepared.prepare();
+      costs.push(prepared.findPath(start, goal).cost);
     }
+    for (const cost of costs) assert.ok(cost <= onGrid + 1e-7, `${cost} is dearer than ${onGrid}`);
     assertClose(costWith(algorithms.dijkstra()), onGrid, 1e-7);
     for (const name of namesFor(rule, WITH_COSTS)) {
       const planner = new Planner(grid, { rule, algorithm: algorithms[name](anyOptions(random, name)) });

@@ -42,10 +42,10 @@ test('prepared answers equal unprepared ones, whichever index fits', () => {
   expect([...kinds].sort()).toEqual(['corner-landmarks', 'hub-labels', 'none']);
 });
 
-test.each(['.', '....5'])('preparing ground of "%s" saves most expansions, and reports its progress', (ground) => {
-  const rows = seeded(3).rows(70, 70, 0.2, ground);
+test.each(['.', '.559'])('preparing ground of "%s" saves most expansions, and reports its progress', (ground) => {
+  const rows = seeded(3).rows(140, 140, 0.2, ground);
   const planner = new Planner(Grid.fromRows(rows));
-  const expansions = () => planner.findPath(at(2, 2), at(67, 60), { escape: 3, nearest: true }).stats.expansions;
+  const expansions = () => planner.findPath(at(2, 2), at(137, 120), { escape: 3, nearest: true }).stats.expansions;
   const before = expansions();
   const fractions = [];
   planner.prepare({ onProgress: (fraction) => fractions.push(fraction) });
@@ -98,6 +98,17 @@ test('files of format version 1 open whole', () => {
     algorithm: { options: thetaStar({ neighbors: 16 }).options },
   });
 });
+
+test.each(['v1-cost-landmarks', 'v1-portal-landmarks'])(
+  '%s opens prepared, and answers as a new planner does',
+  (name) => {
+    const loaded = loadPlanner(fixture(name));
+    const fresh = new Planner(loaded.grid);
+    fresh.prepare();
+    const [route, expected] = [loaded, fresh].map((planner) => planner.findPath(at(0.5, 1.5), at(35.5, 1.5)));
+    expect([loaded.prepared, loaded.grid.getCost(5, 1), route]).toEqual([true, 3, expected]);
+  },
+);
 
 test('an index that cannot be read is built again', () => {
   const bytes = Buffer.from(fixture('v1-walls'));

@@ -96,7 +96,7 @@ test.each(['touch', 'centers'])('under %s, a vast cost does not overflow an inde
   );
   const query = rule === 'touch' ? [at(5, 1), at(5, 3)] : [at(2.5, 0.5), at(2.5, 2.5)];
   planner.prepare();
-  expect(planner.findPath(...query).cost).toBe(2);
+  expect(planner.findPath(...query).cost).toBeCloseTo(2, 5);
 });
 
 test('a wall on former mud gives the same bits as on a fresh grid', () => {

@@ -5,6 +5,7 @@ import { type Entrant, type Scenario } from './scenario.ts';
 
 const FACTORIES: Record<keyof typeof algorithms, string> = {
   'visibility-graph': 'visibilityGraph',
+  'portal-graph': 'portalGraph',
   theta: 'thetaStar',
   'lazy-theta': 'lazyThetaStar',
   'ap-theta': 'apThetaStar',

@@ -36,6 +36,7 @@ export interface Scenario {
 export const LABELS: Record<AlgorithmName | 'default', string> = {
   default: 'Default planner',
   'visibility-graph': 'Visibility graph',
+  'portal-graph': 'Portal graph',
   theta: 'Theta*',
   'lazy-theta': 'Lazy Theta*',
   'ap-theta': 'AP Theta*',

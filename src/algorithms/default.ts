@@ -1,6 +1,7 @@
 import type { AgentMap } from '../geometry/agent-map.ts';
 import type { PathAlgorithm } from './algorithm.ts';
 import { latticeLandmarks } from './lattice/landmarks.ts';
+import { PORTAL_GRAPH } from './portal-graph/solver.ts';
 import { BASIC_SETTINGS, thetaStarWith } from './theta-star/basic.ts';
 import { CORNER_GRAPH } from './visibility-graph/solver.ts';
 
@@ -8,5 +9,6 @@ const THETA: PathAlgorithm = { ...thetaStarWith({}, BASIC_SETTINGS), indexing: l
 
 /** What a planner with no `algorithm` uses on the map as it is now. */
 export function defaultAlgorithm(map: AgentMap): PathAlgorithm {
-  return map.terrain || map.rule === 'centers' ? THETA : CORNER_GRAPH;
+  if (map.rule === 'centers') return THETA;
+  return map.terrain ? PORTAL_GRAPH : CORNER_GRAPH;
 }

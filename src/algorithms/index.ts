@@ -6,12 +6,14 @@ import { breadthFirst } from './breadth-first.ts';
 import { fieldDStar } from './field-d-star/index.ts';
 import { jumpPoint } from './jump-point.ts';
 import { lazyThetaStar } from './lazy-theta-star.ts';
+import { portalGraph } from './portal-graph/index.ts';
 import { thetaStar } from './theta-star/index.ts';
 import { visibilityGraph } from './visibility-graph/index.ts';
 
 /** Every factory, by the name that `Route.algorithm` reports. Importing it brings them all into a bundle. */
 export const algorithms = {
   'visibility-graph': visibilityGraph,
+  'portal-graph': portalGraph,
   theta: thetaStar,
   'lazy-theta': lazyThetaStar,
   'ap-theta': apThetaStar,

@@ -43,10 +43,26 @@ export function rimPoints(space: FreeSpace, centre: Point, radius: number): Free
 }
 
 /** The fraction of the way from `a`, which lies outside, to `b` at which the circle is entered, or Infinity. */
-export function entersAt(a: Point, b: Point, centre: Point, radius: number): number {
+function entersAt(a: Point, b: Point, centre: Point, radius: number): number {
   const length = distance(a, b);
   const along = ((centre.x - a.x) * (b.x - a.x) + (centre.y - a.y) * (b.y - a.y)) / length;
   const across = ((centre.x - a.x) * (b.y - a.y) - (centre.y - a.y) * (b.x - a.x)) / length;
   const entry = (along - Math.sqrt(radius * radius - across * across)) / length;
   return entry >= 0 && entry <= 1 ? entry : Infinity;
+}
+
+/** Cuts a path, in place, where it first comes into range of a centre. Returns that centre, or nothing if it never does. */
+export function cutInRange(points: Point[], centres: readonly Point[], range: number): Point | undefined {
+  for (let index = 1; index < points.length; index++) {
+    const [a, b] = [points[index - 1], points[index]];
+    let [share, first] = [Infinity, undefined as Point | undefined];
+    for (const centre of centres)
+      if (entersAt(a, b, centre, range) < share) [share, first] = [entersAt(a, b, centre, range), centre];
+    if (!first) continue;
+    points.length = index;
+    if (index === 1 || share * distance(a, b) > EPSILON)
+      points.push((1 - share) * distance(a, b) > EPSILON ? lerp(a, b, share) : b);
+    return first;
+  }
+  return undefined;
 }

@@ -70,6 +70,12 @@ export class Lattice implements Layer {
     return this.known[vertex] || this.findMoves(vertex);
   }
 
+  /** The same by the vertex's indices, which must be in range. It is 0 where no path may turn. */
+  movesAt(col: number, row: number): number {
+    const vertex = row * this.across + col;
+    return this.known[vertex] || (this.vertexAt(col, row) < 0 ? 0 : this.findMoves(vertex));
+  }
+
   /** The number of the vertex at these indices, or -1 if no path may turn there. */
   vertexAt(col: number, row: number): number {
     const { walls, squeeze } = this.space;
@@ -116,7 +122,7 @@ export class Lattice implements Layer {
         if (!(walls.bit(toCol, toRow) | walls.bit(toCol, row) | walls.bit(col, toRow))) moves |= 1 << step;
       }
     }
-    this.known[vertex] = moves;
+    if (this.vertexAt(col, row) >= 0) this.known[vertex] = moves;
     return moves;
   }
 }

@@ -1,7 +1,8 @@
 import { BitGrid } from '../grid/bit-grid.ts';
 import type { Cells } from '../grid/cells.ts';
 import { DirtyRows, type Layer } from '../grid/layer.ts';
-import { type Box, clamp, norm } from '../grid/point.ts';
+import { type Box, clamp, distance, lerp, norm, type Point } from '../grid/point.ts';
+import { crossings } from '../grid/walk.ts';
 import type { FreeSpace } from './free-space.ts';
 
 const TILE = 32;
@@ -115,6 +116,21 @@ export class Terrain implements Layer {
       }
       if (col < 0 || row < 0 || col >= width || row >= height) return (sum + costs[index] * (1 - done)) * length;
     }
+  }
+
+  /** The fractions of the way from `a` to `b` at which the cost changes. */
+  changesAlong(a: Point, b: Point): number[] {
+    const { shift } = this.space;
+    const cuts = crossings(this.cells.walls, { x: a.x + shift, y: a.y + shift }, { x: b.x + shift, y: b.y + shift });
+    const changes: number[] = [];
+    for (let cut = 1, last = 0; cut < cuts.length; cut++) {
+      if (cuts[cut] - cuts[cut - 1] < 1e-9) continue;
+      const [from, to] = [lerp(a, b, cuts[cut - 1]), lerp(a, b, cuts[cut])];
+      const cost = this.along(from.x, from.y, to.x, to.y, Infinity) / distance(from, to);
+      if (last > 0 && Math.abs(cost - last) > 1e-6 * last) changes.push(cuts[cut - 1]);
+      last = cost;
+    }
+    return changes;
   }
 
   /** A cell of the free space lies over one of the grid's cells or, if it is shifted by half a cell, over four. */

@@ -1,10 +1,10 @@
 // The last step of a query: from a solver's points to a route in world units.
 import type { PathAlgorithm, Solution } from '../algorithms/algorithm.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
-import { entersAt } from '../geometry/circle.ts';
+import { cutInRange } from '../geometry/circle.ts';
 import { EPSILON } from '../geometry/free-space.ts';
 import { lengthOf, straighten } from '../geometry/polyline.ts';
-import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
+import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 import { closestGoal, type Query } from './query.ts';
 import { intoRange } from './range.ts';
 import { type Answer, directPath, type Problem } from './resolve.ts';
@@ -30,21 +30,9 @@ export function completePath(
   if (start.linkCost > 0) points.splice(0, distance(start, start.endpoint) < TOLERANCE / 10 ? 1 : 0, start.endpoint);
   if (goal && goal.linkCost > 0)
     points.splice(distance(goal, goal.endpoint) < TOLERANCE / 10 ? -1 : points.length, 1, goal.endpoint);
-  if (query.within > 0 && !partial && map.rule !== 'centers') stopInRange(points, query);
+  if (query.within > 0 && !partial && map.rule !== 'centers') cutInRange(points, query.goals, query.within);
   const takesDirect = direct && algorithm.paths !== 'grid' && map.pricePath(direct) <= map.pricePath(points) + EPSILON;
   return { points: takesDirect ? direct : points, partial };
-}
-
-/** Cuts a path where a goal first comes into range. */
-function stopInRange(points: Point[], { goals, within }: Query): void {
-  for (let index = 1; index < points.length; index++) {
-    const [a, b] = [points[index - 1], points[index]];
-    const share = goals.reduce((least, goal) => Math.min(least, entersAt(a, b, goal, within)), Infinity);
-    if (share === Infinity) continue;
-    points.length = index;
-    if (index === 1 || share * distance(a, b) > EPSILON)
-      points.push((1 - share) * distance(a, b) > EPSILON ? lerp(a, b, share) : b);
-  }
 }
 
 /** The path begins and ends at the very points that the caller gave, where it can. After an escape there is no `start`. */

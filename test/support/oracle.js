@@ -178,3 +178,60 @@ export function pathCost(costOf, path) {
 }
 
 export const costsOf = (rows) => (col, row) => (isWall(rows, col, row) ? Infinity : Number(rows[row][col]) || 1);
+
+/**
+ * The cheapest path for a point under 'touch' or 'squeeze', by Dijkstra over `parts` points on every cell edge.
+ * It is a little dearer than the true cheapest. Returns the function that gives the cost from `start` to any point.
+ */
+export function cheapestFrom(rows, rule, start, parts = 12) {
+  const costOf = costsOf(rows);
+  const isShut = ({ x, y }) => rule === 'touch' && isPinch(rows, x, y);
+  const cellsOf = (point) => {
+    const cells = [...cellsAround(point, point, 1e-11)].filter(([col, row]) => !isWall(rows, col, row));
+    return isShut(point) ? cells.filter(([, row]) => row === point.y) : cells;
+  };
+  const nodes = new Map();
+  const rims = new Map();
+  const rimOf = (col, row) => {
+    if (!rims.has(`${col} ${row}`)) {
+      const steps = Array.from({ length: parts }, (_, part) => [
+        [part, 0],
+        [parts, part],
+        [parts - part, parts],
+        [0, parts - part],
+      ]).flat();
+      const rim = steps.map(([across, down]) => {
+        const [i, j] = [col * parts + across, row * parts + down];
+        if (!nodes.has(`${i} ${j}`)) nodes.set(`${i} ${j}`, { x: i / parts, y: j / parts, cost: Infinity });
+        return nodes.get(`${i} ${j}`);
+      });
+      rims.set(
+        `${col} ${row}`,
+        rim.filter((node) => !isShut(node)),
+      );
+    }
+    return rims.get(`${col} ${row}`);
+  };
+  const open = new Set([{ ...start, cost: 0 }]);
+  while (open.size > 0) {
+    let next;
+    for (const node of open) if (!next || node.cost < next.cost) next = node;
+    open.delete(next);
+    for (const [col, row] of cellsOf(next)) {
+      const ground = costOf(col, row);
+      for (const other of rimOf(col, row)) {
+        const cost = next.cost + ground * Math.sqrt((next.x - other.x) ** 2 + (next.y - other.y) ** 2);
+        if (cost < other.cost - 1e-12) open.add(Object.assign(other, { cost }));
+      }
+    }
+  }
+  return (goal) =>
+    Math.min(
+      ...cellsOf(goal).flatMap(([col, row]) => {
+        const sharesCell = cellsOf(start).some((cell) => cell[0] === col && cell[1] === row);
+        return [...rimOf(col, row), ...(sharesCell ? [{ ...start, cost: 0 }] : [])].map(
+          (node) => node.cost + costOf(col, row) * gap(node, goal),
+        );
+      }),
+    );
+}

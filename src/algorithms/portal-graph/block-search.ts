@@ -1,0 +1,216 @@
+// Dijkstra's search inside one block, over the sixteen steps of the lattice.
+import { type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import type { Terrain } from '../../geometry/terrain.ts';
+import { withRoom } from '../../grid/layer.ts';
+import type { Point } from '../../grid/point.ts';
+import { type Blocks, SIDE } from './blocks.ts';
+
+/** A block's vertices are numbered row by row, inside a frame two wide, so that no step needs a test of its bounds. */
+const FRAME = 2;
+const WIDTH = SIDE + 1 + 2 * FRAME;
+export const NODES = WIDTH * WIDTH;
+const DELTAS = Int32Array.from(STEP_X, (dx, step) => STEP_Y[step] * WIDTH + dx);
+/** Enough for a winding path over ground that is ten times as dear as the block's cheapest. */
+const BUCKETS = 512;
+const SQRT5 = STEP_LENGTH[8];
+
+/**
+ * The queue is Dial's: a list for each range of g, as wide as the cheapest step. No vertex can improve another of
+ * its own list, so their order does not matter. The last list takes all that is dearer, and there a vertex may be
+ * expanded several times.
+ */
+export class BlockSearch {
+  readonly g = new Float64Array(NODES);
+  /** A seed is its own parent. */
+  readonly parent = new Int16Array(NODES);
+  /** The least and greatest cost of the ground under the block's steps, and whether all of its steps are legal. */
+  cheapest = 0;
+  dearest = 0;
+  isOpen = false;
+  private readonly blocks: Blocks;
+  private readonly lattice: Lattice;
+  private left = 0;
+  private top = 0;
+  /** For each vertex: its legal short steps, the cost of the cell at it or to its south-east, and the cost of each step. */
+  private readonly moves = new Uint8Array(NODES);
+  private readonly ground = new Float64Array(NODES);
+  private readonly steps = new Float64Array(16 * NODES);
+  private readonly heads = new Int32Array(BUCKETS);
+  /** Pairs of a vertex and the next pair of its list. */
+  private queue = new Int32Array(16 * NODES);
+  private queued = 0;
+  private readonly isWaiting = new Uint8Array(NODES);
+
+  constructor(blocks: Blocks) {
+    this.blocks = blocks;
+    this.lattice = blocks.lattice;
+  }
+
+  /** The node at a vertex's position, or -1 if that is not in the block. */
+  nodeAt({ x, y }: Point): number {
+    const col = x - this.lattice.offset - this.left;
+    const row = y - this.lattice.offset - this.top;
+    return col < 0 || row < 0 || col > SIDE || row > SIDE ? -1 : (row + FRAME) * WIDTH + col + FRAME;
+  }
+
+  pointOf(block: number, node: number): Point {
+    const { blocks, lattice } = this;
+    return {
+      x: blocks.left(block) + (node % WIDTH) - FRAME + lattice.offset,
+      y: blocks.top(block) + ((node / WIDTH) | 0) - FRAME + lattice.offset,
+    };
+  }
+
+  /** Reads a block's walls and ground. */
+  load(block: number, terrain: Terrain): void {
+    this.loadGround(block, terrain);
+    const { lattice, moves, left, top } = this;
+    const cols = Math.min(SIDE, lattice.across - 1 - left);
+    const rows = Math.min(SIDE, lattice.down - 1 - top);
+    let common = 0xff;
+    moves.fill(0);
+    for (let row = 0; row <= rows; row++) {
+      const rowMask = (row === 0 ? 0b00011111 : 0xff) & (row === rows ? 0b11110001 : 0xff);
+      for (let col = 0, node = (row + FRAME) * WIDTH + FRAME; col <= cols; col++, node++) {
+        const inside = rowMask & (col === 0 ? 0b11000111 : 0xff) & (col === cols ? 0b01111100 : 0xff);
+        moves[node] = lattice.movesAt(left + col, top + row) & inside;
+        common &= moves[node] | ~inside;
+      }
+    }
+    this.isOpen = common === 0xff;
+  }
+
+  /** Reads the ground alone, and returns its least cost. */
+  loadGround(block: number, terrain: Terrain): number {
+    const { lattice, ground } = this;
+    const left = (this.left = this.blocks.left(block));
+    const top = (this.top = this.blocks.top(block));
+    const cols = Math.min(SIDE, lattice.across - 1 - left);
+    const rows = Math.min(SIDE, lattice.down - 1 - top);
+    // On corners, the cells to the north and west count too: a step along the border takes the cheaper side.
+    const first = this.isOnCorners ? -1 : 0;
+    const shift = lattice.space.shift > 0 ? 1 : 0;
+    let cheapest = Infinity;
+    let dearest = 0;
+    for (let row = first; row <= rows; row++) {
+      for (let col = first, node = (row + FRAME) * WIDTH + first + FRAME; col <= cols; col++, node++) {
+        const cost = (ground[node] = terrain.costOf(left + col + shift, top + row + shift));
+        if (cost < cheapest) cheapest = cost;
+        if (cost > dearest && cost < Infinity) dearest = cost;
+      }
+    }
+    this.dearest = dearest;
+    return (this.cheapest = cheapest);
+  }
+
+  /** Works out the cost of every step of the block that was loaded. Searches need it. */
+  priceSteps(): void {
+    const { moves, ground, steps } = this;
+    const onCorners = this.isOnCorners;
+    steps.fill(Infinity);
+    const set = (node: number, step: number, cost: number): void => {
+      steps[16 * node + step] = steps[16 * (node + DELTAS[step]) + (step ^ 4)] = cost;
+    };
+    // Each vertex prices the steps that go east or down, and with them the ways back. A long step is legal if its
+    // straight and its diagonal part are, in either order.
+    for (let node = FRAME * WIDTH; node < NODES - FRAME * WIDTH; node++) {
+      const own = moves[node];
+      if (own === 0) continue;
+      const below = node + WIDTH;
+      const here = ground[node];
+      const east = ground[node + 1];
+      const west = ground[node - 1];
+      const south = ground[below];
+      const southEast = ground[below + 1];
+      const southWest = ground[below - 1];
+      if (own & 1) set(node, 0, onCorners ? Math.min(here, ground[node - WIDTH]) : (here + east) / 2);
+      if (own & 2) set(node, 1, Math.SQRT2 * (onCorners ? here : (here + southEast) / 2));
+      if (own & 4) set(node, 2, onCorners ? Math.min(here, west) : (here + south) / 2);
+      if (own & 8) set(node, 3, Math.SQRT2 * (onCorners ? west : (here + southWest) / 2));
+      if (own & moves[node + 1] & 2 && own & moves[below + 1] & 1)
+        set(node, 8, SQRT5 * (onCorners ? (here + east) / 2 : (here + east + southEast + ground[below + 2]) / 4));
+      if (own & moves[below] & 2 && own & moves[below + 1] & 4)
+        set(
+          node,
+          9,
+          SQRT5 * (onCorners ? (here + south) / 2 : (here + south + southEast + ground[below + WIDTH + 1]) / 4),
+        );
+      if (own & moves[below] & 8 && own & moves[below - 1] & 4)
+        set(
+          node,
+          10,
+          SQRT5 * (onCorners ? (west + southWest) / 2 : (here + south + southWest + ground[below + WIDTH - 1]) / 4),
+        );
+      if (own & moves[node - 1] & 8 && own & moves[below - 1] & 16)
+        set(
+          node,
+          11,
+          SQRT5 * (onCorners ? (west + ground[node - 2]) / 2 : (here + west + southWest + ground[below - 2]) / 4),
+        );
+    }
+  }
+
+  begin(): void {
+    this.g.fill(Infinity);
+    this.heads.fill(-1);
+    this.isWaiting.fill(0);
+    this.queued = 0;
+  }
+
+  /** Returns whether the seed is the best that the node has had. */
+  seed(node: number, g: number): boolean {
+    if (g >= this.g[node]) return false;
+    this.open(node, node, g, Math.min(BUCKETS - 1, g / this.cheapest) | 0);
+    return true;
+  }
+
+  /** Runs until every node that costs up to `limit` has its final g. */
+  run(limit: number): void {
+    const { g, steps, heads, isWaiting } = this;
+    const perBucket = 1 / this.cheapest;
+    const last = Math.min(BUCKETS - 1, limit * perBucket);
+    for (let bucket = 0, done = 0; bucket <= last && done < this.queued; bucket++) {
+      for (let pair = heads[bucket]; pair >= 0; pair = heads[bucket]) {
+        const node = this.queue[pair];
+        heads[bucket] = this.queue[pair + 1];
+        done += 2;
+        if (!isWaiting[node]) continue;
+        isWaiting[node] = 0;
+        const from = g[node];
+        for (let step = 0, at = 16 * node; step < 16; step++, at++) {
+          const offer = from + steps[at];
+          const next = node + DELTAS[step];
+          if (offer < g[next])
+            this.open(next, node, offer, Math.max(bucket, Math.min(BUCKETS - 1, offer * perBucket) | 0));
+        }
+      }
+    }
+  }
+
+  private open(node: number, parent: number, g: number, bucket: number): void {
+    const pair = this.queued;
+    this.g[node] = g;
+    this.parent[node] = parent;
+    this.isWaiting[node] = 1;
+    if (pair === this.queue.length) this.queue = withRoom(this.queue, pair + 2);
+    this.queue[pair] = node;
+    this.queue[pair + 1] = this.heads[bucket];
+    this.heads[bucket] = pair;
+    this.queued += 2;
+  }
+
+  /** Do the vertices lie on the corners of the grid's cells, and not on their centres? */
+  private get isOnCorners(): boolean {
+    return this.lattice.offset === this.lattice.space.shift;
+  }
+}
+
+/** The nodes at which the path from a node back to its seed turns, with both of those. */
+export function turnsFrom(parent: Int16Array, node: number): number[] {
+  const turns = [node];
+  for (let at = node; parent[at] !== at; at = parent[at]) {
+    const next = parent[at];
+    if (parent[next] - next !== next - at) turns.push(next);
+  }
+  return turns;
+}

@@ -1,0 +1,128 @@
+// Cuts the lattice into square blocks, and chooses the portals on their borders (after Botea, Müller and
+// Schaeffer's HPA*, 2004).
+//
+//     o---o---o---o---o---o--     A block has SIDE steps a side, and shares the vertices of its border with its
+//     |     ####      |           neighbours. Its corners are portals. So is the cheapest crossing in each third
+//     o     ####      o           of a side, where roads and doors are, and one more behind each wall or dear
+//     #               |           ridge that parts it from the rest.
+//     o               o
+//
+// The invariant: wherever a path can cross a border, it can also get along that border to a portal.
+import { type Lattice, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import type { Terrain } from '../../geometry/terrain.ts';
+import type { Point } from '../../grid/point.ts';
+
+/** Larger blocks make searches quicker, and the first visit to each block slower by the cube of this. */
+export const SIDE = 16;
+/** A side's inner vertices fall into three stretches of five. On even ground the portals are at 4, 8 and 12. */
+const STRETCH = 5;
+/** Ground that is this many times dearer than on both sides of it parts a stretch in two. */
+const RIDGE = 1.5;
+
+const [EAST, SOUTH] = [0, 2];
+/** The steps that lead off a side, forwards and backwards, for a side that runs east and one that runs south. */
+const OFF_LEVEL_SIDE = [0b00001110, 0b11100000];
+const OFF_UPRIGHT_SIDE = [0b10000011, 0b00111000];
+
+export class Blocks {
+  readonly lattice: Lattice;
+  readonly across: number;
+  readonly down: number;
+
+  constructor(lattice: Lattice) {
+    this.lattice = lattice;
+    this.across = Math.max(1, Math.ceil((lattice.across - 1) / SIDE));
+    this.down = Math.max(1, Math.ceil((lattice.down - 1) / SIDE));
+  }
+
+  /** The indices of a block's first vertex. */
+  left(block: number): number {
+    return (block % this.across) * SIDE;
+  }
+
+  top(block: number): number {
+    return ((block / this.across) | 0) * SIDE;
+  }
+
+  /** The blocks that hold any vertex of a box of lattice indices, which may reach off the map. */
+  overlapping(left: number, top: number, right: number, bottom: number): number[] {
+    const blocks: number[] = [];
+    const lastCol = Math.min(this.across - 1, Math.floor(right / SIDE));
+    const lastRow = Math.min(this.down - 1, Math.floor(bottom / SIDE));
+    for (let row = Math.max(0, Math.ceil(top / SIDE) - 1); row <= lastRow; row++)
+      for (let col = Math.max(0, Math.ceil(left / SIDE) - 1); col <= lastCol; col++)
+        blocks.push(row * this.across + col);
+    return blocks;
+  }
+
+  /** The blocks that hold a vertex or, for any other point, a corner of a lattice square that it lies in. */
+  holding(point: Point): number[] {
+    const { offset } = this.lattice;
+    const [col, row] = [point.x - offset, point.y - offset];
+    return this.lattice.vertexOn(point) >= 0
+      ? this.overlapping(col, row, col, row)
+      : this.overlapping(Math.ceil(col) - 1, Math.ceil(row) - 1, Math.floor(col) + 1, Math.floor(row) + 1);
+  }
+
+  /** The numbers of the vertices round a block, whether or not a path may turn there. */
+  borderOf(block: number): number[] {
+    const { across } = this.lattice;
+    const first = this.top(block) * across + this.left(block);
+    const border: number[] = [];
+    for (let at = 0; at <= SIDE; at++)
+      border.push(first + at, first + SIDE * across + at, first + at * across, first + at * across + SIDE);
+    return border;
+  }
+
+  /** The vertices of the lattice that are a block's portals. */
+  portalsOf(block: number, terrain: Terrain): number[] {
+    const [left, top] = [this.left(block), this.top(block)];
+    const portals: number[] = [];
+    for (const row of [top, top + SIDE]) {
+      for (const col of [left, left + SIDE]) {
+        const corner = this.lattice.vertexAt(col, row);
+        if (corner >= 0) portals.push(corner);
+      }
+      this.addSide(portals, terrain, left, row, EAST);
+    }
+    for (const col of [left, left + SIDE]) this.addSide(portals, terrain, col, top, SOUTH);
+    return portals;
+  }
+
+  /** Walks along one side, run by run. A run is a row of vertices with legal steps between them. */
+  private addSide(portals: number[], terrain: Terrain, col: number, row: number, step: number): void {
+    const { lattice } = this;
+    const [dx, dy] = [STEP_X[step], STEP_Y[step]];
+    const [forwards, backwards] = step === EAST ? OFF_LEVEL_SIDE : OFF_UPRIGHT_SIDE;
+    // The best crossing since the last portal, and the dearest step since that crossing.
+    let [best, bestCost, bestAt, ridge] = [-1, 0, 0, 0];
+    // The steps that lead off the run since its last stretch with a portal.
+    let unserved = 0;
+    const takeBest = (): void => {
+      if (best >= 0) portals.push(best);
+      best = -1;
+    };
+    for (let at = 1; at < SIDE; at++) {
+      const vertex = lattice.vertexAt(col + at * dx, row + at * dy);
+      if (vertex < 0) continue;
+      const [x, y] = [lattice.x(vertex), lattice.y(vertex)];
+      const moves = lattice.moves(vertex);
+      unserved |= moves;
+      if (moves & forwards && moves & backwards) {
+        const cost = (terrain.underStep(x, y, dy, dx) + terrain.underStep(x, y, -dy, -dx)) / 2;
+        if (ridge > RIDGE * Math.max(cost, bestCost)) takeBest();
+        const ideal = 4 * Math.ceil(at / STRETCH);
+        if (best < 0 || cost < bestCost || (cost === bestCost && Math.abs(at - ideal) < Math.abs(bestAt - ideal)))
+          [best, bestCost, bestAt, ridge] = [vertex, cost, at, 0];
+      }
+      const endsRun = at === SIDE - 1 || ((moves >> step) & 1) === 0;
+      if (endsRun || at % STRETCH === 0) {
+        // A corridor may come in at one vertex of the run, and go out at another.
+        if (best < 0 && unserved & forwards && unserved & backwards) best = vertex;
+        if (best >= 0 || endsRun) unserved = 0;
+        takeBest();
+      }
+      if (!endsRun) ridge = Math.max(ridge, terrain.underStep(x, y, dx, dy));
+    }
+  }
+}

@@ -1,0 +1,166 @@
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import type { Terrain } from '../../geometry/terrain.ts';
+import { type Layer, withRoom } from '../../grid/layer.ts';
+import type { Box, Point } from '../../grid/point.ts';
+import { BlockSearch } from './block-search.ts';
+import { type BlockTable, COST, FROM, joinPortals, TO, TURN_COUNT, TURNS } from './block-table.ts';
+import { Blocks } from './blocks.ts';
+
+/** Searches keep the numbers below this for their endpoints. */
+export const FIRST_PORTAL = 2;
+/** A block's table reads the lattice's steps and the ground up to this many cells from an edit. */
+const EDIT_REACH = 2;
+const UNKNOWN = -1;
+
+/** What joining an endpoint to a block needs: its portals, and the least of the grid's costs in it. */
+export interface BlockOutline {
+  readonly portals: number[];
+  readonly cheapest: number;
+}
+
+/**
+ * The portals, and the edges between those of one block. A block's table is made when a search first enters it,
+ * and dropped when an edit touches it. A portal is numbered when it is first met, and keeps its number.
+ */
+export class PortalGraph implements Layer {
+  readonly readsCosts = true;
+  readonly map: AgentMap;
+  readonly blocks: Blocks;
+  readonly blockSearch: BlockSearch;
+  readonly tables: (BlockTable | undefined)[];
+  count = FIRST_PORTAL;
+  /** x and y of each portal. */
+  positions = new Float64Array(512);
+  /** The edges of each portal in all its blocks, copied here because a search reads flat arrays twice as fast. */
+  targets = new Int32Array(1024);
+  costs = new Float64Array(1024);
+  /** For each of those edges, its block and its place in that block's table. */
+  private sources = new Int32Array(2048);
+  private readonly outlines = new Map<number, BlockOutline>();
+  /** Where each portal's edges start and end in those. */
+  private spans = new Int32Array(512).fill(UNKNOWN);
+  private used = 0;
+  private stale = 0;
+  /** The tables hold the grid's own costs. The copies are divided by this, the cheapest of them. */
+  private unit = 1;
+  private readonly numbers = new Map<number, number>();
+
+  constructor(map: AgentMap) {
+    this.map = map;
+    this.blocks = new Blocks(map.useLattice());
+    this.blockSearch = new BlockSearch(this.blocks);
+    this.tables = new Array<BlockTable | undefined>(this.blocks.across * this.blocks.down).fill(undefined);
+  }
+
+  invalidate({ left, top, right, bottom }: Box): void {
+    const reach = EDIT_REACH + this.map.costReach;
+    for (const block of this.blocks.overlapping(left - reach, top - reach, right + reach, bottom + reach)) {
+      this.outlines.delete(block);
+      if (!this.tables[block]) continue;
+      this.tables[block] = undefined;
+      for (const vertex of this.blocks.borderOf(block)) this.forgetEdges(this.numbers.get(vertex));
+    }
+  }
+
+  /** Call it before a search. Once half of the copied edges are stale, or the cheapest cost has changed, all are dropped. */
+  refresh(): void {
+    const { cheapest } = this.map.cells;
+    if (cheapest === this.unit && 2 * this.stale <= this.used) return;
+    this.spans.fill(UNKNOWN);
+    [this.used, this.stale, this.unit] = [0, 0, cheapest];
+  }
+
+  /** The number of the portal at a vertex of the lattice. */
+  numberOf(vertex: number): number {
+    const known = this.numbers.get(vertex);
+    if (known !== undefined) return known;
+    const portal = this.count++;
+    this.numbers.set(vertex, portal);
+    this.positions = withRoom(this.positions, 2 * this.count);
+    this.spans = withRoom(this.spans, 2 * this.count);
+    this.positions[2 * portal] = this.blocks.lattice.x(vertex);
+    this.positions[2 * portal + 1] = this.blocks.lattice.y(vertex);
+    this.spans[2 * portal] = UNKNOWN;
+    return portal;
+  }
+
+  point(portal: number): Point {
+    return { x: this.positions[2 * portal], y: this.positions[2 * portal + 1] };
+  }
+
+  /** Where a portal's edges start in `targets` and `costs`, which it may replace. */
+  firstEdge(portal: number, terrain: Terrain): number {
+    if (this.spans[2 * portal] === UNKNOWN) this.copyEdges(portal, terrain);
+    return this.spans[2 * portal];
+  }
+
+  /** Where they end. Ask `firstEdge` first. */
+  endOfEdges(portal: number): number {
+    return this.spans[2 * portal + 1];
+  }
+
+  tableOf(block: number, terrain: Terrain): BlockTable {
+    return (this.tables[block] ??= joinPortals(this.blocks, this.blockSearch, terrain, block));
+  }
+
+  outlineOf(block: number, terrain: Terrain): BlockOutline {
+    let outline = this.outlines.get(block);
+    if (!outline) {
+      const portals = this.blocks.portalsOf(block, terrain).map((vertex) => this.numberOf(vertex));
+      outline = { portals, cheapest: this.blockSearch.loadGround(block, terrain) };
+      this.outlines.set(block, outline);
+    }
+    return outline;
+  }
+
+  /** Adds the points of a chain of portals to a path that ends at the first of them. */
+  addChain(points: Point[], portals: number[], terrain: Terrain): void {
+    for (let index = 1; index < portals.length; index++)
+      this.addEdge(points, portals[index - 1], portals[index], terrain);
+  }
+
+  /** Adds the turns of the cheapest edge between two portals, and then the second portal. */
+  private addEdge(points: Point[], from: number, to: number, terrain: Terrain): void {
+    let best = -1;
+    for (let edge = this.firstEdge(from, terrain); edge < this.endOfEdges(from); edge++)
+      if (this.targets[edge] === to && (best < 0 || this.costs[edge] < this.costs[best])) best = edge;
+    // An edit during the search may have taken the edge away. The path is then reviewed, and found wanting.
+    if (best >= 0) {
+      const block = this.sources[2 * best];
+      const at = this.sources[2 * best + 1];
+      const table = this.tableOf(block, terrain);
+      const count = table[at + TURN_COUNT];
+      const isForwards = count === 0 || this.numbers.get(table[at + FROM]) === from;
+      for (let turn = 0; turn < count; turn++)
+        points.push(this.blockSearch.pointOf(block, table[at + TURNS + (isForwards ? turn : count - 1 - turn)]));
+    }
+    points.push(this.point(to));
+  }
+
+  private forgetEdges(portal: number | undefined): void {
+    if (portal === undefined || this.spans[2 * portal] === UNKNOWN) return;
+    this.stale += this.spans[2 * portal + 1] - this.spans[2 * portal];
+    this.spans[2 * portal] = UNKNOWN;
+  }
+
+  private copyEdges(portal: number, terrain: Terrain): void {
+    const point = this.point(portal);
+    const vertex = this.blocks.lattice.vertexOn(point);
+    const start = this.used;
+    for (const block of this.blocks.holding(point)) {
+      const table = this.tableOf(block, terrain);
+      for (let at = 0; at < table.length; at += TURNS + table[at + TURN_COUNT]) {
+        if (table[at + FROM] !== vertex && table[at + TO] !== vertex) continue;
+        this.targets = withRoom(this.targets, this.used + 1);
+        this.costs = withRoom(this.costs, this.used + 1);
+        this.sources = withRoom(this.sources, 2 * this.used + 2);
+        this.sources[2 * this.used] = block;
+        this.sources[2 * this.used + 1] = at;
+        this.targets[this.used] = this.numberOf(table[at + FROM] + table[at + TO] - vertex);
+        this.costs[this.used++] = table[at + COST] / this.unit;
+      }
+    }
+    this.spans[2 * portal] = start;
+    this.spans[2 * portal + 1] = this.used;
+  }
+}

@@ -1,0 +1,91 @@
+// From a rough path over portals to the one that the default planner returns.
+import type { AgentMap } from '../../../geometry/agent-map.ts';
+import { cutInRange } from '../../../geometry/circle.ts';
+import { type Entry, EPSILON } from '../../../geometry/free-space.ts';
+import { lengthOf } from '../../../geometry/polyline.ts';
+import { sees } from '../../../geometry/sight.ts';
+import type { Terrain } from '../../../geometry/terrain.ts';
+import { type Box, distance, type Point } from '../../../grid/point.ts';
+import type { SearchContext } from '../../../search/best-first.ts';
+import type { Task } from '../../../search/budget.ts';
+import type { Solution } from '../../algorithm.ts';
+import type { GoalSet } from '../../goal-set.ts';
+import { fineSearch } from './fine-search.ts';
+import { insetPath } from './inset.ts';
+import { Polisher } from './polish.ts';
+
+/** A trip of up to this many cells is also searched finely, in a window that reaches this far beyond its path. */
+const SHORT_TRIP = 24;
+const WINDOW_MARGIN = 4;
+/** A leg of this many cells over uneven ground may gain from a turn in its middle. */
+const LONG_LEG = 12;
+
+/** Even with no rough path there may be a straight one: a cell that is shut in by four pinches has no vertex. */
+export function* refine(
+  map: AgentMap,
+  terrain: Terrain,
+  rough: Solution | undefined,
+  [start, goals, context]: [Entry, GoalSet, SearchContext],
+): Task<Solution | undefined> {
+  let best = rough && polished(map, terrain, rough, goals, false);
+  if (context.meter.late) yield;
+  const direct = directLine(map, start, goals, best?.cost ?? Infinity);
+  if (direct) best = polished(map, terrain, direct, goals, false);
+  if (!best) return undefined;
+  const isShort = lengthOf(best.points) <= SHORT_TRIP;
+  if (isShort && best.cost > goals.lowerBound(start.x, start.y, false) + EPSILON) {
+    const fine = fineSearch(map, terrain, start, goals, windowRound(map, best.points), 1.03 * best.cost);
+    const other = polished(map, terrain, fine ?? best, goals, true);
+    if (other.cost < best.cost * (1 - 1e-4)) best = other;
+  }
+  return { points: insetPath(map, terrain, best.points), goal: best.goal };
+}
+
+/** A straight line to a goal that costs less than `limit`. Polishing does not find it if dear ground lies between the two. */
+function directLine(map: AgentMap, start: Entry, goals: GoalSet, limit: number): Solution | undefined {
+  let [best, least] = [undefined as Entry | undefined, limit - EPSILON];
+  for (const goal of [...goals.entries, ...goals.centres.map((centre) => goals.rangeEntry(map.space, start, centre))]) {
+    if (!goal || distance(start, goal) >= least || !sees(map.space, start.x, start.y, goal.x, goal.y)) continue;
+    const cost = map.price(start, goal) + goal.linkCost;
+    if (cost < least) [best, least] = [goal, cost];
+  }
+  return best && { points: [start, best], goal: best };
+}
+
+function windowRound({ cells, space }: AgentMap, points: Point[]): Box {
+  const [xs, ys] = [points.map(({ x }) => x + space.shift), points.map(({ y }) => y + space.shift)];
+  return {
+    left: Math.max(0, Math.floor(Math.min(...xs)) - WINDOW_MARGIN),
+    top: Math.max(0, Math.floor(Math.min(...ys)) - WINDOW_MARGIN),
+    right: Math.min(cells.width - 1, Math.floor(Math.max(...xs)) + WINDOW_MARGIN),
+    bottom: Math.min(cells.height - 1, Math.floor(Math.max(...ys)) + WINDOW_MARGIN),
+  };
+}
+
+function polished(
+  map: AgentMap,
+  terrain: Terrain,
+  { points, goal }: Solution,
+  goals: GoalSet,
+  finely: boolean,
+): Solution & { cost: number } {
+  // A path that comes into range on the way may end anywhere on that circle.
+  const isOnRim = (centre: Point): boolean =>
+    !goal?.linkCost && Math.abs(distance(points[points.length - 1], centre) - goals.range) < 1e-7;
+  const centre = cutInRange(points, goals.centres, goals.range) ?? goals.centres.find(isOnRim);
+  const polisher = new Polisher(map, terrain, points, centre && { centre, radius: goals.range });
+  polisher.pull();
+  if (finely) {
+    polisher.splitAtBorders();
+    for (let round = 0; round < 2; round++) {
+      polisher.nudge(1 / 8, 1 / 32, true);
+      polisher.pull();
+    }
+  } else {
+    polisher.split(LONG_LEG);
+    polisher.nudge(1, 1, false);
+    polisher.pull();
+  }
+  const end = centre ? undefined : goal;
+  return { points: polisher.points, goal: end, cost: polisher.cost / map.cells.cheapest + (end?.linkCost ?? 0) };
+}
