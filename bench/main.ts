@@ -1,19 +1,28 @@
-// npm run bench -- [folder of MovingAI maps] [--only peers,prepared]
+// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]...
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type BenchMap, loadMaps } from './maps.ts';
 import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
+import { costs } from './suites/costs.ts';
 import { family } from './suites/family.ts';
 import { peers } from './suites/peers.ts';
 import { prepared } from './suites/prepared.ts';
+import { robots } from './suites/robots.ts';
 import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
 import { workers } from './suites/workers.ts';
 
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, ros: { type: 'string', multiple: true, default: [] } },
+});
+
 const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   peers,
   prepared,
+  costs,
+  robots: () => robots(values.ros),
   family,
   agents,
   scene,
@@ -21,7 +30,6 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   scale,
 };
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
 const suites = chosen(SUITES, values.only);
 
 console.log(`Node ${process.version}, ${process.arch}, ${cpus().length} cores`);

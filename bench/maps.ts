@@ -84,27 +84,6 @@ export function copyOf(grid: Grid): Grid {
   return Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row));
 }
 
-/** A copy with round patches of cost 3 over 15% of its free cells. */
-export function withMud(grid: Grid): Grid {
-  const random = seeded(2);
-  const muddy = copyOf(grid);
-  let left = 0;
-  for (let row = 0; row < grid.height; row++)
-    for (let col = 0; col < grid.width; col++) left += grid.isBlocked(col, row) ? 0 : 0.15;
-  while (left > 0) {
-    const { x, y } = freeCorner(grid, random);
-    const radius = 4 + below(random, 13);
-    for (let row = y - radius; row <= y + radius; row++) {
-      for (let col = x - radius; col <= x + radius; col++) {
-        if (Math.hypot(col - x, row - y) > radius || muddy.getCost(col, row) !== 1) continue;
-        muddy.setCost(col, row, 3);
-        left--;
-      }
-    }
-  }
-  return muddy;
-}
-
 /** Smooth random hills, cut off at one height. */
 export function caves(side: number, feature = 16): Grid {
   const random = seeded(3);

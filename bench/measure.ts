@@ -36,6 +36,10 @@ export function asking(planner: Planner): Contender {
   return (query) => planner.findPath(query.start, query.goal).length;
 }
 
+export function pricing(planner: Planner): Contender {
+  return (query) => planner.findPath(query.start, query.goal).cost;
+}
+
 /** The default planner caches what it scans, so it is timed once it has seen the queries. */
 export function warm(planner: Planner, queries: Query[]): Contender {
   queries.forEach(asking(planner));

@@ -14,7 +14,7 @@ export function printTable(title: string, header: string[], rows: string[][]): v
 }
 
 /** One row for each map. Columns whose name ends in × are ratios, and get a geometric mean. */
-export function printByMap(title: string, rows: Map<string, Record<string, number>>): void {
+export function printByMap(title: string, rows: Map<string, Record<string, number>>, label = 'Map'): void {
   const values = [...rows.values()];
   const columns = Object.keys(values[0]);
   const means = columns.map((column) =>
@@ -23,7 +23,7 @@ export function printByMap(title: string, rows: Map<string, Record<string, numbe
   const body = [...rows].map(([name, row]) => [name, ...columns.map((column) => figure(row[column]))]);
   printTable(
     title,
-    ['Map', ...columns],
+    [label, ...columns],
     rows.size > 1 && means.some(Boolean) ? [...body, ['Geometric mean', ...means]] : body,
   );
 }

@@ -4,7 +4,7 @@ import EasyStar from 'easystarjs';
 import createL1Planner from 'l1-path-finder';
 import ndarray from 'ndarray';
 import PF from 'pathfinding';
-import { type Contender, timed } from './measure.ts';
+import { type Contender, sum, timed } from './measure.ts';
 
 export function toMatrix(grid: Grid): number[][] {
   return Array.from({ length: grid.height }, (_, row) =>
@@ -35,9 +35,29 @@ export function pathfinding(matrix: number[][], kind: 'astar' | 'jps', onCopy?: 
 }
 
 export function easyStar(matrix: number[][]): Contender {
+  return easyStarOn(matrix, [1], lengthOf);
+}
+
+/** It returns the path's cost. */
+export function easyStarWithCosts(grid: Grid): Contender {
+  const costs: number[] = [];
+  const matrix = toMatrix(grid).map((cells, row) =>
+    cells.map((isWall, col) => {
+      const cost = grid.getCost(col, row);
+      return isWall ? -1 : costs.includes(cost) ? costs.indexOf(cost) : costs.push(cost) - 1;
+    }),
+  );
+  const stepCost = (a: Point, b: Point): number =>
+    (lengthOf([a, b]) * (grid.getCost(a.x, a.y) + grid.getCost(b.x, b.y))) / 2;
+  return easyStarOn(matrix, costs, (path) => sum(path.slice(1).map((point, index) => stepCost(path[index], point))));
+}
+
+/** `costs` has an entry for each kind of tile that may be entered. */
+function easyStarOn(matrix: number[][], costs: number[], measure: (path: Point[]) => number): Contender {
   const finder = new EasyStar.js();
   finder.setGrid(matrix);
-  finder.setAcceptableTiles([0]);
+  finder.setAcceptableTiles([...costs.keys()]);
+  for (const [tile, cost] of costs.entries()) finder.setTileCost(tile, cost);
   finder.enableDiagonals();
   finder.disableCornerCutting();
   finder.enableSync();
@@ -45,7 +65,7 @@ export function easyStar(matrix: number[][]): Contender {
     let length = Infinity;
     finder.findPath(start.x, start.y, goal.x, goal.y, (path: Point[] | null) => {
       // It answers with no points when the start is the goal.
-      if (path) length = path.length === 0 ? 0 : lengthOf(path);
+      if (path) length = path.length === 0 ? 0 : measure(path);
     });
     finder.calculate();
     return length;

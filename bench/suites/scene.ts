@@ -1,9 +1,10 @@
 // A strategy game: units of two sizes walk to random places while buildings go up, inside a frame budget.
 import { type Grid, PathQueue, Planner, type Point } from 'anyangle';
-import { caves, centred, freeCorner, withMud } from '../maps.ts';
+import { caves, centred, freeCorner } from '../maps.ts';
 import { mean, quantile, timed } from '../measure.ts';
 import { seeded } from '../random.ts';
 import { printByMap } from '../report.ts';
+import { mud } from '../terrains.ts';
 
 const SIDE = 256;
 const UNITS = 200;
@@ -27,7 +28,7 @@ export async function scene(): Promise<void> {
   // Every game has a new map and new planners. Only the engine's compiled code is kept from the first to the second.
   for (const game of ['first game', 'second game']) {
     rows.set(`even ground, ${game}`, await play(caves(SIDE)));
-    rows.set(`with mud, ${game}`, await play(withMud(caves(SIDE))));
+    rows.set(`with mud, ${game}`, await play(mud(caves(SIDE))));
   }
   printByMap(
     `${UNITS} units on ${SIDE} × ${SIDE} cells, with update({ ms: ${BUDGET_MS} }); only calls that had work count`,
