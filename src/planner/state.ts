@@ -16,7 +16,7 @@ import type { Meter } from '../search/budget.ts';
 import { MapKeeper } from '../search/map-keeper.ts';
 
 export interface PlannerOptions {
-  /** By default each query uses the visibility graph, or Theta* if costs differ or the rule is `'centers'`. */
+  /** By default each query uses the visibility graph, or the portal graph if costs differ. Under `'centers'` it uses Theta*. */
   algorithm?: PathAlgorithm;
   /** Default `'touch'`. */
   rule?: Rule;
