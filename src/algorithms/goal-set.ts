@@ -73,7 +73,7 @@ export class GoalSet {
   ): Exit | undefined {
     let best: Exit | undefined;
     const consider = (goal: Entry | undefined): void => {
-      const cost = goal ? distance(from, goal) + goal.linkCost : Infinity;
+      const cost = goal ? distance(from, goal) + goal.leadCost : Infinity;
       if (!goal || cost >= (best?.cost ?? limit) - TIE) return;
       const clear = sees(space, from.x, from.y, goal.x, goal.y);
       context.sightChecks++;

@@ -43,12 +43,12 @@ export interface FreePoint extends Point, Cell {}
 export interface Entry extends FreePoint {
   /** The start or goal itself, and the cost of the straight line between it and here. */
   readonly endpoint: Point;
-  readonly linkCost: number;
+  readonly leadCost: number;
 }
 
 /** The entry of an endpoint that lies in the free space itself. */
 export function entryAt({ x, y, col, row }: FreePoint): Entry {
-  return { x, y, col, row, endpoint: { x, y }, linkCost: 0 };
+  return { x, y, col, row, endpoint: { x, y }, leadCost: 0 };
 }
 
 /** 0 unless the point is a pinch that paths may not cross. Then the side in x on which its +row cell lies. */

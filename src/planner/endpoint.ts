@@ -1,6 +1,6 @@
 // Where an agent may stand, and how it gets from there into the free space.
 import type { AgentMap } from '../geometry/agent-map.ts';
-import { discSweeps, pushedOffWalls } from '../geometry/disc.ts';
+import { discSweeps, pushedOffWalls } from '../geometry/disc/sweep.ts';
 import { type Entry, entryAt, locate } from '../geometry/free-space.ts';
 import { nearestFreePoints } from '../geometry/nearest.ts';
 import { sees } from '../geometry/sight.ts';
@@ -43,7 +43,7 @@ export function findEndpoint(map: AgentMap, point: Point): Endpoint | undefined 
   const links = nearestFreePoints(space, point, LONGEST_LINK, { accept: (to) => movesStraight(map, point, to) });
   return {
     point,
-    entries: links.slice(0, 1).map((link) => ({ ...link, endpoint: point, linkCost: map.price(point, link) })),
+    entries: links.slice(0, 1).map((link) => ({ ...link, endpoint: point, leadCost: map.price(point, link) })),
   };
 }
 

@@ -27,8 +27,8 @@ export function completePath(
   const { points, goal } = solution;
   if (points.length === 1) points.push(points[0]);
   // A link that only rounding made is no turn.
-  if (start.linkCost > 0) points.splice(0, distance(start, start.endpoint) < TOLERANCE / 10 ? 1 : 0, start.endpoint);
-  if (goal && goal.linkCost > 0)
+  if (start.leadCost > 0) points.splice(0, distance(start, start.endpoint) < TOLERANCE / 10 ? 1 : 0, start.endpoint);
+  if (goal && goal.leadCost > 0)
     points.splice(distance(goal, goal.endpoint) < TOLERANCE / 10 ? -1 : points.length, 1, goal.endpoint);
   if (query.within > 0 && !partial && map.rule !== 'centers') cutInRange(points, query.goals, query.within);
   const takesDirect = direct && algorithm.paths !== 'grid' && map.pricePath(direct) <= map.pricePath(points) + EPSILON;

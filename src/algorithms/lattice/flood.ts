@@ -68,7 +68,7 @@ export class LatticeFlood implements Flood {
     this.roots = yield* addGoals(search, goals);
     for (const root of this.roots) {
       if (!search.frontier.isReached(root))
-        search.frontier.open(root, root, search.entries.get(root)?.linkCost ?? 0, 0);
+        search.frontier.open(root, root, search.entries.get(root)?.leadCost ?? 0, 0);
     }
   }
 

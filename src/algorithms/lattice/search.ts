@@ -133,7 +133,7 @@ export class LatticeSearch {
 
   /** The node for an endpoint: the vertex that it lies on, or a new node linked to `vertices`. */
   addEntry(entry: Entry, vertices: () => number[]): number {
-    let node = entry.linkCost === 0 ? this.lattice.vertexOn(entry) : -1;
+    let node = entry.leadCost === 0 ? this.lattice.vertexOn(entry) : -1;
     if (node < 0) {
       node = this.lattice.size + this.extras.push(entry) - 1;
       this.frontier.reserve(node + 1);
@@ -265,7 +265,7 @@ export class LatticeSearch {
   estimate(node: number, x: number, y: number): number {
     const { size } = this.lattice;
     return node >= size && this.scratch.flags[node] & GOAL
-      ? this.extras[node - size].linkCost
+      ? this.extras[node - size].leadCost
       : this.estimateVertex(node, x, y);
   }
 

@@ -82,7 +82,7 @@ function straightAccess(
     const cost = terrain.along(point.x, point.y, entry.x, entry.y, limit);
     if (cost > limit) continue;
     nearest = Math.min(nearest, cost / cells.cheapest);
-    costs.set(portal, cost / cells.cheapest + entry.linkCost);
+    costs.set(portal, cost / cells.cheapest + entry.leadCost);
   }
   // Any other portal is reached through the block's table, at worst by going to the nearest and back again.
   if (costs.size < portals.length && 2 * nearest > tolerance) return undefined;
@@ -159,7 +159,7 @@ export class SearchedAccess implements Access {
   private leadsTo(entry: Entry): [vertex: Point, lead: Lead][] {
     const { lattice } = this.graph.blocks;
     const { space } = lattice;
-    const linkCost = entry.linkCost * this.graph.map.cells.cheapest;
+    const leadCost = entry.leadCost * this.graph.map.cells.cheapest;
     const [left, top] = [
       Math.floor(entry.x + space.shift) - space.shift,
       Math.floor(entry.y + space.shift) - space.shift,
@@ -170,9 +170,9 @@ export class SearchedAccess implements Access {
     ].filter(({ x, y }) => distance({ x, y }, entry) > 0 && locate(space, x, y) && sees(space, entry.x, entry.y, x, y));
     return lattice.verticesNear(entry).map((vertex) => {
       const at = { x: lattice.x(vertex), y: lattice.y(vertex) };
-      let lead: Lead = { points: [entry], goal: entry, cost: this.price(at, entry) + linkCost };
+      let lead: Lead = { points: [entry], goal: entry, cost: this.price(at, entry) + leadCost };
       for (const side of sides) {
-        const cost = this.price(at, side) + this.price(side, entry) + linkCost;
+        const cost = this.price(at, side) + this.price(side, entry) + leadCost;
         if (cost < 0.99 * lead.cost && sees(space, at.x, at.y, side.x, side.y))
           lead = { points: [side, entry], goal: entry, cost };
       }

@@ -56,7 +56,7 @@ export class PortalFlood implements Flood {
         graph,
         terrain,
         block,
-        { entries: [{ ...start, linkCost: 0 }], centres: [] },
+        { entries: [{ ...start, leadCost: 0 }], centres: [] },
         undefined,
         0,
       );

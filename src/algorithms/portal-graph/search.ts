@@ -153,7 +153,7 @@ export function* searchPortals(
     if (node === GOAL) return true;
     if (node === ROOT) {
       for (const block of startBlocks) {
-        const ends = { entries: [{ ...start, linkCost: 0 }], centres: [] };
+        const ends = { entries: [{ ...start, leadCost: 0 }], centres: [] };
         const access = accessTo(graph, terrain, block, ends, undefined, tolerance);
         search.makeRoom();
         for (const [portal, cost] of access.costs) if (search.offer(portal, ROOT, cost)) entrances.set(portal, access);

@@ -75,7 +75,7 @@ export function fineSearch(
   frontier.open(root, root, 0, 0);
   let goal: Entry | undefined;
   const offerExit = (node: number, from: Point, exit: Entry | undefined): void => {
-    const g = exit ? frontier.g[node] + map.price(from, exit) + exit.linkCost : Infinity;
+    const g = exit ? frontier.g[node] + map.price(from, exit) + exit.leadCost : Infinity;
     if (!exit || g >= Math.min(limit, frontier.costTo(end)) - TIE || !sees(space, from.x, from.y, exit.x, exit.y))
       return;
     frontier.open(end, node, g, 0);

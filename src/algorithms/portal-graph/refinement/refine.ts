@@ -46,7 +46,7 @@ function directLine(map: AgentMap, start: Entry, goals: GoalSet, limit: number):
   let [best, least] = [undefined as Entry | undefined, limit - EPSILON];
   for (const goal of [...goals.entries, ...goals.centres.map((centre) => goals.rangeEntry(map.space, start, centre))]) {
     if (!goal || distance(start, goal) >= least || !sees(map.space, start.x, start.y, goal.x, goal.y)) continue;
-    const cost = map.price(start, goal) + goal.linkCost;
+    const cost = map.price(start, goal) + goal.leadCost;
     if (cost < least) [best, least] = [goal, cost];
   }
   return best && { points: [start, best], goal: best };
@@ -71,7 +71,7 @@ function polished(
 ): Solution & { cost: number } {
   // A path that comes into range on the way may end anywhere on that circle.
   const isOnRim = (centre: Point): boolean =>
-    !goal?.linkCost && Math.abs(distance(points[points.length - 1], centre) - goals.range) < 1e-7;
+    !goal?.leadCost && Math.abs(distance(points[points.length - 1], centre) - goals.range) < 1e-7;
   const centre = cutInRange(points, goals.centres, goals.range) ?? goals.centres.find(isOnRim);
   const polisher = new Polisher(map, terrain, points, centre && { centre, radius: goals.range });
   polisher.pull();
@@ -87,5 +87,5 @@ function polished(
     polisher.pull();
   }
   const end = centre ? undefined : goal;
-  return { points: polisher.points, goal: end, cost: polisher.cost / map.cells.cheapest + (end?.linkCost ?? 0) };
+  return { points: polisher.points, goal: end, cost: polisher.cost / map.cells.cheapest + (end?.leadCost ?? 0) };
 }

@@ -84,7 +84,7 @@ export class HubLabels implements Index {
       const { edges: seen, end: size } = graph.look(goal, this.seen, this.pockets.headFor(start));
       for (let edge = 0; edge < size; edge += EDGE_SIZE) {
         const directed = seen[edge + TARGET] | 0;
-        const leg = seen[edge + LENGTH] + goal.linkCost;
+        const leg = seen[edge + LENGTH] + goal.leadCost;
         const slope = seen[edge + SLOPE_IN];
         if (leg + lengths[directed >> 1] < least) {
           least = leg + lengths[directed >> 1];

@@ -69,7 +69,7 @@ export function* searchCorners(
       const { edges, end } = search.look(goal);
       for (let edge = 0; edge < end; edge += EDGE_SIZE) {
         const corner = edges[edge + TARGET] >> 1;
-        const cost = edges[edge + LENGTH] + goal.linkCost;
+        const cost = edges[edge + LENGTH] + goal.leadCost;
         if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, goal });
         search.addExit(corner, cost);
       }

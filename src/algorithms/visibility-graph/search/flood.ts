@@ -60,7 +60,7 @@ export class CornerFlood implements Flood {
     frontier.open(ROOT, ROOT, 0, 0);
     frontier.pop();
     for (const entry of goals.entries) {
-      search.offerFrom(entry, entry.linkCost, (corner) => this.exits.set(corner, entry));
+      search.offerFrom(entry, entry.leadCost, (corner) => this.exits.set(corner, entry));
       if (context.meter.late) yield;
     }
     if (goals.centres.length === 0) return;

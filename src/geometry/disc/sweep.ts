@@ -1,6 +1,6 @@
 // The agent's true shape, a disc, against the grid's true walls. Coordinates are those of the grid.
-import type { BitGrid } from '../grid/bit-grid.ts';
-import { clamp, distance, gapSquared, lerp, type Point } from '../grid/point.ts';
+import type { BitGrid } from '../../grid/bit-grid.ts';
+import { clamp, distance, gapSquared, lerp, type Point } from '../../grid/point.ts';
 
 /** Can a disc slide from `a` to `b` without overlapping a wall or leaving the map? */
 export function discSweeps(walls: BitGrid, a: Point, b: Point, radius: number): boolean {
