@@ -37,6 +37,12 @@ export class BitGrid {
     return this.bit(x - 1, y - 1) | (this.bit(x, y - 1) << 1) | (this.bit(x - 1, y) << 2) | (this.bit(x, y) << 3);
   }
 
+  /** Is the vertex a convex corner, with one wall among its four cells? */
+  isCorner(x: number, y: number): boolean {
+    const walls = this.around(x, y);
+    return walls !== 0 && (walls & (walls - 1)) === 0;
+  }
+
   /** 0 unless the vertex is a pinch. Then the side, -1 or 1 in x, on which its free +row cell lies. */
   pinch(x: number, y: number): number {
     const walls = this.around(x, y);

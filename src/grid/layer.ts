@@ -21,6 +21,8 @@ export interface Layer {
   readonly readsCosts?: true;
   /** Marks or drops whatever depends on these cells. */
   invalidate(edit: Edit): void;
+  /** Told where the repairs have changed a disc's passages, which may be some way from the edit. */
+  passagesChanged?(box: Box): void;
   /**
    * Rebuilds one row of what was marked. Returns the work done, in cell visits, or 0 if nothing was left.
    * A layer that fills itself on demand has no need of it.

@@ -1,0 +1,111 @@
+// A disc's shortest path is a belt: it wraps round the circles at some of the walls' corners, with tangents between.
+import type { BitGrid } from '../../grid/bit-grid.ts';
+import { norm, type Point } from '../../grid/point.ts';
+import { discSweeps } from './sweep.ts';
+
+/** A circle that the belt wraps round. The radius is negative if the belt turns from +y to +x there, and 0 for a point. */
+export interface Pivot extends Point {
+  readonly radius: number;
+  /** The tangent between two pivots whose numbers follow each other is known to be clear. Most have none: NaN. */
+  readonly number: number;
+}
+
+/** A straight part of a belt, with its unit direction. */
+export interface Tangent {
+  readonly from: Point;
+  readonly to: Point;
+  readonly dx: number;
+  readonly dy: number;
+  readonly length: number;
+}
+
+/** A disc among walls. Belts lie `radius` from the corners, and every line keeps `clearance`, which is a little less. */
+export interface Disc {
+  readonly walls: BitGrid;
+  readonly radius: number;
+  readonly clearance: number;
+}
+
+/** The cosine of the widest turn at one point, 23°. A right angle then takes four points, and 1.3% more than its arc. */
+const WIDEST_TURN = 0.92;
+/** After this many halvings, a point stands off its arc by less than the tolerance. */
+const MOST_HALVINGS = 16;
+
+export function pivotAt(x: number, y: number, radius: number, number = NaN): Pivot {
+  return { x, y, radius, number };
+}
+
+/** Pivots that overlap by a rounding error get a tangent of no length. */
+export function tangent(a: Pivot, b: Pivot): Tangent {
+  const x = b.x - a.x;
+  const y = b.y - a.y;
+  const offset = b.radius - a.radius;
+  const length = Math.sqrt(Math.max(0, x * x + y * y - offset * offset));
+  const scale = Math.sqrt((x * x + y * y) * (length * length + offset * offset));
+  const dx = (length * x + offset * y) / scale;
+  const dy = (length * y - offset * x) / scale;
+  return {
+    from: { x: a.x + a.radius * dy, y: a.y - a.radius * dx },
+    to: { x: b.x + b.radius * dy, y: b.y - b.radius * dx },
+    dx,
+    dy,
+    length,
+  };
+}
+
+/** The sine of the angle by which the belt turns from one tangent to the next. */
+export function turnBetween(first: Tangent, second: Tangent): number {
+  return first.dx * second.dy - first.dy * second.dx;
+}
+
+/** That angle, up to a right one, by Huygens's rule from two chords. Engines differ in the last bit of `Math.acos`. */
+export function angleBetween(first: Tangent, second: Tangent): number {
+  const chord = norm(first.dx - second.dx, first.dy - second.dy);
+  const halfChord = chord / Math.sqrt(2 + Math.sqrt(Math.max(0, 4 - chord * chord)));
+  return (8 * halfChord - chord) / 3;
+}
+
+/** A path of straight lines that follows a belt just outside its arcs, or nothing if the belt is not clear. */
+export function followBelt(disc: Disc, pivots: readonly Pivot[]): Point[] | undefined {
+  const { walls, clearance } = disc;
+  const points: Point[] = [{ x: pivots[0].x, y: pivots[0].y }];
+  let before: Tangent | undefined;
+  for (let index = 1; index < pivots.length; index++) {
+    const pivot = pivots[index - 1];
+    const line = tangent(pivot, pivots[index]);
+    const isKnownClear = pivots[index].number === pivot.number + 1;
+    if (!isKnownClear && !discSweeps(walls, line.from, line.to, clearance)) return undefined;
+    if (before && pivot.radius === 0) points.push(line.from);
+    else if (before && !addArc(disc, pivot, before.to, line.from, 0, points)) return undefined;
+    before = line;
+  }
+  if (before) points.push(before.to);
+  return points;
+}
+
+/** Adds the point where the tangents at an arc's ends meet. If that is a wide turn or too near a wall, the arc is halved. */
+function addArc(disc: Disc, centre: Pivot, from: Point, to: Point, halvings: number, points: Point[]): boolean {
+  const x = from.x + to.x - 2 * centre.x;
+  const y = from.y + to.y - 2 * centre.y;
+  // It is 2 cos(θ / 2) for an arc of the angle θ.
+  const spread = norm(x, y) / disc.radius;
+  if (spread * spread >= 2 + 2 * WIDEST_TURN) {
+    const point = { x: centre.x + (2 * x) / (spread * spread), y: centre.y + (2 * y) / (spread * spread) };
+    if (isArcClear(disc, centre, from, point, to)) {
+      points.push(point);
+      return true;
+    }
+  }
+  const middle = { x: centre.x + x / spread, y: centre.y + y / spread };
+  return (
+    halvings < MOST_HALVINGS &&
+    spread > 1 &&
+    addArc(disc, centre, from, middle, halvings + 1, points) &&
+    addArc(disc, centre, middle, to, halvings + 1, points)
+  );
+}
+
+/** Round a corner of a taut path's square, no other circle comes into that square. */
+function isArcClear({ walls, clearance }: Disc, centre: Pivot, from: Point, point: Point, to: Point): boolean {
+  return centre.number >= 0 || (discSweeps(walls, from, point, clearance) && discSweeps(walls, point, to, clearance));
+}
