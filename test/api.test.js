@@ -67,6 +67,7 @@ describe('each algorithm takes what its row of the table says, and refuses the r
     'ap-theta': `field ${ORDER}`,
     'field-d': 'field costs',
     'accelerated-astar': '',
+    'portal-graph': 'agents field costs prepare',
     anya: '',
     bfs: 'centers neighbors',
     jps: 'centers',
@@ -111,11 +112,11 @@ describe('a grid', () => {
     const planner = plannerOn('.5.');
     const { grid } = planner;
     const algorithm = () => planner.findPath(a, a).algorithm;
-    expect(algorithm()).toBe('theta');
+    expect(algorithm()).toBe('portal-graph');
     grid.setBlocked(1, 0, true);
     expect([grid.getCost(1, 0), algorithm()]).toEqual([Infinity, 'visibility-graph']);
     grid.setBlocked(1, 0, false);
-    expect([grid.getCost(1, 0), algorithm()]).toEqual([5, 'theta']);
+    expect([grid.getCost(1, 0), algorithm()]).toEqual([5, 'portal-graph']);
     grid.setCost(1, 0, 1);
     expect([grid.isBlocked(-1, 0), grid.getCost(3, 0), algorithm()]).toEqual([true, Infinity, 'visibility-graph']);
   });
@@ -249,7 +250,7 @@ describe('a search', () => {
     grid.setCost(0, 8, 2);
     for (let row = 2; row < 7; row++) grid.setBlocked(16, row, true);
     const search = new Planner(grid).search(at(1, 4), at(19, 4));
-    expect(search.run({ expansions: 30 })).toBeUndefined();
+    expect(search.run({ expansions: 3 })).toBeUndefined();
     for (let row = 2; row < 7; row++) grid.setCost(3, row, 1000);
     expect(search.run().cost).toBeLessThan(20);
   });

@@ -17,6 +17,8 @@ export interface PathAlgorithm {
   readonly options: object;
   /** @internal What its paths are: the shortest, near that at any angle, or along the grid's steps. */
   readonly paths: 'shortest' | 'any-angle' | 'grid';
+  /** @internal With a radius, its paths are made to follow the circles round the walls' corners. */
+  readonly roundsCorners?: true;
   /** @internal Its code is not ours, so its answers are checked. */
   readonly isPlugIn?: true;
   /** @internal */

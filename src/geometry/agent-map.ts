@@ -1,7 +1,9 @@
 import type { Cells } from '../grid/cells.ts';
 import type { Transform } from '../grid/frame.ts';
 import type { Edit, Layer } from '../grid/layer.ts';
-import { distance, type Point, TOLERANCE } from '../grid/point.ts';
+import { type Box, distance, type Point, TOLERANCE } from '../grid/point.ts';
+import type { Disc } from './disc/belt.ts';
+import { Passages } from './disc/passages.ts';
 import { Erosion } from './erosion.ts';
 import { type FreeSpace, NO_TOUCHING, type Rule } from './free-space.ts';
 import { Lattice } from './lattice.ts';
@@ -30,6 +32,9 @@ export class AgentMap {
   /** The least distance from a wall that still counts as `radius`. */
   readonly clearance: number;
   readonly space: FreeSpace;
+  /** The agent's true shape, if it has a radius, and the ways that it can take outside the free space. */
+  readonly disc: Disc | undefined;
+  readonly passages: Passages | undefined;
   /** How many cells away an edit can change the free space, and how many further it can change a cost. */
   readonly spaceReach: number;
   readonly costReach: number;
@@ -60,6 +65,15 @@ export class AgentMap {
       shift: 0,
       squeeze: rule === 'squeeze',
     };
+    this.disc = erosion && { walls: cells.walls, radius: erosion.radius, clearance: this.clearance };
+    // A disc that is at most a cell wide passes every gap, and one that is wider than the map passes none.
+    const width = 2 * (erosion?.radius ?? 0);
+    const hasPassages = width > 1 && width < Math.min(cells.width, cells.height);
+    const tellLayers = (box: Box): void => {
+      for (const layer of this.layers) layer.passagesChanged?.(box);
+    };
+    this.passages =
+      this.disc && hasPassages ? this.addLayer(new Passages(this.disc, this.space, tellLayers)) : undefined;
     this.wallMargin = margin && margin.cost > 1 ? this.addLayer(new WallMargin(cells, radius, margin)) : undefined;
     this.costReach = this.wallMargin?.reach ?? 0;
   }

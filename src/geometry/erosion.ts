@@ -10,7 +10,8 @@ import type { FreeSpace } from './free-space.ts';
  * is even. Each such place becomes a cell of the free space. Round it lies a square in which the agent still
  * covers the same k × k cells, and that cell is free when the disc fits everywhere in the square.
  * The gap between two squares is narrower than a wall, so the disc fits there whenever it fits in both.
- * The result is a plain grid whose walls are inflated by half that gap.
+ * The result is a plain grid whose walls are inflated by half that gap. It is safe, but lacks the tightest
+ * places, which `Passages` adds.
  *
  *      |      one cell     |
  *      |--|-------------|--|--|-------------|--|
@@ -20,8 +21,9 @@ export class Erosion implements Layer {
   readonly space: FreeSpace;
   /** How many cells away a wall can block the free space. */
   readonly reach: number;
+  /** The radius that it works with, which is less than the true one by half the tolerance. */
+  readonly radius: number;
   private readonly walls: BitGrid;
-  private readonly radius: number;
   private readonly dirty: DirtyRows | undefined;
 
   constructor(walls: BitGrid, trueRadius: number) {

@@ -39,11 +39,19 @@ export interface FreeSpace {
 /** A point in the free space, and a free cell that it belongs to. */
 export interface FreePoint extends Point, Cell {}
 
-/** Where a start or a goal joins the free space. A disc can also stand in the gap beside a corner, a short link away. */
+/**
+ * Where a start or a goal joins the solvers' graph. A disc can also stand outside the free space: beside a corner,
+ * or in a tight passage. It then has a lead-in, to the free space or to a waypoint.
+ */
 export interface Entry extends FreePoint {
-  /** The start or goal itself, and the cost of the straight line between it and here. */
+  /** The start or goal itself, the turns of the way from it to here, and that way's cost. */
   readonly endpoint: Point;
+  readonly leadTurns?: readonly Point[];
   readonly leadCost: number;
+  /** For a waypoint, the gates that it is connected to. The entry's cell is that of the first, if there is one. */
+  readonly gates?: readonly Point[];
+  /** It is the summit of a pocket that has no way out. No solver gets such an entry. */
+  readonly isLone?: true;
 }
 
 /** The entry of an endpoint that lies in the free space itself. */

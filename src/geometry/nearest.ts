@@ -1,12 +1,12 @@
 import { lowestBit } from '../grid/bit-grid.ts';
 import type { Pacer } from '../grid/layer.ts';
-import { type Cell, clamp, distance, gapSquared, norm, type Point } from '../grid/point.ts';
+import { clamp, distance, gapSquared, norm, type Point } from '../grid/point.ts';
 import { type Regions, TILE } from '../grid/regions.ts';
-import { EPSILON, type FreeSpace, nearestInCell, type FreePoint } from './free-space.ts';
+import { type Entry, EPSILON, type FreeSpace, nearestInCell, type FreePoint } from './free-space.ts';
 
-/** The points that can be reached from a cell. */
+/** The points that can be reached from an entry. */
 export interface Reachable {
-  readonly from: Cell;
+  readonly from: Entry;
   readonly regions: Regions;
   readonly pacer: Pacer;
 }
@@ -30,6 +30,7 @@ export function nearestFreePoints(
   { reachable, accept, slack = 0 }: NearestOptions,
 ): FreePoint[] {
   const { walls } = space;
+  if (reachable && reachable.from.col < 0) return [];
   const onMap = { x: clamp(point.x, 0, walls.width), y: clamp(point.y, 0, walls.height) };
   const offMap = distance(point, onMap);
   let best: FreePoint[] = [];

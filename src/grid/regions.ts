@@ -17,6 +17,9 @@ export interface Patch {
   flood: Flood | undefined;
 }
 
+/** Pairs of cells that are connected by other means. The first lies in the tile at (`left`, `top`). */
+export type Bridges = (left: number, top: number) => [from: Cell, to: Cell][];
+
 /** Patches known to be connected. Floods that meet are merged, and one with nothing left to visit is a whole region. */
 interface Flood {
   readonly epoch: number;
@@ -36,10 +39,12 @@ export class Regions implements Layer {
   private readonly diagonal: boolean;
   private readonly across: number;
   private readonly tiles: (Patch[] | undefined)[];
+  private readonly bridges: Bridges | undefined;
   private epoch = 0;
 
-  /** With `diagonal`, cells that share only a corner are connected. */
-  constructor(walls: BitGrid, diagonal: boolean) {
+  /** With `diagonal`, cells that share only a corner are connected. Wherever bridges lead, some must lead back. */
+  constructor(walls: BitGrid, diagonal: boolean, bridges?: Bridges) {
+    this.bridges = bridges;
     this.walls = walls;
     this.diagonal = diagonal;
     this.across = Math.ceil(walls.width / TILE);
@@ -102,7 +107,7 @@ export class Regions implements Layer {
     pacer.checkpoint(patch.neighbors ? TILE : PATCH_EFFORT);
     patch.neighbors ??= this.findNeighbors(patch);
     flood.head++;
-    for (const neighbor of patch.neighbors) {
+    for (const neighbor of this.bridges ? this.withBridges(patch, patch.neighbors, this.bridges) : patch.neighbors) {
       const own = this.floodOf(patch);
       if (neighbor.flood?.epoch === this.epoch) {
         merge(own, this.floodOf(neighbor));
@@ -111,6 +116,11 @@ export class Regions implements Layer {
         own.queue.push(neighbor);
       }
     }
+  }
+
+  private withBridges({ left, top, rows }: Patch, neighbors: Patch[], bridges: Bridges): Patch[] {
+    const own = bridges(left, top).filter(([{ col, row }]) => (rows[row - top] >>> col) & 1);
+    return own.length === 0 ? neighbors : [...neighbors, ...own.map(([, { col, row }]) => this.patchAt(col, row))];
   }
 
   private findNeighbors({ left, top, rows }: Patch): Patch[] {

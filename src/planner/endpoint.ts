@@ -1,19 +1,14 @@
 // Where an agent may stand, and how it gets from there into the free space.
 import type { AgentMap } from '../geometry/agent-map.ts';
-import { discSweeps, pushedOffWalls } from '../geometry/disc/sweep.ts';
+import { SAME_SUMMIT } from '../geometry/disc/passage-graph.ts';
+import { discSweeps } from '../geometry/disc/sweep.ts';
 import { type Entry, entryAt, locate } from '../geometry/free-space.ts';
-import { nearestFreePoints } from '../geometry/nearest.ts';
+import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
 import { sees } from '../geometry/sight.ts';
-import { type Point, TOLERANCE } from '../grid/point.ts';
+import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 
-/** A legal start or goal, and its ways into the free space. A disc that stands in a tight pocket has none. */
-export interface Endpoint {
-  readonly point: Point;
-  readonly entries: readonly Entry[];
-}
-
-/** An endpoint outside the free space is linked to it over at most this many cells, which spans the gap beside any corner. */
-const LONGEST_LINK = 2;
+/** A lead-in is one straight line if the free space is within this many cells, which spans the gap beside any corner. */
+const STRAIGHT_LEAD = 2;
 
 export function isOutside(map: AgentMap, point: Point): boolean {
   const { x, y } = onGrid(map, point);
@@ -26,33 +21,39 @@ export function movesStraight(map: AgentMap, a: Point, b: Point): boolean {
   return discSweeps(map.cells.walls, onGrid(map, a), onGrid(map, b), map.clearance);
 }
 
-export function endpointOf(entry: Entry): Endpoint {
-  return { point: entry.endpoint, entries: [entry] };
-}
-
 /** Nothing if the agent cannot stand there. A point that only rounding has put inside a wall is moved onto its face. */
-export function findEndpoint(map: AgentMap, point: Point): Endpoint | undefined {
+export function findEntry(map: AgentMap, point: Point): Entry | undefined {
   const { space } = map;
   if (isOutside(map, point)) return undefined;
   const mayNudge = map.radius === 0 && map.rule !== 'centers';
   const free =
     locate(space, point.x, point.y) ?? (mayNudge ? nearestFreePoints(space, point, TOLERANCE, {}).at(0) : undefined);
-  if (free) return endpointOf(entryAt(free));
+  if (free) return entryAt(free);
   if (map.radius === 0 || !movesStraight(map, point, point)) return undefined;
-  // One link only: with several, a point on the path could choose a pocket that the path never entered.
-  const links = nearestFreePoints(space, point, LONGEST_LINK, { accept: (to) => movesStraight(map, point, to) });
-  return {
-    point,
-    entries: links.slice(0, 1).map((link) => ({ ...link, endpoint: point, leadCost: map.price(point, link) })),
-  };
+  const near = nearestFreePoints(space, point, STRAIGHT_LEAD, { accept: (to) => movesStraight(map, point, to) }).at(0);
+  return near ? { ...near, endpoint: point, leadCost: map.price(point, near) } : climbingEntry(map, point);
 }
 
-/** The legal points at which a disc comes to rest when it is pushed off a wall that it overlaps at `point`. */
-export function restingPlaces(map: AgentMap, point: Point): Entry[] {
-  const { shift } = map.space;
-  if (map.radius === 0 || isOutside(map, point)) return [];
-  const rests = pushedOffWalls(map.cells.walls, onGrid(map, point), map.radius);
-  return rests.flatMap(({ x, y }) => findEndpoint(map, { x: x - shift, y: y - shift })?.entries ?? []);
+function climbingEntry(map: AgentMap, endpoint: Point): Entry {
+  const { passages } = map;
+  const { points, isSummit } = passages?.finder.leadFrom(endpoint) ?? { points: [endpoint], isSummit: true };
+  const top = points[points.length - 1];
+  const waypoint = isSummit ? passages?.graph.waypointsAt(top).at(0) : undefined;
+  const gates = waypoint && passages?.graph.networkOf(waypoint);
+  const gate = isSummit ? gates?.at(0) : top;
+  const { x, y } = waypoint ?? top;
+  const leadTurns = points.slice(1, -1);
+  const leadCost = map.pricePath([endpoint, ...leadTurns, { x, y }]);
+  const entry = { x, y, col: gate ? gate.x - 0.5 : -1, row: gate ? gate.y - 0.5 : -1, endpoint, leadTurns, leadCost };
+  return !isSummit ? entry : gates ? { ...entry, gates } : { ...entry, isLone: true };
+}
+
+/** Is there a way between two entries? Without regions, all but those in lone pockets count as connected. */
+export function isReachable(reachable: Reachable | undefined, entry: Entry): boolean {
+  if (!reachable) return !entry.isLone;
+  const { from, regions, pacer } = reachable;
+  if (from.isLone || entry.isLone) return from.isLone === entry.isLone && distance(from, entry) < SAME_SUMMIT;
+  return from.col < 0 || entry.col < 0 ? from.gates === entry.gates : regions.connected(from, entry, pacer);
 }
 
 /** From the coordinates of the free space to those of the grid's own cells. */

@@ -5,7 +5,8 @@ import { sees } from '../geometry/sight.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import { crossings, freeCellsAt } from '../grid/walk.ts';
-import { findEndpoint, movesStraight, onGrid, restingPlaces } from './endpoint.ts';
+import { findEntry, movesStraight, onGrid } from './endpoint.ts';
+import { nearestTightPlaces } from './tight-places.ts';
 
 /** Hops that are this much longer than the shortest, in cells, are as good as it. */
 const AS_GOOD = 0.25;
@@ -19,12 +20,10 @@ const PROBE = 2e-3;
 export function escapesFrom(map: AgentMap, point: Point, limit: number): Entry[] {
   const canHop = (to: Point): boolean => hopIsClear(map, onGrid(map, point), onGrid(map, to));
   const lengthOf = ({ endpoint }: Entry): number => distance(endpoint, point);
-  const hops = [
-    ...nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(entryAt),
-    ...restingPlaces(map, point).filter(
-      ({ endpoint }) => distance(endpoint, point) <= limit + TOLERANCE && canHop(endpoint),
-    ),
-  ].sort((a, b) => lengthOf(a) - lengthOf(b));
+  const free = nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(entryAt);
+  const reach = free.reduce((least, hop) => Math.min(least, lengthOf(hop) + AS_GOOD), limit);
+  const hops = [...free, ...nearestTightPlaces(map, point, reach, { accept: canHop, slack: AS_GOOD })];
+  hops.sort((a, b) => lengthOf(a) - lengthOf(b));
 
   const kept: Entry[] = [];
   for (const hop of hops) {
@@ -45,7 +44,7 @@ function canMoveCloser(map: AgentMap, from: Point, target: Point): boolean {
     { x: from.x, y: from.y + PROBE * Math.sign(target.y - from.y) },
   ];
   return steps.some(
-    (to) => distance(to, target) < distance(from, target) && findEndpoint(map, to) && movesStraight(map, from, to),
+    (to) => distance(to, target) < distance(from, target) && findEntry(map, to) && movesStraight(map, from, to),
   );
 }
 

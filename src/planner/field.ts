@@ -4,7 +4,7 @@ import { checkPoint } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
 import { type Budget, ifBudgetAllows, Meter, runToEnd } from '../search/budget.ts';
-import { findEndpoint } from './endpoint.ts';
+import { findEntry } from './endpoint.ts';
 import { goalsInReach } from './goals.ts';
 import { plan, type Solve } from './plan.ts';
 import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
@@ -81,7 +81,7 @@ export class GrowingField implements Field {
   private mainGoals(): GoalSet {
     const { map } = this.state;
     if (this.main?.version !== map.version) {
-      const ends = this.query.goals.map((goal) => findEndpoint(map, goal));
+      const ends = this.query.goals.map((goal) => findEntry(map, goal));
       this.main = { version: map.version, goals: goalsInReach(map, this.query, ends) };
       this.floods.clear();
     }
@@ -92,8 +92,11 @@ export class GrowingField implements Field {
     const { floods } = this;
     const main = this.mainGoals();
     const key = own ? JSON.stringify(own.entries.map(({ endpoint }) => endpoint)) : MAIN;
-    const flood =
-      floods.get(key) ?? solver.flood?.(own ?? main, this.query.maxCost / this.state.map.costUnit, this.context);
+    const { costUnit, disc } = this.state.map;
+    const limit = this.query.maxCost / costUnit;
+    // A solver takes a disc round square corners and by way of gates, so it finds the way longer than it turns out to be.
+    const roughLimit = disc ? 1.5 * limit + 4 * disc.radius + 2 : limit;
+    const flood = floods.get(key) ?? solver.flood?.(own ?? main, roughLimit, this.context);
     if (!flood) throw new TypeError('This algorithm has no field().');
     floods.set(key, flood);
     if (floods.size > MOST_FLOODS) floods.delete([...floods.keys()].filter((other) => other !== MAIN)[0]);

@@ -2,15 +2,20 @@
 import type { PathAlgorithm, Solution } from '../algorithms/algorithm.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { cutInRange } from '../geometry/circle.ts';
-import { EPSILON } from '../geometry/free-space.ts';
+import { type Entry, EPSILON } from '../geometry/free-space.ts';
 import { lengthOf, straighten } from '../geometry/polyline.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
+import { movesStraight } from './endpoint.ts';
 import { closestGoal, type Query } from './query.ts';
 import { intoRange } from './range.ts';
 import { type Answer, directPath, type Problem } from './resolve.ts';
+import { aimIntoRange, roundCorners } from './round-corners.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
 
-/** The whole path: the solver's with the links at both ends, or the direct line if that is no dearer. */
+/** In points: a lead-in, a gate, and the way back. */
+const LONGEST_BACKTRACK = 6;
+
+/** The whole path: the solver's with the lead-ins at both ends, or the direct line if that is no dearer. */
 export function completePath(
   map: AgentMap,
   query: Query,
@@ -24,15 +29,44 @@ export function completePath(
     const line = direct ?? directPath(map, start.endpoint, query);
     return line ? { points: line, partial } : { reason: 'unreachable' };
   }
-  const { points, goal } = solution;
-  if (points.length === 1) points.push(points[0]);
-  // A link that only rounding made is no turn.
-  if (start.leadCost > 0) points.splice(0, distance(start, start.endpoint) < TOLERANCE / 10 ? 1 : 0, start.endpoint);
-  if (goal && goal.leadCost > 0)
-    points.splice(distance(goal, goal.endpoint) < TOLERANCE / 10 ? -1 : points.length, 1, goal.endpoint);
-  if (query.within > 0 && !partial && map.rule !== 'centers') cutInRange(points, query.goals, query.within);
+  const { goal } = solution;
+  let points = withLeads(start, solution);
+  const endsInRange = query.within > 0 && !partial && map.rule !== 'centers';
+  if (endsInRange) cutInRange(points, query.goals, query.within);
+  if (map.disc && algorithm.roundsCorners) {
+    const ends = endsInRange ? points.slice(-1) : problem.goals.entries.map(({ endpoint }) => endpoint);
+    points = roundCorners(map, map.disc, points, ends);
+    if (endsInRange) points = aimIntoRange(map, points, query);
+  } else if (map.passages && algorithm.paths !== 'grid') {
+    if (start.leadCost > 0) cutBacktrack(map, points);
+    if (goal && goal.leadCost > 0) cutBacktrack(map, points.reverse()).reverse();
+  }
   const takesDirect = direct && algorithm.paths !== 'grid' && map.pricePath(direct) <= map.pricePath(points) + EPSILON;
   return { points: takesDirect ? direct : points, partial };
+}
+
+function withLeads(start: Entry, { points, goal }: Solution): Point[] {
+  if (points.length === 1) points.push(points[0]);
+  if (start.leadCost === 0 && !goal?.leadCost) return points;
+  const leadOf = (entry: Entry | undefined): Point[] =>
+    entry && entry.leadCost > 0 ? [entry.endpoint, ...(entry.leadTurns ?? [])] : [];
+  const whole = [...leadOf(start), ...points, ...leadOf(goal).reverse()];
+  // A leg that only rounding made is no turn.
+  const isApart = (a: Point, b: Point): boolean => distance(a, b) >= TOLERANCE / 10;
+  const last = whole[whole.length - 1];
+  const turns = whole.filter((point, index) => index > 0 && isApart(point, whole[index - 1]) && isApart(point, last));
+  return [whole[0], ...turns, last];
+}
+
+/** A lead-in may leave a passage at the wrong end, so that the path comes back past its own start. */
+function cutBacktrack(map: AgentMap, points: Point[]): Point[] {
+  for (let next = Math.min(LONGEST_BACKTRACK, points.length - 1); next > 1; next--) {
+    if (!movesStraight(map, points[0], points[next])) continue;
+    if (map.price(points[0], points[next]) > map.pricePath(points.slice(0, next + 1))) continue;
+    points.splice(1, next - 1);
+    break;
+  }
+  return points;
 }
 
 /** The path begins and ends at the very points that the caller gave, where it can. After an escape there is no `start`. */

@@ -4,23 +4,20 @@ import type { AgentMap } from '../geometry/agent-map.ts';
 import { rimPoints } from '../geometry/circle.ts';
 import { type Entry, entryAt, EPSILON } from '../geometry/free-space.ts';
 import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
-import { type Cell, distance, type Point } from '../grid/point.ts';
-import { type Endpoint, restingPlaces } from './endpoint.ts';
+import { distance, type Point } from '../grid/point.ts';
+import { isReachable } from './endpoint.ts';
 import type { Query } from './query.ts';
+import { nearestTightPlaces } from './tight-places.ts';
 
 /** The points at which the query is met. Without `reachable`, every point counts as reachable. */
-export function goalsInReach(
-  map: AgentMap,
-  query: Query,
-  ends: (Endpoint | undefined)[],
-  reachable?: Reachable,
-): GoalSet {
-  const canReach = (cell: Cell): boolean => isReachable(reachable, cell);
+export function goalsInReach(map: AgentMap, query: Query, ends: (Entry | undefined)[], reachable?: Reachable): GoalSet {
+  const canReach = (entry: Entry): boolean => isReachable(reachable, entry);
   const entries: Entry[] = [];
   const centres: Point[] = [];
   for (let index = 0; index < ends.length; index++) {
     const goal = query.goals[index];
-    let found = ends[index]?.entries.filter(canReach) ?? [];
+    const end = ends[index];
+    let found = end && canReach(end) ? [end] : [];
     if (query.within > 0) {
       // Under 'centers' the goal itself will do only if no centre does.
       const closest = found.length === 0 || map.rule === 'centers' ? closestTo(map, goal, query.within, reachable) : [];
@@ -28,7 +25,7 @@ export function goalsInReach(
       if (found.length === 0) continue;
       centres.push(goal);
       if (map.rule !== 'centers')
-        found = found.concat(rimPoints(map.space, goal, query.within).filter(canReach).map(entryAt));
+        found = found.concat(rimPoints(map.space, goal, query.within).map(entryAt).filter(canReach));
     }
     for (const entry of found) entries.push(entry);
   }
@@ -48,15 +45,10 @@ export function nearestInReach(map: AgentMap, query: Query, reachable?: Reachabl
   return { entries, gap };
 }
 
-function isReachable(reachable: Reachable | undefined, cell: Cell): boolean {
-  return !reachable || reachable.regions.connected(reachable.from, cell, reachable.pacer);
-}
-
 function closestTo(map: AgentMap, goal: Point, limit: number, reachable: Reachable | undefined): Entry[] {
-  const candidates = [
-    ...nearestFreePoints(map.space, goal, limit, { reachable }).map(entryAt),
-    ...restingPlaces(map, goal).filter((entry) => isReachable(reachable, entry)),
-  ];
+  const free = nearestFreePoints(map.space, goal, limit, { reachable }).map(entryAt);
+  const tight = nearestTightPlaces(map, goal, free.length > 0 ? distance(free[0], goal) : limit, { reachable });
+  const candidates = [...free, ...tight.filter((entry) => isReachable(reachable, entry))];
   const least = candidates.reduce((best, { endpoint }) => Math.min(best, distance(endpoint, goal)), limit);
   return candidates.filter(({ endpoint }) => distance(endpoint, goal) <= least + EPSILON);
 }

@@ -2,7 +2,7 @@ import type { AgentMap } from '../geometry/agent-map.ts';
 import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/free-space.ts';
 import { isOpen } from '../geometry/sight.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
-import { findEndpoint, movesStraight } from './endpoint.ts';
+import { findEntry, movesStraight } from './endpoint.ts';
 
 /** Can the agent follow this path? It reads only the grid's own walls, so no cache needs to be up to date. */
 export function isClear(map: AgentMap, path: readonly Point[]): boolean {
@@ -12,7 +12,7 @@ export function isClear(map: AgentMap, path: readonly Point[]): boolean {
 
   const points: Point[] = [];
   for (const point of given) {
-    const legal = findEndpoint(map, point)?.point;
+    const legal = findEntry(map, point)?.endpoint;
     if (!legal) return false;
     if (points.length === 0 || distance(legal, points[points.length - 1]) > 0) points.push(legal);
   }

@@ -44,7 +44,8 @@ export function plan(
     // A trace shows the search failing, unless regions are needed to say where to go instead.
     const skipReachability = watch !== undefined && !query.nearest && query.within === 0;
     const resolved = resolve(map, start, query, {
-      reachableFrom: (from) => (skipReachability ? undefined : { from, regions: keeper.regions, pacer }),
+      reachableFrom: (from) =>
+        skipReachability && !from.isLone ? undefined : { from, regions: keeper.regions, pacer },
       takesDirectLine: engine.algorithm.paths === 'shortest' && !skipReachability,
     });
     return {
@@ -79,12 +80,19 @@ function* answer(
   const { version } = map;
   let best: Route | undefined;
   for (const each of resolved.alternatives) {
-    const path = 'goals' in each ? completePath(map, query, each, yield* solve(engine, each), algorithm) : each;
+    const solved = 'goals' in each && (each.start.isLone ? overSummit(each) : yield* solve(engine, each));
+    const path = 'goals' in each ? completePath(map, query, each, solved || undefined, algorithm) : each;
     const route = finish(map, resolved.escaped ? undefined : start, query, path, algorithm.name, context);
     if (algorithm.isPlugIn && 'goals' in each && version === map.version) checkPlugInRoute(map, route, query, context);
     best = best ? { ...betterOf(best, route, query.given, EPSILON * grid.cellSize), stats: route.stats } : route;
   }
   return best as Route;
+}
+
+/** In a pocket with no way out, the lead-ins of start and goal meet at its summit. */
+function overSummit({ start, goals }: Problem): Solution {
+  const goal = goals.entries.reduce((best, entry) => (entry.leadCost < best.leadCost ? entry : best));
+  return { points: [start, goal], goal };
 }
 
 /** The ends that edits can move: where an escape begins, and where a partial path stops. */

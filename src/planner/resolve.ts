@@ -5,7 +5,7 @@ import { towardsCentre } from '../geometry/circle.ts';
 import { type Entry, EPSILON } from '../geometry/free-space.ts';
 import type { Reachable } from '../geometry/nearest.ts';
 import { distance, type Point } from '../grid/point.ts';
-import { type Endpoint, endpointOf, findEndpoint, isOutside, movesStraight } from './endpoint.ts';
+import { findEntry, isOutside, movesStraight } from './endpoint.ts';
 import { escapesFrom } from './escape.ts';
 import { goalsInReach, nearestInReach } from './goals.ts';
 import { closestGoal, type Query } from './query.ts';
@@ -39,13 +39,13 @@ export interface ResolveOptions {
 
 export function resolve(map: AgentMap, given: Point, query: Query, options: ResolveOptions): ResolvedQuery {
   const point = map.toSpace(given);
-  const legal = findEndpoint(map, point);
-  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape).map(endpointOf) : [];
+  const legal = findEntry(map, point);
+  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape) : [];
   if (starts.length === 0)
     return { escaped: false, alternatives: [{ reason: isOutside(map, point) ? 'start-outside' : 'start-blocked' }] };
-  const ends = query.goals.map((goal) => findEndpoint(map, goal));
+  const ends = query.goals.map((goal) => findEntry(map, goal));
   const alternatives = starts.map(
-    (start) => stayPut(map, start.point, given, query) ?? resolveFrom(map, start, ends, query, options),
+    (start) => stayPut(map, start.endpoint, given, query) ?? resolveFrom(map, start, ends, query, options),
   );
   return { escaped: !legal, alternatives };
 }
@@ -71,23 +71,23 @@ function stopsRound(map: AgentMap, point: Point): Point[] {
 
 function resolveFrom(
   map: AgentMap,
-  { point, entries }: Endpoint,
-  ends: (Endpoint | undefined)[],
+  start: Entry,
+  ends: (Entry | undefined)[],
   query: Query,
   { reachableFrom, takesDirectLine }: ResolveOptions,
 ): Answer | Problem {
+  const point = start.endpoint;
   // A disc can take lines that the free space, with its square corners, does not have.
   const direct = map.radius > 0 ? directPath(map, point, query) : undefined;
   if (direct && takesDirectLine && query.goals.length === 1) return { points: direct, partial: false };
-  const start = entries.at(0);
-  const goals = start && goalsInReach(map, query, ends, reachableFrom(start));
-  if (start && goals && goals.entries.length > 0) return { start, goals, partial: false, direct };
+  const goals = goalsInReach(map, query, ends, reachableFrom(start));
+  if (goals.entries.length > 0) return { start, goals, partial: false, direct };
   if (direct) return { points: direct, partial: false };
 
   if (query.nearest && query.goals.length > 0) {
-    const nearest = start && nearestInReach(map, query, reachableFrom(start));
+    const nearest = nearestInReach(map, query, reachableFrom(start));
     const gap = distance(query.goals[closestGoal(query, point)], point);
-    if (!start || !nearest || (gap <= nearest.gap + EPSILON && stopsRound(map, point)[0] === point))
+    if (nearest.entries.length === 0 || (gap <= nearest.gap + EPSILON && stopsRound(map, point)[0] === point))
       return { points: [point, point], partial: true };
     return { start, goals: new GoalSet(nearest.entries), partial: true, direct };
   }
@@ -99,8 +99,13 @@ function resolveFrom(
 export function directPath(map: AgentMap, from: Point, query: Query): Point[] | undefined {
   let best: Point | undefined;
   for (const goal of query.goals) {
-    const end = findEndpoint(map, query.within > 0 ? towardsCentre(from, goal, query.within) : goal)?.point;
+    const end = standingAt(map, query.within > 0 ? towardsCentre(from, goal, query.within) : goal);
     if (end && movesStraight(map, from, end) && (!best || map.price(from, end) < map.price(from, best))) best = end;
   }
   return best && [from, best];
+}
+
+/** A disc's own sweep tests the end of the line, which saves finding a lead-in. */
+function standingAt(map: AgentMap, point: Point): Point | undefined {
+  return map.radius > 0 ? point : findEntry(map, point)?.endpoint;
 }

@@ -38,7 +38,8 @@ export class MapKeeper {
 
   constructor(grid: Grid, kind: AgentKind) {
     this.map = sharedMap(grid, kind);
-    this.regions = new Regions(this.map.space.walls, this.map.space.squeeze);
+    const { space, passages } = this.map;
+    this.regions = new Regions(space.walls, space.squeeze, passages?.graph.bridgesIn.bind(passages.graph));
     this.version = grid.cells.log.version;
     this.effort = 1 + this.map.spaceReach + 2 * this.map.costReach;
     this.charge(Infinity);

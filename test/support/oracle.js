@@ -127,38 +127,6 @@ export function clearance(rows, a, b, reach) {
   return least;
 }
 
-/** Can an upright square of side 2r slide from `a` to `b`? If so, it can by straight moves between places where it touches grid lines. */
-export function squareSlides(rows, r, a, b) {
-  const stops = (count, ...own) =>
-    [...new Set([...own, ...Array.from({ length: count + 1 }, (_, line) => [line - r, line + r]).flat()])].sort(
-      (p, q) => p - q,
-    );
-  const [xs, ys] = [stops(rows[0].length, a.x, b.x), stops(rows.length, a.y, b.y)];
-  const fits = (p, q) => [...cellsAround(p, q, r - 1e-9)].every(([col, row]) => !isWall(rows, col, row));
-  const key = (i, j) => j * xs.length + i;
-  const queue = [[xs.indexOf(a.x), ys.indexOf(a.y)]];
-  const seen = new Set([key(...queue[0])]);
-  for (const [i, j] of queue) {
-    for (const [m, n] of [
-      [i + 1, j],
-      [i - 1, j],
-      [i, j + 1],
-      [i, j - 1],
-    ]) {
-      if (
-        xs[m] === undefined ||
-        ys[n] === undefined ||
-        seen.has(key(m, n)) ||
-        !fits({ x: xs[i], y: ys[j] }, { x: xs[m], y: ys[n] })
-      )
-        continue;
-      seen.add(key(m, n));
-      queue.push([m, n]);
-    }
-  }
-  return fits(a, a) && seen.has(key(xs.indexOf(b.x), ys.indexOf(b.y)));
-}
-
 /** Cuts each segment at every grid line, and charges each piece the cheapest cell that it touches. */
 export function pathCost(costOf, path) {
   let sum = 0;

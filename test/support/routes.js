@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Grid, Planner } from 'anyangle';
-import { gap, gapToSegment, isLegalPath, isLegalPoint, pathLength } from './oracle.js';
+import { clearance, gap, gapToSegment, isLegalPath, isLegalPoint, pathLength } from './oracle.js';
 
 export const RULES = ['touch', 'squeeze', 'centers'];
 export const at = (x, y) => ({ x, y });
@@ -36,6 +36,13 @@ export function assertSound(planner, rows, rule, route, start, goal) {
       !path[index + 1] || gapToSegment(path[index], path[index - 1], path[index + 1]) > 1e-10,
       `collinear point. ${context}`,
     );
+  }
+}
+
+export function assertKeepsClear(rows, path, radius, context = '') {
+  for (const [index, point] of path.entries()) {
+    const room = clearance(rows, path[index - 1] ?? point, point, radius);
+    assert.ok(room >= radius - 1e-6, `clearance ${room} of ${radius}: ${JSON.stringify(path)} ${context}`);
   }
 }
 

@@ -19,7 +19,9 @@ export function allVertices(lattice: Lattice): number[] {
   return vertices;
 }
 
-export function linkedVertices({ lattice, space, settings }: LatticeSearch, point: Point): number[] {
+export function linkedVertices(search: LatticeSearch, point: Entry): number[] {
+  const { lattice, space, settings } = search;
+  if (point.gates) return [search.waypointNode(point)];
   if (!settings.linksFar) return lattice.verticesNear(point);
   return allVertices(lattice).filter((vertex) => sees(space, point.x, point.y, lattice.x(vertex), lattice.y(vertex)));
 }

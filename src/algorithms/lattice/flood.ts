@@ -74,9 +74,11 @@ export class LatticeFlood implements Flood {
 
   private *growUntil(enough: () => boolean): Task<void> {
     const { search, strategy } = this;
+    const { passages } = search.map;
     while (!this.rooting.next().done) yield;
     const done = (): boolean => search.frontier.leastF > this.limit || enough();
     const visit = (node: number): boolean => {
+      if (passages) search.linkPassages(node, passages.graph);
       if (strategy.settle?.(node) ?? true) strategy.expand(node);
       return done();
     };

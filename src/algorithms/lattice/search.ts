@@ -1,4 +1,5 @@
-import type { Entry, FreeSpace } from '../../geometry/free-space.ts';
+import { keyOf, type PassageGraph } from '../../geometry/disc/passage-graph.ts';
+import { type Entry, entryAt, type FreeSpace } from '../../geometry/free-space.ts';
 import { AXIS_STEPS, type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
@@ -73,7 +74,7 @@ export class Neighbors {
 
 /**
  * One search over the lattice. Its nodes are the vertices, and after them the endpoints that lie between
- * vertices, which are linked to those round them. A g-value is the length that would cost the same on the
+ * vertices, which are linked to those round them, and a disc's waypoints. A g-value is the length that would cost the same on the
  * cheapest ground, so plain distances stay lower bounds.
  */
 export class LatticeSearch {
@@ -94,6 +95,9 @@ export class LatticeSearch {
   /** In a field, a g above this is ignored. Otherwise a path would depend on how far earlier questions had made the field grow. */
   ceiling = Infinity;
   private readonly extras: Entry[] = [];
+  /** The nodes of the waypoints outside the free space, and the nodes whose passages are among the links. */
+  private readonly waypoints = new Map<string, number>();
+  private readonly passed = new Set<number>();
   private readonly flagged: number[] = [];
   private octileSlack = 0;
   private goals: GoalSet | undefined;
@@ -135,14 +139,35 @@ export class LatticeSearch {
   addEntry(entry: Entry, vertices: () => number[]): number {
     let node = entry.leadCost === 0 ? this.lattice.vertexOn(entry) : -1;
     if (node < 0) {
-      node = this.lattice.size + this.extras.push(entry) - 1;
-      this.frontier.reserve(node + 1);
-      this.scratch.flags = withRoom(this.scratch.flags, node + 1);
-      this.scratch.witness = withRoom(this.scratch.witness, node + 1);
+      node = this.addNode(entry);
       for (const vertex of vertices()) this.link(node, vertex);
     }
     if (!this.entries.has(node)) this.entries.set(node, entry);
     return node;
+  }
+
+  /** The node of one of a disc's waypoints. A gate is a vertex. */
+  waypointNode(point: Point): number {
+    const vertex = this.lattice.vertexOn(point);
+    if (vertex >= 0) return vertex;
+    const node = this.waypoints.get(keyOf(point)) ?? this.addNode(entryAt({ ...point, col: -1, row: -1 }));
+    this.waypoints.set(keyOf(point), node);
+    return node;
+  }
+
+  /** Links a waypoint to its neighbours. Call it for each node that comes off the queue. */
+  linkPassages(node: number, graph: PassageGraph): void {
+    const { size, across } = this.lattice;
+    const isWaypoint =
+      node < size
+        ? graph.hasGate(node % across, (node / across) | 0)
+        : this.waypoints.get(keyOf(this.point(node))) === node;
+    if (!isWaypoint || this.passed.has(node)) return;
+    this.passed.add(node);
+    for (const point of graph.neighborsOf(this.point(node))) {
+      const other = this.waypointNode(point);
+      if (!this.passed.has(other)) this.link(node, other);
+    }
   }
 
   link(a: number, b: number): void {
@@ -272,6 +297,14 @@ export class LatticeSearch {
   estimateVertex(vertex: number, x: number, y: number): number {
     const { target } = this;
     return target ? norm(x - target.x, y - target.y) : this.estimateInFull(vertex, x, y);
+  }
+
+  private addNode(entry: Entry): number {
+    const node = this.lattice.size + this.extras.push(entry) - 1;
+    this.frontier.reserve(node + 1);
+    this.scratch.flags = withRoom(this.scratch.flags, node + 1);
+    this.scratch.witness = withRoom(this.scratch.witness, node + 1);
+    return node;
   }
 
   private estimateInFull(node: number, x: number, y: number): number {

@@ -33,6 +33,7 @@ export class LatticeSolver implements Solver {
     const pool = this.map.shared(scratchFor);
     const search = new LatticeSearch(this.map, this.settings, pool.take(), context);
     const { frontier, scratch, lattice } = search;
+    const { passages } = this.map;
     const strategy = this.settings.strategy(search);
     try {
       const ends = yield* addGoals(search, goals, start);
@@ -51,6 +52,7 @@ export class LatticeSolver implements Solver {
           const h = search.estimate(node, at.x, at.y);
           context.watch({ type: 'expand', at, parent: search.point(frontier.parent[node]), g: frontier.g[node], h });
         }
+        if (passages) search.linkPassages(node, passages.graph);
         if (strategy.settle && !strategy.settle(node)) return false;
         if (scratch.flags[node] & GOAL) return true;
         strategy.expand(node);

@@ -57,7 +57,7 @@ export function accessTo(
   goals: GoalSet | undefined,
   tolerance: number,
 ): Access {
-  const isSingle = ends.entries.length === 1 && ends.centres.length === 0;
+  const isSingle = ends.entries.length === 1 && ends.centres.length === 0 && !ends.entries[0].gates;
   return (
     (isSingle ? straightAccess(graph, terrain, block, ends.entries[0], tolerance) : undefined) ??
     new SearchedAccess(graph, terrain, block, ends, goals)
@@ -100,6 +100,8 @@ export class SearchedAccess implements Access {
   private readonly parent: Int16Array;
   private readonly leads = new Map<number, Lead>();
   private readonly nodes = new Map<number, number>();
+  /** The endpoints that lie at a waypoint outside the free space, which is a portal itself. */
+  private readonly atWaypoints = new Map<number, Entry>();
 
   constructor(
     graph: PortalGraph,
@@ -127,6 +129,12 @@ export class SearchedAccess implements Access {
       this.costs.set(portal, search.g[node] / map.cells.cheapest);
       this.nodes.set(portal, node);
     }
+    for (const entry of entries) {
+      const portal = entry.gates && graph.numberOfWaypoint(entry);
+      if (portal === undefined || entry.leadCost >= (this.costs.get(portal) ?? Infinity)) continue;
+      this.costs.set(portal, entry.leadCost);
+      this.atWaypoints.set(portal, entry);
+    }
     for (const [vertex, lead] of other ? this.leadsTo(other) : []) {
       const node = search.nodeAt(vertex);
       const cost = node < 0 ? Infinity : (search.g[node] + lead.cost) / map.cells.cheapest;
@@ -137,7 +145,8 @@ export class SearchedAccess implements Access {
   }
 
   wayFrom(portal: number): Solution {
-    return this.wayFromNode(this.nodes.get(portal) as number);
+    const goal = this.atWaypoints.get(portal);
+    return goal ? { points: [goal], goal } : this.wayFromNode(this.nodes.get(portal) as number);
   }
 
   private wayFromNode(node: number): Solution {

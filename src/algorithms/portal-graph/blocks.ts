@@ -8,6 +8,7 @@
 //     o               o
 //
 // The invariant: wherever a path can cross a border, it can also get along that border to a portal.
+import type { PassageGraph } from '../../geometry/disc/passage-graph.ts';
 import { type Lattice, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import type { Point } from '../../grid/point.ts';
@@ -28,8 +29,10 @@ export class Blocks {
   readonly lattice: Lattice;
   readonly across: number;
   readonly down: number;
+  private readonly passages: PassageGraph | undefined;
 
-  constructor(lattice: Lattice) {
+  constructor(lattice: Lattice, passages: PassageGraph | undefined) {
+    this.passages = passages;
     this.lattice = lattice;
     this.across = Math.max(1, Math.ceil((lattice.across - 1) / SIDE));
     this.down = Math.max(1, Math.ceil((lattice.down - 1) / SIDE));
@@ -74,7 +77,7 @@ export class Blocks {
     return border;
   }
 
-  /** The vertices of the lattice that are a block's portals. */
+  /** The vertices of the lattice that are a block's portals. A disc's gates are among them, wherever they lie. */
   portalsOf(block: number, terrain: Terrain): number[] {
     const [left, top] = [this.left(block), this.top(block)];
     const portals: number[] = [];
@@ -86,6 +89,8 @@ export class Blocks {
       this.addSide(portals, terrain, left, row, EAST);
     }
     for (const col of [left, left + SIDE]) this.addSide(portals, terrain, col, top, SOUTH);
+    for (const gate of this.passages?.gatesIn({ left, top, right: left + SIDE + 1, bottom: top + SIDE + 1 }) ?? [])
+      if (!portals.includes(this.lattice.vertexOn(gate))) portals.push(this.lattice.vertexOn(gate));
     return portals;
   }
 

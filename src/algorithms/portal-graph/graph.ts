@@ -1,4 +1,5 @@
 import type { AgentMap } from '../../geometry/agent-map.ts';
+import { keyOf } from '../../geometry/disc/passage-graph.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import { type Layer, withRoom } from '../../grid/layer.ts';
 import type { Box, Point } from '../../grid/point.ts';
@@ -11,6 +12,8 @@ export const FIRST_PORTAL = 2;
 /** A block's table reads the lattice's steps and the ground up to this many cells from an edit. */
 const EDIT_REACH = 2;
 const UNKNOWN = -1;
+/** Stands for the block of an edge that is a disc's passage. */
+const PASSAGE = -1;
 
 /** What joining an endpoint to a block needs: its portals, and the least of the grid's costs in it. */
 export interface BlockOutline {
@@ -43,23 +46,31 @@ export class PortalGraph implements Layer {
   private stale = 0;
   /** The tables hold the grid's own costs. The copies are divided by this, the cheapest of them. */
   private unit = 1;
-  private readonly numbers = new Map<number, number>();
+  /** The portals' numbers: by vertex or, for a disc's waypoints outside the free space, by position. */
+  private readonly numbers = new Map<number | string, number>();
+  /** The portals whose copied edges include passages. Any edit drops those. */
+  private readonly waypoints: number[] = [];
 
   constructor(map: AgentMap) {
     this.map = map;
-    this.blocks = new Blocks(map.useLattice());
+    this.blocks = new Blocks(map.useLattice(), map.passages?.graph);
     this.blockSearch = new BlockSearch(this.blocks);
     this.tables = new Array<BlockTable | undefined>(this.blocks.across * this.blocks.down).fill(undefined);
   }
 
   invalidate({ left, top, right, bottom }: Box): void {
     const reach = EDIT_REACH + this.map.costReach;
+    for (const portal of this.waypoints.splice(0)) this.forgetEdges(portal);
     for (const block of this.blocks.overlapping(left - reach, top - reach, right + reach, bottom + reach)) {
       this.outlines.delete(block);
       if (!this.tables[block]) continue;
       this.tables[block] = undefined;
       for (const vertex of this.blocks.borderOf(block)) this.forgetEdges(this.numbers.get(vertex));
     }
+  }
+
+  passagesChanged(box: Box): void {
+    this.invalidate(box);
   }
 
   /** Call it before a search. Once half of the copied edges are stale, or the cheapest cost has changed, all are dropped. */
@@ -72,16 +83,15 @@ export class PortalGraph implements Layer {
 
   /** The number of the portal at a vertex of the lattice. */
   numberOf(vertex: number): number {
-    const known = this.numbers.get(vertex);
-    if (known !== undefined) return known;
-    const portal = this.count++;
-    this.numbers.set(vertex, portal);
-    this.positions = withRoom(this.positions, 2 * this.count);
-    this.spans = withRoom(this.spans, 2 * this.count);
-    this.positions[2 * portal] = this.blocks.lattice.x(vertex);
-    this.positions[2 * portal + 1] = this.blocks.lattice.y(vertex);
-    this.spans[2 * portal] = UNKNOWN;
-    return portal;
+    const { lattice } = this.blocks;
+    return this.numbers.get(vertex) ?? this.addPortal(vertex, { x: lattice.x(vertex), y: lattice.y(vertex) });
+  }
+
+  numberOfWaypoint(point: Point): number {
+    const vertex = this.blocks.lattice.vertexOn(point);
+    return vertex >= 0
+      ? this.numberOf(vertex)
+      : (this.numbers.get(keyOf(point)) ?? this.addPortal(keyOf(point), point));
   }
 
   point(portal: number): Point {
@@ -125,7 +135,7 @@ export class PortalGraph implements Layer {
     for (let edge = this.firstEdge(from, terrain); edge < this.endOfEdges(from); edge++)
       if (this.targets[edge] === to && (best < 0 || this.costs[edge] < this.costs[best])) best = edge;
     // An edit during the search may have taken the edge away. The path is then reviewed, and found wanting.
-    if (best >= 0) {
+    if (best >= 0 && this.sources[2 * best] !== PASSAGE) {
       const block = this.sources[2 * best];
       const at = this.sources[2 * best + 1];
       const table = this.tableOf(block, terrain);
@@ -143,24 +153,47 @@ export class PortalGraph implements Layer {
     this.spans[2 * portal] = UNKNOWN;
   }
 
+  private addPortal(key: number | string, { x, y }: Point): number {
+    const portal = this.count++;
+    this.numbers.set(key, portal);
+    this.positions = withRoom(this.positions, 2 * this.count);
+    this.spans = withRoom(this.spans, 2 * this.count);
+    this.positions[2 * portal] = x;
+    this.positions[2 * portal + 1] = y;
+    this.spans[2 * portal] = UNKNOWN;
+    return portal;
+  }
+
   private copyEdges(portal: number, terrain: Terrain): void {
     const point = this.point(portal);
     const vertex = this.blocks.lattice.vertexOn(point);
     const start = this.used;
-    for (const block of this.blocks.holding(point)) {
+    for (const block of vertex < 0 ? [] : this.blocks.holding(point)) {
       const table = this.tableOf(block, terrain);
-      for (let at = 0; at < table.length; at += TURNS + table[at + TURN_COUNT]) {
-        if (table[at + FROM] !== vertex && table[at + TO] !== vertex) continue;
-        this.targets = withRoom(this.targets, this.used + 1);
-        this.costs = withRoom(this.costs, this.used + 1);
-        this.sources = withRoom(this.sources, 2 * this.used + 2);
-        this.sources[2 * this.used] = block;
-        this.sources[2 * this.used + 1] = at;
-        this.targets[this.used] = this.numberOf(table[at + FROM] + table[at + TO] - vertex);
-        this.costs[this.used++] = table[at + COST] / this.unit;
-      }
+      for (let at = 0; at < table.length; at += TURNS + table[at + TURN_COUNT])
+        if (table[at + FROM] === vertex || table[at + TO] === vertex)
+          this.copyEdge(this.numberOf(table[at + FROM] + table[at + TO] - vertex), table[at + COST], block, at);
     }
+    const neighbors = this.map.passages?.graph.neighborsOf(point) ?? [];
+    for (const other of neighbors)
+      this.copyEdge(
+        this.numberOfWaypoint(other),
+        terrain.along(point.x, point.y, other.x, other.y, Infinity),
+        PASSAGE,
+        0,
+      );
+    if (neighbors.length > 0 || vertex < 0) this.waypoints.push(portal);
     this.spans[2 * portal] = start;
     this.spans[2 * portal + 1] = this.used;
+  }
+
+  private copyEdge(target: number, cost: number, block: number, at: number): void {
+    this.targets = withRoom(this.targets, this.used + 1);
+    this.costs = withRoom(this.costs, this.used + 1);
+    this.sources = withRoom(this.sources, 2 * this.used + 2);
+    this.sources[2 * this.used] = block;
+    this.sources[2 * this.used + 1] = at;
+    this.targets[this.used] = target;
+    this.costs[this.used++] = cost / this.unit;
   }
 }

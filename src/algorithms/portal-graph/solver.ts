@@ -38,6 +38,7 @@ export const PORTAL_GRAPH: PathAlgorithm = {
   options: {},
   supports: supporting(...ANY_QUERY, ...COSTS, 'prepare'),
   paths: 'any-angle',
+  roundsCorners: true,
   indexing: { build, load },
   solver(map) {
     const graph = map.shared(makeGraph);

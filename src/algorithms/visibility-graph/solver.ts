@@ -1,4 +1,5 @@
 import type { AgentMap } from '../../geometry/agent-map.ts';
+import type { Box } from '../../grid/point.ts';
 import { ANY_QUERY, type PathAlgorithm, type Solver, supporting } from '../algorithm.ts';
 import { CornerGraph } from './graph/corner-graph.ts';
 import { CORNER_INDEXING } from './indexes/index.ts';
@@ -14,19 +15,20 @@ export const CORNER_GRAPH: PathAlgorithm = {
   options: {},
   supports: supporting(...ANY_QUERY, 'prepare'),
   paths: 'shortest',
+  roundsCorners: true,
   indexing: CORNER_INDEXING,
   solver: (map) => map.shared(makeSolver),
 };
 
 function makeSolver(map: AgentMap): Solver {
-  let graph = new CornerGraph(map.useRuns());
-  map.addLayer({
-    // Searches under way keep the graph that they began with. Their answers are checked when they end.
-    invalidate(box) {
-      graph.invalidate(box);
-      if (graph.editCount > EDITS_PER_GRAPH) graph = new CornerGraph(map.useRuns());
-    },
-  });
+  const newGraph = (): CornerGraph => new CornerGraph(map.useRuns(), map.passages?.graph);
+  let graph = newGraph();
+  // Searches under way keep the graph that they began with. Their answers are checked when they end.
+  const invalidate = (box: Box): void => {
+    graph.invalidate(box);
+    if (graph.editCount > EDITS_PER_GRAPH) graph = newGraph();
+  };
+  map.addLayer({ invalidate, passagesChanged: invalidate });
   return {
     solve: (...query) => searchCorners(map, graph, query),
     flood: (goals, limit, context) => new CornerFlood(graph, goals, limit, context),

@@ -1,8 +1,11 @@
+import type { PassageGraph } from '../../../geometry/disc/passage-graph.ts';
+import { locate } from '../../../geometry/free-space.ts';
 import type { Pockets } from '../../../geometry/pockets.ts';
 import type { Runs } from '../../../geometry/runs.ts';
 import { cornerLine, Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
+import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
-import { type Box, norm, type Point } from '../../../grid/point.ts';
+import { type Box, distance, norm, type Point } from '../../../grid/point.ts';
 import { Corners } from './corners.ts';
 
 /**
@@ -21,6 +24,9 @@ import { Corners } from './corners.ts';
  *
  * An edge is four numbers: the directed corner that it leads to, its length, its slope there, and its slope
  * where it starts.
+ *
+ * A disc's waypoints count as corners, with way 0 alone. A path may turn there as it likes, so every edge comes in
+ * with an infinite slope, and goes out with none.
  */
 export const TARGET = 0;
 export const LENGTH = 1;
@@ -52,6 +58,7 @@ export class CornerGraph {
   editCount = 0;
   /** Whether the cache has ever been emptied for want of room. */
   hasOverflowed = false;
+  private readonly passages: PassageGraph | undefined;
   private readonly cacheLimit: number;
   private used = 0;
   private spans = new Int32Array(512 * SPAN_SIZE);
@@ -60,10 +67,11 @@ export class CornerGraph {
   private readonly edits: Box[] = [];
   private readonly scanned = new EdgeList();
 
-  constructor(runs: Runs, cacheLimit = CACHE_LIMIT) {
+  constructor(runs: Runs, passages: PassageGraph | undefined, cacheLimit = CACHE_LIMIT) {
+    this.passages = passages;
     this.cacheLimit = cacheLimit;
     this.scan = new Scan(runs);
-    this.corners = new Corners(runs);
+    this.corners = new Corners(runs, passages);
   }
 
   invalidate(box: Box): void {
@@ -71,11 +79,21 @@ export class CornerGraph {
   }
 
   /** Lists an edge to each directed corner that a path from this point could wrap round first. */
-  look({ x, y }: Point, list: EdgeList, pockets?: Pockets): EdgeList {
-    this.scan.pockets = pockets;
-    this.scan.around(x, y);
-    this.scan.pockets = undefined;
-    return this.listFound(x, y, list);
+  look(point: Point, list: EdgeList, pockets?: Pockets): EdgeList {
+    const { scan, passages } = this;
+    const { x, y } = point;
+    const hasPassages = passages !== undefined && !passages.isEmpty;
+    if (hasPassages && !locate(scan.runs.space, x, y)) {
+      scan.clear(x, y);
+      list.end = 0;
+      return this.listWaypoints(point, passages.waypointsAt(point), list);
+    }
+    // A dead end of the free space may have a passage in it.
+    scan.pockets = hasPassages ? undefined : pockets;
+    scan.around(x, y);
+    scan.pockets = undefined;
+    this.listFound(x, y, list);
+    return hasPassages ? this.listWaypoints(point, this.gatesInSight(point, 0, 0), list) : list;
   }
 
   /** Where a directed corner's edges start in `edges`, which it may replace. */
@@ -119,21 +137,9 @@ export class CornerGraph {
 
   private scanEdges(directed: number): void {
     const { scan, corners } = this;
-    const key = corners.keys[directed >> 1];
-    const x = corners.positions[directed & ~1];
-    const y = corners.positions[directed | 1];
-    const upright = (directed & 1) === 1;
-    const towardsX = upright ? -wallSideX(key) : wallSideX(key);
-    scan.clear(x, y);
-    scan.cone(
-      x,
-      y,
-      upright ? wallSideY(key) : -wallSideY(key),
-      towardsX > 0 ? 0 : -Infinity,
-      towardsX > 0 ? Infinity : 0,
-    );
-    if (!upright) scan.ray(x, cornerLine(scan.runs, key), towardsX);
-    const { edges: seen, end: size } = this.listFound(x, y, this.scanned);
+    const { edges: seen, end: size } = corners.isWaypoint(directed >> 1)
+      ? this.lookFromWaypoint(directed)
+      : this.lookFromCorner(directed);
 
     if (this.used + size > this.cacheLimit) {
       this.spans.fill(0);
@@ -144,12 +150,7 @@ export class CornerGraph {
     while (this.edges.length < this.used + size) this.edges = withRoom(this.edges, 2 * this.edges.length);
     const { edges } = this;
     const order: number[] = [];
-    for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      const dx = Math.abs(corners.positions[seen[edge + TARGET] & ~1] - x);
-      const dy = Math.abs(corners.positions[seen[edge + TARGET] | 1] - y);
-      seen[edge + SLOPE_OUT] = upright ? dx / dy : dy / dx;
-      if (seen[edge + SLOPE_OUT] < Infinity) order.push(edge);
-    }
+    for (let edge = 0; edge < size; edge += EDGE_SIZE) if (seen[edge + SLOPE_OUT] < Infinity) order.push(edge);
     order.sort((a, b) => seen[a + SLOPE_OUT] - seen[b + SLOPE_OUT]);
     const start = this.used;
     for (const edge of order) for (let field = 0; field < EDGE_SIZE; field++) edges[this.used++] = seen[edge + field];
@@ -163,6 +164,58 @@ export class CornerGraph {
     views[4 * directed + 1] = Math.floor(scan.top) - 2;
     views[4 * directed + 2] = Math.ceil(scan.right) + 1;
     views[4 * directed + 3] = Math.ceil(scan.bottom) + 1;
+  }
+
+  private lookFromCorner(directed: number): EdgeList {
+    const { scan, corners } = this;
+    const key = corners.keys[directed >> 1];
+    const x = corners.positions[directed & ~1];
+    const y = corners.positions[directed | 1];
+    const upright = (directed & 1) === 1;
+    const towardsX = upright ? -wallSideX(key) : wallSideX(key);
+    const towardsY = upright ? wallSideY(key) : -wallSideY(key);
+    scan.clear(x, y);
+    scan.cone(x, y, towardsY, towardsX > 0 ? 0 : -Infinity, towardsX > 0 ? Infinity : 0);
+    if (!upright) scan.ray(x, cornerLine(scan.runs, key), towardsX);
+    const list = this.listFound(x, y, this.scanned);
+    if (this.passages) this.listWaypoints({ x, y }, this.gatesInSight({ x, y }, towardsX, towardsY), list);
+    const { edges, end } = list;
+    for (let edge = 0; edge < end; edge += EDGE_SIZE) {
+      const dx = Math.abs(corners.positions[edges[edge + TARGET] & ~1] - x);
+      const dy = Math.abs(corners.positions[edges[edge + TARGET] | 1] - y);
+      edges[edge + SLOPE_OUT] = upright ? dx / dy : dy / dx;
+    }
+    return list;
+  }
+
+  private lookFromWaypoint(directed: number): EdgeList {
+    const { corners } = this;
+    const point = corners.point(directed >> 1);
+    const list = this.listWaypoints(point, this.passages?.neighborsOf(point) ?? [], this.look(point, this.scanned));
+    for (let edge = 0; edge < list.end; edge += EDGE_SIZE)
+      list.edges[edge + SLOPE_OUT] = directed & 1 || list.edges[edge + TARGET] === directed ? Infinity : 0;
+    return list;
+  }
+
+  /** The gates that the last scan has passed over. They lie towards these signs from the point; 0 stands for either. */
+  private gatesInSight({ x, y }: Point, towardsX: number, towardsY: number): Point[] {
+    const { scan } = this;
+    return (this.passages?.gatesIn(scan) ?? []).filter(
+      (gate) =>
+        (gate.x - x) * towardsX >= 0 && (gate.y - y) * towardsY >= 0 && sees(scan.runs.space, x, y, gate.x, gate.y),
+    );
+  }
+
+  /** Adds an edge to each waypoint to a list. */
+  private listWaypoints(from: Point, waypoints: Point[], list: EdgeList): EdgeList {
+    const edges = (list.edges = withRoom(list.edges, list.end + waypoints.length * EDGE_SIZE));
+    for (const waypoint of waypoints) {
+      edges[list.end + TARGET] = 2 * this.corners.numberOfWaypoint(waypoint);
+      edges[list.end + LENGTH] = distance(from, waypoint);
+      edges[list.end + SLOPE_IN] = Infinity;
+      list.end += EDGE_SIZE;
+    }
+    return list;
   }
 
   private listFound(x: number, y: number, list: EdgeList): EdgeList {

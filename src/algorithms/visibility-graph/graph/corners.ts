@@ -1,3 +1,4 @@
+import { keyOf, type PassageGraph } from '../../../geometry/disc/passage-graph.ts';
 import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../../geometry/runs.ts';
 import { cornerKey, cornerLine, cornerX } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
@@ -10,23 +11,41 @@ export const FIRST_CORNER = 2;
 const KEYS = 2 ** 31;
 const tileOf = (band: number, col: number): number => ((band >> 4) << 11) | (col >> 4);
 
-/** Numbers the corners of walls as they are met. A corner keeps its number across edits. */
+/** Numbers the corners of walls as they are met, and a disc's waypoints among them. A corner keeps its number across edits. */
 export class Corners {
   count = FIRST_CORNER;
   keys = new Int32Array(256);
   /** x and y of each corner. */
   positions = new Float64Array(512);
   private readonly runs: Runs;
+  private readonly passages: PassageGraph | undefined;
+  private readonly waypoints = new Map<string, number>();
   /** A hash table with open addressing: a key, then its number, which is 0 in an empty slot. */
   private slots = new Int32Array(2048);
 
-  constructor(runs: Runs) {
+  constructor(runs: Runs, passages: PassageGraph | undefined) {
     this.runs = runs;
+    this.passages = passages;
   }
 
   numberOf(key: number): number {
     const slot = this.slotOf(key);
-    return this.slots[slot + 1] || this.add(key, slot);
+    return (
+      this.slots[slot + 1] || this.add(key, slot, cornerX(this.runs, key), this.runs.lines[cornerLine(this.runs, key)])
+    );
+  }
+
+  numberOfWaypoint(point: Point): number {
+    const known = this.waypoints.get(keyOf(point));
+    if (known !== undefined) return known;
+    // A negative key is no corner's.
+    const corner = this.add(-this.count, this.slotOf(-this.count), point.x, point.y);
+    this.waypoints.set(keyOf(point), corner);
+    return corner;
+  }
+
+  isWaypoint(corner: number): boolean {
+    return this.keys[corner] < 0;
   }
 
   point(corner: number): Point {
@@ -65,7 +84,9 @@ export class Corners {
       }
     }
     // Corners that are near each other get near numbers, which halves the time of a search on a large graph.
-    return Array.from(Float64Array.from(all).sort(), (tileAndKey) => this.numberOf((tileAndKey % KEYS) | 0));
+    const corners = Array.from(Float64Array.from(all).sort(), (tileAndKey) => this.numberOf((tileAndKey % KEYS) | 0));
+    const waypoints = this.passages?.waypointsWithin({ x: 0, y: 0 }, Infinity) ?? [];
+    return corners.concat(waypoints.map((point) => this.numberOfWaypoint(point)));
   }
 
   private slotOf(key: number): number {
@@ -76,13 +97,13 @@ export class Corners {
     return slot;
   }
 
-  private add(key: number, slot: number): number {
+  private add(key: number, slot: number, x: number, y: number): number {
     const corner = this.count++;
     this.keys = withRoom(this.keys, this.count);
     this.positions = withRoom(this.positions, 2 * this.count);
     this.keys[corner] = key;
-    this.positions[2 * corner] = cornerX(this.runs, key);
-    this.positions[2 * corner + 1] = this.runs.lines[cornerLine(this.runs, key)];
+    this.positions[2 * corner] = x;
+    this.positions[2 * corner + 1] = y;
     this.slots[slot] = key;
     this.slots[slot + 1] = corner;
     if (4 * this.count > this.slots.length) {

@@ -51,7 +51,8 @@ export function buildHubLabels(
     // An earlier hub already covers this pair, and so every pair beyond it.
     if (detours[corner] <= 2 * TIE) return false;
     // Walked towards the hub, the corner is wrapped the other way, and its slope is measured from the other face.
-    labels.add(search.directedCorners[corner] ^ 1, parent, 1 / search.slopes[corner], distance);
+    const back = dijkstra.graph.corners.isWaypoint(corner) ? 2 * corner : search.directedCorners[corner] ^ 1;
+    labels.add(back, parent, 1 / search.slopes[corner], distance);
     return true;
   };
 

@@ -74,6 +74,11 @@ export class CornerFlood implements Flood {
       const limit = Math.min(this.limit + 1, frontier.costTo(corner));
       const exit = goals.directExit(graph.scan.runs.space, from, limit, context, []);
       if (!exit || exit.cost === 0) continue;
+      if (graph.corners.isWaypoint(corner)) {
+        if (search.offer(Float64Array.of(2 * corner, exit.cost, Infinity), 0, ROOT, 0))
+          this.exits.set(corner, exit.goal);
+        continue;
+      }
       // The line out of the circle must be able to wrap round the corner, one way or the other.
       const key = graph.corners.keys[corner];
       const inX = (from.x - exit.goal.x) * wallSideX(key);

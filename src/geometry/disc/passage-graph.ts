@@ -1,0 +1,162 @@
+import type { BitGrid } from '../../grid/bit-grid.ts';
+import { type Box, type Cell, distance, type Point } from '../../grid/point.ts';
+import { TILE } from '../../grid/regions.ts';
+
+/** A straight line that the disc can take, in one direction. */
+export interface PassageEdge {
+  readonly from: Point;
+  readonly to: Point;
+  /** Whether `from` is a gate. */
+  readonly isFromGate: boolean;
+}
+
+/** The gates of all waypoints that edges connect, in a fixed order. Waypoints that are connected have the same list. */
+export type Network = readonly Point[];
+
+/** Climbs to one summit end within this distance of each other. */
+export const SAME_SUMMIT = 1e-5;
+
+const byPosition = (a: Point, b: Point): number => a.y - b.y || a.x - b.x;
+export const keyOf = ({ x, y }: Point): string => `${x} ${y}`;
+
+/**
+ * The edges that solvers take besides those of the free space. Their ends are *waypoints*, and a waypoint on the
+ * centre of a cell of the free space is a *gate*. No answer depends on the order in which the edges came.
+ *
+ *      ....########           o  gate
+ *      ..o--+######           +  waypoint outside the free space
+ *      ###### \ ###
+ *      ########o...
+ */
+export class PassageGraph {
+  private readonly width: number;
+  private readonly tilesAcross: number;
+  private readonly edgesByCell = new Map<number, PassageEdge[]>();
+  private readonly gatesByTile: (Point[] | undefined)[];
+  private readonly networks = new Map<string, Network>();
+  private readonly nextGates = new Map<number, Point>();
+
+  constructor({ width, height }: BitGrid) {
+    this.width = width + 1;
+    this.tilesAcross = Math.ceil(width / TILE);
+    this.gatesByTile = new Array<Point[] | undefined>(this.tilesAcross * Math.ceil(height / TILE)).fill(undefined);
+  }
+
+  get isEmpty(): boolean {
+    return this.edgesByCell.size === 0;
+  }
+
+  add(edge: PassageEdge): void {
+    this.setEdges(edge.from, [...this.edgesIn(edge.from), edge]);
+  }
+
+  remove(edge: PassageEdge): void {
+    this.setEdges(
+      edge.from,
+      this.edgesIn(edge.from).filter((other) => other !== edge),
+    );
+  }
+
+  /** The waypoints that an edge leads to from this point. */
+  neighborsOf(point: Point): Point[] {
+    const found = this.waypointsAt(point).filter((other) => byPosition(other, point) !== 0);
+    for (const { from, to } of this.edgesIn(point)) if (byPosition(from, point) === 0) found.push(to);
+    return distinct(found);
+  }
+
+  /** The waypoints at a point, or as near to it as those of one summit are to each other. */
+  waypointsAt(point: Point): Point[] {
+    const found: Point[] = [];
+    for (let y = Math.floor(point.y - SAME_SUMMIT); y <= point.y + SAME_SUMMIT; y++)
+      for (let x = Math.floor(point.x - SAME_SUMMIT); x <= point.x + SAME_SUMMIT; x++)
+        for (const { from } of this.edgesIn({ x, y })) if (distance(from, point) < SAME_SUMMIT) found.push(from);
+    return distinct(found);
+  }
+
+  hasGate(col: number, row: number): boolean {
+    return (
+      this.gatesByTile[(row >> 5) * this.tilesAcross + (col >> 5)] !== undefined &&
+      this.edgesIn({ x: col, y: row }).some((edge) => edge.isFromGate)
+    );
+  }
+
+  /** The gates in a box, whose sides may be any real numbers. */
+  gatesIn({ left, top, right, bottom }: Box): Point[] {
+    const { gatesByTile, tilesAcross } = this;
+    const found: Point[] = [];
+    if (this.isEmpty) return found;
+    const lastRow = Math.min(gatesByTile.length / tilesAcross - 1, bottom / TILE);
+    const lastCol = Math.min(tilesAcross - 1, right / TILE);
+    for (let row = Math.max(0, Math.floor(top / TILE)); row <= lastRow; row++) {
+      for (let col = Math.max(0, Math.floor(left / TILE)); col <= lastCol; col++) {
+        const gates = gatesByTile[row * tilesAcross + col];
+        if (!gates) continue;
+        for (const gate of gates)
+          if (gate.x >= left && gate.x <= right && gate.y >= top && gate.y <= bottom) found.push(gate);
+      }
+    }
+    return found;
+  }
+
+  /** It reads every edge. */
+  waypointsWithin(centre: Point, range: number): Point[] {
+    const found: Point[] = [];
+    for (const edges of this.edgesByCell.values())
+      for (const { from } of edges) if (distance(from, centre) <= range) found.push(from);
+    return distinct(found);
+  }
+
+  networkOf(waypoint: Point): Network {
+    const known = this.networks.get(keyOf(waypoint));
+    if (known) return known;
+    const gates: Point[] = [];
+    this.networks.set(keyOf(waypoint), gates);
+    for (let stack = [waypoint], at = stack.pop(); at; at = stack.pop()) {
+      const here = at;
+      if (this.edgesIn(at).some((edge) => edge.isFromGate && byPosition(edge.from, here) === 0)) gates.push(at);
+      for (const next of this.neighborsOf(at)) {
+        if (this.networks.has(keyOf(next))) continue;
+        this.networks.set(keyOf(next), gates);
+        stack.push(next);
+      }
+    }
+    for (const [index, gate] of gates.sort(byPosition).entries())
+      this.nextGates.set(this.cellOf(gate), gates[(index + 1) % gates.length]);
+    return gates;
+  }
+
+  /** For the regions: each gate of a tile with the next of its network, so that every network is joined in a ring. */
+  bridgesIn(left: number, top: number): [from: Cell, to: Cell][] {
+    const cellAt = ({ x, y }: Point): Cell => ({ col: x - 0.5, row: y - 0.5 });
+    return this.gatesIn({ left, top, right: left + TILE - 0.5, bottom: top + TILE - 0.5 }).map((gate) => {
+      if (!this.nextGates.has(this.cellOf(gate))) this.networkOf(gate);
+      return [cellAt(gate), cellAt(this.nextGates.get(this.cellOf(gate)) ?? gate)];
+    });
+  }
+
+  private cellOf({ x, y }: Point): number {
+    return Math.floor(y) * this.width + Math.floor(x);
+  }
+
+  private edgesIn(point: Point): PassageEdge[] {
+    return this.edgesByCell.get(this.cellOf(point)) ?? [];
+  }
+
+  private setEdges(point: Point, edges: PassageEdge[]): void {
+    const cell = this.cellOf(point);
+    if (edges.length > 0) this.edgesByCell.set(cell, edges);
+    else this.edgesByCell.delete(cell);
+    const tile = (point.y >> 5) * this.tilesAcross + (point.x >> 5);
+    const others = this.gatesByTile[tile]?.filter((gate) => this.cellOf(gate) !== cell) ?? [];
+    const gate = edges.find((edge) => edge.isFromGate)?.from;
+    const gates = gate ? [...others, gate].sort(byPosition) : others;
+    this.gatesByTile[tile] = gates.length > 0 ? gates : undefined;
+    if (this.networks.size === 0) return;
+    this.networks.clear();
+    this.nextGates.clear();
+  }
+}
+
+function distinct(points: Point[]): Point[] {
+  return points.sort(byPosition).filter((point, index) => index === 0 || byPosition(point, points[index - 1]) !== 0);
+}

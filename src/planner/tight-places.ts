@@ -1,0 +1,75 @@
+// The places outside the free space where a disc fits, for `nearest`, `within` and `escape`.
+import type { AgentMap } from '../geometry/agent-map.ts';
+import { restsIn } from '../geometry/disc/rests.ts';
+import { type Entry, EPSILON } from '../geometry/free-space.ts';
+import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
+import { distance, type Point } from '../grid/point.ts';
+import { findEntry, isReachable, movesStraight, onGrid } from './endpoint.ts';
+
+/** Places are looked for in squares of this side. */
+const SQUARE = 8;
+
+export interface TightOptions {
+  reachable?: Reachable;
+  accept?: (point: Point) => boolean;
+  /** Places that are at most this much further than the nearest are listed too. */
+  slack?: number;
+}
+
+/** The nearest such places to a point, up to `limit`. The caller passes the distance to the free space, if that is less. */
+export function nearestTightPlaces(map: AgentMap, target: Point, limit: number, options: TightOptions): Entry[] {
+  const { disc, space } = map;
+  const { reachable, accept, slack = 0 } = options;
+  if (!disc || 2 * disc.radius > Math.min(map.cells.width, map.cells.height)) return [];
+  // A disc that is at most a cell wide leaves the free space only beside a corner that it overlaps at the target.
+  const reach = map.passages ? limit : Math.min(limit, disc.radius);
+  const squares =
+    reachable && reach > SQUARE ? squaresInReach(map, target, reach, reachable) : squaresRound(map, target, reach);
+  const places = squares
+    .flatMap(({ x: left, y: top }) => {
+      const box = { left, top, right: left + SQUARE, bottom: top + SQUARE };
+      return restsIn(disc.walls, map.radius, box, onGrid(map, target), reach + EPSILON);
+    })
+    .map(({ x, y }) => ({ x: x - space.shift, y: y - space.shift }))
+    .sort((a, b) => distance(a, target) - distance(b, target));
+
+  const found: Entry[] = [];
+  for (const place of places) {
+    if (found.length > 0 && distance(place, target) > distance(found[0].endpoint, target) + slack + EPSILON) break;
+    if (found.some(({ endpoint }) => distance(endpoint, place) < EPSILON) || !movesStraight(map, place, place))
+      continue;
+    const entry = (accept?.(place) ?? true) ? findEntry(map, place) : undefined;
+    if (entry && (!reachable || isReachable(reachable, entry))) found.push(entry);
+  }
+  return found;
+}
+
+/** The least corners of the squares that come within `reach` of a point, on the grid. */
+function squaresRound(map: AgentMap, point: Point, reach: number): Point[] {
+  const { x, y } = onGrid(map, point);
+  const first = (middle: number): number => Math.max(0, Math.floor((middle - reach) / SQUARE) * SQUARE);
+  const squares: Point[] = [];
+  for (let top = first(y); top <= Math.min(map.cells.height, y + reach); top += SQUARE)
+    for (let left = first(x); left <= Math.min(map.cells.width, x + reach); left += SQUARE)
+      squares.push({ x: left, y: top });
+  return squares;
+}
+
+/** A reachable place is no more than a short climb from the reachable free space, from a waypoint or from the start. */
+function squaresInReach(map: AgentMap, target: Point, limit: number, reachable: Reachable): Point[] {
+  const { from } = reachable;
+  const climb = 2 + 2 * Math.sqrt(2 * map.radius);
+  const near: Point[] = [from, ...nearestFreePoints(map.space, target, limit + climb, { reachable, slack: climb })];
+  const graph = map.passages?.graph;
+  for (const waypoint of graph?.waypointsWithin(target, limit + climb) ?? []) {
+    const gates = graph?.networkOf(waypoint) ?? [];
+    const [col, row] = gates.length > 0 ? [gates[0].x - 0.5, gates[0].y - 0.5] : [-1, -1];
+    if (isReachable(reachable, { ...waypoint, col, row, endpoint: waypoint, leadCost: 0, gates })) near.push(waypoint);
+  }
+  const least = near.reduce((best, point) => Math.min(best, distance(point, target)), limit);
+  const squares = new Map<number, Point>();
+  for (const point of near)
+    for (const square of distance(point, target) <= least + climb ? squaresRound(map, point, climb) : [])
+      squares.set(square.y * map.cells.width + square.x, square);
+  return [...squares.values()];
+}
