@@ -42,7 +42,8 @@ export class Terrain implements Layer {
     for (let row = Math.max(0, box.top - this.reach) & -TILE; row < endRow; row++) {
       this.blocks.fill(0, row * width + left, row * width + end);
     }
-    this.dirty.mark(box, this.reach);
+    // A shifted cell of the free space lies over the next cells too.
+    this.dirty.mark(box, this.reach + 2 * this.space.shift);
   }
 
   repairRow(): number {
