@@ -3,6 +3,10 @@ import { CostRange } from './cost-range.ts';
 import { EditLog } from './edit-log.ts';
 import { DirtyRows } from './layer.ts';
 
+/** These bounds keep every sum and ratio of costs finite. */
+export const LEAST_COST = 1e-100;
+export const MOST_COST = 1e100;
+
 /** What a grid stores: walls, costs and recent edits. Nothing here checks its arguments. */
 export class Cells {
   readonly width: number;
@@ -29,6 +33,14 @@ export class Cells {
     this.log = new EditLog(width, height);
   }
 
+  /** The same cells, with no history of edits. */
+  copy(into = new Cells(this.width, this.height)): Cells {
+    into.walls.words.set(this.walls.words);
+    into.costs = this.costs?.slice();
+    into.buried = this.buried?.slice();
+    return into;
+  }
+
   /** The cost of a cell on the map, whether or not a wall stands on it. */
   groundCost(col: number, row: number): number {
     return (this.walls.bit(col, row) ? this.buried : this.costs)?.[row * this.width + col] ?? 1;
@@ -47,6 +59,12 @@ export class Cells {
     if (this.groundCost(col, row) === cost) return;
     this.store(col, row, cost);
     this.edited(col, row, false);
+  }
+
+  /** `Infinity` builds a wall, and leaves the cost under it. Any other cost frees the cell. */
+  setCost(col: number, row: number, cost: number): void {
+    if (cost !== Infinity) this.setGroundCost(col, row, cost);
+    this.setWall(col, row, cost === Infinity);
   }
 
   /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */

@@ -1,8 +1,10 @@
-import { Cells } from './cells.ts';
-import { checkArray, checkBoolean, checkInteger, checkPath, checkPoint, refuse } from './check.ts';
+import { Cells, LEAST_COST, MOST_COST } from './cells.ts';
+import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkPoint, refuse } from './check.ts';
 import { type Frame, Transform } from './frame.ts';
-import type { Cell, Point } from './point.ts';
-import { walkCells } from './walk.ts';
+import type { Box, Cell, Point } from './point.ts';
+import { Footprint, type Shape } from './shape.ts';
+import { freeCellsAt, walkCells } from './walk.ts';
+import { type Zone, type ZoneOptions, Zones } from './zones.ts';
 
 export const LONGEST_SIDE = 16384;
 export const MOST_CELLS = 2 ** 27;
@@ -27,9 +29,9 @@ export class Grid {
   readonly rotation: number;
   readonly yUp: boolean;
   /** @internal */
-  readonly cells: Cells;
-  /** @internal */
   readonly transform: Transform;
+  private readonly stored: Cells;
+  private zones: Zones | undefined;
 
   /** A grid with every cell free. The limits are 16,384 cells a side and 2^27 cells. */
   constructor(width: number, height: number, frame: Frame = {}) {
@@ -41,7 +43,13 @@ export class Grid {
     this.origin = this.transform.origin;
     this.rotation = this.transform.rotation;
     this.yUp = checkBoolean('yUp', frame.yUp ?? false);
-    this.cells = new Cells(width, height);
+    this.stored = new Cells(width, height);
+  }
+
+  /** @internal The cells as they are now, zones included. It is always the same object. */
+  get cells(): Cells {
+    this.catchUp();
+    return this.stored;
   }
 
   /** One string a row: `.` is free, `#` is a wall, and `1` to `9` are free cells of that cost. */
@@ -94,7 +102,8 @@ export class Grid {
   /** Builds or removes a wall. A freed cell has its earlier cost again. */
   setBlocked(col: number, row: number, blocked: boolean): void {
     this.checkOnMap(col, row);
-    this.cells.setWall(col, row, checkBoolean('blocked', blocked));
+    this.ground.setWall(col, row, checkBoolean('blocked', blocked));
+    this.zones?.compose([{ left: col, top: row, right: col, bottom: row }]);
   }
 
   /** The cost of one unit of length in this cell, or `Infinity` for a wall. */
@@ -105,8 +114,50 @@ export class Grid {
   /** `Infinity` builds a wall. Any other cost frees the cell. */
   setCost(col: number, row: number, cost: number): void {
     this.checkOnMap(col, row);
-    if (cost !== Infinity) this.cells.setGroundCost(col, row, checkCost(col, row, cost));
-    this.cells.setWall(col, row, cost === Infinity);
+    this.ground.setCost(col, row, cost === Infinity ? cost : checkCost(col, row, cost));
+    this.zones?.compose([{ left: col, top: row, right: col, bottom: row }]);
+  }
+
+  /** The cost at a point: on a border that of the cheaper side, and `Infinity` in a wall or off the map. */
+  costAt(point: Point): number {
+    const { cells } = this;
+    const holding = freeCellsAt(cells.walls, this.transform.toCells(checkPoint('point', point)));
+    return Math.min(...holding.map(({ col, row }) => cells.groundCost(col, row)));
+  }
+
+  /** Lays a wall, or a factor on the cost, over every cell that a shape overlaps with some area. Zones stack. */
+  addZone(shape: Shape, options: ZoneOptions = {}): Zone {
+    checkOptions('addZone', options, ['cost']);
+    const { cost: factor = Infinity } = options;
+    if (factor !== Infinity && !isCost(factor)) refuse(`A zone's cost`, COSTS, factor);
+    const overlay = { factor, footprint: this.footprintOf(shape) };
+    const zones = (this.zones ??= new Zones(this.cells));
+    zones.add(overlay);
+    return {
+      move: (to) => {
+        if (!zones.has(overlay)) throw new Error('This zone has been removed. Add a new one.');
+        zones.move(overlay, this.footprintOf(to));
+      },
+      remove: () => {
+        zones.remove(overlay);
+      },
+    };
+  }
+
+  /**
+   * The same map as another kind of agent finds it. `cost` is given each cell with its cost here, which is
+   * `Infinity` for a wall, and returns its cost in the view. Edits and zones of this grid show through.
+   */
+  view(cost: ViewFunction): GridView {
+    if (typeof cost !== 'function') refuse('cost', 'a function of (col, row, cost)', cost);
+    return new GridView(this, cost);
+  }
+
+  /** A grid of its own with the same frame and cells. What zones and a view's function do now is copied as plain cells. */
+  clone(): Grid {
+    const clone = new Grid(this.width, this.height, frameOf(this));
+    this.cells.copy(clone.stored);
+    return clone;
   }
 
   /** The middle of a cell, in world units. */
@@ -127,10 +178,110 @@ export class Grid {
     return walkCells(this.cells.walls, points, ({ col, row }) => this.cells.groundCost(col, row));
   }
 
+  /** @internal Whoever keeps `cells` calls this before reading them. */
+  catchUp(): void {
+    // Only a view can fall behind.
+  }
+
+  /** @internal Sets every cell of the boxes to the next of `costs`, under any zones. */
+  protected fill(boxes: Box[], costs: Float64Array): void {
+    let next = 0;
+    for (const { left, top, right, bottom } of boxes)
+      for (let row = top; row <= bottom; row++)
+        for (let col = left; col <= right; col++) this.ground.setCost(col, row, costs[next++]);
+    this.zones?.compose(boxes);
+  }
+
+  /** @internal */
+  protected footprintOf(shape: Shape): Footprint {
+    return new Footprint(shape, this.transform, this.stored.log.whole);
+  }
+
+  private get ground(): Cells {
+    return this.zones?.ground ?? this.stored;
+  }
+
   private checkOnMap(col: number, row: number): void {
     checkInteger('col', col, 0, this.width - 1);
     checkInteger('row', row, 0, this.height - 1);
   }
+}
+
+/** From a cell and its cost in the parent grid to its cost in the view. `Infinity` is a wall. */
+export type ViewFunction = (col: number, row: number, cost: number) => number;
+
+/**
+ * A grid that follows another through a function, made by `grid.view`. It reads its parent's edits when it is next
+ * used, so the parent holds no reference to it. It takes zones of its own.
+ */
+export class GridView extends Grid {
+  readonly parent: Grid;
+  private readonly costOf: ViewFunction;
+  /** The version of the parent that has been read. */
+  private version: number;
+  private isReading = false;
+
+  /** @internal */
+  constructor(parent: Grid, cost: ViewFunction) {
+    super(parent.width, parent.height, frameOf(parent));
+    this.parent = parent;
+    this.costOf = cost;
+    this.version = parent.cells.log.version;
+    this.refresh();
+  }
+
+  /** Asks the function again, for an area or for the whole map. Call it when the function's own data has changed. */
+  refresh(area?: Shape): void {
+    this.read(area === undefined ? [this.parent.cells.log.whole] : this.footprintOf(area).boxes);
+  }
+
+  /** A view cannot be edited. It throws. */
+  override setBlocked(): never {
+    throw new TypeError('A view cannot be edited. Edit view.parent, or add a zone to the view.');
+  }
+
+  /** A view cannot be edited. It throws. */
+  override setCost(): never {
+    return this.setBlocked();
+  }
+
+  /** @internal */
+  override catchUp(): void {
+    const { log } = this.parent.cells;
+    if (log.version === this.version || this.isReading) return;
+    const { version } = log;
+    this.read(log.since(this.version));
+    this.version = version;
+  }
+
+  /** Every cost is checked before any is set, so that a bad one changes nothing. */
+  private read(boxes: Box[]): void {
+    const { costOf } = this;
+    const { cells } = this.parent;
+    const costs = new Float64Array(
+      boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0),
+    );
+    let next = 0;
+    this.isReading = true;
+    try {
+      for (const { left, top, right, bottom } of boxes) {
+        for (let row = top; row <= bottom; row++) {
+          for (let col = left; col <= right; col++) {
+            const cost = costOf(col, row, cells.walls.bit(col, row) ? Infinity : cells.groundCost(col, row));
+            if (cost !== Infinity && !isCost(cost)) refuse(`The view's cost at col ${col}, row ${row}`, COSTS, cost);
+            costs[next++] = cost;
+          }
+        }
+      }
+    } finally {
+      this.isReading = false;
+    }
+    this.fill(boxes, costs);
+  }
+}
+
+export function frameOf({ cellSize, origin, rotation, yUp }: Grid): Frame {
+  return { cellSize, origin, rotation, yUp };
 }
 
 function checkWhole(col: number, row: number): void {
@@ -139,10 +290,14 @@ function checkWhole(col: number, row: number): void {
   if (!Number.isInteger(row)) refuse('row', expected, row);
 }
 
-/** The bounds keep every sum and ratio of costs finite. */
+const COSTS = 'positive (1e-100 to 1e100), or Infinity for a wall';
+
+function isCost(cost: number): boolean {
+  return typeof cost === 'number' && cost >= LEAST_COST && cost <= MOST_COST;
+}
+
 export function checkCost(col: number, row: number, cost: number): number {
-  if (typeof cost === 'number' && cost >= 1e-100 && cost <= 1e100) return cost;
-  return refuse(`The cost at col ${col}, row ${row}`, 'positive (1e-100 to 1e100), or Infinity for a wall', cost);
+  return isCost(cost) ? cost : refuse(`The cost at col ${col}, row ${row}`, COSTS, cost);
 }
 
 function commonLength(rows: readonly ArrayLike<unknown>[], kind: string, isRow: (row: unknown) => boolean): number {

@@ -52,6 +52,7 @@ export class Planner {
 
   /** Can this agent follow the path on the grid as it is now? */
   isClear(path: readonly Point[]): boolean {
+    this.grid.catchUp();
     return isClear(this.state.map, checkPath(path));
   }
 

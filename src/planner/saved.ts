@@ -3,7 +3,7 @@ import type { IndexData, IndexArray, PathAlgorithm } from '../algorithms/algorit
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { refuse } from '../grid/check.ts';
 import type { Frame } from '../grid/frame.ts';
-import { checkCost, checkSize, Grid } from '../grid/grid.ts';
+import { checkCost, checkSize, frameOf, Grid } from '../grid/grid.ts';
 import type { PlannerOptions } from './state.ts';
 import { Planner } from './planner.ts';
 import { useIndex } from './prepare.ts';
@@ -27,12 +27,12 @@ interface Header {
 export function savePlanner(planner: Planner): Uint8Array {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   planner.state.require('save');
-  const { width, height, cellSize, origin, rotation, yUp, cells } = planner.grid;
+  const { width, height, cells } = planner.grid;
   const { algorithm, ...options } = planner.state.options;
   const index = planner.state.preparation?.data;
   const costs = cells.groundCosts();
   const header: Header = {
-    grid: { width, height, frame: { cellSize, origin, rotation, yUp }, hasCosts: costs !== undefined },
+    grid: { width, height, frame: frameOf(planner.grid), hasCosts: costs !== undefined },
     options: {
       ...options,
       algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options },

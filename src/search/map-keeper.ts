@@ -30,6 +30,7 @@ function sharedMap(grid: Grid, kind: AgentKind): AgentMap {
 export class MapKeeper {
   readonly map: AgentMap;
   readonly regions: Regions;
+  private readonly grid: Grid;
   /** The version of the grid that has been charged for. */
   private version: number;
   /** Cell visits: those that one cell's repair is charged, and those that are still to be charged. */
@@ -37,6 +38,7 @@ export class MapKeeper {
   private owed = 0;
 
   constructor(grid: Grid, kind: AgentKind) {
+    this.grid = grid;
     this.map = sharedMap(grid, kind);
     const { space, passages } = this.map;
     this.regions = new Regions(space.walls, space.squeeze, passages?.graph.bridgesIn.bind(passages.graph));
@@ -66,6 +68,7 @@ export class MapKeeper {
       return true;
     };
     return () => {
+      this.grid.catchUp();
       if (log.version !== before.version && context.expansions === before.expansions) slicesSpentOnRepairs++;
       before = { version: log.version, expansions: context.expansions };
       context.meter.extendAllowance(slicesSpentOnRepairs);
@@ -76,6 +79,7 @@ export class MapKeeper {
   /** It may throw at a checkpoint, and goes on from there when it is called again. */
   update(meter: Meter): void {
     const { map } = this;
+    this.grid.catchUp();
     if (this.version !== map.cells.log.version) {
       for (const edit of map.editsSince(this.version)) {
         if (edit.walls) this.regions.invalidate(edit);

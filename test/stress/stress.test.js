@@ -58,6 +58,21 @@ test('a planner that is no longer referenced is collected, while its grid lives 
   expect([...held.map((reference) => reference.deref()), grid.width]).toEqual([undefined, undefined, 50]);
 });
 
+test('a view that is dropped and a zone that is removed are collected, while their grid lives on', async () => {
+  const grid = new Grid(50, 50);
+  const held = (() => {
+    const view = grid.view((_, __, cost) => cost);
+    const zone = grid.addZone({ circle: { x: 20, y: 20, radius: 5 } });
+    new Planner(view, { radius: 1 }).findPath(at(5, 5), at(40, 40));
+    const [overlay] = grid.zones.overlays;
+    zone.remove();
+    return [view, view.cells, zone, overlay].map((part) => new WeakRef(part));
+  })();
+  await nextTurn(0);
+  megabytesInUse();
+  expect([held.filter((reference) => reference.deref()), grid.getCost(20, 20)]).toEqual([[], 1]);
+});
+
 function spiral(side) {
   return Grid.fromCosts(side, side, (col, row) => {
     const ring = Math.min(col, row, side - 1 - col, side - 1 - row);
