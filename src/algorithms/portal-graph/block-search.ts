@@ -16,8 +16,8 @@ const SQRT5 = STEP_LENGTH[8];
 
 /**
  * The queue is Dial's: a list for each range of g, as wide as the cheapest step. No vertex can improve another of
- * its own list, so their order does not matter. The last list takes all that is dearer, and there a vertex may be
- * expanded several times.
+ * its own list, so their order does not matter. What is too dear for the last list waits until all are
+ * empty. The lists then start again from the cheapest that waits.
  */
 export class BlockSearch {
   readonly g = new Float64Array(NODES);
@@ -39,6 +39,8 @@ export class BlockSearch {
   /** Pairs of a vertex and the next pair of its list. */
   private queue = new Int32Array(16 * NODES);
   private queued = 0;
+  /** How many offers have been taken that are in no list. */
+  private waiting = 0;
   private readonly isWaiting = new Uint8Array(NODES);
 
   constructor(blocks: Blocks) {
@@ -152,23 +154,39 @@ export class BlockSearch {
 
   begin(): void {
     this.g.fill(Infinity);
-    this.heads.fill(-1);
     this.isWaiting.fill(0);
-    this.queued = 0;
+    this.waiting = 0;
   }
 
   /** Returns whether the seed is the best that the node has had. */
   seed(node: number, g: number): boolean {
     if (g >= this.g[node]) return false;
-    this.open(node, node, g, Math.min(BUCKETS - 1, g / this.cheapest) | 0);
+    this.g[node] = g;
+    this.parent[node] = node;
+    this.isWaiting[node] = 1;
+    this.waiting++;
     return true;
   }
 
   /** Runs until every node that costs up to `limit` has its final g. */
   run(limit: number): void {
-    const { g, steps, heads, isWaiting } = this;
+    const { g, isWaiting } = this;
+    while (this.waiting > 0) {
+      let base = Infinity;
+      for (let node = 0; node < NODES; node++) if (isWaiting[node] && g[node] < base) base = g[node];
+      if (!(base <= limit) || base === Infinity) return;
+      this.heads.fill(-1);
+      this.queued = this.waiting = 0;
+      for (let node = 0; node < NODES; node++)
+        if (isWaiting[node]) this.enqueue(node, (g[node] - base) / this.cheapest);
+      this.emptyLists(base, limit);
+    }
+  }
+
+  private emptyLists(base: number, limit: number): void {
+    const { g, steps, heads, isWaiting, parent } = this;
     const perBucket = 1 / this.cheapest;
-    const last = Math.min(BUCKETS - 1, limit * perBucket);
+    const last = Math.min(BUCKETS - 1, (limit - base) * perBucket);
     for (let bucket = 0, done = 0; bucket <= last && done < this.queued; bucket++) {
       for (let pair = heads[bucket]; pair >= 0; pair = heads[bucket]) {
         const node = this.queue[pair];
@@ -180,22 +198,26 @@ export class BlockSearch {
         for (let step = 0, at = 16 * node; step < 16; step++, at++) {
           const offer = from + steps[at];
           const next = node + DELTAS[step];
-          if (offer < g[next])
-            this.open(next, node, offer, Math.max(bucket, Math.min(BUCKETS - 1, offer * perBucket) | 0));
+          if (!(offer < g[next])) continue;
+          g[next] = offer;
+          parent[next] = node;
+          isWaiting[next] = 1;
+          this.enqueue(next, Math.max(bucket, (offer - base) * perBucket));
         }
       }
     }
   }
 
-  private open(node: number, parent: number, g: number, bucket: number): void {
+  private enqueue(node: number, bucket: number): void {
     const pair = this.queued;
-    this.g[node] = g;
-    this.parent[node] = parent;
-    this.isWaiting[node] = 1;
+    if (bucket >= BUCKETS) {
+      this.waiting++;
+      return;
+    }
     if (pair === this.queue.length) this.queue = withRoom(this.queue, pair + 2);
     this.queue[pair] = node;
-    this.queue[pair + 1] = this.heads[bucket];
-    this.heads[bucket] = pair;
+    this.queue[pair + 1] = this.heads[bucket | 0];
+    this.heads[bucket | 0] = pair;
     this.queued += 2;
   }
 

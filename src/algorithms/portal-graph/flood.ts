@@ -13,8 +13,6 @@ import { refine } from './refinement/refine.ts';
 /** A rough path is dearer than its polished form: by this factor at most, and by a detour of a few cells to a portal. */
 const ROUGHNESS = 1.25;
 const DETOUR = 8;
-/** That detour is allowed for on ground up to this many times the cheapest. A portal is put on the cheapest that is near. */
-const DEAREST_DETOUR = 16;
 const NO_PORTAL = 0;
 
 /** Dijkstra's search over the portals, outward from the goals. Each start's path is then polished for it. */
@@ -37,7 +35,7 @@ export class PortalFlood implements Flood {
     this.terrain = terrain;
     this.tree = new PortalTree(graph, terrain);
     this.goals = goals;
-    this.limit = ROUGHNESS * limit + DETOUR * Math.min(DEAREST_DETOUR, dearest / cheapest);
+    this.limit = ROUGHNESS * limit + (DETOUR * dearest) / cheapest;
     this.context = context;
     this.goalEnds = endsByBlock(graph, goals);
     this.rooting = this.offerFirstPortals();
