@@ -6,6 +6,7 @@ import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
 import { costs } from './suites/costs.ts';
 import { family } from './suites/family.ts';
+import { links } from './suites/links.ts';
 import { peers } from './suites/peers.ts';
 import { prepared } from './suites/prepared.ts';
 import { robots } from './suites/robots.ts';
@@ -25,6 +26,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   robots: () => robots(values.ros),
   family,
   agents,
+  links,
   scene,
   workers,
   scale,

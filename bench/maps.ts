@@ -80,10 +80,6 @@ export function randomQueries(grid: Grid, count: number): Query[] {
 
 export const centred = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
 
-export function copyOf(grid: Grid): Grid {
-  return Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row));
-}
-
 /** Smooth random hills, cut off at one height. */
 export function caves(side: number, feature = 16): Grid {
   const random = seeded(3);

@@ -299,7 +299,7 @@ describe.each([undefined, thetaStar()])('a field', (algorithm) => {
     expect([field.cost(at(38.5, 1.5)), field.cost(at(38, 1.5)), field.route(start).reason]).toEqual([
       20,
       Infinity,
-      'unreachable',
+      'too-far',
     ]);
     expect(field.stats.expansions).toBeLessThan(600);
   });

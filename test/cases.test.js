@@ -41,6 +41,7 @@ test(`the map's edge does not lead past a wall, and finding that out takes no se
     length: Infinity,
     cost: Infinity,
     turns: 0,
+    links: [],
     algorithm: 'visibility-graph',
     stats: { expansions: 0, sightChecks: 0 },
   });

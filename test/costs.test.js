@@ -160,7 +160,13 @@ test('after edits of walls and costs, across blocks, every answer is that of a f
   forSeeds(40, (random) => {
     const rows = patches(random, 70);
     const grid = Grid.fromRows(rows);
-    const options = random.pick([{}, { radius: 0.3 }, { radius: 0.6 }, { radius: 1.2 }, { margin: { distance: 3, cost: 2 } }]);
+    const options = random.pick([
+      {},
+      { radius: 0.3 },
+      { radius: 0.6 },
+      { radius: 1.2 },
+      { margin: { distance: 3, cost: 2 } },
+    ]);
     const planner = new Planner(grid, options);
     for (let round = 0; round < 12; round++) {
       const query = [random.point(rows), random.point(rows), { nearest: true, escape: 4 }];

@@ -416,3 +416,23 @@ test('a writer names what it was given instead of a route or a stamp', () => {
   for (const stamp of [17, new Date(0), { sec: 1.5, nanosec: 0 }])
     expect(() => toNavPath(route, { frameId: 'map', stamp })).toThrow(/stamp must be whole numbers/);
 });
+
+test(`LDtk's entities come with their fields, in the grid's units`, async () => {
+  const chest = {
+    __identifier: 'Chest',
+    iid: 'c1',
+    px: [24, 8],
+    fieldInstances: [{ __identifier: 'gold', __value: 5 }],
+  };
+  const things = ldtkLayer({
+    __identifier: 'Things',
+    __type: 'Entities',
+    __pxTotalOffsetX: 4,
+    entityInstances: [chest],
+  });
+  const level = ldtkLevel({ worldX: 100, worldY: 50, layerInstances: [things, ldtkLayer()] });
+  const { objects } = await read({ 'a.ldtk': ldtk({ worldLayout: 'Free', levels: [level] }) });
+  expect(objects).toEqual([
+    { name: 'c1', type: 'Chest', layer: 'Things', point: { x: 128, y: 58 }, properties: { gold: 5 } },
+  ]);
+});

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { aStar, Grid, loadPlanner, Planner, savePlanner, thetaStar } from 'anyangle';
+import { readMap } from 'anyangle/formats';
 import { expect, test } from 'vitest';
 import { forSeeds, seeded } from './support/random.js';
 import { assertClose, at, plannerOn } from './support/routes.js';
@@ -111,6 +112,15 @@ test.each(['v1-cost-landmarks', 'v1-portal-landmarks'])(
   },
 );
 
+test('a file of format version 2 opens with its links, zones and unknown space', async () => {
+  const planner = loadPlanner(fixture('v2-links'));
+  const { cost, links } = planner.findPath(at(0.5, 0.5), at(4.5, 0.5));
+  expect([planner.prepared, cost, links]).toEqual([true, expect.closeTo(3.25, 2), [{ index: 1, id: 'élévateur' }]]);
+  expect(planner.connected(at(4.5, 0.5), at(0.5, 0.5))).toBe(false);
+  const { unknown } = await readMap('a', async () => fixture('v2-links'));
+  expect([...unknown]).toEqual([0, 0, 1, 0, 0]);
+});
+
 test('an index that cannot be read is built again', () => {
   const bytes = Buffer.from(fixture('v1-walls'));
   bytes.write('"version":9', bytes.indexOf('"version":1'));
@@ -134,6 +144,6 @@ test('a truncated, corrupt or newer file gets a clear error', () => {
       /not a saved planner|corrupt|truncated|newer/,
     );
   }
-  expect(() => loadPlanner(bytes.with(8, 2))).toThrow(/format version 2, newer/);
+  expect(() => loadPlanner(bytes.with(8, 3))).toThrow(/format version 3, newer/);
   expect(() => loadPlanner(bytes.buffer)).toThrow(/Uint8Array/);
 });

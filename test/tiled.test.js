@@ -248,3 +248,54 @@ describe('walls that are placed as objects', () => {
     await expect(topRow({ properties: COLLIDES }, [{ template: 'gone.tj' }])).rejects.toThrow(/Cannot read gone.tj/);
   });
 });
+
+test('objects come with their middles, classes and typed properties, from JSON and XML alike', async () => {
+  const properties =
+    '<properties><property name="hp" type="int" value="3"/><property name="open" type="bool" value="false"/></properties>';
+  const xml = `<group name="Things" offsetx="2"><objectgroup name="Doors"><object id="1" name="north" type="Door" x="4" y="6" width="8" height="4">${properties}</object></objectgroup></group>`;
+  const door = { name: 'north', type: 'Door', x: 4, y: 6, width: 8, height: 4 };
+  const objects = [
+    {
+      ...door,
+      properties: [
+        { name: 'hp', value: 3 },
+        { name: 'open', value: false },
+      ],
+    },
+  ];
+  const group = {
+    type: 'group',
+    name: 'Things',
+    offsetx: 2,
+    layers: [{ type: 'objectgroup', name: 'Doors', objects }],
+  };
+  const files = [
+    { 'a.tmx': tmx(tmxLayer('Collision') + xml) },
+    { 'a.json': JSON.stringify(tiledJson([jsonLayer('Collision'), group])) },
+  ];
+  for (const file of files) {
+    const reading = await read(file);
+    expect(reading.objects).toEqual([
+      {
+        name: 'north',
+        type: 'Door',
+        layer: 'Things/Doors',
+        point: { x: 10, y: 8 },
+        properties: { hp: 3, open: false },
+      },
+    ]);
+    expect(reading.toScreen).toBeUndefined();
+  }
+});
+
+test('an isometric map converts between its tiles and the screen', async () => {
+  const spawn = { type: 'objectgroup', name: 'Spawns', objects: [{ point: true, x: 48, y: 16 }] };
+  const map = tiledJson([jsonLayer('Collision'), spawn], { orientation: 'isometric', tilewidth: 64, tileheight: 32 });
+  const { objects, toScreen, fromScreen } = await read({ 'a.json': JSON.stringify(map) });
+  // The map is 3 tiles high, so the top of its diamond lies at 3 × 32 pixels.
+  expect([objects[0].point, toScreen(objects[0].point), fromScreen({ x: 128, y: 32 })]).toEqual([
+    { x: 1.5, y: 0.5 },
+    { x: 128, y: 32 },
+    { x: 1.5, y: 0.5 },
+  ]);
+});

@@ -98,3 +98,27 @@ test.each(['await pool.close();', ''])('the process exits after "%s"', (ending) 
     }),
   ).toBe('3\n');
 });
+
+test(`a pool follows a view's zones and links, and takes sight, via and maxCost`, async () => {
+  const grid = Grid.fromRows(['.......', '...#...', '.......']);
+  const planner = new Planner(grid.view((_, __, cost) => cost));
+  const own = await PlannerPool.create(planner, { workers: 1 });
+  const [start, goal] = [grid.center(0, 1), grid.center(6, 1)];
+  const options = [
+    {},
+    { via: [grid.center(0, 0)] },
+    { maxCost: 5 },
+    ...[grid, planner.grid].map((sight) => ({ within: 9, sight })),
+  ];
+  let link;
+  for (const change of [
+    () => grid.addZone({ rect: { x: 3, y: 0, width: 1, height: 3 } }),
+    () => (link = grid.addLink(grid.center(1, 0), grid.center(5, 2), { cost: 0, id: 'door' })),
+    () => link.remove(),
+  ]) {
+    change();
+    const routes = await own.findPaths(options.map((each) => ({ start, goal, options: each })));
+    expect(routes).toEqual(options.map((each) => planner.findPath(start, goal, each)));
+  }
+  await own.close();
+});

@@ -1,5 +1,5 @@
 import { type Grid, Planner, type Point } from 'anyangle';
-import { type BenchMap, centred, copyOf, freeCorner, type Query, spread } from '../maps.ts';
+import { type BenchMap, centred, freeCorner, type Query, spread } from '../maps.ts';
 import { asking, type Contender, race, timed, warm } from '../measure.ts';
 import { seeded } from '../random.ts';
 import { byMap, column, printByMap } from '../report.ts';
@@ -69,7 +69,7 @@ function build(grid: Grid, middle: Point, isWall: (ring: number) => boolean, rea
 
 /** Rings some of the goals with wall. */
 function walledIn(original: Grid, all: Query[]): { grid: Grid; queries: Query[] } {
-  const grid = copyOf(original);
+  const grid = original.clone();
   const some = spread(all, RIVAL_QUERIES);
   for (const { goal } of some) build(grid, { x: Math.floor(goal.x), y: Math.floor(goal.y) }, (ring) => ring === 2, 2);
   const planner = new Planner(grid);
@@ -82,7 +82,7 @@ function walledIn(original: Grid, all: Query[]): { grid: Grid; queries: Query[] 
 
 /** Before each query the last building is taken down, and a new one is put up on free ground. */
 function editing(original: Grid, radius: number): Contender {
-  const grid = copyOf(original);
+  const grid = original.clone();
   const planner = new Planner(grid, { radius });
   const random = seeded(6);
   let demolish = (): void => undefined;

@@ -1,6 +1,6 @@
 // The default planner on ground with costs, against Theta* on the same ground.
 import { Grid, Planner, thetaStar } from 'anyangle';
-import { type BenchMap, caves, copyOf, freeCorner, type Query, randomQueries, spread } from '../maps.ts';
+import { type BenchMap, caves, freeCorner, type Query, randomQueries, spread } from '../maps.ts';
 import { type Contender, geometricMean, mean, pricing, race, timed, weighed } from '../measure.ts';
 import { seeded } from '../random.ts';
 import { byMap, printByMap } from '../report.ts';
@@ -39,7 +39,7 @@ function summary(rows: readonly Row[]): Row {
 function onTerrain(grid: Grid, all: Query[]): Row {
   const queries = spread(all, QUERIES);
   const [theta, plain] = [thetaStar(), undefined].map((algorithm) => {
-    const copy = copyOf(grid);
+    const copy = grid.clone();
     const { result, ms } = timed(() => {
       const ask = pricing(new Planner(copy, { algorithm }));
       queries.forEach(ask);
@@ -47,7 +47,7 @@ function onTerrain(grid: Grid, all: Query[]): Row {
     });
     return { ask: result, firstMs: ms };
   });
-  const prepared = new Planner(copyOf(grid));
+  const prepared = new Planner(grid.clone());
   prepared.prepare();
   const scores = race(
     { theta: theta.ask, warm: plain.ask, prepared: pricing(prepared), edit: editing(grid, queries) },
@@ -71,7 +71,7 @@ function onTerrain(grid: Grid, all: Query[]): Row {
 
 /** Before each query a 3 × 3 building is put up, or the last one is taken down. */
 function editing(original: Grid, queries: Query[]): Contender {
-  const grid = copyOf(original);
+  const grid = original.clone();
   const ask = pricing(new Planner(grid));
   const random = seeded(6);
   let [site, isBuilt] = [{ x: 0, y: 0 }, false];
@@ -88,7 +88,7 @@ function editing(original: Grid, queries: Query[]): Contender {
 
 function besideEasyStar(map: BenchMap): Row {
   const [grid, queries] = [roads(map.grid), spread(map.queries, QUERIES)];
-  const [plain, prepared] = [new Planner(grid), new Planner(copyOf(grid))];
+  const [plain, prepared] = [new Planner(grid), new Planner(grid.clone())];
   prepared.prepare();
   queries.forEach(pricing(plain));
   const scores = race({ plain: pricing(plain), prepared: pricing(prepared), rival: easyStarWithCosts(grid) }, queries);
@@ -106,7 +106,7 @@ function withOneCell({ grid, queries: all }: BenchMap): Row {
   let last = grid.width * grid.height - 1;
   while (grid.isBlocked(last % grid.width, Math.floor(last / grid.width))) last--;
   const withCost = (cost: number): Contender => {
-    const copy = copyOf(grid);
+    const copy = grid.clone();
     copy.setCost(last % grid.width, Math.floor(last / grid.width), cost);
     const ask = pricing(new Planner(copy));
     queries.forEach(ask);
@@ -125,7 +125,7 @@ function atSize(side: number): Row {
       (index === 0 ? queries : spread(queries, 10)).forEach(ask);
       return ask;
     });
-  const [forOne, forFifty] = [copyOf(grid), copyOf(grid)];
+  const [forOne, forFifty] = [grid.clone(), grid.clone()];
   const one = weighed(() => warmed(forOne, 1));
   const fifty = weighed(() => warmed(forFifty, 50));
   const open = Grid.fromCosts(side, side, (col, row) => (col === 0 && row === side - 1 ? 0.5 : 1));

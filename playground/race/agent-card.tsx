@@ -89,7 +89,7 @@ export function AgentCard(): JSX.Element {
       <label class="check">
         <input
           type="checkbox"
-          checked={query.nearest ?? false}
+          checked={Boolean(query.nearest)}
           onChange={(event) => {
             change({ query: { ...query, nearest: event.currentTarget.checked || undefined } });
           }}

@@ -83,6 +83,20 @@ export interface Solver {
   solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined>;
   /** Searches outward from the goals, up to the cost `limit`. */
   flood?(goals: GoalSet, limit: number, context: SearchContext): Flood;
+  /** Without it, links are chosen by planning legs between them, which is slower. */
+  withLinks?(links: readonly LinkEdge[]): LinkChooser;
+}
+
+/** One of the grid's links, in one direction. */
+export interface LinkEdge {
+  readonly from: Entry;
+  readonly to: Entry;
+  readonly cost: number;
+}
+
+export interface LinkChooser {
+  /** The indices of the links that the cheapest path takes, in order. */
+  choose(start: Entry, goals: GoalSet, context: SearchContext): Task<number[] | undefined>;
 }
 
 export interface Flood {

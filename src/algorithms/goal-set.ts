@@ -21,11 +21,14 @@ export class GoalSet {
   readonly entries: readonly Entry[];
   readonly centres: readonly Point[];
   readonly range: number;
+  /** A search may give up on paths that cost more. */
+  readonly limit: number;
   /** Left, top, right and bottom of each box that the heuristic aims at. A single goal is a box with no area. */
   private readonly boxes: number[] = [];
 
   /** If there are centres, every entry must lie in range of one. */
-  constructor(entries: readonly Entry[], centres: readonly Point[] = [], range = 0) {
+  constructor(entries: readonly Entry[], centres: readonly Point[] = [], range = 0, limit = Infinity) {
+    this.limit = limit;
     this.entries = entries;
     this.centres = centres;
     this.range = range;

@@ -2,8 +2,6 @@ import type { Command } from 'commander';
 import { PlannerPool } from '../workers/pool.ts';
 import {
   type Flags,
-  pick,
-  QUERY_FLAGS,
   toNumber,
   withAgentFlags,
   withAlgorithmFlags,
@@ -13,7 +11,7 @@ import {
 } from './flags.ts';
 import { openMap } from './map-file.ts';
 import { print, tell, toCsv, withProgress } from './output.ts';
-import { type AnyRoute, coordinatesOf, makeRouter } from './planners.ts';
+import { type AnyRoute, coordinatesOf, makeRouter, queryOptions } from './planners.ts';
 import { loadPlugIns } from './plug-ins.ts';
 import { type Job, readJobs } from './query-file.ts';
 
@@ -41,7 +39,7 @@ async function run(mapFile: string, queryFile: string, flags: Flags & { workers?
 
   const pool =
     planner && flags.workers !== undefined ? await PlannerPool.create(planner, { workers: flags.workers }) : undefined;
-  const options = pick(flags, QUERY_FLAGS);
+  const options = map.dimensions === 2 ? queryOptions(map, flags) : {};
   try {
     await withProgress('planning', async (report) => {
       for (let done = 0, size = flags.workers ?? 1; done < jobs.length;) {

@@ -41,7 +41,7 @@ export function whatItLacks(
     margin: margin !== undefined,
     costs: cells.cheapest !== cells.dearest,
     severalGoals: goals > 1,
-    nearest,
+    nearest: Boolean(nearest) || flags.nearestWithin !== undefined,
     within: within > 0,
     escape: escape > 0,
   };

@@ -14,7 +14,7 @@ export const ALGORITHM_FLAGS = [
   'parents',
 ] as const;
 export const PLANNER_FLAGS = ['rule', 'radius', 'margin'] as const;
-export const QUERY_FLAGS = ['nearest', 'within', 'escape'] as const;
+export const QUERY_FLAGS = ['nearest', 'nearestWithin', 'within', 'escape', 'sight', 'via', 'maxCost'] as const;
 export const MAP_FLAGS = [
   'unknown',
   'threshold',
@@ -29,7 +29,10 @@ export const MAP_FLAGS = [
   'values',
 ] as const;
 
-export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, QueryOptions {
+export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Omit<QueryOptions, 'sight' | 'via'> {
+  nearestWithin?: number;
+  sight?: boolean;
+  via?: number[][];
   algorithm?: string;
   plugin?: string[];
   heuristic?: string;
@@ -80,7 +83,7 @@ function toMargin(text: string): Flags['margin'] {
 }
 
 /** The flags that collect their values. */
-const REPEATABLE = ['to', 'layer', 'plugin'];
+const REPEATABLE = ['to', 'via', 'layer', 'plugin'];
 
 /** Makes it an error to give any other flag two values, of which the parser would keep the last. */
 export function refuseRepeats(command: Command): void {
@@ -94,11 +97,21 @@ export function refuseRepeats(command: Command): void {
 }
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+const collectCoordinates = (text: string, earlier: number[][] = []): number[][] => [...earlier, toCoordinates(text)];
+
+/** Makes `--nearest 5` a flag of its own. Were its value optional, `--nearest` would swallow a file's name that follows it. */
+export function withNearestSplit(words: string[]): string[] {
+  return words.map((word, index) =>
+    word === '--nearest' && /^\.?\d[\d.]*(e[+-]?\d+)?$/i.test(words.at(index + 1) ?? '')
+      ? '--nearest-within'
+      : word.replace(/^--nearest=/, '--nearest-within='),
+  );
+}
 
 export function withEnds(command: Command, mandatory = true): Command {
   const from = new Option('--from <x,y>', 'the start').argParser(toCoordinates);
   const to = new Option('--to <x,y>', 'the goal; repeat it for several, of which the cheapest wins').argParser(
-    (text, earlier?: number[][]) => [...(earlier ?? []), toCoordinates(text)],
+    collectCoordinates,
   );
   return command.addOption(from.makeOptionMandatory(mandatory)).addOption(to.makeOptionMandatory(mandatory));
 }
@@ -115,9 +128,16 @@ export function withQueryFlags(command: Command): Command {
   return command
     .optionsGroup('Query:')
     .option('--cells', `read coordinates as cell indices, and use those cells' centres`)
-    .option('--nearest', 'if there is no path, go to the reachable point nearest the goal')
+    .option(
+      '--nearest',
+      'if there is no path, go to the reachable point nearest the goal; with a distance, only if it is that close',
+    )
+    .addOption(new Option('--nearest-within <distance>').argParser(toNumber).hideHelp())
     .option('--within <distance>', 'any point this close to the goal will do', toNumber)
-    .option('--escape <distance>', 'move an illegal start up to this far', toNumber);
+    .option('--escape <distance>', 'move an illegal start up to this far', toNumber)
+    .option('--sight', 'with --within: the end must also see the goal')
+    .option('--via <x,y>', 'a point to visit on the way; repeat it for several', collectCoordinates)
+    .option('--max-cost <cost>', 'give up on a route that costs more', toNumber);
 }
 
 export function withAgentFlags(command: Command): Command {

@@ -24,6 +24,7 @@ const EXPLANATIONS: Record<NoPathReason, string> = {
   'goal-outside': 'the goal is off the map',
   'goal-blocked': 'the agent does not fit at the goal',
   unreachable: 'no way leads from the start to the goal',
+  'too-far': 'every way costs more than --max-cost',
 };
 
 export function addPathCommand(program: Command): void {

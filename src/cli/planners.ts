@@ -4,7 +4,7 @@ import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { checkChoice } from '../grid/check.ts';
 import type { Point } from '../grid/point.ts';
 import { Planner } from '../planner/planner.ts';
-import type { Goal } from '../planner/query.ts';
+import type { Goal, QueryOptions } from '../planner/query.ts';
 import type { Route } from '../planner/route.ts';
 import type { Search } from '../planner/search.ts';
 import type { VoxelAlgorithm } from '../voxel/search.ts';
@@ -47,10 +47,23 @@ export function makePlanner({ grid, saved }: FlatMap, flags: Flags, plugIns: Plu
   return saved && JSON.stringify(options) === JSON.stringify(saved.state.options) ? saved : new Planner(grid, options);
 }
 
+export function queryOptions(map: FlatMap, flags: Flags): QueryOptions {
+  const { nearest, nearestWithin, within, escape, sight, via, maxCost } = flags;
+  const stops = via?.map((point) => toPoint(map, point, flags.cells));
+  return {
+    nearest: nearestWithin ?? nearest,
+    within,
+    escape,
+    sight: sight ? map.grid : undefined,
+    via: stops,
+    maxCost,
+  };
+}
+
 export function makeRouter(map: MapFile, flags: Flags, plugIns: PlugIns): Router {
   if (map.dimensions === 2) {
     const planner = makePlanner(map, flags, plugIns);
-    const options = pick(flags, QUERY_FLAGS);
+    const options = queryOptions(map, flags);
     const oneOrAll = (goals: Point[]): Goal => (goals.length > 1 ? goals : goals[0]);
     return {
       planner,

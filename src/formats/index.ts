@@ -10,6 +10,6 @@ export { toSvg } from './picture/svg.ts';
 export { readQueries } from './queries.ts';
 export type { QueryList, QueryRow } from './query-list.ts';
 export { readMap, readVoxelMap } from './read-map.ts';
-export type { LdtkOptions, MapOptions, MapReading, Read, RosOptions, TiledOptions } from './reading.ts';
+export type { LdtkOptions, MapObject, MapOptions, MapReading, Read, RosOptions, TiledOptions } from './reading.ts';
 export { fromOccupancyGrid, type OccupancyGrid } from './ros.ts';
 export { fromTiled } from './tiled/index.ts';

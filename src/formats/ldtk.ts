@@ -2,10 +2,17 @@
 import * as v from 'valibot';
 import { checkArray, checkOptions } from '../grid/check.ts';
 import { checkSize, Grid } from '../grid/grid.ts';
+import type { Point } from '../grid/point.ts';
 import { naming, parseJson, readLinked, toText } from './files.ts';
 import { isCalledAWall, isNamed, WALL_WORD } from './names.ts';
-import { type LdtkOptions, listed, type MapReading, parse, quoted, type Read } from './reading.ts';
+import { type LdtkOptions, listed, type MapObject, type MapReading, parse, quoted, type Read } from './reading.ts';
 
+const Entity = v.object({
+  __identifier: v.string(),
+  iid: v.optional(v.string(), ''),
+  px: v.optional(v.tuple([v.number(), v.number()]), [0, 0]),
+  fieldInstances: v.nullish(v.array(v.object({ __identifier: v.string(), __value: v.optional(v.unknown()) })), []),
+});
 const Layer = v.object({
   __identifier: v.string(),
   __type: v.string(),
@@ -17,7 +24,7 @@ const Layer = v.object({
   layerDefUid: v.optional(v.number()),
   intGridCsv: v.nullish(v.array(v.number())),
   intGrid: v.nullish(v.array(v.object({ coordId: v.number(), v: v.number() }))),
-  entityInstances: v.nullish(v.array(v.object({ __identifier: v.string() })), []),
+  entityInstances: v.nullish(v.array(Entity), []),
   gridTiles: v.nullish(v.array(v.unknown()), []),
 });
 const Level = v.object({
@@ -67,19 +74,30 @@ export async function readLdtk(name: string, json: object, read: Read, options: 
     listed(values.map((value) => (names.get(value) ? `${value} (${names.get(value)})` : String(value))));
   const walls = chooseValues(layer, names, options.values, describe);
 
-  const origin = {
-    x: layer.__pxTotalOffsetX + (placed ? level.worldX : 0),
-    y: layer.__pxTotalOffsetY + (placed ? level.worldY : 0),
-  };
+  const originOf = ({ __pxTotalOffsetX: x, __pxTotalOffsetY: y }: Layer): Point =>
+    placed ? { x: x + level.worldX, y: y + level.worldY } : { x, y };
+  const origin = originOf(layer);
   const cost = (col: number, row: number): number => (walls.includes(cells[row * layer.__cWid + col]) ? Infinity : 1);
   const grid = Grid.fromCosts(layer.__cWid, layer.__cHei, cost, { cellSize: layer.__gridSize, origin });
   const where = `the layer ${quoted(layer.__identifier)} of the level ${quoted(level.identifier)}`;
   return {
     grid,
+    objects: (layers ?? []).flatMap((each) => entitiesOf(each, originOf(each))),
     notes: [
       `Walls are the IntGrid values ${describe(walls)} in ${where}. Coordinates are pixels of the ${placed ? 'world' : 'level'}.`,
     ],
   };
+}
+
+/** An entity has no name of its own, so it goes by its unique id. */
+function entitiesOf({ __identifier: layer, entityInstances }: Layer, origin: Point): MapObject[] {
+  return entityInstances.map(({ __identifier: type, iid, px: [x, y], fieldInstances }) => ({
+    name: iid,
+    type,
+    layer,
+    point: { x: origin.x + x, y: origin.y + y },
+    properties: Object.fromEntries(fieldInstances.map((field) => [field.__identifier, field.__value])),
+  }));
 }
 
 /** A level's own file does not say how its world is laid out, but linear layouts leave -1 for a position. */

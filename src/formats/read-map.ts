@@ -53,11 +53,11 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
     checkOptions(kind, options, []);
     return reading;
   };
-  if (isSavedPlanner(bytes))
-    return plain('A saved planner', {
-      grid: loadPlanner(bytes).grid,
-      notes: ['Only the grid of this saved planner is read.'],
-    });
+  if (isSavedPlanner(bytes)) {
+    const { grid } = loadPlanner(bytes);
+    const notes = ['Only the grid of this saved planner is read.'];
+    return plain('A saved planner', { grid, notes, ...(grid.unknown && { unknown: grid.unknown }) });
+  }
   const image = decodeImage(bytes);
   if (image) return plain('An image', fromImage(image));
 

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import type { Grid } from '../grid/grid.ts';
+import type { Point } from '../grid/point.ts';
 
 /** A map, and what its reader has to say about it. */
 export interface MapReading {
@@ -8,6 +9,24 @@ export interface MapReading {
   notes: string[];
   /** ROS maps: 1 for each cell of unknown space, row by row. */
   unknown?: Uint8Array;
+  /** Tiled's objects and LDtk's entities, in the order of the file. */
+  objects?: MapObject[];
+  /** Isometric and oblique Tiled maps: from the grid's units to the pixels at which Tiled draws them, and back. */
+  toScreen?: (point: Point) => Point;
+  fromScreen?: (point: Point) => Point;
+}
+
+/** A spawn point, a door, a pickup: whatever the map's maker has placed. */
+export interface MapObject {
+  name: string;
+  /** Its class in Tiled, or its entity's identifier in LDtk. */
+  type: string;
+  /** The layer's name, as `group/layer` if it is in one. */
+  layer: string;
+  /** In the grid's units: in Tiled the middle of its outline, and in LDtk its pivot. */
+  point: Point;
+  /** Its properties or fields, with those that it inherits. */
+  properties: Record<string, unknown>;
 }
 
 export interface RosOptions {

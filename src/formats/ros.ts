@@ -190,5 +190,6 @@ function fromOccupancy(
     );
   if (grid.rotation !== 0)
     notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
+  grid.unknown = unknown;
   return { grid, notes, unknown };
 }

@@ -134,6 +134,10 @@ export class AgentMap {
     return this.transform.toWorld(x + this.space.shift, y + this.space.shift);
   }
 
+  get cellSize(): number {
+    return this.transform.cellSize;
+  }
+
   /** The world cost of one unit of `price`, and so of an algorithm's g. */
   get costUnit(): number {
     return this.transform.cellSize * this.cells.cheapest;

@@ -1,6 +1,8 @@
 // Line of sight, a row of cells at a time. All the cells that a segment meets in a row are tested at once.
 import type { BitGrid } from '../grid/bit-grid.ts';
-import { closedPinch, EPSILON, type FreeSpace, leavesOnPlusSide } from './free-space.ts';
+import { lerp, type Point } from '../grid/point.ts';
+import { crossings, freeCellsAt } from '../grid/walk.ts';
+import { closedPinch, EPSILON, type FreeSpace, leavesOnPlusSide, locate } from './free-space.ts';
 
 /** Over open ground, from this few to this many rows are tested as one box. */
 const SHORTEST_LEAP = 3;
@@ -76,6 +78,17 @@ function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number
     const from = ((Math.min(entry, exit) - inflation + 1) | 0) - 1;
     const to = (Math.max(entry, exit) + inflation) | 0;
     if (walls.anyWall(row, from, to)) return false;
+  }
+  return true;
+}
+
+/** Like `sees`, in a space with no inflation, from a point that may lie in a wall. The line may leave that wall, but enter none. */
+export function seesOutOfWall(space: FreeSpace, from: Point, to: Point): boolean {
+  if (locate(space, from.x, from.y) && sees(space, from.x, from.y, to.x, to.y)) return true;
+  const cuts = crossings(space.walls, from, to);
+  for (let cut = 1; cut < cuts.length; cut++) {
+    const inside = lerp(from, to, (cuts[cut - 1] + cuts[cut]) / 2);
+    if (freeCellsAt(space.walls, inside).length > 0) return sees(space, inside.x, inside.y, to.x, to.y);
   }
   return true;
 }

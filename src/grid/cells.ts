@@ -2,12 +2,13 @@ import { BitGrid } from './bit-grid.ts';
 import { CostRange } from './cost-range.ts';
 import { EditLog } from './edit-log.ts';
 import { DirtyRows } from './layer.ts';
+import type { LinkData } from './link.ts';
 
 /** These bounds keep every sum and ratio of costs finite. */
 export const LEAST_COST = 1e-100;
 export const MOST_COST = 1e100;
 
-/** What a grid stores: walls, costs and recent edits. Nothing here checks its arguments. */
+/** What a grid stores: walls, costs, links and recent edits. Nothing here checks its arguments. */
 export class Cells {
   readonly width: number;
   readonly height: number;
@@ -15,6 +16,8 @@ export class Cells {
   readonly log: EditLog;
   /** Row by row, and absent while every cost is 1. Under a wall it is 1, so that no path depends on what was there before. */
   costs: Float64Array | undefined;
+  /** It is replaced at each change, never changed in place. */
+  links: readonly LinkData[] = [];
   /** The costs that walls stand on, for when they are removed. Absent while those are all 1. */
   private buried: Float64Array | undefined;
   /** The least, the next and the greatest cost of a free cell, as of the last `measureCosts`. All may be the same. */
@@ -65,6 +68,12 @@ export class Cells {
   setCost(col: number, row: number, cost: number): void {
     if (cost !== Infinity) this.setGroundCost(col, row, cost);
     this.setWall(col, row, cost === Infinity);
+  }
+
+  /** This counts as an edit that changes no cell. */
+  setLinks(links: readonly LinkData[]): void {
+    this.links = links;
+    this.log.record(0, 0, false);
   }
 
   /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */

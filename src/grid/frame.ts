@@ -53,6 +53,11 @@ export class Transform {
     };
   }
 
+  /** A direction among the cells, as one in the world. */
+  turn({ x, y }: Point): Point {
+    return { x: x * this.cos - y * this.sin + 0, y: x * this.sin + y * this.cos + 0 };
+  }
+
   toWorld(x: number, y: number): Point {
     return {
       x: this.origin.x + (x * this.cos - y * this.sin) * this.cellSize,

@@ -1,6 +1,7 @@
 import { Cells, LEAST_COST, MOST_COST } from './cells.ts';
 import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkPoint, refuse } from './check.ts';
 import { type Frame, Transform } from './frame.ts';
+import { checkLink, type Link, type LinkData, type LinkOptions } from './link.ts';
 import type { Box, Cell, Point } from './point.ts';
 import { Footprint, type Shape } from './shape.ts';
 import { freeCellsAt, walkCells } from './walk.ts';
@@ -30,6 +31,11 @@ export class Grid {
   readonly yUp: boolean;
   /** @internal */
   readonly transform: Transform;
+  /** @internal From a ROS map: 1 for each cell of unknown space, row by row. It is only drawn and saved. */
+  unknown: Uint8Array | undefined;
+  /** @internal The links that a view has from its parent. */
+  protected inheritedLinks: readonly LinkData[] = [];
+  private ownLinks: readonly LinkData[] = [];
   private readonly stored: Cells;
   private zones: Zones | undefined;
 
@@ -144,19 +150,32 @@ export class Grid {
     };
   }
 
+  /** Lets agents go straight from one point to another, whatever lies between. An agent uses it if it fits at both ends. */
+  addLink(from: Point, to: Point, options: LinkOptions = {}): Link {
+    const link = checkLink([from, to], options, this.transform, this.stored.log.whole);
+    this.listLinks([...this.ownLinks, link]);
+    return {
+      remove: () => {
+        if (this.ownLinks.includes(link)) this.listLinks(this.ownLinks.filter((other) => other !== link));
+      },
+    };
+  }
+
   /**
    * The same map as another kind of agent finds it. `cost` is given each cell with its cost here, which is
-   * `Infinity` for a wall, and returns its cost in the view. Edits and zones of this grid show through.
+   * `Infinity` for a wall, and returns its cost in the view. Edits, zones and links of this grid show through.
    */
   view(cost: ViewFunction): GridView {
     if (typeof cost !== 'function') refuse('cost', 'a function of (col, row, cost)', cost);
     return new GridView(this, cost);
   }
 
-  /** A grid of its own with the same frame and cells. What zones and a view's function do now is copied as plain cells. */
+  /** A grid of its own with the same frame, cells and links. What zones and a view's function do now is copied as plain cells. */
   clone(): Grid {
     const clone = new Grid(this.width, this.height, frameOf(this));
     this.cells.copy(clone.stored);
+    clone.listLinks(this.cells.links);
+    clone.unknown = this.unknown;
     return clone;
   }
 
@@ -193,6 +212,12 @@ export class Grid {
   }
 
   /** @internal */
+  protected listLinks(own = this.ownLinks): void {
+    this.ownLinks = own;
+    this.stored.setLinks([...this.inheritedLinks, ...own]);
+  }
+
+  /** @internal */
   protected footprintOf(shape: Shape): Footprint {
     return new Footprint(shape, this.transform, this.stored.log.whole);
   }
@@ -212,7 +237,7 @@ export type ViewFunction = (col: number, row: number, cost: number) => number;
 
 /**
  * A grid that follows another through a function, made by `grid.view`. It reads its parent's edits when it is next
- * used, so the parent holds no reference to it. It takes zones of its own.
+ * used, so the parent holds no reference to it. It takes zones and links of its own.
  */
 export class GridView extends Grid {
   readonly parent: Grid;
@@ -227,7 +252,9 @@ export class GridView extends Grid {
     this.parent = parent;
     this.costOf = cost;
     this.version = parent.cells.log.version;
+    this.unknown = parent.unknown;
     this.refresh();
+    this.inheritLinks();
   }
 
   /** Asks the function again, for an area or for the whole map. Call it when the function's own data has changed. */
@@ -252,6 +279,14 @@ export class GridView extends Grid {
     const { version } = log;
     this.read(log.since(this.version));
     this.version = version;
+    this.inheritLinks();
+  }
+
+  private inheritLinks(): void {
+    const { links } = this.parent.cells;
+    if (links === this.inheritedLinks) return;
+    this.inheritedLinks = links;
+    this.listLinks();
   }
 
   /** Every cost is checked before any is set, so that a bad one changes nothing. */

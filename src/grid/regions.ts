@@ -17,8 +17,8 @@ export interface Patch {
   flood: Flood | undefined;
 }
 
-/** Pairs of cells that are connected by other means. The first lies in the tile at (`left`, `top`). */
-export type Bridges = (left: number, top: number) => [from: Cell, to: Cell][];
+/** The cells that are connected by other means to those of the tile at (`left`, `top`) that `includes` picks. */
+export type Bridges = (left: number, top: number, includes: (col: number, row: number) => boolean) => Cell[];
 
 /** Patches known to be connected. Floods that meet are merged, and one with nothing left to visit is a whole region. */
 interface Flood {
@@ -104,7 +104,7 @@ export class Regions implements Layer {
 
   private spread(flood: Flood, pacer: Pacer): void {
     const patch = flood.queue[flood.head];
-    pacer.checkpoint(patch.neighbors ? TILE : PATCH_EFFORT);
+    pacer.checkpoint(patch.neighbors && !this.bridges ? TILE : PATCH_EFFORT);
     patch.neighbors ??= this.findNeighbors(patch);
     flood.head++;
     for (const neighbor of this.bridges ? this.withBridges(patch, patch.neighbors, this.bridges) : patch.neighbors) {
@@ -119,8 +119,8 @@ export class Regions implements Layer {
   }
 
   private withBridges({ left, top, rows }: Patch, neighbors: Patch[], bridges: Bridges): Patch[] {
-    const own = bridges(left, top).filter(([{ col, row }]) => (rows[row - top] >>> col) & 1);
-    return own.length === 0 ? neighbors : [...neighbors, ...own.map(([, { col, row }]) => this.patchAt(col, row))];
+    const beyond = bridges(left, top, (col, row) => ((rows[row - top] >>> col) & 1) === 1);
+    return neighbors.concat(beyond.map(({ col, row }) => this.patchAt(col, row)));
   }
 
   private findNeighbors({ left, top, rows }: Patch): Patch[] {

@@ -1,10 +1,9 @@
 // The option `escape`: where an agent that stands in an illegal place may begin instead.
 import { type Entry, entryAt, type FreeSpace } from '../geometry/free-space.ts';
 import { nearestFreePoints } from '../geometry/nearest.ts';
-import { sees } from '../geometry/sight.ts';
+import { seesOutOfWall } from '../geometry/sight.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
-import { crossings, freeCellsAt } from '../grid/walk.ts';
 import { findEntry, movesStraight, onGrid } from './endpoint.ts';
 import { nearestTightPlaces } from './tight-places.ts';
 
@@ -18,7 +17,8 @@ const PROBE = 2e-3;
  * wall that the agent is about equally near to. A hop may leave a wall, but enters none.
  */
 export function escapesFrom(map: AgentMap, point: Point, limit: number): Entry[] {
-  const canHop = (to: Point): boolean => hopIsClear(map, onGrid(map, point), onGrid(map, to));
+  const bare: FreeSpace = { walls: map.cells.walls, inflation: 0, shift: 0, squeeze: map.space.squeeze };
+  const canHop = (to: Point): boolean => seesOutOfWall(bare, onGrid(map, point), onGrid(map, to));
   const lengthOf = ({ endpoint }: Entry): number => distance(endpoint, point);
   const free = nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(entryAt);
   const reach = free.reduce((least, hop) => Math.min(least, lengthOf(hop) + AS_GOOD), limit);
@@ -46,14 +46,4 @@ function canMoveCloser(map: AgentMap, from: Point, target: Point): boolean {
   return steps.some(
     (to) => distance(to, target) < distance(from, target) && findEntry(map, to) && movesStraight(map, from, to),
   );
-}
-
-function hopIsClear({ cells: { walls }, space: { squeeze } }: AgentMap, from: Point, to: Point): boolean {
-  const bare: FreeSpace = { walls, inflation: 0, shift: 0, squeeze };
-  const cuts = crossings(walls, from, to);
-  for (let cut = 1; cut < cuts.length; cut++) {
-    const inside = lerp(from, to, (cuts[cut - 1] + cuts[cut]) / 2);
-    if (freeCellsAt(walls, inside).length > 0) return sees(bare, inside.x, inside.y, to.x, to.y);
-  }
-  return true;
 }

@@ -1,26 +1,27 @@
 import type { Flood } from '../algorithms/algorithm.ts';
 import type { GoalSet } from '../algorithms/goal-set.ts';
 import { checkPoint } from '../grid/check.ts';
-import type { Point } from '../grid/point.ts';
+import { type Cell, distance, type Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
 import { type Budget, ifBudgetAllows, Meter, runToEnd } from '../search/budget.ts';
 import { findEntry } from './endpoint.ts';
 import { goalsInReach } from './goals.ts';
-import { plan, type Solve } from './plan.ts';
-import { type Goal, type Query, QUERY_OPTIONS, type QueryOptions, readQuery } from './query.ts';
-import { noPath, type Route, type Stats, statsOf } from './route.ts';
+import type { Solve } from './leg.ts';
+import { plan } from './plan.ts';
+import { type Goal, type Query, type QueryOptions, readQuery } from './query.ts';
+import { type Route, type Stats, statsOf } from './route.ts';
 import type { Engine, PlannerState } from './state.ts';
 
-export interface FieldOptions extends QueryOptions {
-  /** The field stops growing here. A start that would cost more is `'unreachable'`. */
-  maxCost?: number;
-}
+/** With `maxCost`, the field stops growing there. */
+export type FieldOptions = QueryOptions;
 
 /** One search, outward from the goal, that serves every start. It grows on demand, and starts afresh after an edit. */
 export interface Field {
   route(from: Point): Route;
   /** The cost of `route(from)`: `Infinity` if there is none. */
   cost(from: Point): number;
+  /** Every cell from whose centre the goal can be reached within `maxCost`, row by row, with the cost of that route. */
+  cells(): Iterable<Cell & { cost: number }>;
   /** Grows the field ahead of need, and says whether it is complete. */
   run(budget?: Budget): boolean;
   /** The work of the whole field so far. */
@@ -45,7 +46,7 @@ export class GrowingField implements Field {
   constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
     state.require('field');
     this.state = state;
-    this.query = readQuery(state, goal, options, [...QUERY_OPTIONS, 'maxCost']);
+    this.query = readQuery(state, goal, options);
   }
 
   get stats(): Stats {
@@ -61,14 +62,35 @@ export class GrowingField implements Field {
       return this.flood(engine, usesMain ? undefined : goals).solveFrom(start);
     };
     context.meter = new Meter();
-    const route = runToEnd(plan(state, checkPoint('from', from), query, context, solve));
-    return route.cost > query.maxCost * (1 + 1e-12) && route.status !== 'no-path'
-      ? noPath('unreachable', route.algorithm, context)
-      : route;
+    return runToEnd(plan(state, checkPoint('from', from), query, context, solve));
   }
 
   cost(from: Point): number {
     return this.route(from).cost;
+  }
+
+  *cells(): Generator<Cell & { cost: number }> {
+    const { grid } = this.state;
+    const { cells } = grid;
+    const { given, range, via, escape, maxCost } = this.query;
+    cells.measureCosts();
+    // A route's first leg ends at a stop, at a link or in range of a goal, and is no cheaper than a straight line.
+    const ends = [...(via?.length ? [via[0]] : given), ...cells.links.flatMap(({ from, to }) => [from, to])];
+    const reach = (maxCost / cells.cheapest) * (1 + 1e-9) + range + escape * grid.cellSize;
+    const near = new Set<number>();
+    for (const end of reach < Infinity ? ends : ends.slice(0, 1)) {
+      const { x, y } = grid.transform.toCells(end);
+      const side = reach / grid.cellSize;
+      for (let row = Math.max(0, Math.floor(y - side)); row <= Math.min(grid.height - 1, y + side); row++)
+        for (let col = Math.max(0, Math.floor(x - side)); col <= Math.min(grid.width - 1, x + side); col++)
+          if (!cells.walls.bit(col, row) && distance(grid.center(col, row), end) <= reach)
+            near.add(row * grid.width + col);
+    }
+    for (const cell of Int32Array.from(near).sort()) {
+      const [col, row] = [cell % grid.width, Math.floor(cell / grid.width)];
+      const { status, cost } = this.route(grid.center(col, row));
+      if (status === 'found') yield { col, row, cost };
+    }
   }
 
   run(budget?: Budget): boolean {
@@ -80,9 +102,11 @@ export class GrowingField implements Field {
   /** The goals for no start in particular. After an edit, all floods start afresh. */
   private mainGoals(): GoalSet {
     const { map } = this.state;
-    if (this.main?.version !== map.version) {
+    // Both versions only rise, so their sum changes whenever either does.
+    const version = map.version + (this.query.sight?.cells.log.version ?? 0);
+    if (this.main?.version !== version) {
       const ends = this.query.goals.map((goal) => findEntry(map, goal));
-      this.main = { version: map.version, goals: goalsInReach(map, this.query, ends) };
+      this.main = { version, goals: goalsInReach(map, this.query, ends) };
       this.floods.clear();
     }
     return this.main.goals;

@@ -11,6 +11,7 @@ import { intoRange } from './range.ts';
 import { type Answer, directPath, type Problem } from './resolve.ts';
 import { aimIntoRange, roundCorners } from './round-corners.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
+import { cutInSight, goalInSight } from './sight.ts';
 
 /** In points: a lead-in, a gate, and the way back. */
 const LONGEST_BACKTRACK = 6;
@@ -27,11 +28,11 @@ export function completePath(
   if (!solution) {
     // Inside a cell that is walled in on all sides, a lattice may have no vertex to step on.
     const line = direct ?? directPath(map, start.endpoint, query);
-    return line ? { points: line, partial } : { reason: 'unreachable' };
+    return line ? { points: line, partial } : { reason: query.maxCost < Infinity ? 'too-far' : 'unreachable' };
   }
   const { goal } = solution;
   let points = withLeads(start, solution);
-  const endsInRange = query.within > 0 && !partial && map.rule !== 'centers';
+  const endsInRange = query.within > 0 && !partial && map.rule !== 'centers' && !query.sight;
   if (endsInRange) cutInRange(points, query.goals, query.within);
   if (map.disc && algorithm.roundsCorners) {
     const ends = endsInRange ? points.slice(-1) : problem.goals.entries.map(({ endpoint }) => endpoint);
@@ -41,6 +42,7 @@ export function completePath(
     if (start.leadCost > 0) cutBacktrack(map, points);
     if (goal && goal.leadCost > 0) cutBacktrack(map, points.reverse()).reverse();
   }
+  if (query.sight && !partial && map.rule !== 'centers') cutInSight(map, query, points);
   const takesDirect = direct && algorithm.paths !== 'grid' && map.pricePath(direct) <= map.pricePath(points) + EPSILON;
   return { points: takesDirect ? direct : points, partial };
 }
@@ -81,7 +83,8 @@ export function finish(
   if ('reason' in answer) return noPath(answer.reason, algorithm, stats);
   const { points, partial } = answer;
   straighten(points);
-  const goalIndex = closestGoal(query, points[points.length - 1]);
+  const seen = query.sight ? goalInSight(map, query, points[points.length - 1]) : -1;
+  const goalIndex = seen >= 0 ? seen : closestGoal(query, points[points.length - 1]);
   const endsAtGoal = query.within === 0 && !partial;
   const path = points.map((point) => map.toWorld(point));
   if (endsAtGoal) path[path.length - 1] = { ...query.given[goalIndex] };
@@ -101,6 +104,7 @@ export function finish(
     length,
     cost,
     turns,
+    links: [],
     algorithm,
     stats: statsOf(stats),
   };

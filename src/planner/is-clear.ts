@@ -4,8 +4,28 @@ import { isOpen } from '../geometry/sight.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 import { findEntry, movesStraight } from './endpoint.ts';
 
-/** Can the agent follow this path? It reads only the grid's own walls, so no cache needs to be up to date. */
+/** Can the agent follow this path, on foot and by links? It reads only the grid's own walls, so no cache needs to be up to date. */
 export function isClear(map: AgentMap, path: readonly Point[]): boolean {
+  if (map.cells.links.length === 0) return isWalkable(map, path);
+  const pieces: Point[][] = [[]];
+  for (const [index, point] of path.entries()) {
+    if (index > 0 && linkCostBetween(map, path[index - 1], point) < Infinity) pieces.push([]);
+    pieces[pieces.length - 1].push(point);
+  }
+  return pieces.every((piece) => isWalkable(map, piece));
+}
+
+/** The cost of the cheapest link that leads from one point to the other, or Infinity. Points are in world units. */
+export function linkCostBetween(map: AgentMap, a: Point, b: Point): number {
+  const tolerance = TOLERANCE * map.cellSize;
+  const joins = (from: Point, to: Point): boolean => distance(from, a) <= tolerance && distance(to, b) <= tolerance;
+  let least = Infinity;
+  for (const { from, to, cost, oneWay } of map.cells.links)
+    if (joins(from, to) || (!oneWay && joins(to, from))) least = Math.min(least, cost);
+  return least;
+}
+
+export function isWalkable(map: AgentMap, path: readonly Point[]): boolean {
   const { space } = map;
   const given = path.map((point) => map.toSpace(point));
   if (map.radius > 0) return given.every((point, index) => movesStraight(map, given[index - 1] ?? point, point));

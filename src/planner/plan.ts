@@ -1,102 +1,82 @@
-// A query from end to end: resolve, solve, finish.
-import type { Solution } from '../algorithms/algorithm.ts';
-import { EPSILON } from '../geometry/free-space.ts';
+// A query as a whole: one leg, or several that stops and links join, kept right across edits.
 import { distance, type Point } from '../grid/point.ts';
 import { acrossEdits, type Attempt, type Verdict } from '../search/across-edits.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
-import { completePath, finish } from './finish.ts';
 import { isClear } from './is-clear.ts';
-import { checkPlugInRoute } from './plug-in-check.ts';
-import { closestGoal, type Query } from './query.ts';
-import { type Problem, resolve, type ResolvedQuery } from './resolve.ts';
-import { betterOf, type Route, statsOf } from './route.ts';
-import type { Engine, PlannerState } from './state.ts';
-
-/** The one step that differs between a search and a field. */
-export type Solve = (engine: Engine, problem: Problem) => Task<Solution | undefined>;
+import { beginLeg, bySearch, type Leg, planLeg, type Solve } from './leg.ts';
+import { planWithLinks } from './links/plan.ts';
+import { closestGoal, type Query, queryTo } from './query.ts';
+import { joined, noPath, type Route, statsOf } from './route.ts';
+import type { PlannerState } from './state.ts';
 
 interface QueryAttempt extends Attempt<Route> {
-  readonly engine: Engine;
-  readonly resolved: ResolvedQuery;
+  /** Absent if there may be several. */
+  readonly leg: Leg | undefined;
+  readonly links: unknown;
 }
 
-/** Solves by the index if there is one that takes these goals, and otherwise by a search. A trace always searches. */
-export function bySearch(state: PlannerState, context: SearchContext): Solve {
-  return ({ solver }, { start, goals }) => {
-    const index = context.watch ? undefined : state.preparation?.index;
-    return (index?.accepts(goals) ? index : solver).solve(start, goals, context);
-  };
-}
-
-export function plan(
+export function* plan(
   state: PlannerState,
   start: Point,
   query: Query,
   context: SearchContext,
   solve: Solve,
 ): Task<Route> {
-  const { map, keeper } = state;
+  const { map } = state;
 
   const begin = (): QueryAttempt => {
-    const { meter: pacer, watch } = context;
-    const engine = state.engine(pacer);
-    // A trace shows the search failing, unless regions are needed to say where to go instead.
-    const skipReachability = watch !== undefined && !query.nearest && query.within === 0;
-    const resolved = resolve(map, start, query, {
-      reachableFrom: (from) =>
-        skipReachability && !from.isLone ? undefined : { from, regions: keeper.regions, pacer },
-      takesDirectLine: engine.algorithm.paths === 'shortest' && !skipReachability,
-    });
-    return {
-      version: map.version,
-      engine,
-      resolved,
-      task: answer(state, start, query, context, solve, engine, resolved),
-    };
+    const { links } = state.grid.cells;
+    if (query.via || links.length > 0) {
+      state.engine(context.meter);
+      return { version: map.version, links, leg: undefined, task: planStops(state, start, query, context, solve) };
+    }
+    const leg = beginLeg(state, start, query, context, solve);
+    return { version: map.version, links, leg, task: leg.task };
   };
 
-  const review = (route: Route, made: QueryAttempt, next: QueryAttempt): Verdict => {
+  const review = (route: Route, { leg, links, version }: QueryAttempt, next: QueryAttempt): Verdict => {
     route.stats = statsOf(context);
-    if (route.status === 'no-path' || endsOf(made) !== endsOf(next) || !isClear(map, route.path)) return 'broken';
-    const needsOptimal = next.engine.algorithm.paths === 'shortest' || map.terrain !== undefined;
-    const isOutdated = next.engine !== made.engine || (needsOptimal && mayBeBeaten(state, made.version, route, query));
+    if (route.status === 'no-path') return route.reason === 'too-far' ? 'in-doubt' : 'broken';
+    if (!isClear(map, route.path) || (links !== next.links && route.links.length > 0)) return 'broken';
+    if (!leg || !next.leg) return 'in-doubt';
+    if (endsOf(leg) !== endsOf(next.leg)) return 'broken';
+    const needsOptimal = next.leg.engine.algorithm.paths === 'shortest' || map.terrain !== undefined;
+    const isOutdated = next.leg.engine !== leg.engine || (needsOptimal && mayBeBeaten(state, version, route, query));
     return isOutdated ? 'in-doubt' : 'holds';
   };
-  return acrossEdits(map, begin, review);
+  const route = yield* acrossEdits(map, begin, review);
+  const isTooFar = route.status !== 'no-path' && route.cost > query.maxCost * (1 + 1e-12);
+  return isTooFar ? noPath('too-far', route.algorithm, context) : route;
 }
 
-/** Solves and finishes each alternative, and keeps the best route. */
-function* answer(
-  { map, grid }: PlannerState,
+/** `escape` applies to the first leg, and the options about the goal to the last. */
+function* planStops(
+  state: PlannerState,
   start: Point,
   query: Query,
   context: SearchContext,
   solve: Solve,
-  engine: Engine,
-  resolved: ResolvedQuery,
 ): Task<Route> {
-  const { algorithm } = engine;
-  const { version } = map;
-  let best: Route | undefined;
-  for (const each of resolved.alternatives) {
-    const solved = 'goals' in each && (each.start.isLone ? overSummit(each) : yield* solve(engine, each));
-    const path = 'goals' in each ? completePath(map, query, each, solved || undefined, algorithm) : each;
-    const route = finish(map, resolved.escaped ? undefined : start, query, path, algorithm.name, context);
-    if (algorithm.isPlugIn && 'goals' in each && version === map.version) checkPlugInRoute(map, route, query, context);
-    best = best ? { ...betterOf(best, route, query.given, EPSILON * grid.cellSize), stats: route.stats } : route;
+  const planPart = state.grid.cells.links.length > 0 ? planWithLinks : planLeg;
+  const { via = [] } = query;
+  const stops: number[] = [];
+  let route: Route | undefined;
+  for (let index = 0; index <= via.length && route?.status !== 'no-path'; index++) {
+    const own = index === 0 ? query : { ...query, escape: 0 };
+    const from = index === 0 ? start : via[index - 1];
+    const part = yield* index < via.length
+      ? planPart(state, from, queryTo(state, via[index], own), context, bySearch(state, context))
+      : planPart(state, from, own, context, solve);
+    route = route ? joined(route, part) : part;
+    if (index < via.length) stops.push(route.path.length - 1);
   }
-  return best as Route;
-}
-
-/** In a pocket with no way out, the lead-ins of start and goal meet at its summit. */
-function overSummit({ start, goals }: Problem): Solution {
-  const goal = goals.entries.reduce((best, entry) => (entry.leadCost < best.leadCost ? entry : best));
-  return { points: [start, goal], goal };
+  const whole = { ...(route as Route), stats: statsOf(context) };
+  return query.via ? { ...whole, stops: whole.status === 'no-path' ? [] : stops } : whole;
 }
 
 /** The ends that edits can move: where an escape begins, and where a partial path stops. */
-function endsOf({ resolved: { escaped, alternatives } }: QueryAttempt): string {
+function endsOf({ resolved: { escaped, alternatives } }: Leg): string {
   const ends = alternatives.map((each) => {
     if ('reason' in each) return [];
     if ('points' in each) return [escaped && each.points[0], each.partial];

@@ -6,9 +6,12 @@ import { runToEnd, type Task } from '../search/budget.ts';
 import type { Step } from '../search/step.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
 import { isClear } from './is-clear.ts';
-import { bySearch, plan } from './plan.ts';
+import { bySearch } from './leg.ts';
+import { plan } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
 import { type Goal, type QueryOptions, readQuery } from './query.ts';
+import { connected, type ConnectedOptions, costOf, nearestPoint, type NearestPointOptions } from './questions.ts';
+import { type Hit, raycast, slide } from './raycast.ts';
 import type { Route } from './route.ts';
 import { type Search, SlicedSearch } from './search.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
@@ -54,6 +57,40 @@ export class Planner {
   isClear(path: readonly Point[]): boolean {
     this.grid.catchUp();
     return isClear(this.state.map, checkPath(path));
+  }
+
+  /** What this agent pays to follow the path, or `Infinity` if it is not clear. */
+  costOf(path: readonly Point[]): number {
+    return costOf(this.state, checkPath(path));
+  }
+
+  /** Is there a path from `a` to `b`? It needs no search. */
+  connected(a: Point, b: Point, options: ConnectedOptions = {}): boolean {
+    return connected(this.state, checkPoint('a', a), checkPoint('b', b), options);
+  }
+
+  /** The nearest point at which this agent fits, which is `point` itself if it does. */
+  nearestPoint(point: Point, options: NearestPointOptions = {}): Point | undefined {
+    return nearestPoint(this.state, checkPoint('point', point), options);
+  }
+
+  /** Where this agent is first stopped on the straight line from `from` to `to`, if it is. */
+  raycast(from: Point, to: Point): Hit | undefined {
+    const { map } = this.state;
+    this.grid.catchUp();
+    const hit = raycast(map, map.toSpace(checkPoint('from', from)), map.toSpace(checkPoint('to', to)));
+    return hit && { point: map.toWorld(hit.point), normal: this.grid.transform.turn(hit.normal), cell: hit.cell };
+  }
+
+  /** Moves this agent towards `to` as far as it can, along the walls that it meets. From an illegal point, it starts at the nearest legal one. */
+  slide(from: Point, to: Point): Point {
+    const { map } = this.state;
+    const goal = checkPoint('to', to);
+    const start = this.isClear([checkPoint('from', from)]) ? from : this.nearestPoint(from);
+    if (!start) return { x: from.x, y: from.y };
+    const target = map.toSpace(goal);
+    const end = slide(map, map.toSpace(start), target);
+    return end === target ? goal : map.toWorld(end);
   }
 
   /** Builds an index that makes queries several times faster, until the next edit. */

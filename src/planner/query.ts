@@ -1,4 +1,5 @@
-import { checkBoolean, checkLimit, checkOptions, checkPoint } from '../grid/check.ts';
+import { checkArray, checkLimit, checkOptions, checkPoint, refuse } from '../grid/check.ts';
+import { Grid } from '../grid/grid.ts';
 import { distance, type Point } from '../grid/point.ts';
 import type { PlannerState } from './state.ts';
 
@@ -6,16 +7,23 @@ import type { PlannerState } from './state.ts';
 export type Goal = Point | readonly Point[];
 
 export interface QueryOptions {
-  /** If there is no path, go to the reachable point nearest the goal. The route's status is then `'partial'`. */
-  nearest?: boolean;
+  /** If there is no path, go to the reachable point nearest the goal. The route's status is then `'partial'`.
+   * With a number, only if the path can end that close to the goal. */
+  nearest?: boolean | number;
   /** Any point this close to the goal will do, even if the goal is in a wall or behind one. */
   within?: number;
   /** If the start is illegal, begin at the nearest legal point, up to this far away. The hop never enters a wall.
    * Among hops that are within a quarter of a cell of the shortest, the one with the cheapest way to the goal wins. */
   escape?: number;
+  /** With `within`: the end must also see the goal on this grid. A wall that holds the goal does not hide it. */
+  sight?: Grid;
+  /** Points to visit on the way, in this order. The route's `stops` gives their indices in `path`. */
+  via?: readonly Point[];
+  /** If the route would cost more, there is none, and the reason is `'too-far'`. The search stops soon after it. */
+  maxCost?: number;
 }
 
-export const QUERY_OPTIONS = ['nearest', 'within', 'escape'];
+const QUERY_OPTIONS = ['nearest', 'within', 'escape', 'sight', 'via', 'maxCost'];
 
 /** Where the caller wants to go, checked and copied. Distances are in cells. */
 export interface Query {
@@ -24,45 +32,57 @@ export interface Query {
   /** The same in the coordinates of the free space. */
   readonly goals: readonly Point[];
   readonly isList: boolean;
-  readonly nearest: boolean;
+  /** How far from the goal a partial path may end. With 0 there is none. */
+  readonly nearest: number;
   readonly within: number;
   /** `within` as the caller gave it, in world units. */
   readonly range: number;
   readonly escape: number;
-  /** In world units. */
+  readonly sight: Grid | undefined;
+  /** These two are in world units. */
+  readonly via: readonly Point[] | undefined;
   readonly maxCost: number;
 }
 
 /** Longer than any distance to a map, and short enough to square. */
 const ANY_DISTANCE = 1e13;
 
-export function readQuery(
-  state: PlannerState,
-  goal: Goal,
-  options: (QueryOptions & { maxCost?: number }) | undefined,
-  known = QUERY_OPTIONS,
-): Query {
-  if (options !== undefined) checkOptions('The query', options, known);
-  const { nearest = false, within = 0, escape = 0, maxCost = Infinity } = options ?? {};
+export function readQuery(state: PlannerState, goal: Goal, options: QueryOptions | undefined): Query {
+  if (options !== undefined) checkOptions('The query', options, QUERY_OPTIONS);
+  const { nearest = false, within = 0, escape = 0, sight, via, maxCost = Infinity } = options ?? {};
   const isList = Array.isArray(goal);
   const given = isList
     ? Array.from(goal as Point[], (point, index) => checkPoint(`goal[${index}]`, point))
     : [checkPoint('goal', goal as Point)];
   if (given.length > 1) state.require('severalGoals');
-  if (checkBoolean('nearest', nearest)) state.require('nearest');
+  if (typeof nearest !== 'boolean' && !(typeof nearest === 'number' && nearest >= 0))
+    refuse('nearest', 'true, false or a distance from 0 up', nearest);
+  if (nearest) state.require('nearest');
   if (checkLimit('within', within) > 0) state.require('within');
   if (checkLimit('escape', escape) > 0) state.require('escape');
+  if (sight !== undefined && !(sight instanceof Grid)) refuse('sight', 'a Grid', sight);
+  if (sight && within === 0)
+    throw new TypeError('The option sight needs within: how far the agent may stay from the goal.');
+  if (via !== undefined) checkArray('via', via, 'an array of points');
   const { cellSize } = state.grid;
   return {
     given,
     goals: given.map((point) => state.map.toSpace(point)),
     isList,
-    nearest,
+    nearest: nearest === true ? Infinity : Number(nearest) / cellSize,
     within: Math.min(within / cellSize, ANY_DISTANCE),
     range: within,
     escape: Math.min(escape / cellSize, ANY_DISTANCE),
+    sight,
+    via: via && Array.from(via, (point, index) => checkPoint(`via[${index}]`, point)),
     maxCost: checkLimit('maxCost', maxCost),
   };
+}
+
+/** The query for a part of a trip, which ends exactly at a point. It keeps `escape` and `maxCost`. */
+export function queryTo({ map }: PlannerState, point: Point, query: Query): Query {
+  const goals = [map.toSpace(point)];
+  return { ...query, given: [point], goals, isList: false, nearest: 0, within: 0, range: 0, sight: undefined };
 }
 
 /** The index of the goal nearest to a point, as the crow flies, or -1 if there are none. */

@@ -7,10 +7,11 @@ import type { Reachable } from '../geometry/nearest.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { findEntry, isOutside, movesStraight } from './endpoint.ts';
 import { escapesFrom } from './escape.ts';
-import { goalsInReach, nearestInReach } from './goals.ts';
+import { goalsInReach, nearestInReach, searchLimit } from './goals.ts';
 import { closestGoal, type Query } from './query.ts';
 import { isInRange } from './range.ts';
 import type { NoPathReason } from './route.ts';
+import { goalInSight } from './sight.ts';
 
 /** A whole path in the free space, or why there is none. `partial` means that it only gets as near as it can. */
 export type Answer = { points: Point[]; partial: boolean } | { reason: NoPathReason };
@@ -52,6 +53,10 @@ export function resolve(map: AgentMap, given: Point, query: Query, options: Reso
 
 /** The answer if the agent is in range already. Under `'centers'`, one that is between two cells finishes its step. */
 function stayPut(map: AgentMap, point: Point, given: Point, query: Query): Answer | undefined {
+  if (query.sight) {
+    const stop = stopsRound(map, point).find((at) => goalInSight(map, query, at) >= 0);
+    return stop && { points: [point, stop], partial: false };
+  }
   const closest = closestGoal(query, point);
   const gapFrom = (at: Point): number => (closest < 0 ? Infinity : distance(query.goals[closest], at));
   const gap = gapFrom(point);
@@ -84,12 +89,13 @@ function resolveFrom(
   if (goals.entries.length > 0) return { start, goals, partial: false, direct };
   if (direct) return { points: direct, partial: false };
 
-  if (query.nearest && query.goals.length > 0) {
-    const nearest = nearestInReach(map, query, reachableFrom(start));
-    const gap = distance(query.goals[closestGoal(query, point)], point);
-    if (nearest.entries.length === 0 || (gap <= nearest.gap + EPSILON && stopsRound(map, point)[0] === point))
+  if (query.nearest > 0 && query.goals.length > 0) {
+    const { entries, gap } = nearestInReach(map, query, reachableFrom(start));
+    const isNearest = distance(query.goals[closestGoal(query, point)], point) <= gap + EPSILON;
+    if (isNearest && (entries.length === 0 || stopsRound(map, point)[0] === point))
       return { points: [point, point], partial: true };
-    return { start, goals: new GoalSet(nearest.entries), partial: true, direct };
+    if (entries.length > 0)
+      return { start, goals: new GoalSet(entries, [], 0, searchLimit(map, query)), partial: true, direct };
   }
   if (query.isList || ends[0]) return { reason: 'unreachable' };
   return { reason: isOutside(map, query.goals[0]) ? 'goal-outside' : 'goal-blocked' };
@@ -98,7 +104,7 @@ function resolveFrom(
 /** The cheapest straight line that the agent itself can take to a goal, or into range of one. */
 export function directPath(map: AgentMap, from: Point, query: Query): Point[] | undefined {
   let best: Point | undefined;
-  for (const goal of query.goals) {
+  for (const goal of query.sight ? [] : query.goals) {
     const end = standingAt(map, query.within > 0 ? towardsCentre(from, goal, query.within) : goal);
     if (end && movesStraight(map, from, end) && (!best || map.price(from, end) < map.price(from, best))) best = end;
   }

@@ -2,7 +2,8 @@ import { refuse } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 
 /** Why there is no path. Of those that apply, the first is given. */
-export type NoPathReason = 'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable';
+export type NoPathReason =
+  'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable' | 'too-far';
 
 export interface Stats {
   /** Vertices taken off the queue, the goal included. */
@@ -13,13 +14,17 @@ export interface Stats {
 
 /** The outcome of a query. `'partial'` is the answer to `nearest` when the goal itself cannot be reached. */
 export type Route<P = Point> = {
-  /** The endpoints and the turns, with no repeated or collinear points. Empty if there is no path. */
+  /** The endpoints and the turns, with no repeated points, and none collinear but at stops and links. Empty if there is no path. */
   path: P[];
-  /** Measured on `path`, in world units. `Infinity` if there is no path. */
+  /** Measured on `path`, in world units, without the links. `Infinity` if there is no path. */
   length: number;
-  /** The sum of each piece's length times the cost of its cell. */
+  /** The sum of each piece's length times the cost of its cell, and of the links' costs. */
   cost: number;
   turns: number;
+  /** The links that it takes. Each leads from `path[index]` to `path[index + 1]`. */
+  links: { index: number; id?: string }[];
+  /** With `via`: the index in `path` of each of those points. */
+  stops?: number[];
   algorithm: string;
   stats: Stats;
 } & ({ status: 'found' | 'partial'; goalIndex: number } | { status: 'no-path'; reason: NoPathReason });
@@ -42,6 +47,7 @@ export function noPath<P>(reason: NoPathReason, algorithm: string, context: Stat
     length: Infinity,
     cost: Infinity,
     turns: 0,
+    links: [],
     algorithm,
     stats: statsOf(context),
   };
@@ -55,4 +61,21 @@ export function betterOf(first: Route, second: Route, goals: readonly Point[], t
   });
   if (Math.abs(short - other) > tie) return other < short ? second : first;
   return second.cost < first.cost * (1 - 1e-12) ? second : first;
+}
+
+/** One route after another, with a link between them or else from the same point. It ends as the second does. */
+export function joined(first: Route, second: Route, link?: { cost: number; id?: string }): Route {
+  if (first.status === 'no-path' || second.status === 'no-path') return first.status === 'no-path' ? first : second;
+  const index = first.path.length - 1;
+  const offset = link ? index + 1 : index;
+  const path = first.path.concat(second.path.slice(link ? 0 : 1)).map(({ x, y }) => ({ x, y }));
+  const between = link ? [{ index, ...(link.id !== undefined && { id: link.id }) }] : [];
+  return {
+    ...second,
+    path,
+    length: first.length + second.length,
+    cost: first.cost + (link?.cost ?? 0) + second.cost,
+    turns: Math.max(0, path.length - 2),
+    links: [...first.links, ...between, ...second.links.map((taken) => ({ ...taken, index: taken.index + offset }))],
+  };
 }

@@ -4,12 +4,13 @@ import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
 import { refuse } from '../grid/check.ts';
 import type { Frame } from '../grid/frame.ts';
 import { checkCost, checkSize, frameOf, Grid } from '../grid/grid.ts';
+import type { LinkData } from '../grid/link.ts';
 import type { PlannerOptions } from './state.ts';
 import { Planner } from './planner.ts';
 import { useIndex } from './prepare.ts';
 
 const MAGIC = 'ANYANGLE';
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 /** Rises whenever an index means something else. A file with another one still opens, and its index is built again. */
 const INDEX_VERSION = 1;
 /** The magic number, then four 32-bit words: the version, the checksum, the file's length and the header's. */
@@ -18,7 +19,14 @@ const CHECKED_FROM = 16;
 const ARRAY_TYPES = { Int32Array, Float32Array, Float64Array };
 
 interface Header {
-  grid: { width: number; height: number; frame: Frame; hasCosts: boolean };
+  grid: {
+    width: number;
+    height: number;
+    frame: Frame;
+    hasCosts: boolean;
+    hasUnknown?: boolean;
+    links?: readonly LinkData[];
+  };
   options: Omit<PlannerOptions, 'algorithm'> & { algorithm?: { name: AlgorithmName; options: object } };
   index?: { version: number; kind: IndexData['kind']; arrays: { type: keyof typeof ARRAY_TYPES; length: number }[] };
 }
@@ -27,12 +35,19 @@ interface Header {
 export function savePlanner(planner: Planner): Uint8Array {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   planner.state.require('save');
-  const { width, height, cells } = planner.grid;
+  const { width, height, cells, unknown } = planner.grid;
   const { algorithm, ...options } = planner.state.options;
   const index = planner.state.preparation?.data;
   const costs = cells.groundCosts();
   const header: Header = {
-    grid: { width, height, frame: frameOf(planner.grid), hasCosts: costs !== undefined },
+    grid: {
+      width,
+      height,
+      frame: frameOf(planner.grid),
+      hasCosts: costs !== undefined,
+      hasUnknown: unknown !== undefined,
+      links: cells.links,
+    },
     options: {
       ...options,
       algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options },
@@ -43,8 +58,18 @@ export function savePlanner(planner: Planner): Uint8Array {
       arrays: index.arrays.map((array) => ({ type: array[Symbol.toStringTag], length: array.length })),
     },
   };
-  const text = Uint8Array.from(JSON.stringify(header), (letter) => letter.charCodeAt(0));
-  const sections = [text, cells.walls.words, ...(costs ? [costs] : []), ...(index?.arrays ?? [])];
+  const ascii = JSON.stringify(header).replace(
+    /[^ -~]/g,
+    (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const text = Uint8Array.from(ascii, (letter) => letter.charCodeAt(0));
+  const sections = [
+    text,
+    cells.walls.words,
+    ...(costs ? [costs] : []),
+    ...(unknown ? [toBits(unknown)] : []),
+    ...(index?.arrays ?? []),
+  ];
   const bytes = new Uint8Array(sections.reduce((sum, section) => sum + padded(section.byteLength), PREAMBLE));
   let at = PREAMBLE;
   for (const section of sections) {
@@ -113,6 +138,11 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
         grid.cells.setGroundCost(col, row, checkCost(col, row, costs[row * width + col]));
     }
   }
+  if (shape.hasUnknown) {
+    const bits = next('Int32Array', Math.ceil((width * height) / 32));
+    grid.unknown = new Uint8Array(width * height).map((_, cell) => (bits[cell >> 5] >>> cell) & 1);
+  }
+  for (const { from, to, ...rest } of shape.links ?? []) grid.addLink(from, to, rest);
 
   const planner = new Planner(grid, { ...options, algorithm: options.algorithm && makeAlgorithm(options.algorithm) });
   if (index?.version === INDEX_VERSION)
@@ -125,6 +155,12 @@ function makeAlgorithm({ name, options }: NonNullable<Header['options']['algorit
   if (!Object.hasOwn(algorithms, name))
     throw new Error(`there is no algorithm ${JSON.stringify(name)}. A newer anyangle may have it.`);
   return (algorithms[name] as (options: object) => PathAlgorithm)(options);
+}
+
+function toBits(flags: Uint8Array): Int32Array {
+  const bits = new Int32Array(Math.ceil(flags.length / 32));
+  for (let cell = 0; cell < flags.length; cell++) bits[cell >> 5] |= flags[cell] << cell;
+  return bits;
 }
 
 /** Every section starts at a multiple of eight, so that any typed array can be laid over it. */

@@ -14,6 +14,7 @@ import { checkAtLeast, checkChoice, checkOptions, checkPositive, refuse } from '
 import type { Grid } from '../grid/grid.ts';
 import type { Meter } from '../search/budget.ts';
 import { MapKeeper } from '../search/map-keeper.ts';
+import { LinkNetwork } from './links/network.ts';
 
 export interface PlannerOptions {
   /** By default each query uses the visibility graph, or the portal graph if costs differ. Under `'centers'` it uses Theta*. */
@@ -46,6 +47,7 @@ export class PlannerState {
   readonly map: AgentMap;
   private readonly engines = new Map<PathAlgorithm, Engine>();
   private kept: Preparation | undefined;
+  private network: LinkNetwork | undefined;
 
   constructor(grid: Grid, options: PlannerOptions) {
     checkOptions('Planner', options, ['algorithm', 'rule', 'radius', 'margin']);
@@ -80,12 +82,24 @@ export class PlannerState {
   engine(meter: Meter): Engine {
     this.keeper.update(meter);
     if (this.map.terrain) this.require('costs');
-    const algorithm = this.options.algorithm ?? defaultAlgorithm(this.map);
+    const { algorithm } = this;
     const engine = this.engines.get(algorithm);
     if (engine) return engine;
     // A new solver may add layers, which then need their first repair.
     this.addEngine(algorithm);
     return this.engine(meter);
+  }
+
+  /** For the map as it was last brought up to date. */
+  get algorithm(): PathAlgorithm {
+    return this.options.algorithm ?? defaultAlgorithm(this.map);
+  }
+
+  /** Brings the map up to date, and with it the links that this agent can take. It may throw at a checkpoint. */
+  links(meter: Meter): LinkNetwork {
+    this.keeper.update(meter);
+    if (this.network?.version !== this.map.version) this.network = new LinkNetwork(this.keeper, meter);
+    return this.network;
   }
 
   /** It is dropped at the first edit. */

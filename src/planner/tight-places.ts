@@ -3,7 +3,7 @@ import type { AgentMap } from '../geometry/agent-map.ts';
 import { restsIn } from '../geometry/disc/rests.ts';
 import { type Entry, EPSILON } from '../geometry/free-space.ts';
 import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
-import { distance, type Point } from '../grid/point.ts';
+import { distance, gapSquared, type Point } from '../grid/point.ts';
 import { findEntry, isReachable, movesStraight, onGrid } from './endpoint.ts';
 
 /** Places are looked for in squares of this side. */
@@ -26,6 +26,7 @@ export function nearestTightPlaces(map: AgentMap, target: Point, limit: number, 
   const squares =
     reachable && reach > SQUARE ? squaresInReach(map, target, reach, reachable) : squaresRound(map, target, reach);
   const places = squares
+    .filter(({ x, y }) => gapSquared(onGrid(map, target), x, y, SQUARE) <= (reach + EPSILON) * (reach + EPSILON))
     .flatMap(({ x: left, y: top }) => {
       const box = { left, top, right: left + SQUARE, bottom: top + SQUARE };
       return restsIn(disc.walls, map.radius, box, onGrid(map, target), reach + EPSILON);
@@ -61,7 +62,7 @@ function squaresInReach(map: AgentMap, target: Point, limit: number, reachable: 
   const climb = 2 + 2 * Math.sqrt(2 * map.radius);
   const near: Point[] = [from, ...nearestFreePoints(map.space, target, limit + climb, { reachable, slack: climb })];
   const graph = map.passages?.graph;
-  for (const waypoint of graph?.waypointsWithin(target, limit + climb) ?? []) {
+  for (const waypoint of graph?.innerWaypointsWithin(target, limit + climb) ?? []) {
     const gates = graph?.networkOf(waypoint) ?? [];
     const [col, row] = gates.length > 0 ? [gates[0].x - 0.5, gates[0].y - 0.5] : [-1, -1];
     if (isReachable(reachable, { ...waypoint, col, row, endpoint: waypoint, leadCost: 0, gates })) near.push(waypoint);

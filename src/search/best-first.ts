@@ -18,20 +18,20 @@ export const EXHAUSTED = -1;
 const PAUSED = -2;
 
 /**
- * The loop behind every planner. It returns the node at which `visit` stopped it, or EXHAUSTED. The
- * frontier holds all of its state, so it can also be called again to go on from there.
+ * The loop behind every planner. It returns the node at which `visit` stopped it, or EXHAUSTED once no
+ * node is left whose f is within `limit`. The frontier holds all of its state, so it can also be called again to go on from there.
  */
-export function* bestFirst(frontier: Frontier, visit: Visit, context: SearchContext): Task<number> {
+export function* bestFirst(frontier: Frontier, visit: Visit, context: SearchContext, limit = Infinity): Task<number> {
   for (;;) {
-    const outcome = advance(frontier, visit, context);
+    const outcome = advance(frontier, visit, context, limit);
     if (outcome !== PAUSED) return outcome;
     yield;
   }
 }
 
-function advance(frontier: Frontier, visit: Visit, context: SearchContext): number {
+function advance(frontier: Frontier, visit: Visit, context: SearchContext, limit: number): number {
   const { meter } = context;
-  while (frontier.size > 0) {
+  while (frontier.size > 0 && frontier.leastF <= limit) {
     if (!meter.take()) return PAUSED;
     const node = frontier.pop();
     context.expansions++;

@@ -98,3 +98,12 @@ export function runToEnd<T>(task: Task<T>): T {
     if (step.done) return step.value;
   }
 }
+
+/** Runs work that may throw at a checkpoint, slice after slice, until it gets through. */
+export function* whenBudgetAllows<T extends object>(work: () => T): Task<T> {
+  for (;;) {
+    const result = ifBudgetAllows(work);
+    if (result) return result;
+    yield;
+  }
+}

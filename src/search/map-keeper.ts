@@ -41,7 +41,7 @@ export class MapKeeper {
     this.grid = grid;
     this.map = sharedMap(grid, kind);
     const { space, passages } = this.map;
-    this.regions = new Regions(space.walls, space.squeeze, passages?.graph.bridgesIn.bind(passages.graph));
+    this.regions = new Regions(space.walls, space.squeeze, passages?.graph.bridgesFrom.bind(passages.graph));
     this.version = grid.cells.log.version;
     this.effort = 1 + this.map.spaceReach + 2 * this.map.costReach;
     this.charge(Infinity);

@@ -99,6 +99,7 @@ export class VoxelPlanner {
       length,
       cost: length,
       turns: turns.length,
+      links: [],
       algorithm: this.algorithm,
       stats: statsOf(context),
     };

@@ -9,13 +9,20 @@ export interface PathQuery {
   options?: QueryOptions;
 }
 
+/** A query without its `sight`, which is given as an index in `sights`, or as -1 for the planner's own grid. */
+export interface SentQuery extends PathQuery {
+  sight?: number;
+}
+
 /** A worker has one request at a time, and answers each with one reply. */
 export interface Request {
   /** A saved planner, to replace the worker's own. */
   saved?: Uint8Array;
   /** Edited cells, as col, row and cost. */
   edits: number[];
-  queries: PathQuery[];
+  /** The grids that the queries' `sight` names, other than the planner's own, each as a saved planner. */
+  sights: Uint8Array[];
+  queries: SentQuery[];
 }
 
 export type Reply = { routes: Route[] } | { error: unknown };

@@ -1,4 +1,5 @@
 import type { IndexData } from '../algorithms/algorithm.ts';
+import type { LinkData } from '../grid/link.ts';
 import type { Planner } from '../planner/planner.ts';
 import { savePlanner } from '../planner/saved.ts';
 import type { Request } from './messages.ts';
@@ -10,6 +11,7 @@ const MOST_EDITED_CELLS = 16384;
 export interface CopyState {
   version: number;
   index: IndexData | undefined;
+  links: readonly LinkData[];
 }
 
 /** Works out what a worker needs for its copy of the planner to be up to date. */
@@ -22,16 +24,18 @@ export class Mirror {
   }
 
   get state(): CopyState {
-    return { version: this.planner.grid.cells.log.version, index: this.planner.state.preparation?.data };
+    const { log, links } = this.planner.grid.cells;
+    return { version: log.version, index: this.planner.state.preparation?.data, links };
   }
 
-  updateFor(copy: CopyState | undefined): Omit<Request, 'queries'> {
+  updateFor(copy: CopyState | undefined): Pick<Request, 'saved' | 'edits'> {
     const { grid } = this.planner;
-    const { index } = this.state;
+    const { index, links } = this.state;
     const boxes = copy ? grid.cells.log.since(copy.version) : [];
     const area = boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0);
-    // A change of index sends the whole planner. Edits alone would not do: if they undo each other, the copy keeps its index.
-    if (!copy || index !== copy.index || area > MOST_EDITED_CELLS) return { saved: this.saved(), edits: [] };
+    // A change of index or of links sends the whole planner. Edits alone would not do: if they undo each other, the copy keeps its index.
+    if (!copy || index !== copy.index || links !== copy.links || area > MOST_EDITED_CELLS)
+      return { saved: this.saved(), edits: [] };
     const edits: number[] = [];
     for (const { left, top, right, bottom } of boxes) {
       for (let row = top; row <= bottom; row++)

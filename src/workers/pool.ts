@@ -1,9 +1,11 @@
 import { checkArray, checkInteger, checkOptions, checkPoint, refuse } from '../grid/check.ts';
+import type { Grid } from '../grid/grid.ts';
 import type { Point } from '../grid/point.ts';
 import { Planner } from '../planner/planner.ts';
 import { type Goal, type QueryOptions, readQuery } from '../planner/query.ts';
 import type { Route } from '../planner/route.ts';
-import type { PathQuery, Reply } from './messages.ts';
+import { savePlanner } from '../planner/saved.ts';
+import type { PathQuery, Reply, Request } from './messages.ts';
 import { type CopyState, Mirror } from './mirror.ts';
 import { startThread, type Thread } from './thread.ts';
 
@@ -97,8 +99,8 @@ export class PlannerPool {
   private copyOf(query: PathQuery): PathQuery {
     checkOptions('A query', query, ['start', 'goal', 'options']);
     const start = checkPoint('start', query.start);
-    const { given, isList } = readQuery(this.planner.state, query.goal, query.options);
-    return { start, goal: isList ? given : given[0], options: query.options && { ...query.options } };
+    const { given, isList, via } = readQuery(this.planner.state, query.goal, query.options);
+    return { start, goal: isList ? given : given[0], options: query.options && { ...query.options, via } };
   }
 
   private submit(queries: PathQuery[]): Promise<Route[]> {
@@ -115,7 +117,7 @@ export class PlannerPool {
       seat.job = this.waiting[this.nextJob++];
       try {
         seat.thread ??= this.startFor(seat);
-        seat.thread.send({ ...this.mirror.updateFor(seat.copy), queries: seat.job.queries });
+        seat.thread.send({ ...this.mirror.updateFor(seat.copy), ...packed(seat.job.queries, this.planner.grid) });
         seat.copy = this.mirror.state;
       } catch (error) {
         void this.vacate(seat, error);
@@ -150,6 +152,17 @@ export class PlannerPool {
     await thread?.stop();
     this.dispatch();
   }
+}
+
+/** A grid cannot be posted, so each that `sight` names goes as a saved planner. */
+function packed(given: PathQuery[], own: Grid): Pick<Request, 'sights' | 'queries'> {
+  const grids: Grid[] = [];
+  const queries = given.map((query) => {
+    const { sight, ...options } = query.options ?? {};
+    if (sight && sight !== own && !grids.includes(sight)) grids.push(sight);
+    return { ...query, options, sight: sight && grids.indexOf(sight) };
+  });
+  return { queries, sights: grids.map((grid) => savePlanner(new Planner(grid))) };
 }
 
 function loadingAdvice(workerUrl: PoolOptions['workerUrl']): string {

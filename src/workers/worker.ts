@@ -6,11 +6,15 @@ import { nodeThreads } from './node-threads.ts';
 
 let planner: Planner;
 
-function answer({ saved, edits, queries }: Request): Reply {
+function answer({ saved, edits, sights, queries }: Request): Reply {
   try {
     if (saved) planner = loadPlanner(saved);
     for (let at = 0; at < edits.length; at += 3) planner.grid.setCost(edits[at], edits[at + 1], edits[at + 2]);
-    return { routes: queries.map(({ start, goal, options }) => planner.findPath(start, goal, options)) };
+    const grids = [planner.grid, ...sights.map((bytes) => loadPlanner(bytes).grid)];
+    const routes = queries.map(({ start, goal, options, sight }) =>
+      planner.findPath(start, goal, sight === undefined ? options : { ...options, sight: grids[sight + 1] }),
+    );
+    return { routes };
   } catch (error) {
     return { error };
   }

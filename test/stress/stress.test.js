@@ -18,16 +18,18 @@ test('a million mixed queries and edits leave memory flat', () => {
   const grid = Grid.fromRows(rows);
   const planners = [
     {},
-    { radius: 0.8 },
+    { radius: 0.4 },
     { rule: 'squeeze' },
     { algorithm: thetaStar(), margin: { distance: 2, cost: 2 } },
+    { radius: 0.8 },
+    { margin: { distance: 2, cost: 2 } },
   ].map((options) => new Planner(grid, options));
   const field = planners[0].field(at(30, 20), { nearest: true });
   const readings = [];
   let [unclear, abandoned] = [0, undefined];
   for (let turn = 1; turn <= 1e6; turn++) {
     const chance = random.next();
-    const planner = planners[chance > 0.98 ? 3 : random.integer(0, 2)];
+    const planner = planners[chance > 0.98 ? random.integer(3, 5) : random.integer(0, 2)];
     const start = random.point(rows);
     const query = [
       start,

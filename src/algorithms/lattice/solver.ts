@@ -58,7 +58,7 @@ export class LatticeSolver implements Solver {
         strategy.expand(node);
         return false;
       };
-      const end = yield* bestFirst(frontier, visit, context);
+      const end = yield* bestFirst(frontier, visit, context, goals.limit * Math.max(1, this.settings.weight));
       if (end === EXHAUSTED) return undefined;
       const chain = frontier.chain(end).map((node) => search.point(node));
       return {

@@ -18,8 +18,7 @@ function wholeGraph(map: AgentMap, terrain: Terrain): PortalGraph {
   const graph = new PortalGraph(map);
   for (const block of graph.tables.keys())
     for (const vertex of graph.blocks.portalsOf(block, terrain)) graph.numberOf(vertex);
-  for (const point of map.passages?.graph.waypointsWithin({ x: 0, y: 0 }, Infinity) ?? [])
-    graph.numberOfWaypoint(point);
+  for (const point of map.passages?.graph.allWaypoints() ?? []) graph.numberOfWaypoint(point);
   return graph;
 }
 

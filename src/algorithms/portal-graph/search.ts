@@ -178,7 +178,7 @@ export function* searchPortals(
     for (const block of guide ? goalEnds.keys() : [])
       for (const [portal, cost] of exitsOf(block)?.costs ?? []) guide?.bound.addExit(portal, cost);
     frontier.open(ROOT, ROOT, 0, 0);
-    if ((yield* bestFirst(frontier, visit, context)) === EXHAUSTED || !lastLeg) return undefined;
+    if ((yield* bestFirst(frontier, visit, context, goals.limit)) === EXHAUSTED || !lastLeg) return undefined;
     const portals = frontier.chain(frontier.parent[GOAL]).slice(1);
     const points = entrances.get(portals[0])?.wayFrom(portals[0]).points.reverse() ?? [];
     graph.addChain(points, portals, terrain);

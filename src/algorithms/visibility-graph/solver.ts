@@ -5,6 +5,7 @@ import { CornerGraph } from './graph/corner-graph.ts';
 import { CORNER_INDEXING } from './indexes/index.ts';
 import { searchCorners } from './search/a-star.ts';
 import { CornerFlood } from './search/flood.ts';
+import { CornerLinks } from './search/links.ts';
 
 /** Corners that edits removed keep their numbers. After this many edits the graph starts afresh, which frees them. */
 const EDITS_PER_GRAPH = 4096;
@@ -31,6 +32,7 @@ function makeSolver(map: AgentMap): Solver {
   map.addLayer({ invalidate, passagesChanged: invalidate });
   return {
     solve: (...query) => searchCorners(map, graph, query),
+    withLinks: (links) => new CornerLinks(map, graph, links),
     flood: (goals, limit, context) => new CornerFlood(graph, goals, limit, context),
   };
 }

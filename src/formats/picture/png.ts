@@ -3,7 +3,7 @@ import type { Grid } from '../../grid/grid.ts';
 import { clamp, distance, lerp, type Point } from '../../grid/point.ts';
 import type { Route } from '../../planner/route.ts';
 import type { MapReading } from '../reading.ts';
-import { BAND_OPACITY, GROUND, type PictureOptions, ROUTE_COLORS, Scene, START } from './scene.ts';
+import { BAND_OPACITY, GROUND, LINK, type PictureOptions, ROUTE_COLORS, Scene, START } from './scene.ts';
 
 const channelsOf = (color: string): number[] => [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
 
@@ -33,10 +33,14 @@ export function toPng(
         data[3 * pixel + channel] += (value - data[3 * pixel + channel]) * share * opacity;
     }
   };
-  for (const [index, path] of scene.paths.entries()) {
+  for (const { ends, oneWay } of scene.links)
+    for (const dash of scene.dashes(ends, oneWay)) stroke(dash, lineWidth / 4, LINK);
+  for (const [index, stretches] of scene.routes.entries()) {
     const color = ROUTE_COLORS[index % ROUTE_COLORS.length];
-    if (radius > 0) stroke(path, radius, color, BAND_OPACITY);
-    stroke(path, lineWidth / 2, color);
+    const path = stretches.flat();
+    for (const stretch of radius > 0 ? stretches : []) stroke(stretch, radius, color, BAND_OPACITY);
+    const dashes = scene.linksOf(stretches).flatMap((ends) => scene.dashes(ends, false));
+    for (const line of [...stretches, ...dashes]) stroke(line, lineWidth / 2, color);
     stroke(path.slice(0, 1), 2.7 * lineWidth, START);
     stroke(path.slice(0, 1), 1.7 * lineWidth, GROUND);
     stroke(path.slice(-1), 2.7 * lineWidth, color);

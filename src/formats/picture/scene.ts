@@ -1,7 +1,7 @@
 // What a picture shows, apart from the format that it is drawn in.
 import { checkAtLeast, checkOptions, checkPath, refuse } from '../../grid/check.ts';
 import { Grid } from '../../grid/grid.ts';
-import type { Point } from '../../grid/point.ts';
+import { distance, lerp, type Point } from '../../grid/point.ts';
 import { checkRoute, type Route } from '../../planner/route.ts';
 import type { MapReading } from '../reading.ts';
 
@@ -18,6 +18,7 @@ const UNKNOWN_GROUND = '#e3e7ec';
 const CHEAP = ['#a9d6ea', '#c5e3f0', '#e0f0f6'];
 const DEAR = ['#f6e8c8', '#eed7a4', '#e3c382', '#d5ab63', '#c4924b'];
 export const ROUTE_COLORS = ['#d6336c', '#1c7ed6', '#2b8a3e', '#e8590c', '#7048e8', '#0c8599'];
+export const LINK = '#868e96';
 export const START = '#2b8a3e';
 export const BAND_OPACITY = 0.2;
 /** Small maps are enlarged to about this many pixels. */
@@ -26,7 +27,10 @@ const SIDE = 1100;
 /** Coordinates are in cells, with y pointing down the picture. */
 export class Scene {
   readonly grid: Grid;
-  readonly paths: Point[][];
+  /** For each route, its stretches on foot. A link leads from each to the next. */
+  readonly routes: Point[][][];
+  /** The grid's links. */
+  readonly links: { ends: Point[]; oneWay: boolean }[];
   readonly radius: number;
   /** Pixels to a cell. */
   readonly scale: number;
@@ -45,10 +49,13 @@ export class Scene {
       const { x, y } = grid.transform.toCells(point);
       return { x, y: grid.yUp ? grid.height - y : y };
     };
-    this.paths = [routes]
-      .flat()
-      .map((route) => checkPath(checkRoute(route).path).map(place))
-      .filter((path) => path.length > 0);
+    this.links = grid.cells.links.map(({ from, to, oneWay }) => ({ ends: [place(from), place(to)], oneWay }));
+    this.routes = [routes].flat().flatMap((route) => {
+      const path = checkPath(checkRoute(route).path).map(place);
+      // A route that was stored as JSON may have no `links`.
+      const starts = [0, ...((route as Partial<Route>).links ?? []).map(({ index }) => index + 1)];
+      return path.length > 0 ? [starts.map((start, at) => path.slice(start, starts.at(at + 1)))] : [];
+    });
   }
 
   /** In cells. */
@@ -56,11 +63,28 @@ export class Scene {
     return Math.max(3, Math.max(this.grid.width, this.grid.height) / 500) / this.scale;
   }
 
+  /** The strokes of a dashed line, with an arrowhead at its end if it leads one way. */
+  dashes([from, to]: Point[], hasArrow: boolean): Point[][] {
+    const length = distance(from, to);
+    const count = 2 * Math.ceil(length / (8 * this.lineWidth)) + 1;
+    const strokes: Point[][] = [];
+    for (let dash = 0; dash < count; dash += 2)
+      strokes.push([lerp(from, to, dash / count), lerp(from, to, (dash + 1) / count)]);
+    const [dx, dy] = [from.x - to.x, from.y - to.y].map((part) => (2.5 * this.lineWidth * part) / length);
+    const barb = (side: number): Point => ({ x: to.x + 2 * dx + side * dy, y: to.y + 2 * dy - side * dx });
+    return hasArrow ? [...strokes, [barb(-1), to, barb(1)]] : strokes;
+  }
+
+  /** The links that a route takes. */
+  linksOf(stretches: Point[][]): Point[][] {
+    return stretches.slice(1).map(([to], index) => [stretches[index].at(-1) as Point, to]);
+  }
+
   colorAt(col: number, line: number): string {
     const { cells, width, height } = this.grid;
     const row = this.grid.yUp ? height - 1 - line : line;
     const wall = cells.walls.bit(col, row);
-    if (this.map.unknown?.[row * width + col]) return wall ? UNKNOWN_WALL : UNKNOWN_GROUND;
+    if ((this.map.unknown ?? this.grid.unknown)?.[row * width + col]) return wall ? UNKNOWN_WALL : UNKNOWN_GROUND;
     if (wall) return WALL;
     const cost = cells.groundCost(col, row);
     if (cost === 1) return GROUND;

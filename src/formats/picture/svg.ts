@@ -2,7 +2,7 @@ import type { Grid } from '../../grid/grid.ts';
 import type { Point } from '../../grid/point.ts';
 import type { Route } from '../../planner/route.ts';
 import type { MapReading } from '../reading.ts';
-import { BAND_OPACITY, GROUND, type PictureOptions, ROUTE_COLORS, Scene, START } from './scene.ts';
+import { BAND_OPACITY, GROUND, LINK, type PictureOptions, ROUTE_COLORS, Scene, START } from './scene.ts';
 
 const short = (value: number): number => Number(value.toFixed(4));
 
@@ -18,7 +18,8 @@ export function toSvg(
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width * scene.scale}" height="${height * scene.scale}">`,
     `<rect width="${width}" height="${height}" fill="${GROUND}"/>`,
     ...drawCells(scene),
-    ...scene.paths.flatMap((path, index) => drawRoute(scene, path, ROUTE_COLORS[index % ROUTE_COLORS.length])),
+    ...scene.links.map(({ ends, oneWay }) => drawDashes(scene.dashes(ends, oneWay), LINK, scene.lineWidth / 2)),
+    ...scene.routes.flatMap((route, index) => drawRoute(scene, route, ROUTE_COLORS[index % ROUTE_COLORS.length])),
     '</svg>\n',
   ].join('\n');
 }
@@ -41,15 +42,29 @@ function drawCells(scene: Scene): string[] {
   );
 }
 
-function drawRoute({ radius, lineWidth }: Scene, path: Point[], color: string): string[] {
-  const points = [path[0], ...path].map(({ x, y }) => `${short(x)},${short(y)}`).join(' ');
-  const line = (thickness: number, opacity: number): string =>
-    `<polyline points="${points}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-opacity="${opacity}" stroke-linejoin="round" stroke-linecap="round"/>`;
+function listed(points: Point[]): string {
+  return points.map(({ x, y }) => `${short(x)},${short(y)}`).join(' ');
+}
+
+function drawDashes(strokes: Point[][], color: string, thickness: number): string {
+  const outline = strokes.map((stroke) => `M${listed(stroke)}`).join('');
+  return `<path d="${outline}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-linecap="round"/>`;
+}
+
+function drawRoute(scene: Scene, stretches: Point[][], color: string): string[] {
+  const { radius, lineWidth } = scene;
+  const path = stretches.flat();
+  const lines = (thickness: number, opacity: number): string[] =>
+    stretches.map(
+      (stretch) =>
+        `<polyline points="${listed([stretch[0], ...stretch])}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-opacity="${opacity}" stroke-linejoin="round" stroke-linecap="round"/>`,
+    );
   const dot = ({ x, y }: Point, fill: string, outline: string): string =>
     `<circle cx="${short(x)}" cy="${short(y)}" r="${short(2.2 * lineWidth)}" fill="${fill}" stroke="${outline}" stroke-width="${short(lineWidth)}"/>`;
   return [
-    ...(radius > 0 ? [line(2 * radius, BAND_OPACITY)] : []),
-    line(lineWidth, 1),
+    ...(radius > 0 ? lines(2 * radius, BAND_OPACITY) : []),
+    ...lines(lineWidth, 1),
+    ...scene.linksOf(stretches).map((ends) => drawDashes(scene.dashes(ends, false), color, lineWidth)),
     dot(path[0], GROUND, START),
     dot(path[path.length - 1], color, color),
   ];

@@ -1,8 +1,10 @@
-import { checkOptions } from '../../grid/check.ts';
+import { checkOptions, checkPoint } from '../../grid/check.ts';
+import type { Point } from '../../grid/point.ts';
 import { type MapReading, parse, quoted, type TiledOptions } from '../reading.ts';
 import { chooseWalls, notEvident } from './choice.ts';
 import { flattenLayers } from './layers.ts';
 import { extentOf, layOutGrid } from './layout.ts';
+import { listObjects } from './objects.ts';
 import { Painter } from './painting.ts';
 import { projectionOf } from './projection.ts';
 import { TiledMap } from './schema.ts';
@@ -55,12 +57,20 @@ export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading
     .map(({ layer }) => projection.tileShift(layer.offset));
   if (!map.infinite && shifts.some(({ x, y }) => Math.max(Math.abs(x), Math.abs(y)) >= grid.cellSize))
     notes.push(`A wall layer is offset, and whatever that moves past the map's edge is left out.`);
-  if (costProperty === undefined) return { grid, notes: [...notes, ...unusedCosts(map)] };
+  const reading = {
+    grid,
+    objects: listObjects(map, layers, catalog, surveyor),
+    ...(map.orientation !== 'orthogonal' && {
+      toScreen: (point: Point) => projection.toScreen(checkPoint('point', point)),
+      fromScreen: (point: Point) => projection.toGround(checkPoint('point', point)),
+    }),
+  };
+  if (costProperty === undefined) return { ...reading, notes: [...notes, ...unusedCosts(map)] };
   const painted = painter.paintCosts(layers, costProperty, catalog, surveyor);
   if (painted === 0)
     throw new Error(`No tile on the map has the property ${JSON.stringify(costProperty)} to take costs from.`);
   return {
-    grid,
+    ...reading,
     notes: [...notes, `${painted} tiles take their cost from the property ${quoted(costProperty)}. The others cost 1.`],
   };
 }

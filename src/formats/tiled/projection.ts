@@ -9,6 +9,7 @@ export interface Projection {
   /** From the coordinates in which objects are saved. */
   objectToScreen(point: Point): Point;
   toGround(screen: Point): Point;
+  toScreen(ground: Point): Point;
   /** How far a layer's offset moves its tiles' squares. On an isometric map it is a height, and moves nothing. */
   tileShift(offset: Point): Point;
   /** Where the picture of the tile at (0, 0) has its bottom-left corner. */
@@ -28,6 +29,7 @@ export function projectionOf({ orientation, height, tilewidth, tileheight, skewx
         x: y / tileheight + (x - top) / tilewidth,
         y: y / tileheight - (x - top) / tilewidth,
       }),
+      toScreen: ({ x, y }) => ({ x: top + ((x - y) * tilewidth) / 2, y: ((x + y) * tileheight) / 2 }),
       tileShift: () => ({ x: 0, y: 0 }),
       tileFoot: { x: top - tilewidth / 2, y: tileheight },
     };
@@ -36,9 +38,11 @@ export function projectionOf({ orientation, height, tilewidth, tileheight, skewx
   const area = 1 - xPerY * yPerX;
   if (area === 0) throw new Error('The skew of the oblique map folds it into a line.');
   const toGround = ({ x, y }: Point): Point => ({ x: (x - xPerY * y) / area, y: (y - yPerX * x) / area });
+  const toScreen = ({ x, y }: Point): Point => ({ x: x + xPerY * y, y: y + yPerX * x });
   return {
     tile: { x: tilewidth, y: tileheight },
-    objectToScreen: ({ x, y }) => ({ x: x + xPerY * y, y: y + yPerX * x }),
+    objectToScreen: toScreen,
+    toScreen,
     toGround,
     tileShift: toGround,
     tileFoot: { x: xPerY * tileheight, y: tileheight },

@@ -99,10 +99,12 @@ function toJson({ tag, attributes, children }: Element): Fields {
 /** A property whose type is a class holds that class's members, as an object like JSON's. */
 function toProperty({ attributes, children, text }: Element): Fields {
   const members = children.find((child) => child.tag === 'properties')?.children.map(toProperty);
-  return {
-    value: members ? Object.fromEntries(members.map(({ name, value }) => [name as string, value])) : text,
-    ...attributes,
-  };
+  if (members)
+    return { ...attributes, value: Object.fromEntries(members.map(({ name, value }) => [name as string, value])) };
+  const { type = '', value = text } = attributes as Partial<Record<string, string>>;
+  if (type === 'bool' && /^(true|false)$/.test(value)) return { ...attributes, value: value === 'true' };
+  const isNumber = ['int', 'float', 'object'].includes(type) && value.trim() !== '' && Number.isFinite(Number(value));
+  return { ...attributes, value: isNumber ? Number(value) : value };
 }
 
 function tileData(data: Element): Fields {

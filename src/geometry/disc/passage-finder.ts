@@ -20,13 +20,15 @@ const ANCHOR_REACH = 1.31;
 /** A passage is left out if the free space has a way that is at most this much longer. */
 const SHORT_CUT = 1;
 /** A run of the free space may be the top of its part if this many of its cells have none above them. */
-const TOP_RUN = 8;
+const TOP_RUN = 6;
+/** How far from a climb the free space can matter to it. A wall that is further off changes the free space this near. */
+export const CLIMB_REACH = 5;
 const EAST: Point = { x: 1, y: 0 };
 
 /** It takes and gives points of the free space. */
 export class PassageFinder {
-  /** How far from a point of a climb the walls can matter. */
-  readonly reach: number;
+  /** How far from a box the free space can matter to which passages begin in it. */
+  readonly gapReach: number;
   private readonly walls: BitGrid;
   private readonly space: FreeSpace;
   private readonly radius: number;
@@ -41,17 +43,17 @@ export class PassageFinder {
     // With this much room, the disc fits all over the square of the cell that the point lies in.
     const room = radius + Math.SQRT2 * (1 - space.inflation) + 1e-3;
     this.limits = { room, plateau: Math.ceil(2 * radius) + 4 };
-    this.reach = Math.ceil(room) + 4;
+    this.gapReach = Math.max(TOP_RUN, Math.ceil(2 * room - radius) + 3);
   }
 
-  /** The passages that begin in a box of cells. `visit` is told of the points that they depend on the surroundings of. */
-  passagesIn({ left, top, right, bottom }: Box, visit: (point: Point) => void): Point[][] {
+  /** The passages that begin in a box of cells. `visit` is told of every climb, even if it gives no passage. */
+  passagesIn({ left, top, right, bottom }: Box, visit: (way: Point[]) => void): Point[][] {
     const narrows: Narrow[] = [];
     for (const corner of cornersIn(this.walls, left, top, right, bottom))
       narrowsAt(this.walls, corner, 2 * this.radius, 2 * this.limits.room, narrows);
     const passages: Point[][] = [];
     const follow = (way: Point[]): void => {
-      way.forEach(visit);
+      visit(way);
       this.addExcursions(way, passages);
     };
     for (const { x, y, through } of narrows) {

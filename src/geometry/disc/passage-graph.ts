@@ -10,7 +10,7 @@ export interface PassageEdge {
   readonly isFromGate: boolean;
 }
 
-/** The gates of all waypoints that edges connect, in a fixed order. Waypoints that are connected have the same list. */
+/** The gates round a cluster of connected waypoints that are no gates, in a fixed order. All of a cluster have the same list. */
 export type Network = readonly Point[];
 
 /** Climbs to one summit end within this distance of each other. */
@@ -34,7 +34,6 @@ export class PassageGraph {
   private readonly edgesByCell = new Map<number, PassageEdge[]>();
   private readonly gatesByTile: (Point[] | undefined)[];
   private readonly networks = new Map<string, Network>();
-  private readonly nextGates = new Map<number, Point>();
 
   constructor({ width, height }: BitGrid) {
     this.width = width + 1;
@@ -98,40 +97,50 @@ export class PassageGraph {
     return found;
   }
 
-  /** It reads every edge. */
-  waypointsWithin(centre: Point, range: number): Point[] {
-    const found: Point[] = [];
-    for (const edges of this.edgesByCell.values())
-      for (const { from } of edges) if (distance(from, centre) <= range) found.push(from);
-    return distinct(found);
+  allWaypoints(): Point[] {
+    return distinct([...this.edgesByCell.values()].flat().map(({ from }) => from));
   }
 
+  /** The waypoint must be no gate. */
   networkOf(waypoint: Point): Network {
     const known = this.networks.get(keyOf(waypoint));
     if (known) return known;
-    const gates: Point[] = [];
-    this.networks.set(keyOf(waypoint), gates);
+    const [network, gates]: Point[][] = [[], []];
+    this.networks.set(keyOf(waypoint), network);
     for (let stack = [waypoint], at = stack.pop(); at; at = stack.pop()) {
-      const here = at;
-      if (this.edgesIn(at).some((edge) => edge.isFromGate && byPosition(edge.from, here) === 0)) gates.push(at);
       for (const next of this.neighborsOf(at)) {
-        if (this.networks.has(keyOf(next))) continue;
-        this.networks.set(keyOf(next), gates);
-        stack.push(next);
+        if (this.isGate(next)) gates.push(next);
+        else if (!this.networks.has(keyOf(next))) {
+          this.networks.set(keyOf(next), network);
+          stack.push(next);
+        }
       }
     }
-    for (const [index, gate] of gates.sort(byPosition).entries())
-      this.nextGates.set(this.cellOf(gate), gates[(index + 1) % gates.length]);
-    return gates;
+    for (const gate of distinct(gates)) network.push(gate);
+    return network;
   }
 
-  /** For the regions: each gate of a tile with the next of its network, so that every network is joined in a ring. */
-  bridgesIn(left: number, top: number): [from: Cell, to: Cell][] {
-    const cellAt = ({ x, y }: Point): Cell => ({ col: x - 0.5, row: y - 0.5 });
-    return this.gatesIn({ left, top, right: left + TILE - 0.5, bottom: top + TILE - 0.5 }).map((gate) => {
-      if (!this.nextGates.has(this.cellOf(gate))) this.networkOf(gate);
-      return [cellAt(gate), cellAt(this.nextGates.get(this.cellOf(gate)) ?? gate)];
-    });
+  /** For the regions: the cells that a tile's gates lead to. Of each network that is the next gate, so that all form a ring. */
+  bridgesFrom(left: number, top: number, includes: (col: number, row: number) => boolean): Cell[] {
+    const cells: Cell[] = [];
+    for (const gate of this.gatesIn({ left, top, right: left + TILE - 0.5, bottom: top + TILE - 0.5 })) {
+      for (const next of includes(gate.x - 0.5, gate.y - 0.5) ? this.neighborsOf(gate) : []) {
+        const ring = this.isGate(next) ? [next] : this.networkOf(next);
+        const { x, y } = ring.find((other) => byPosition(other, gate) > 0) ?? ring[0];
+        cells.push({ col: x - 0.5, row: y - 0.5 });
+      }
+    }
+    return cells;
+  }
+
+  /** The waypoints within a range that are no gates, some more than once. It reads every edge. */
+  *innerWaypointsWithin(centre: Point, range: number): Generator<Point> {
+    for (const edges of this.edgesByCell.values())
+      for (const { from, isFromGate } of edges) if (!isFromGate && distance(from, centre) <= range) yield from;
+  }
+
+  private isGate(point: Point): boolean {
+    return this.edgesIn(point).some((edge) => edge.isFromGate && byPosition(edge.from, point) === 0);
   }
 
   private cellOf({ x, y }: Point): number {
@@ -151,9 +160,7 @@ export class PassageGraph {
     const gate = edges.find((edge) => edge.isFromGate)?.from;
     const gates = gate ? [...others, gate].sort(byPosition) : others;
     this.gatesByTile[tile] = gates.length > 0 ? gates : undefined;
-    if (this.networks.size === 0) return;
-    this.networks.clear();
-    this.nextGates.clear();
+    if (this.networks.size > 0) this.networks.clear();
   }
 }
 

@@ -1,16 +1,20 @@
 import type { Layer } from '../../grid/layer.ts';
 import { type Box, distance, type Point } from '../../grid/point.ts';
-import { TILE } from '../../grid/regions.ts';
 import type { FreeSpace } from '../free-space.ts';
 import type { Disc } from './belt.ts';
-import { PassageFinder } from './passage-finder.ts';
+import { CLIMB_REACH, PassageFinder } from './passage-finder.ts';
 import { keyOf, type PassageEdge, PassageGraph } from './passage-graph.ts';
 
-/** The edges that were found from one tile, and the cells that they depend on. */
+/** The edges that were found from one tile, and the cells of the free space that they depend on. */
 interface Tile {
   readonly edges: PassageEdge[];
   readonly view: Box;
 }
+
+/** With smaller tiles an edit is quicker to mend, and open ground slower to set up. */
+const TILE = 16;
+/** A tile's work in cell visits. Among many narrow gaps it takes long enough that the clock must be read after each. */
+const EFFORT = 16 * TILE * TILE;
 
 /** Keeps the graph of a disc's passages up to date, a tile at a time. */
 export class Passages implements Layer {
@@ -23,13 +27,14 @@ export class Passages implements Layer {
   private readonly waiting: number[];
   private readonly isWaiting: Uint8Array;
   /** No tile's view has ever reached further beyond the tile. */
-  private furthest = 0;
+  private furthest: number;
 
   /** `onChange` is told of each box in which waypoints or their edges have changed. */
   constructor(disc: Disc, space: FreeSpace, onChange: (box: Box) => void) {
     const { walls } = disc;
     this.graph = new PassageGraph(walls);
     this.finder = new PassageFinder(disc, space);
+    this.furthest = this.finder.gapReach;
     this.space = space;
     this.onChange = onChange;
     this.across = Math.ceil(walls.width / TILE);
@@ -45,8 +50,9 @@ export class Passages implements Layer {
     for (let row = Math.max(0, Math.floor((top - furthest) / TILE)); row <= lastRow; row++) {
       for (let col = Math.max(0, Math.floor((left - furthest) / TILE)); col <= lastCol; col++) {
         const index = row * across + col;
-        const view = this.isWaiting[index] ? undefined : tiles[index]?.view;
-        if (!view || right < view.left || bottom < view.top || left > view.right || top > view.bottom) continue;
+        if (this.isWaiting[index]) continue;
+        const view = tiles[index]?.view ?? this.boxOf(index, this.finder.gapReach);
+        if (right < view.left || bottom < view.top || left > view.right || top > view.bottom) continue;
         this.isWaiting[index] = 1;
         this.waiting.push(index);
       }
@@ -58,10 +64,13 @@ export class Passages implements Layer {
     const index = this.waiting.pop();
     if (index === undefined) return 0;
     const tile = this.survey(index);
+    this.isWaiting[index] = 0;
+    if (!tile && !this.tiles[index]) return TILE * TILE;
     const gone = new Map(this.tiles[index]?.edges.map((edge) => [keyOfEdge(edge), edge]));
     const changed: PassageEdge[] = [];
-    for (const [at, edge] of tile.edges.entries()) {
-      tile.edges[at] = gone.get(keyOfEdge(edge)) ?? edge;
+    const edges = tile?.edges ?? [];
+    for (const [at, edge] of edges.entries()) {
+      edges[at] = gone.get(keyOfEdge(edge)) ?? edge;
       if (gone.delete(keyOfEdge(edge))) continue;
       this.graph.add(edge);
       changed.push(edge);
@@ -70,22 +79,21 @@ export class Passages implements Layer {
     changed.push(...gone.values());
     if (changed.length > 0) this.onChange(changed.reduce((box, { from }) => grow(box, from, 1), { ...NOWHERE }));
     this.tiles[index] = tile;
-    this.isWaiting[index] = 0;
-    return TILE * TILE;
+    return EFFORT;
   }
 
-  private survey(index: number): Tile {
+  /** Nothing if no climb begins in the tile. */
+  private survey(index: number): Tile | undefined {
     const { finder, space } = this;
-    const [left, top] = [(index % this.across) * TILE, Math.floor(index / this.across) * TILE];
-    const right = Math.min(space.walls.width, left + TILE) - 1;
-    const bottom = Math.min(space.walls.height, top + TILE) - 1;
-    // A gap is at most twice the reach wide.
-    const view = grow(
-      grow({ ...NOWHERE }, { x: left, y: top }, 2 * finder.reach),
-      { x: right, y: bottom },
-      2 * finder.reach,
-    );
-    const passages = finder.passagesIn({ left, top, right, bottom }, (point) => grow(view, point, finder.reach));
+    const box = this.boxOf(index, 0);
+    const view = this.boxOf(index, finder.gapReach);
+    let climbs = 0;
+    const passages = finder.passagesIn(box, (way) => {
+      climbs++;
+      for (const point of way) grow(view, point, CLIMB_REACH);
+    });
+    if (climbs === 0) return undefined;
+    const { left, top, right, bottom } = box;
     this.furthest = Math.max(this.furthest, left - view.left, top - view.top, view.right - right, view.bottom - bottom);
 
     const edges = new Map<string, PassageEdge>();
@@ -102,6 +110,15 @@ export class Passages implements Layer {
       }
     }
     return { edges: [...edges.values()], view };
+  }
+
+  private boxOf(index: number, border: number): Box {
+    const { width, height } = this.space.walls;
+    const left = (index % this.across) * TILE;
+    const top = Math.floor(index / this.across) * TILE;
+    const right = Math.min(width, left + TILE) - 1;
+    const bottom = Math.min(height, top + TILE) - 1;
+    return { left: left - border, top: top - border, right: right + border, bottom: bottom + border };
   }
 }
 

@@ -85,7 +85,7 @@ export class Corners {
     }
     // Corners that are near each other get near numbers, which halves the time of a search on a large graph.
     const corners = Array.from(Float64Array.from(all).sort(), (tileAndKey) => this.numberOf((tileAndKey % KEYS) | 0));
-    const waypoints = this.passages?.waypointsWithin({ x: 0, y: 0 }, Infinity) ?? [];
+    const waypoints = this.passages?.allWaypoints() ?? [];
     return corners.concat(waypoints.map((point) => this.numberOfWaypoint(point)));
   }
 

@@ -76,7 +76,7 @@ export function* searchCorners(
       if (context.meter.late && goals.entries.length > 1) yield;
     }
     frontier.open(ROOT, ROOT, 0, 0);
-    if ((yield* bestFirst(frontier, visit, context)) === EXHAUSTED || !best) return undefined;
+    if ((yield* bestFirst(frontier, visit, context, goals.limit)) === EXHAUSTED || !best) return undefined;
     const points = frontier.chain(frontier.parent[GOAL]).map((node) => search.point(node));
     points.push(best.goal);
     return { points, goal: best.goal };

@@ -27,7 +27,7 @@ export class CornerSearch {
   directedCorners = new Int32Array(256);
   slopes = new Float64Array(256);
   /** Without goals, the search is Dijkstra's. */
-  goals: GoalSet | undefined;
+  goals: Pick<GoalSet, 'lowerBound'> | undefined;
   guide: CornerGuide | undefined;
   /** For a trace: who watches, and where the root lies. */
   watch: ((step: Step) => void) | undefined;

@@ -1,0 +1,48 @@
+import { checkAtLeast, checkBoolean, checkOptions, checkPoint, refuse } from './check.ts';
+import type { Transform } from './frame.ts';
+import { type Box, distance, type Point, TOLERANCE } from './point.ts';
+
+/** A stair, a ledge or a teleporter. */
+export interface Link {
+  remove(): void;
+}
+
+export interface LinkOptions {
+  /** From 0 up. By default the straight distance between its ends. */
+  cost?: number;
+  /** It leads only from its first end to its second. Default `false`. */
+  oneWay?: boolean;
+  /** What a route calls it. */
+  id?: string;
+}
+
+/** A link as it is stored, in world units. */
+export interface LinkData {
+  readonly from: Point;
+  readonly to: Point;
+  readonly cost: number;
+  readonly oneWay: boolean;
+  readonly id?: string;
+}
+
+export function checkLink(ends: [Point, Point], options: LinkOptions, transform: Transform, map: Box): LinkData {
+  checkOptions('addLink', options, ['cost', 'oneWay', 'id']);
+  const [from, to] = ends.map((given, index) => {
+    const name = index === 0 ? 'from' : 'to';
+    const point = checkPoint(name, given);
+    const { x, y } = transform.toCells(point);
+    if (Math.max(-x, -y, x - map.right - 1, y - map.bottom - 1) > TOLERANCE)
+      throw new RangeError(`The link's end "${name}", (${point.x}, ${point.y}), is off the map.`);
+    return point;
+  });
+  if (distance(from, to) <= TOLERANCE * transform.cellSize) throw new RangeError(`The link's two ends are the same.`);
+  const { cost = distance(from, to), oneWay = false, id } = options;
+  if (id !== undefined && typeof id !== 'string') refuse(`A link's id`, 'a string', id);
+  return {
+    from,
+    to,
+    cost: checkAtLeast(`A link's cost`, cost, 0),
+    oneWay: checkBoolean('oneWay', oneWay),
+    ...(id !== undefined && { id }),
+  };
+}

@@ -1,0 +1,132 @@
+// Moves the agent in a straight line until a wall stops it. It reads only the grid's own walls.
+import type { AgentMap } from '../geometry/agent-map.ts';
+import { discSweeps } from '../geometry/disc/sweep.ts';
+import { locate } from '../geometry/free-space.ts';
+import { isOpen } from '../geometry/sight.ts';
+import type { BitGrid } from '../grid/bit-grid.ts';
+import { type Cell, clamp, distance, type Point, snap, TOLERANCE } from '../grid/point.ts';
+import { findEntry, movesStraight, onGrid } from './endpoint.ts';
+
+/** Where an agent is first stopped. */
+export interface Hit {
+  /** Where its middle is then. It is legal, if the start was. */
+  point: Point;
+  /** The direction straight away from the wall, of length 1. */
+  normal: Point;
+  /** The wall. It lies off the map if the agent has met the map's edge. */
+  cell: Cell;
+}
+
+/** Enough to find the stop on any map to the last bits of a double. */
+const HALVINGS = 60;
+const SPARES = [0.4, 0.2, 0.1, 0.05].map((share) => share * TOLERANCE);
+/** A move may be turned by this many walls. Two make a corner, where it ends. */
+const MOST_SLIDES = 4;
+
+/** Points and directions are in the free space. An agent that starts in a wall is stopped there. */
+export function raycast(map: AgentMap, given: Point, target: Point): Hit | undefined {
+  const { space, disc, cells } = map;
+  const from = disc ? given : (findEntry(map, given)?.endpoint ?? given);
+  const length = distance(from, target);
+  const way = length > 0 ? { x: (target.x - from.x) / length, y: (target.y - from.y) / length } : { x: -1, y: 0 };
+  const reaches = (to: Point): boolean => (!!disc || !!locate(space, to.x, to.y)) && movesStraight(map, from, to);
+  if (!reaches(from)) {
+    const { x, y } = onGrid(map, from);
+    return { point: from, normal: { x: -way.x, y: -way.y }, cell: { col: Math.floor(x), row: Math.floor(y) } };
+  }
+  if (reaches(disc ? target : (findEntry(map, target)?.endpoint ?? target))) return undefined;
+
+  // The agent is stopped with some of the tolerance to spare, so that rounding leaves it legal. It must have a
+  // little more than that at its start, or rounding would decide whether it can move along a wall that it touches.
+  const clearsBy = (to: Point, spare: number): boolean =>
+    disc
+      ? discSweeps(cells.walls, onGrid(map, from), onGrid(map, to), disc.clearance + spare)
+      : reaches(to) && (space.inflation === 0 || isOpen(space, from.x, from.y, to.x, to.y, -spare));
+  const spare = SPARES.find((each) => clearsBy(from, 1.1 * each));
+  const isFree = spare === undefined ? reaches : (to: Point): boolean => clearsBy(to, spare);
+  const at = (along: number): Point => ({ x: from.x + along * way.x, y: from.y + along * way.y });
+  let [free, blocked] = [0, Math.min(length, cells.width + cells.height + 2)];
+  for (let halving = 0; halving < HALVINGS; halving++) {
+    const middle = (free + blocked) / 2;
+    if (isFree(at(middle))) free = middle;
+    else blocked = middle;
+  }
+  const stop = at(free);
+  const { cell, normal, gap } = disc
+    ? discContact(cells.walls, onGrid(map, stop), way, map.radius)
+    : pointContact(cells.walls, stop, way);
+  // It rests exactly against the wall, or under 'centers' just off it. In a wedge, or at a pinch, it may have to stay just short.
+  const push = map.rule === 'centers' ? TOLERANCE / 2 : map.radius - gap;
+  const rest = { x: snap(stop.x + push * normal.x), y: snap(stop.y + push * normal.y) };
+  const point = [rest, at(Math.max(0, free - (disc ? 10 * TOLERANCE : 1e-3)))].find(isFree) ?? from;
+  return { point, normal, cell };
+}
+
+/** Goes as far as it can, and spends what is left of the move along the wall that stopped it. */
+export function slide(map: AgentMap, start: Point, goal: Point): Point {
+  let [from, target] = [start, goal];
+  for (let turn = 0; turn < MOST_SLIDES; turn++) {
+    const hit = raycast(map, from, target);
+    if (!hit) return target;
+    const { point, normal } = hit;
+    const along = (target.y - point.y) * normal.x - (target.x - point.x) * normal.y;
+    from = point;
+    target = { x: point.x - along * normal.y, y: point.y + along * normal.x };
+    if ((target.x - from.x) * (goal.x - start.x) + (target.y - from.y) * (goal.y - start.y) <= 0) break;
+  }
+  return from;
+}
+
+interface Contact {
+  cell: Cell;
+  normal: Point;
+  gap: number;
+}
+
+/** Of the walls that the disc touches, the one that it meets most squarely. Only rounding can leave it with none. */
+function discContact(walls: BitGrid, centre: Point, way: Point, radius: number): Contact {
+  const contacts: Contact[] = [];
+  for (let row = Math.floor(centre.y - radius) - 1; row <= centre.y + radius + 1; row++) {
+    for (let col = Math.floor(centre.x - radius) - 1; col <= centre.x + radius + 1; col++) {
+      const touch = { x: clamp(centre.x, col, col + 1), y: clamp(centre.y, row, row + 1) };
+      const gap = distance(touch, centre);
+      if (gap > radius + TOLERANCE || !walls.isWall(col, row)) continue;
+      contacts.push({
+        cell: { col, row },
+        normal: { x: (centre.x - touch.x) / gap, y: (centre.y - touch.y) / gap },
+        gap,
+      });
+    }
+  }
+  // Beside a face, the next cell of the same wall is all but as near, and its corner is no obstacle.
+  const isExposed = ({ cell: { col, row }, normal: { x, y } }: Contact): boolean =>
+    x === 0 || y === 0 || !(walls.isWall(col + Math.sign(x), row) || walls.isWall(col, row + Math.sign(y)));
+  const closing = ({ normal }: Contact): number => normal.x * way.x + normal.y * way.y;
+  contacts.sort((a, b) => +isExposed(b) - +isExposed(a) || closing(a) - closing(b));
+  const cell = { col: Math.floor(centre.x), row: Math.floor(centre.y) };
+  return contacts.at(0) ?? { cell, normal: { x: -way.x, y: -way.y }, gap: radius };
+}
+
+/** A point stops on a grid line. On two of them, the face is the one with wall behind it on the side that it comes from. */
+function pointContact(walls: BitGrid, stop: Point, way: Point): Contact {
+  const [stepX, stepY] = [Math.sign(way.x), Math.sign(way.y)];
+  const isOnLine = (value: number): boolean => Math.abs(value - Math.round(value)) < TOLERANCE;
+  /** The cells on the near and the far side of the stop, along one axis. Without motion there, either side may be wall. */
+  const sides = (value: number, step: number): [number, number] =>
+    !isOnLine(value)
+      ? [Math.floor(value), Math.floor(value)]
+      : step < 0
+        ? [Math.round(value), Math.round(value) - 1]
+        : [Math.round(value) - 1, Math.round(value)];
+  const [[nearCol, farCol], [nearRow, farRow]] = [sides(stop.x, stepX), sides(stop.y, stepY)];
+  const upright = stepX !== 0 && nearCol !== farCol ? [{ x: -stepX, y: 0 }] : [];
+  const level = stepY !== 0 && nearRow !== farRow ? [{ x: 0, y: -stepY }] : [];
+  const both = Math.abs(way.x) >= Math.abs(way.y) ? [...upright, ...level] : [...level, ...upright];
+  const choices: [Cell, Point | undefined][] = [
+    [{ col: farCol, row: nearRow }, upright.at(0)],
+    [{ col: nearCol, row: farRow }, level.at(0)],
+    [{ col: farCol, row: farRow }, both.at(0)],
+  ];
+  const [cell, normal] = choices.find(([{ col, row }, face]) => face && walls.isWall(col, row)) ?? choices[2];
+  return { cell, normal: normal ?? { x: -way.x, y: -way.y }, gap: 0 };
+}

@@ -1,0 +1,105 @@
+// The option `sight`: a path ends in range of a goal only where it can see that goal.
+//
+//            . . . o o o              The places where it may end are sampled: the centres of the cells at the
+//          .   goal      o            edge of what the goal sees, and points along each shadow's edge, so that a
+//           o   ####o o o             narrow beam is not missed. The path is then cut where it first sees the goal.
+//            o o shadow
+import type { AgentMap } from '../geometry/agent-map.ts';
+import { cornersIn } from '../geometry/disc/wall-corners.ts';
+import { type Entry, EPSILON, type FreeSpace, locate } from '../geometry/free-space.ts';
+import type { Reachable } from '../geometry/nearest.ts';
+import { seesOutOfWall } from '../geometry/sight.ts';
+import type { Grid } from '../grid/grid.ts';
+import { distance, lerp, type Point } from '../grid/point.ts';
+import { findEntry, isReachable } from './endpoint.ts';
+import type { Query } from './query.ts';
+
+/** In cells: the step along a shadow's edge or a path, and how closely the first point in sight is found. */
+const STEP = 0.5;
+const PRECISION = 1e-3;
+
+/** The index of the first goal that a point of the free space has in range and in sight, or -1. */
+export function goalInSight(map: AgentMap, query: Query, point: Point): number {
+  return query.goals.findIndex((_, index) => hasInSight(map, query, index, point));
+}
+
+function hasInSight(map: AgentMap, { goals, given, within, sight }: Query, index: number, point: Point): boolean {
+  if (!sight || distance(point, goals[index]) > within) return false;
+  const bare: FreeSpace = { walls: sight.cells.walls, inflation: 0, shift: 0, squeeze: map.space.squeeze };
+  const eye = sight.transform.toCells(map.toWorld(point));
+  const goal = sight.transform.toCells(given[index]);
+  return distance(eye, goal) < EPSILON || (locate(bare, eye.x, eye.y) !== undefined && seesOutOfWall(bare, goal, eye));
+}
+
+export function entriesInSight(
+  map: AgentMap,
+  query: Query,
+  ends: (Entry | undefined)[],
+  reachable?: Reachable,
+): Entry[] {
+  return query.goals.flatMap((_, index) => {
+    const edges = map.rule === 'centers' || !query.sight ? [] : shadowEdges(map, query, query.sight, index);
+    const entries = [...outerCentres(map, query, index), ...edges].map((point) => findEntry(map, point));
+    return [ends[index], ...entries].filter((entry): entry is Entry => !!entry && isReachable(reachable, entry));
+  });
+}
+
+/** The centres that have the goal in sight, and a neighbour that has not. */
+function outerCentres(map: AgentMap, query: Query, index: number): Point[] {
+  const { x, y } = query.goals[index];
+  const { walls } = map.space;
+  const [left, top] = [x, y].map((middle) => Math.max(0, Math.floor(middle - query.within)));
+  const right = Math.min(walls.width - 1, Math.floor(x + query.within));
+  const bottom = Math.min(walls.height - 1, Math.floor(y + query.within));
+  const across = right - left + 3;
+  const inSight = new Uint8Array(Math.max(0, across) * Math.max(0, bottom - top + 3));
+  const centres: Point[] = [];
+  const placeOf = (centre: Point): number => (centre.y - top + 0.5) * across + centre.x - left + 0.5;
+  for (let row = top; row <= bottom; row++) {
+    for (let col = left; col <= right; col++) {
+      const centre = { x: col + 0.5, y: row + 0.5 };
+      if (walls.bit(col, row) || !hasInSight(map, query, index, centre)) continue;
+      inSight[placeOf(centre)] = 1;
+      centres.push(centre);
+    }
+  }
+  // A cell beside a wall counts too, since the free space may be in several parts.
+  return centres.filter((centre) => [-across, -1, 1, across].some((step) => !inSight[placeOf(centre) + step]));
+}
+
+function shadowEdges(map: AgentMap, query: Query, sight: Grid, index: number): Point[] {
+  const goal = query.goals[index];
+  const { x, y } = sight.transform.toCells(query.given[index]);
+  const reach = query.range / sight.cellSize;
+  const points: Point[] = [];
+  for (const corner of cornersIn(sight.cells.walls, x - reach, y - reach, x + reach, y + reach)) {
+    // Only a corner that the goal's line of sight grazes casts a shadow.
+    if ((corner.x - x) * corner.towardsX * (corner.y - y) * corner.towardsY > 0) continue;
+    const from = map.toSpace(sight.transform.toWorld(corner.x, corner.y));
+    const gap = distance(goal, from);
+    for (let along = gap; gap > 0; along += STEP) {
+      const point = lerp(goal, from, along / gap);
+      if (!hasInSight(map, query, index, point)) break;
+      points.push(point);
+    }
+  }
+  return points;
+}
+
+/** Cuts a path, in place, where it first has a goal in range and in sight. */
+export function cutInSight(map: AgentMap, query: Query, points: Point[]): void {
+  for (let index = 1; index < points.length; index++) {
+    const [a, b] = [points[index - 1], points[index]];
+    const length = distance(a, b);
+    const isInSight = (along: number): boolean => goalInSight(map, query, lerp(a, b, along / length)) >= 0;
+    let [hidden, seen] = [0, STEP];
+    while (seen < length && !isInSight(seen)) [hidden, seen] = [seen, seen + STEP];
+    if (seen >= length && goalInSight(map, query, b) < 0) continue;
+    for (seen = Math.min(seen, length); seen - hidden > PRECISION;) {
+      const middle = (hidden + seen) / 2;
+      if (isInSight(middle)) seen = middle;
+      else hidden = middle;
+    }
+    points.splice(index, Infinity, seen < length ? lerp(a, b, seen / length) : b);
+  }
+}
