@@ -13,7 +13,7 @@ import { aimIntoRange, roundCorners } from './round-corners.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
 import { cutInSight, goalInSight } from './sight.ts';
 
-/** In points: a lead-in, a gate, and the way back. */
+/** A path that comes back past its start does so within this many points: the lead-in, a gate, and the passage. */
 const LONGEST_BACKTRACK = 6;
 
 /** The whole path: the solver's with the lead-ins at both ends, or the direct line if that is no dearer. */
