@@ -3,13 +3,10 @@ import type { Entry } from '../../../geometry/free-space.ts';
 import { bestFirst, EXHAUSTED, type SearchContext } from '../../../search/best-first.ts';
 import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
-import { ScratchPool } from '../../../search/scratch-pool.ts';
 import type { Solution } from '../../algorithm.ts';
 import type { Exit, GoalSet } from '../../goal-set.ts';
-import { type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
-import { type CornerGuide, CornerSearch, GOAL, ROOT } from './corner-search.ts';
-
-const makePool = (): ScratchPool<CornerSearch> => new ScratchPool(() => new CornerSearch());
+import type { CornerGraph } from '../graph/corner-graph.ts';
+import { type CornerGuide, GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
 /** A* over the corners, from a start to the nearest goal. */
 export function* searchCorners(
@@ -18,7 +15,7 @@ export function* searchCorners(
   [start, goals, context]: [Entry, GoalSet, SearchContext],
   guide?: CornerGuide,
 ): Task<Solution | undefined> {
-  const pool = map.shared(makePool);
+  const pool = map.shared(makeSearchPool);
   const search = pool.take().begin(graph);
   const { frontier } = search;
   const { watch } = context;
@@ -64,15 +61,8 @@ export function* searchCorners(
   };
 
   try {
-    // Sight is symmetric, so a scan from each goal finds the corners that lead straight to it.
     for (const goal of isDirectBest ? [] : goals.entries) {
-      const { edges, end } = search.look(goal);
-      for (let edge = 0; edge < end; edge += EDGE_SIZE) {
-        const corner = edges[edge + TARGET] >> 1;
-        const cost = edges[edge + LENGTH] + goal.leadCost;
-        if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, goal });
-        search.addExit(corner, cost);
-      }
+      search.addExits(goal, exits);
       if (context.meter.late && goals.entries.length > 1) yield;
     }
     frontier.open(ROOT, ROOT, 0, 0);

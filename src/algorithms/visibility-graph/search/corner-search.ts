@@ -1,8 +1,10 @@
+import type { Entry } from '../../../geometry/free-space.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
 import { Frontier, TIE } from '../../../search/frontier.ts';
+import { ScratchPool } from '../../../search/scratch-pool.ts';
 import type { Step } from '../../../search/step.ts';
-import type { GoalSet } from '../../goal-set.ts';
+import type { Exit, GoalSet } from '../../goal-set.ts';
 import type { LandmarkBound } from '../../landmarks.ts';
 import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, SLOPE_IN, SLOPE_OUT, TARGET } from '../graph/corner-graph.ts';
 
@@ -53,11 +55,17 @@ export class CornerSearch {
     return this.seen;
   }
 
-  /** A goal lies `cost` beyond this corner. */
-  addExit(corner: number, cost: number): void {
-    this.leadsOut[corner] = 1;
-    this.exitCorners.push(corner);
-    this.guide?.bound.addExit(corner, cost);
+  /** Sight is symmetric, so a scan from a goal finds the corners that lead straight to it. `exits` keeps each one's cheapest last leg. */
+  addExits(goal: Entry, exits: Map<number, Exit>): void {
+    const { edges, end } = this.look(goal);
+    for (let edge = 0; edge < end; edge += EDGE_SIZE) {
+      const corner = edges[edge + TARGET] >> 1;
+      const cost = edges[edge + LENGTH] + goal.leadCost;
+      if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, goal });
+      this.leadsOut[corner] = 1;
+      this.exitCorners.push(corner);
+      this.guide?.bound.addExit(corner, cost);
+    }
   }
 
   isExit(corner: number): boolean {
@@ -132,3 +140,5 @@ export class CornerSearch {
     this.watch?.({ type: 'offer', at, parent: this.point(parent), g, h, previous, accepted });
   }
 }
+
+export const makeSearchPool = (): ScratchPool<CornerSearch> => new ScratchPool(() => new CornerSearch());

@@ -6,11 +6,10 @@ import { distance, norm } from '../../../grid/point.ts';
 import { bestFirst, EXHAUSTED, type SearchContext } from '../../../search/best-first.ts';
 import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
-import { ScratchPool } from '../../../search/scratch-pool.ts';
 import type { LinkChooser, LinkEdge } from '../../algorithm.ts';
-import type { GoalSet } from '../../goal-set.ts';
+import type { Exit, GoalSet } from '../../goal-set.ts';
 import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, TARGET } from '../graph/corner-graph.ts';
-import { CornerSearch, GOAL, ROOT } from './corner-search.ts';
+import { GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
 /** Each link costs this much more, so that one which saves nothing is not taken. */
 const TOLL = 8 * TIE;
@@ -20,8 +19,6 @@ interface Outlook {
   readonly edges: Float64Array;
   readonly entrances: number[];
 }
-
-const makePool = (): ScratchPool<CornerSearch> => new ScratchPool(() => new CornerSearch());
 
 /** It holds until the next edit. A link is a node, whose g is the cost at its far end. */
 export class CornerLinks implements LinkChooser {
@@ -67,11 +64,11 @@ export class CornerLinks implements LinkChooser {
 
   *choose(start: Entry, goals: GoalSet, context: SearchContext): Task<number[] | undefined> {
     const { map, links, nodes, linkAt, entrances } = this;
-    const pool = map.shared(makePool);
+    const pool = map.shared(makeSearchPool);
     const search = pool.take().begin(this.graph);
     const { frontier } = search;
     const heuristic = (search.goals = this.heuristicFor(goals));
-    const exits = new Map<number, number>();
+    const exits = new Map<number, Exit>();
 
     const offerGoal = (parent: number, cost = Infinity): void => {
       if (frontier.g[parent] + cost < frontier.costTo(GOAL) - TIE)
@@ -106,7 +103,7 @@ export class CornerLinks implements LinkChooser {
         return false;
       }
       search.expand(node);
-      if (search.isExit(node)) offerGoal(node, exits.get(node));
+      if (search.isExit(node)) offerGoal(node, exits.get(node)?.cost);
       if (goals.centres.length > 0)
         offerGoal(
           node,
@@ -118,12 +115,7 @@ export class CornerLinks implements LinkChooser {
 
     try {
       for (const goal of goals.entries) {
-        const { edges, end } = search.look(goal);
-        for (let edge = 0; edge < end; edge += EDGE_SIZE) {
-          const [corner, cost] = [edges[edge + TARGET] >> 1, edges[edge + LENGTH] + goal.leadCost];
-          exits.set(corner, Math.min(cost, exits.get(corner) ?? Infinity));
-          search.addExit(corner, cost);
-        }
+        search.addExits(goal, exits);
         if (context.meter.late && goals.entries.length > 1) yield;
       }
       frontier.open(ROOT, ROOT, 0, 0);
