@@ -1,7 +1,7 @@
 // The flags that several commands share. Each has the name of the library option that it sets.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { algorithms } from '../algorithms/index.ts';
-import { type MapOptions, quoted } from '../formats/reading.ts';
+import { type MapOptions, quoted, TILED_OPTIONS } from '../formats/reading.ts';
 import type { PlannerOptions } from '../planner/state.ts';
 import type { QueryOptions } from '../planner/query.ts';
 
@@ -15,19 +15,7 @@ export const ALGORITHM_FLAGS = [
 ] as const;
 export const PLANNER_FLAGS = ['rule', 'radius', 'margin'] as const;
 export const QUERY_FLAGS = ['nearest', 'nearestWithin', 'within', 'escape', 'sight', 'via', 'maxCost'] as const;
-export const MAP_FLAGS = [
-  'unknown',
-  'threshold',
-  'layer',
-  'property',
-  'tiles',
-  'shapes',
-  'costProperty',
-  'project',
-  'subdivide',
-  'level',
-  'values',
-] as const;
+export const MAP_FLAGS = ['unknown', 'threshold', ...TILED_OPTIONS, 'level', 'values'] as const;
 
 export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Omit<QueryOptions, 'sight' | 'via'> {
   nearestWithin?: number;

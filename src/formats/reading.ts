@@ -56,6 +56,8 @@ export interface TiledOptions {
   subdivide?: number;
 }
 
+export const TILED_OPTIONS = ['layer', 'property', 'tiles', 'shapes', 'costProperty', 'project', 'subdivide'] as const;
+
 export interface LdtkOptions {
   /** A level's name, `world/level`, or its index from 0. */
   level?: string | number;

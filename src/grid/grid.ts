@@ -2,7 +2,7 @@ import { Cells, LEAST_COST, MOST_COST } from './cells.ts';
 import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkPoint, refuse } from './check.ts';
 import { type Frame, Transform } from './frame.ts';
 import { checkLink, type Link, type LinkData, type LinkOptions } from './link.ts';
-import type { Box, Cell, Point } from './point.ts';
+import { type Box, type Cell, cellsIn, type Point } from './point.ts';
 import { Footprint, type Shape } from './shape.ts';
 import { freeCellsAt, walkCells } from './walk.ts';
 import { type Zone, type ZoneOptions, Zones } from './zones.ts';
@@ -293,9 +293,7 @@ export class GridView extends Grid {
   private read(boxes: Box[]): void {
     const { costOf } = this;
     const { cells } = this.parent;
-    const costs = new Float64Array(
-      boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0),
-    );
+    const costs = new Float64Array(cellsIn(boxes));
     let next = 0;
     this.isReading = true;
     try {

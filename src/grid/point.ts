@@ -18,6 +18,11 @@ export interface Box {
   bottom: number;
 }
 
+/** The number of cells in some boxes. Where they overlap, a cell counts for each. */
+export function cellsIn(boxes: readonly Box[]): number {
+  return boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0);
+}
+
 /** How far, in cells, rounding may carry a point into a wall before it counts as being there. */
 export const TOLERANCE = 1e-6;
 

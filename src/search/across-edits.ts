@@ -1,4 +1,4 @@
-import { ifBudgetAllows, type Task } from './budget.ts';
+import { type Task, whenBudgetAllows } from './budget.ts';
 
 /** One try at a query, set up for one version of the grid. */
 export interface Attempt<R> {
@@ -21,8 +21,7 @@ export function* acrossEdits<R, A extends Attempt<R>>(
 ): Task<R> {
   let made: { attempt: A; answer: R } | undefined;
   for (let doubts = 0; ;) {
-    let attempt: A | undefined;
-    while (!(attempt = ifBudgetAllows(begin))) yield;
+    const attempt = yield* whenBudgetAllows(begin);
     const verdict = made && review(made.answer, made.attempt, attempt);
     if (made && verdict === 'holds') return made.answer;
     if (made && verdict === 'in-doubt' && ++doubts > 1) {

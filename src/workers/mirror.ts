@@ -1,5 +1,6 @@
 import type { IndexData } from '../algorithms/algorithm.ts';
 import type { LinkData } from '../grid/link.ts';
+import { cellsIn } from '../grid/point.ts';
 import type { Planner } from '../planner/planner.ts';
 import { savePlanner } from '../planner/saved.ts';
 import type { Request } from './messages.ts';
@@ -32,7 +33,7 @@ export class Mirror {
     const { grid } = this.planner;
     const { index, links } = this.state;
     const boxes = copy ? grid.cells.log.since(copy.version) : [];
-    const area = boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0);
+    const area = cellsIn(boxes);
     // A change of index or of links sends the whole planner. Edits alone would not do: if they undo each other, the copy keeps its index.
     if (!copy || index !== copy.index || links !== copy.links || area > MOST_EDITED_CELLS)
       return { saved: this.saved(), edits: [] };

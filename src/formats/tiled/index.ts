@@ -1,6 +1,6 @@
 import { checkOptions, checkPoint } from '../../grid/check.ts';
 import type { Point } from '../../grid/point.ts';
-import { type MapReading, parse, quoted, type TiledOptions } from '../reading.ts';
+import { type MapReading, parse, quoted, TILED_OPTIONS, type TiledOptions } from '../reading.ts';
 import { chooseWalls, notEvident } from './choice.ts';
 import { flattenLayers } from './layers.ts';
 import { extentOf, layOutGrid } from './layout.ts';
@@ -19,15 +19,7 @@ const ORIENTATION_NOTES: Partial<Record<string, string[]>> = {
 
 /** A grid in pixels from a Tiled map in JSON. Its tilesets must be embedded if the walls depend on them; `readMap` follows links. */
 export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading {
-  checkOptions('A Tiled map', options, [
-    'layer',
-    'property',
-    'tiles',
-    'shapes',
-    'costProperty',
-    'project',
-    'subdivide',
-  ]);
+  checkOptions('A Tiled map', options, TILED_OPTIONS);
   const { costProperty, subdivide } = options;
   const map = parse(TiledMap, json, 'The Tiled map');
   if (!Object.hasOwn(ORIENTATION_NOTES, map.orientation)) {
