@@ -29,7 +29,7 @@ export type { Zone, ZoneOptions } from './grid/zones.ts';
 export type { PlannerOptions } from './planner/state.ts';
 export { costMatrix } from './planner/cost-matrix.ts';
 export type { Field, FieldOptions } from './planner/field.ts';
-export { PathQueue, type Signal } from './planner/path-queue.ts';
+export { PathQueue, type QueueOptions, type Signal } from './planner/path-queue.ts';
 export { Planner } from './planner/planner.ts';
 export type { PrepareOptions } from './planner/prepare.ts';
 export type { Goal, QueryOptions } from './planner/query.ts';

@@ -2,14 +2,14 @@ import { checkPath, checkPoint, refuse } from '../grid/check.ts';
 import { Grid } from '../grid/grid.ts';
 import type { Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { runToEnd, type Task } from '../search/budget.ts';
+import { runToEnd } from '../search/budget.ts';
 import type { Step } from '../search/step.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
 import { isClear } from './is-clear.ts';
 import { bySearch } from './leg.ts';
 import { plan } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
-import { type Goal, type QueryOptions, readQuery } from './query.ts';
+import { type Goal, type QueryOptions, readQuery, spanOf } from './query.ts';
 import { connected, type ConnectedOptions, costOf, nearestPoint, type NearestPointOptions } from './questions.ts';
 import { type Hit, raycast, slide } from './raycast.ts';
 import type { Route } from './route.ts';
@@ -34,7 +34,10 @@ export class Planner {
 
   /** The path from `start` to `goal`, or the reason why there is none. */
   findPath(start: Point, goal: Goal, options?: QueryOptions): Route {
-    return runToEnd(this.plan(start, goal, options, new SearchContext()));
+    const { state } = this;
+    const context = new SearchContext();
+    const from = checkPoint('start', start);
+    return runToEnd(plan(state, from, readQuery(state, goal, options), context, bySearch(state, context)));
   }
 
   /** `findPath` in slices. Nothing is done before the first `run`. */
@@ -103,16 +106,11 @@ export class Planner {
     return this.state.preparation !== undefined;
   }
 
-  private plan(start: Point, goal: Goal, options: QueryOptions | undefined, context: SearchContext): Task<Route> {
-    const { state } = this;
-    return plan(state, checkPoint('start', start), readQuery(state, goal, options), context, bySearch(state, context));
-  }
-
   private sliced(start: Point, goal: Goal, options: QueryOptions | undefined, context: SearchContext): Search {
-    return new SlicedSearch(
-      this.plan(start, goal, options, context),
-      context,
-      this.state.keeper.beforeEachSlice(context),
-    );
+    const { state } = this;
+    const from = checkPoint('start', start);
+    const query = readQuery(state, goal, options);
+    const task = plan(state, from, query, context, bySearch(state, context));
+    return new SlicedSearch(task, context, spanOf(state, from, query), state.keeper.beforeEachSlice(context));
   }
 }

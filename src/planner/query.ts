@@ -92,3 +92,9 @@ export function closestGoal({ goals }: Query, point: Point): number {
     if (distance(goals[index], point) < distance(goals[closest], point)) closest = index;
   return closest;
 }
+
+/** The straight line from a start, in world units, to the nearest goal, in cells. */
+export function spanOf({ map }: PlannerState, start: Point, { goals }: Query): number {
+  const from = map.toSpace(start);
+  return goals.reduce((least, goal) => Math.min(least, distance(from, goal)), ANY_DISTANCE);
+}

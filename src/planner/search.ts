@@ -12,15 +12,19 @@ export interface Search<R = Route> {
 
 /** Drives a task with one budget after another. */
 export class SlicedSearch<R> implements Search<R> {
+  /** The straight line from the start to the nearest goal, in cells. A queue guesses the work by it. */
+  readonly span: number;
+  isCancelled = false;
   private readonly context: SearchContext;
   private readonly prepareSlice: () => boolean;
   private task: Task<R> | undefined;
   private result: R | undefined;
 
   /** `prepareSlice` runs before each slice, and returns false if it used up the budget. */
-  constructor(task: Task<R>, context: SearchContext, prepareSlice: () => boolean) {
+  constructor(task: Task<R>, context: SearchContext, span: number, prepareSlice: () => boolean) {
     this.task = task;
     this.context = context;
+    this.span = span;
     this.prepareSlice = prepareSlice;
   }
 
@@ -46,5 +50,6 @@ export class SlicedSearch<R> implements Search<R> {
     // Ending the task runs its `finally` blocks, which hand back the scratch memory.
     (this.task as Task<unknown> | undefined)?.return(undefined);
     this.task = undefined;
+    this.isCancelled = true;
   }
 }

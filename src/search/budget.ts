@@ -51,9 +51,14 @@ export class Meter implements Pacer {
     return true;
   }
 
-  /** Adds `times` the usual allowance to what this slice may set up before its budget counts. */
-  extendAllowance(times: number): void {
-    this.allowance += times * SET_UP_ALLOWANCE;
+  /** Charges work that has been done. */
+  spend(expansions: number): void {
+    this.expansions -= expansions;
+  }
+
+  /** Lets this slice set up `times` the usual allowance before its budget counts. */
+  raiseAllowance(times: number): void {
+    this.allowance = Math.max(this.allowance, times * SET_UP_ALLOWANCE);
   }
 
   checkpoint(cells: number): void {

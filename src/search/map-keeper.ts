@@ -71,7 +71,7 @@ export class MapKeeper {
       this.grid.catchUp();
       if (log.version !== before.version && context.expansions === before.expansions) slicesSpentOnRepairs++;
       before = { version: log.version, expansions: context.expansions };
-      context.meter.extendAllowance(slicesSpentOnRepairs);
+      context.meter.raiseAllowance(1 + slicesSpentOnRepairs);
       return ifBudgetAllows(update) ?? false;
     };
   }

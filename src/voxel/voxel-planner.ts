@@ -47,7 +47,8 @@ export class VoxelPlanner {
   /** `findPath` in slices. It carries on across edits, and starts again if its answer no longer holds. */
   search(start: Point3, goal: Point3, options: Record<string, never> = {}): Search<VoxelRoute> {
     const context = new SearchContext();
-    return new SlicedSearch(this.plan(...readQuery(start, goal, options), context), context, () => true);
+    const ends = readQuery(start, goal, options);
+    return new SlicedSearch(this.plan(...ends, context), context, distance3(...ends) / this.grid.cellSize, () => true);
   }
 
   private *plan(start: Point3, goal: Point3, context: SearchContext): Task<VoxelRoute> {
