@@ -49,19 +49,24 @@ export class Cells {
     return (this.walls.bit(col, row) ? this.buried : this.costs)?.[row * this.width + col] ?? 1;
   }
 
+  /** The cost of a cell on the map, or Infinity for a wall. */
+  costOf(col: number, row: number): number {
+    return this.walls.bit(col, row) ? Infinity : (this.costs?.[row * this.width + col] ?? 1);
+  }
+
   setWall(col: number, row: number, wall: boolean): void {
     if (this.walls.isWall(col, row) === wall) return;
+    this.noteEdit(col, row, true);
     const cost = this.groundCost(col, row);
     this.store(col, row, 1);
     this.walls.fill(row, col, col, wall);
     this.store(col, row, cost);
-    this.edited(col, row, true);
   }
 
   setGroundCost(col: number, row: number, cost: number): void {
     if (this.groundCost(col, row) === cost) return;
+    this.noteEdit(col, row, false);
     this.store(col, row, cost);
-    this.edited(col, row, false);
   }
 
   /** `Infinity` builds a wall, and leaves the cost under it. Any other cost frees the cell. */
@@ -73,7 +78,23 @@ export class Cells {
   /** This counts as an edit that changes no cell. */
   setLinks(links: readonly LinkData[]): void {
     this.links = links;
-    this.log.record(0, 0, false);
+    this.log.record(0, 0, false, this.costOf(0, 0));
+  }
+
+  /**
+   * Brings up to date a list of the cells that differ from some earlier state, each with what it cost then. The list
+   * must be right for `version`. Returns false if the log no longer reaches back that far.
+   */
+  listChanges(version: number, changes: Map<number, number>): boolean {
+    const edited: number[] = [];
+    const isKnown = this.log.replay(version, (col, row, _wall, earlierCost) => {
+      const cell = row * this.width + col;
+      if (!changes.has(cell)) changes.set(cell, earlierCost);
+      edited.push(cell);
+    });
+    for (const cell of edited)
+      if (changes.get(cell) === this.costOf(cell % this.width, Math.floor(cell / this.width))) changes.delete(cell);
+    return isKnown;
   }
 
   /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */
@@ -121,8 +142,9 @@ export class Cells {
     (this[layer] ??= new Float64Array(this.width * this.height).fill(1))[row * this.width + col] = cost;
   }
 
-  private edited(col: number, row: number, wall: boolean): void {
-    this.log.record(col, row, wall);
+  /** Call it before the cell changes. */
+  private noteEdit(col: number, row: number, wall: boolean): void {
+    this.log.record(col, row, wall, this.costOf(col, row));
     this.rows?.dirty.mark({ left: col, top: row, right: col, bottom: row }, 0);
   }
 }

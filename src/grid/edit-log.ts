@@ -1,7 +1,9 @@
-import type { Edit } from './layer.ts';
+import { type Edit, withRoom } from './layer.ts';
 import type { Box } from './point.ts';
 
-const CAPACITY = 8192;
+const LEAST_CAPACITY = 8192;
+/** Once one cell in this many has been edited, repairing the whole map takes no longer than following the edits. */
+const CELLS_PER_EDIT = 32;
 /** Edits this close to the ones before them are reported as one box. */
 const NEARBY = 2;
 const LONGEST_SIDE = 32;
@@ -9,39 +11,53 @@ const LONGEST_SIDE = 32;
 const WALL_CHANGED = 0x8000;
 
 /**
- * The latest edited cells, in a ring of fixed size. Planners read it when they are next asked, so a
- * grid holds no reference to them and a long run of edits takes no memory.
+ * The latest edited cells, in a ring whose size is in proportion to the map's. Planners read it when they are next
+ * asked, so a grid holds no reference to them and a long run of edits takes no more memory.
  */
 export class EditLog {
   /** The number of edits so far. */
   version = 0;
   /** The box of the whole map. */
   readonly whole: Box;
-  private ring: Int32Array | undefined;
+  private readonly capacity: number;
+  private ring = new Int32Array(0);
+  /** For each edit, what the cell cost before it. */
+  private earlierCosts = new Float64Array(0);
 
   constructor(width: number, height: number) {
     this.whole = { left: 0, top: 0, right: width - 1, bottom: height - 1 };
+    // The ring grows by doubling, which lands exactly on a power of two.
+    this.capacity = Math.max(LEAST_CAPACITY, 1 << (31 - Math.clz32((width * height) / CELLS_PER_EDIT + 1)));
   }
 
-  record(col: number, row: number, wall: boolean): void {
-    this.ring ??= new Int32Array(CAPACITY);
-    this.ring[this.version++ % CAPACITY] = (row << 16) | col | (wall ? WALL_CHANGED : 0);
+  record(col: number, row: number, wall: boolean, earlierCost: number): void {
+    const at = this.version++ % this.capacity;
+    this.ring = withRoom(this.ring, at + 1);
+    this.earlierCosts = withRoom(this.earlierCosts, at + 1);
+    this.ring[at] = (row << 16) | col | (wall ? WALL_CHANGED : 0);
+    this.earlierCosts[at] = earlierCost;
+  }
+
+  /** Tells of every edit after `version`, in order. Returns false, and tells nothing, if the ring no longer reaches back that far. */
+  replay(version: number, onEdit: (col: number, row: number, wall: boolean, earlierCost: number) => void): boolean {
+    if (this.version - version > this.capacity) return false;
+    for (let edit = version; edit < this.version; edit++) {
+      const at = edit % this.capacity;
+      const entry = this.ring[at];
+      onEdit(entry & (WALL_CHANGED - 1), entry >> 16, (entry & WALL_CHANGED) !== 0, this.earlierCosts[at]);
+    }
+    return true;
   }
 
   /** Boxes that cover every edit after `version`: the whole map if the ring no longer reaches back that far. */
   since(version: number): Edit[] {
-    if (!this.ring) return [];
-    if (this.version - version > CAPACITY) return [{ ...this.whole, walls: true }];
     const boxes: Edit[] = [];
-    for (let edit = version; edit < this.version; edit++) {
-      const col = this.ring[edit % CAPACITY] & (WALL_CHANGED - 1);
-      const walls = (this.ring[edit % CAPACITY] & WALL_CHANGED) !== 0;
-      const row = this.ring[edit % CAPACITY] >> 16;
+    const isKnown = this.replay(version, (col, row, walls) => {
       const last = boxes.at(-1);
       if (last && absorb(last, col, row)) last.walls ||= walls;
       else boxes.push({ left: col, top: row, right: col, bottom: row, walls });
-    }
-    return boxes;
+    });
+    return isKnown ? boxes : [{ ...this.whole, walls: true }];
   }
 }
 

@@ -300,7 +300,7 @@ export class GridView extends Grid {
       for (const { left, top, right, bottom } of boxes) {
         for (let row = top; row <= bottom; row++) {
           for (let col = left; col <= right; col++) {
-            const cost = costOf(col, row, cells.walls.bit(col, row) ? Infinity : cells.groundCost(col, row));
+            const cost = costOf(col, row, cells.costOf(col, row));
             if (cost !== Infinity && !isCost(cost)) refuse(`The view's cost at col ${col}, row ${row}`, COSTS, cost);
             costs[next++] = cost;
           }

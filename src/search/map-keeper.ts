@@ -81,10 +81,13 @@ export class MapKeeper {
     const { map } = this;
     this.grid.catchUp();
     if (this.version !== map.cells.log.version) {
+      const border = 1 + 2 * map.costReach;
+      // More edits than the log holds are reported as the whole map. They are still charged by their number.
+      const side = border + 2 * map.spaceReach;
+      const most = (map.cells.log.version - this.version) * side * side;
       for (const edit of map.editsSince(this.version)) {
         if (edit.walls) this.regions.invalidate(edit);
-        const border = 1 + 2 * map.costReach;
-        this.charge((edit.right - edit.left + border) * (edit.bottom - edit.top + border));
+        this.charge(Math.min(most, (edit.right - edit.left + border) * (edit.bottom - edit.top + border)));
       }
       this.version = map.cells.log.version;
     }
