@@ -48,6 +48,23 @@ test('a million mixed queries and edits leave memory flat', () => {
   expect(Math.min(...readings.slice(-3))).toBeLessThan(Math.max(...readings.slice(0, 3)) + 2);
 }, 900_000);
 
+test.each([0, 0.4])('steady edits do not make a planner of radius %s grow', (radius) => {
+  const random = seeded(2);
+  const rows = random.rows(96, 96, 0.05);
+  const grid = Grid.fromRows(rows);
+  const planner = new Planner(grid, { radius });
+  const ask = () => planner.findPath(random.point(rows), random.point(rows));
+  for (let query = 0; query < 1000; query++) ask();
+  const before = megabytesInUse();
+  let most = 0;
+  for (let turn = 1; turn <= 4000; turn++) {
+    grid.setBlocked(random.integer(0, 95), random.integer(0, 95), random.next() < 0.05);
+    for (let query = 0; query < 4; query++) ask();
+    if (turn % 200 === 0) most = Math.max(most, megabytesInUse());
+  }
+  expect(most - before).toBeLessThan(3);
+});
+
 test('a planner that is no longer referenced is collected, while its grid lives on', async () => {
   const grid = new Grid(50, 50);
   const held = (() => {

@@ -1,5 +1,4 @@
 import type { AgentMap } from '../../geometry/agent-map.ts';
-import type { Box } from '../../grid/point.ts';
 import { ANY_QUERY, type PathAlgorithm, type Solver, supporting } from '../algorithm.ts';
 import { CornerGraph } from './graph/corner-graph.ts';
 import { CORNER_INDEXING } from './indexes/index.ts';
@@ -22,17 +21,17 @@ export const CORNER_GRAPH: PathAlgorithm = {
 };
 
 function makeSolver(map: AgentMap): Solver {
-  const newGraph = (): CornerGraph => new CornerGraph(map.useRuns(), map.passages?.graph);
-  let graph = newGraph();
-  // Searches under way keep the graph that they began with. Their answers are checked when they end.
-  const invalidate = (box: Box): void => {
-    graph.invalidate(box);
-    if (graph.editCount > EDITS_PER_GRAPH) graph = newGraph();
+  let graph = new CornerGraph(map);
+  let editsAtBirth = graph.cache.history.count;
+  // Searches under way keep the graph that they began with.
+  const current = (): CornerGraph => {
+    const { count } = graph.cache.history;
+    if (count - editsAtBirth > EDITS_PER_GRAPH) [graph, editsAtBirth] = [new CornerGraph(map), count];
+    return graph;
   };
-  map.addLayer({ invalidate, passagesChanged: invalidate });
   return {
-    solve: (...query) => searchCorners(map, graph, query),
-    withLinks: (links) => new CornerLinks(map, graph, links),
-    flood: (goals, limit, context) => new CornerFlood(graph, goals, limit, context),
+    solve: (...query) => searchCorners(map, current(), query),
+    withLinks: (links) => new CornerLinks(map, current(), links),
+    flood: (goals, limit, context) => new CornerFlood(current(), goals, limit, context),
   };
 }

@@ -1,12 +1,13 @@
+import type { AgentMap } from '../../../geometry/agent-map.ts';
 import type { PassageGraph } from '../../../geometry/disc/passage-graph.ts';
 import { locate } from '../../../geometry/free-space.ts';
 import type { Pockets } from '../../../geometry/pockets.ts';
-import type { Runs } from '../../../geometry/runs.ts';
 import { cornerLine, Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
-import { type Box, distance, norm, type Point } from '../../../grid/point.ts';
+import { distance, norm, type Point } from '../../../grid/point.ts';
 import { Corners } from './corners.ts';
+import { EdgeCache } from './edge-cache.ts';
 
 /**
  * A path can wrap round a corner in two ways. Each is a *directed corner*, numbered 2 × corner + way.
@@ -36,12 +37,7 @@ export const EDGE_SIZE = 4;
 
 /** At this many numbers (64 MB) the cache is emptied. Scattered pillars would otherwise fill it quadratically. */
 const CACHE_LIMIT = 2 ** 23;
-/** A cached scan that has missed more edits than this is done again instead of being compared with them. */
-const REMEMBERED_EDITS = 256;
 const SIZE_SAMPLES = 128;
-
-/** For each directed corner: where its edges start and end in the cache, and 1 + the number of edits that they were checked against. */
-const SPAN_SIZE = 3;
 
 /** The edges from a point that is no corner. They have no SLOPE_OUT. */
 export class EdgeList {
@@ -53,29 +49,16 @@ export class EdgeList {
 export class CornerGraph {
   readonly corners: Corners;
   readonly scan: Scan;
-  /** The cached edges. Each directed corner's are sorted by SLOPE_OUT. */
-  edges = new Float64Array(1024);
-  editCount = 0;
-  /** Whether the cache has ever been emptied for want of room. */
-  hasOverflowed = false;
+  /** Each directed corner's edges, sorted by SLOPE_OUT. */
+  readonly cache: EdgeCache;
   private readonly passages: PassageGraph | undefined;
-  private readonly cacheLimit: number;
-  private used = 0;
-  private spans = new Int32Array(512 * SPAN_SIZE);
-  /** For each directed corner, the cells that its scan depended on: left, top, right, bottom. */
-  private views = new Int32Array(512 * 4);
-  private readonly edits: Box[] = [];
   private readonly scanned = new EdgeList();
 
-  constructor(runs: Runs, passages: PassageGraph | undefined, cacheLimit = CACHE_LIMIT) {
-    this.passages = passages;
-    this.cacheLimit = cacheLimit;
-    this.scan = new Scan(runs);
-    this.corners = new Corners(runs, passages);
-  }
-
-  invalidate(box: Box): void {
-    this.edits[this.editCount++ % REMEMBERED_EDITS] = box;
+  constructor(map: AgentMap, cacheLimit = CACHE_LIMIT) {
+    this.passages = map.passages?.graph;
+    this.scan = new Scan(map.useRuns());
+    this.corners = new Corners(map.useRuns(), this.passages);
+    this.cache = new EdgeCache(map, cacheLimit);
   }
 
   /** Lists an edge to each directed corner that a path from this point could wrap round first. */
@@ -96,74 +79,36 @@ export class CornerGraph {
     return hasPassages ? this.listWaypoints(point, this.gatesInSight(point, 0, 0), list) : list;
   }
 
-  /** Where a directed corner's edges start in `edges`, which it may replace. */
-  firstEdge(directed: number): number {
-    const at = directed * SPAN_SIZE;
-    if (at >= this.spans.length || (this.spans[at + 2] !== this.editCount + 1 && !this.outlivesEdits(directed)))
-      this.scanEdges(directed);
-    return this.spans[at];
-  }
-
-  /** Where they end. Ask `firstEdge` first. */
-  endOfEdges(directed: number): number {
-    return this.spans[directed * SPAN_SIZE + 1];
+  /** The page of the cache that holds a directed corner's edges. The cache then also knows where they lie on it. */
+  edgesOf(directed: number): Float64Array {
+    if (!this.cache.has(directed)) this.scanEdges(directed);
+    return this.cache.pageOf(directed);
   }
 
   /** Does a sample of the corners show that the edges of all would overflow the cache? */
   seemsTooLarge(): boolean {
+    const { cache, corners } = this;
     let size = 0;
-    for (const directed of this.corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1]))
-      size -= this.firstEdge(directed) - this.endOfEdges(directed);
-    return (size / SIZE_SAMPLES) * this.corners.count > this.cacheLimit;
-  }
-
-  private outlivesEdits(directed: number): boolean {
-    const { views } = this;
-    const checked = this.spans[directed * SPAN_SIZE + 2] - 1;
-    if (checked < 0 || this.editCount - checked > REMEMBERED_EDITS) return false;
-    for (let edit = checked, at = 4 * directed; edit < this.editCount; edit++) {
-      const box = this.edits[edit % REMEMBERED_EDITS];
-      if (
-        box.right >= views[at] &&
-        box.bottom >= views[at + 1] &&
-        box.left <= views[at + 2] &&
-        box.top <= views[at + 3]
-      )
-        return false;
+    for (const directed of corners.sample(SIZE_SAMPLES).flatMap((corner) => [2 * corner, 2 * corner + 1])) {
+      this.edgesOf(directed);
+      size += cache.endOf(directed) - cache.startOf(directed);
     }
-    this.spans[directed * SPAN_SIZE + 2] = this.editCount + 1;
-    return true;
+    return (size / SIZE_SAMPLES) * corners.count > cache.limit;
   }
 
   private scanEdges(directed: number): void {
-    const { scan, corners } = this;
+    const { cache, corners } = this;
     const { edges: seen, end: size } = corners.isWaypoint(directed >> 1)
       ? this.lookFromWaypoint(directed)
       : this.lookFromCorner(directed);
 
-    if (this.used + size > this.cacheLimit) {
-      this.spans.fill(0);
-      this.used = 0;
-      this.hasOverflowed = true;
-    }
-    // Doubling lands exactly on the limit.
-    while (this.edges.length < this.used + size) this.edges = withRoom(this.edges, 2 * this.edges.length);
-    const { edges } = this;
     const order: number[] = [];
     for (let edge = 0; edge < size; edge += EDGE_SIZE) if (seen[edge + SLOPE_OUT] < Infinity) order.push(edge);
     order.sort((a, b) => seen[a + SLOPE_OUT] - seen[b + SLOPE_OUT]);
-    const start = this.used;
-    for (const edge of order) for (let field = 0; field < EDGE_SIZE; field++) edges[this.used++] = seen[edge + field];
-
-    const spans = (this.spans = withRoom(this.spans, (directed + 1) * SPAN_SIZE));
-    const views = (this.views = withRoom(this.views, (directed + 1) * 4));
-    spans[directed * SPAN_SIZE] = start;
-    spans[directed * SPAN_SIZE + 1] = this.used;
-    spans[directed * SPAN_SIZE + 2] = this.editCount + 1;
-    views[4 * directed] = Math.floor(scan.left) - 2;
-    views[4 * directed + 1] = Math.floor(scan.top) - 2;
-    views[4 * directed + 2] = Math.ceil(scan.right) + 1;
-    views[4 * directed + 3] = Math.ceil(scan.bottom) + 1;
+    cache.allocate(directed, order.length * EDGE_SIZE, this.scan);
+    const page = cache.pageOf(directed);
+    let at = cache.startOf(directed);
+    for (const edge of order) for (let field = 0; field < EDGE_SIZE; field++) page[at++] = seen[edge + field];
   }
 
   private lookFromCorner(directed: number): EdgeList {

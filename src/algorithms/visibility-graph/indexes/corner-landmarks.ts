@@ -44,8 +44,9 @@ export function buildCornerLandmarks(
   };
   const table = buildLandmarks(nodes, count, seedInLargestPart(graph.corners.listAll(), measure), measure, onProgress);
   for (let directed = 2 * FIRST_CORNER; directed < 2 * nodes; directed++) {
-    const first = graph.firstEdge(directed);
-    const slope = first < graph.endOfEdges(directed) ? graph.edges[first + SLOPE_OUT] : Infinity;
+    const edges = graph.edgesOf(directed);
+    const first = graph.cache.startOf(directed);
+    const slope = first < graph.cache.endOf(directed) ? edges[first + SLOPE_OUT] : Infinity;
     // Never rounded up, which would lose paths.
     leastSlopes[directed] = Math.fround(slope) <= slope ? slope : slope * (1 - 2 ** -22);
   }

@@ -17,7 +17,7 @@ export class CornerDijkstra {
     search.begin(graph);
     frontier.open(root, root, 0, 0);
     // Once the graph has outgrown its cache, every run would scan all of it again. The index is then given up.
-    while (frontier.size > 0 && !graph.hasOverflowed) {
+    while (frontier.size > 0 && !graph.cache.hasOverflowed) {
       const corner = frontier.pop();
       if (!goOn(corner)) continue;
       if (taut && corner !== root) {

@@ -12,7 +12,7 @@ const BUILDING_CACHE = 2 ** 25;
 
 /** A graph whose corners are all numbered, in an order that depends on the map alone. */
 function wholeGraph(map: AgentMap, cacheLimit?: number): CornerGraph {
-  const graph = new CornerGraph(map.useRuns(), map.passages?.graph, cacheLimit);
+  const graph = new CornerGraph(map, cacheLimit);
   graph.corners.listAll();
   return graph;
 }
@@ -30,7 +30,7 @@ export const CORNER_INDEXING: Indexing = {
       onProgress(shown + (1 - shown) * fraction);
     };
     const index = labels ?? buildCornerLandmarks(dijkstra, maxBytes, rest);
-    return dijkstra.graph.hasOverflowed ? undefined : index;
+    return dijkstra.graph.cache.hasOverflowed ? undefined : index;
   },
   load(map, data) {
     const graph = wholeGraph(map);

@@ -90,9 +90,9 @@ export class CornerSearch {
   /** Offers the edges of a directed corner that go out with less than `slope`. */
   follow(directed: number, slope: number): void {
     const { graph } = this;
-    const first = graph.firstEdge(directed);
-    const end = graph.endOfEdges(directed);
-    const { edges } = graph;
+    const edges = graph.edgesOf(directed);
+    const first = graph.cache.startOf(directed);
+    const end = graph.cache.endOf(directed);
     this.makeRoom();
     const g = this.frontier.g[directed >> 1];
     for (let edge = first; edge < end && edges[edge + SLOPE_OUT] < slope; edge += EDGE_SIZE)
