@@ -4,10 +4,11 @@ import { caves, centred, freeCorner } from '../maps.ts';
 import { mean, quantile, timed } from '../measure.ts';
 import { seeded } from '../random.ts';
 import { printByMap } from '../report.ts';
-import { mud } from '../terrains.ts';
+import { mud, roads } from '../terrains.ts';
 
 const SIDE = 256;
 const UNITS = 200;
+const RUSH = 300;
 const RADII = [0.4, 0.9];
 const FRAMES = 3000;
 const FRAMES_PER_BUILDING = 10;
@@ -34,6 +35,36 @@ export async function scene(): Promise<void> {
     `${UNITS} units on ${SIDE} × ${SIDE} cells, with update({ ms: ${BUDGET_MS} }); only calls that had work count`,
     rows,
   );
+  const rushes = new Map(
+    ['first', 'second'].map((game) => [`roads and forest, ${game} game`, rush(roads(caves(SIDE)))]),
+  );
+  printByMap(`${RUSH} units ordered at once, on new planners`, rushes);
+}
+
+/** Every unit is sent to a place of its own in the same frame. */
+function rush(grid: Grid): Record<string, number> {
+  const random = seeded(8);
+  const planners = RADII.map((radius) => new Planner(grid, { radius }));
+  const queue = new PathQueue();
+  const updates: number[] = [];
+  const waits: number[] = [];
+  for (let index = 0; index < RUSH; index++) {
+    const [from, to] = [centred(freeCorner(grid, random)), centred(freeCorner(grid, random))];
+    const search = planners[index % 2].search(from, to, { nearest: true, escape: 4 });
+    void queue.add(search, { onDone: () => waits.push(updates.length + 1) });
+  }
+  while (queue.size > 0) updates.push(timedUpdate(queue));
+  return {
+    'frames until all have paths': updates.length,
+    'until half have': quantile(waits, 0.5),
+    'worst frame, ms': quantile(updates, 1),
+  };
+}
+
+function timedUpdate(queue: PathQueue): number {
+  return timed(() => {
+    queue.update({ ms: BUDGET_MS });
+  }).ms;
 }
 
 async function play(grid: Grid): Promise<Record<string, number>> {
@@ -76,12 +107,7 @@ async function play(grid: Grid): Promise<Record<string, number>> {
       if (unit.path.length === 0 || (building && !unit.planner.isClear([unit.at, ...unit.path]))) void order(unit);
       else walk(unit);
     }
-    if (queue.size > 0) {
-      const { ms } = timed(() => {
-        queue.update({ ms: BUDGET_MS });
-      });
-      updates.push(ms);
-    }
+    if (queue.size > 0) updates.push(timedUpdate(queue));
     await new Promise(setImmediate);
   }
   return {

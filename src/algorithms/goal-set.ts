@@ -84,7 +84,8 @@ export class GoalSet {
       if (clear) best = { cost, goal };
     };
     for (const entry of entries) consider(entry);
-    for (const centre of this.centres) consider(this.rangeEntry(space, from, centre));
+    for (const centre of this.centres)
+      if (distance(from, centre) - this.range < (best?.cost ?? limit)) consider(this.rangeEntry(space, from, centre));
     return best;
   }
 }

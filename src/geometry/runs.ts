@@ -55,6 +55,15 @@ export class Runs implements Layer {
     this.band = new BitGrid(width, 1);
   }
 
+  /** It is for scans only, and must not be repaired. */
+  copy(): Runs {
+    const copy = new Runs(this.space);
+    copy.starts.set(this.starts);
+    copy.counts.set(this.counts);
+    copy.table = this.table.slice(0, this.used);
+    return copy;
+  }
+
   invalidate(box: Box): void {
     this.dirty.mark({ ...box, left: 0, right: this.space.walls.width - 1 }, 0);
   }

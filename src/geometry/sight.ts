@@ -1,6 +1,6 @@
 // Line of sight, a row of cells at a time. All the cells that a segment meets in a row are tested at once.
 import type { BitGrid } from '../grid/bit-grid.ts';
-import { lerp, type Point } from '../grid/point.ts';
+import { distance, lerp, type Point } from '../grid/point.ts';
 import { crossings, freeCellsAt } from '../grid/walk.ts';
 import { closedPinch, EPSILON, type FreeSpace, leavesOnPlusSide, locate } from './free-space.ts';
 
@@ -85,10 +85,14 @@ function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number
 /** Like `sees`, in a space with no inflation, from a point that may lie in a wall. The line may leave that wall, but enter none. */
 export function seesOutOfWall(space: FreeSpace, from: Point, to: Point): boolean {
   if (locate(space, from.x, from.y) && sees(space, from.x, from.y, to.x, to.y)) return true;
-  const cuts = crossings(space.walls, from, to);
-  for (let cut = 1; cut < cuts.length; cut++) {
-    const inside = lerp(from, to, (cuts[cut - 1] + cuts[cut]) / 2);
-    if (freeCellsAt(space.walls, inside).length > 0) return sees(space, inside.x, inside.y, to.x, to.y);
+  // Most lines leave the wall soon, so a longer and longer part of the line is searched for where that is.
+  for (let share = Math.min(1, 2 / distance(from, to)); ; share = Math.min(1, 4 * share)) {
+    const end = share < 1 ? lerp(from, to, share) : to;
+    const cuts = crossings(space.walls, from, end);
+    for (let cut = 1; cut < cuts.length - +(share < 1); cut++) {
+      const inside = lerp(from, end, (cuts[cut - 1] + cuts[cut]) / 2);
+      if (freeCellsAt(space.walls, inside).length > 0) return sees(space, inside.x, inside.y, to.x, to.y);
+    }
+    if (share === 1) return true;
   }
-  return true;
 }

@@ -39,8 +39,12 @@ export class Terrain implements Layer {
     const left = Math.max(0, box.left - this.reach) & -TILE;
     const end = Math.min(width, ((box.right + this.reach) & -TILE) + TILE);
     const endRow = Math.min(height, ((box.bottom + this.reach) & -TILE) + TILE);
-    for (let row = Math.max(0, box.top - this.reach) & -TILE; row < endRow; row++) {
-      this.blocks.fill(0, row * width + left, row * width + end);
+    for (let top = Math.max(0, box.top - this.reach) & -TILE; top < endRow; top += TILE) {
+      for (let col = left; col < end; col += TILE) {
+        if (this.blocks[top * width + col] === 0) continue;
+        for (let row = top; row < Math.min(endRow, top + TILE); row++)
+          this.blocks.fill(0, row * width + col, row * width + Math.min(end, col + TILE));
+      }
     }
     // A shifted cell of the free space lies over the next cells too.
     this.dirty.mark(box, this.reach + 2 * this.space.shift);

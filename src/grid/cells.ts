@@ -119,7 +119,14 @@ export class Cells {
     });
     const isMended = rows.dirty.mendNext((row) => {
       const range = (rows.ranges[row] = new CostRange());
-      for (let col = 0; col < width; col++) if (!walls.bit(col, row)) range.add(costs[row * width + col], 1);
+      for (let col = walls.next(row, 0, false, width); col < width; col = walls.next(row, col, false, width)) {
+        const end = walls.next(row, col, true, width);
+        for (let first = col; col < end; first = col) {
+          const cost = costs[row * width + first];
+          while (col < end && costs[row * width + col] === cost) col++;
+          range.add(cost, col - first);
+        }
+      }
       rows.changed = true;
     });
     if (isMended) return width;

@@ -1,28 +1,49 @@
 // The option `escape`: where an agent that stands in an illegal place may begin instead.
-import { type Entry, entryAt, type FreeSpace } from '../geometry/free-space.ts';
+import { type Entry, entryAt, EPSILON, type FreePoint, type FreeSpace, nearestInCell } from '../geometry/free-space.ts';
 import { nearestFreePoints } from '../geometry/nearest.ts';
 import { seesOutOfWall } from '../geometry/sight.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
-import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
+import { clamp, distance, gapSquared, lerp, type Point, TOLERANCE } from '../grid/point.ts';
+import type { SetUp } from '../search/set-up.ts';
 import { findEntry, movesStraight, onGrid } from './endpoint.ts';
-import { nearestTightPlaces } from './tight-places.ts';
+import { nearestTightPlaces, SQUARE } from './tight-places.ts';
 
 /** Hops that are this much longer than the shortest, in cells, are as good as it. */
 const AS_GOOD = 0.25;
 /** A step that is long beside rounding errors and short beside a cell. */
 const PROBE = 2e-3;
+/** What it takes to try every hop into one square, in cell visits. */
+const SQUARE_EFFORT = 8192;
 
 /**
  * The ends of the shortest hops out of an illegal place, the very shortest first: one for each side of the
  * wall that the agent is about equally near to. A hop may leave a wall, but enters none.
  */
-export function escapesFrom(map: AgentMap, point: Point, limit: number): Entry[] {
+export function escapesFrom(map: AgentMap, point: Point, limit: number, setUp: SetUp): Entry[] {
   const bare: FreeSpace = { walls: map.cells.walls, inflation: 0, shift: 0, squeeze: map.space.squeeze };
-  const canHop = (to: Point): boolean => seesOutOfWall(bare, onGrid(map, point), onGrid(map, to));
+  const accept = (to: Point): boolean => seesOutOfWall(bare, onGrid(map, point), onGrid(map, to));
   const lengthOf = ({ endpoint }: Entry): number => distance(endpoint, point);
-  const free = nearestFreePoints(map.space, point, limit, { accept: canHop, slack: AS_GOOD }).map(entryAt);
-  const reach = free.reduce((least, hop) => Math.min(least, lengthOf(hop) + AS_GOOD), limit);
-  const hops = [...free, ...nearestTightPlaces(map, point, reach, { accept: canHop, slack: AS_GOOD })];
+  const reachAfter = (hops: readonly Entry[], reach: number): number =>
+    hops.reduce((least, hop) => Math.min(least, lengthOf(hop) + AS_GOOD), reach);
+
+  // Nearly every hop is short, and is found in one step.
+  const near = Math.min(limit, SQUARE);
+  const free = nearestFreePoints(map.space, point, near, { accept, slack: AS_GOOD }).map(entryAt);
+  let hops = [...free, ...nearestTightPlaces(map, point, reachAfter(free, near), { accept, slack: AS_GOOD })];
+  if (reachAfter(hops, limit) > near) {
+    const hopsInto = (square: Point, reach: number): Entry[] => [
+      ...freePointsIn(map.space, square, point)
+        .filter((to) => distance(to, point) <= reach + EPSILON && accept(to))
+        .map(entryAt),
+      ...nearestTightPlaces(map, point, reach, { accept, slack: AS_GOOD, square }),
+    ];
+    const rings = Array.from({ length: Math.max(map.cells.width, map.cells.height) / SQUARE + 2 }, (_, ring) => ring);
+    hops = setUp.flatMap<number, Entry>('rings', rings, 0, (ring, _, earlier) => {
+      const reach = reachAfter(earlier, limit);
+      const squares = (ring - 2) * SQUARE > reach ? [] : squaresOfRing(map, point, ring, reach);
+      return setUp.flatMap('squares', squares, SQUARE_EFFORT, (square) => hopsInto(square, reach));
+    });
+  }
   hops.sort((a, b) => lengthOf(a) - lengthOf(b));
 
   const kept: Entry[] = [];
@@ -35,6 +56,30 @@ export function escapesFrom(map: AgentMap, point: Point, limit: number): Entry[]
     if (!kept.some(repeats)) kept.push(hop);
   }
   return kept;
+}
+
+/** The least corners of the squares on the map that are `ring` squares from the nearest one to a point, and within reach of it. */
+function squaresOfRing({ cells: { width, height } }: AgentMap, point: Point, ring: number, reach: number): Point[] {
+  const [middleX, middleY] = [clamp(point.x, 0, width) & -SQUARE, clamp(point.y, 0, height) & -SQUARE];
+  const side = ring * SQUARE;
+  const squares: Point[] = [];
+  for (let dy = -side; dy <= side; dy += SQUARE) {
+    for (let dx = -side; dx <= side; dx += Math.abs(dy) === side ? SQUARE : 2 * side) {
+      const [x, y] = [middleX + dx, middleY + dy];
+      const isOnMap = x >= 0 && y >= 0 && x < width && y < height;
+      if (isOnMap && Math.sqrt(gapSquared(point, x, y, SQUARE)) <= reach + 1) squares.push({ x, y });
+    }
+  }
+  return squares;
+}
+
+/** For each free cell of a square, its nearest points to a target. */
+function freePointsIn(space: FreeSpace, square: Point, target: Point): FreePoint[] {
+  const points: FreePoint[] = [];
+  for (let row = square.y; row < square.y + SQUARE; row++)
+    for (let col = square.x; col < square.x + SQUARE; col++)
+      if (!space.walls.isWall(col, row)) points.push(...nearestInCell(space, col, row, target));
+  return points;
 }
 
 function canMoveCloser(map: AgentMap, from: Point, target: Point): boolean {

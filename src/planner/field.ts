@@ -1,47 +1,42 @@
-import type { Flood } from '../algorithms/algorithm.ts';
-import type { GoalSet } from '../algorithms/goal-set.ts';
 import { checkPoint } from '../grid/check.ts';
 import { type Cell, distance, type Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
 import { type Budget, ifBudgetAllows, Meter, runToEnd } from '../search/budget.ts';
-import { findEntry } from './endpoint.ts';
-import { goalsInReach } from './goals.ts';
-import type { Solve } from './leg.ts';
-import { plan } from './plan.ts';
+import { Floods } from './floods.ts';
+import { bySearch } from './leg.ts';
+import { plan, searchFor, type Source } from './plan.ts';
 import { type Goal, type Query, type QueryOptions, readQuery } from './query.ts';
+import type { Trip } from './review.ts';
 import { type Route, type Stats, statsOf } from './route.ts';
+import type { Search } from './search.ts';
 import type { Engine, PlannerState } from './state.ts';
 
 /** With `maxCost`, the field stops growing there. */
 export type FieldOptions = QueryOptions;
 
-/** One search, outward from the goal, that serves every start. It grows on demand, and starts afresh after an edit. */
+/** One search, outward from the goal, that serves every start. It grows on demand, and follows the grid's edits. */
 export interface Field {
   route(from: Point): Route;
+  /** `route` in slices, for `run` or a `PathQueue`. All of a field's searches share what it has grown. */
+  search(from: Point): Search;
   /** The cost of `route(from)`: `Infinity` if there is none. */
   cost(from: Point): number;
   /** Every cell from whose centre the goal can be reached within `maxCost`, row by row, with the cost of that route. */
   cells(): Iterable<Cell & { cost: number }>;
-  /** Grows the field ahead of need, and says whether it is complete. */
+  /** Grows the field ahead of need, and says whether it is complete. Edits make it start again, but only once before it says so. */
   run(budget?: Budget): boolean;
   /** The work of the whole field so far. */
   readonly stats: Stats;
 }
 
-/** Each flood may hold memory for the whole map, so only this many are kept. */
-const MOST_FLOODS = 8;
-const MAIN = '';
-
 export class GrowingField implements Field {
   private readonly state: PlannerState;
   private readonly query: Query;
   private readonly context = new SearchContext();
-  /**
-   * One flood from the goals themselves serves most starts. A start that is cut off from them makes for the
-   * nearest points of its own region instead, and each such set of points has a flood too.
-   */
-  private readonly floods = new Map<string, Flood>();
-  private main: { version: number; goals: GoalSet } | undefined;
+  private floods: Floods | undefined;
+  /** What `run` is doing: nothing, growing floods, or growing them again because edits spoilt the first. */
+  private growth: 'idle' | 'first' | 'second' = 'idle';
+  private beforeSlice: (() => boolean) | undefined;
 
   constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
     state.require('field');
@@ -54,15 +49,12 @@ export class GrowingField implements Field {
   }
 
   route(from: Point): Route {
-    const { state, query, context } = this;
-    const solve: Solve = (engine, { start, goals, partial }) => {
-      const isMain = (entry: Point): boolean =>
-        this.mainGoals().entries.some(({ x, y }) => x === entry.x && y === entry.y);
-      const usesMain = !partial && (query.within === 0 || goals.entries.every(isMain));
-      return this.flood(engine, usesMain ? undefined : goals).solveFrom(start);
-    };
-    context.meter = new Meter();
-    return runToEnd(plan(state, checkPoint('from', from), query, context, solve));
+    this.context.meter = new Meter();
+    return runToEnd(plan(this.trip(from), this.source()));
+  }
+
+  search(from: Point): Search {
+    return searchFor(this.trip(from), this.source());
   }
 
   cost(from: Point): number {
@@ -94,36 +86,59 @@ export class GrowingField implements Field {
   }
 
   run(budget?: Budget): boolean {
-    const meter = (this.context.meter = new Meter(budget));
-    const engine = ifBudgetAllows(() => this.state.engine(meter));
-    return engine !== undefined && this.flood(engine, undefined).complete().next().done === true;
-  }
-
-  /** The goals for no start in particular. After an edit, all floods start afresh. */
-  private mainGoals(): GoalSet {
-    const { map } = this.state;
-    // Both versions only rise, so their sum changes whenever either does.
-    const version = map.version + (this.query.sight?.cells.log.version ?? 0);
-    if (this.main?.version !== version) {
-      const ends = this.query.goals.map((goal) => findEntry(map, goal));
-      this.main = { version, goals: goalsInReach(map, this.query, ends) };
-      this.floods.clear();
+    const { state, context } = this;
+    const meter = (context.meter = new Meter(budget));
+    if (this.growth === 'idle') this.beforeSlice = state.keeper.beforeEachSlice(context);
+    const wasIdle = this.growth === 'idle';
+    if (wasIdle) this.growth = 'first';
+    const engine = this.beforeSlice?.() ? ifBudgetAllows(() => state.engine(meter)) : undefined;
+    if (!engine) return false;
+    if (this.floodsFor(engine).isStale && (this.growth === 'first' || !meter.isLimited)) {
+      this.floods = undefined;
+      if (!wasIdle) this.growth = 'second';
     }
-    return this.main.goals;
+    const main = this.floodsFor(engine).mainFlood().next();
+    const isComplete = main.done === true && main.value.complete().next().done === true;
+    if (isComplete) this.growth = 'idle';
+    return isComplete;
   }
 
-  private flood({ solver }: Engine, own: GoalSet | undefined): Flood {
-    const { floods } = this;
-    const main = this.mainGoals();
-    const key = own ? JSON.stringify(own.entries.map(({ endpoint }) => endpoint)) : MAIN;
-    const { costUnit, disc } = this.state.map;
-    const limit = this.query.maxCost / costUnit;
-    // A solver takes a disc round square corners and by way of gates, so it finds the way longer than it turns out to be.
-    const roughLimit = disc ? 1.5 * limit + 4 * disc.radius + 2 : limit;
-    const flood = floods.get(key) ?? solver.flood?.(own ?? main, roughLimit, this.context);
-    if (!flood) throw new TypeError('This algorithm has no field().');
-    floods.set(key, flood);
-    if (floods.size > MOST_FLOODS) floods.delete([...floods.keys()].filter((other) => other !== MAIN)[0]);
-    return flood;
+  private trip(from: Point): Trip {
+    return { state: this.state, start: checkPoint('from', from), query: this.query, context: this.context };
+  }
+
+  private floodsFor(engine: Engine): Floods {
+    if (!this.floods?.suit(engine)) this.floods = new Floods(this.state, this.query, this.context, engine);
+    this.floods.noteEdits();
+    return this.floods;
+  }
+
+  /**
+   * A route comes from the floods as they are. If edits may have spoilt it, the field starts afresh, unless it has
+   * done so since the route was asked for. If even that fails, the start gets a search of its own.
+   */
+  private source(): Source {
+    const { state, context, floods: asked } = this;
+    const used = new Set<Floods>();
+    const floodsFor = this.floodsFor.bind(this);
+    return {
+      get version() {
+        return Math.min(...[...used].map(({ version }) => version));
+      },
+      noteEdits: () => {
+        for (const floods of used) floods.noteEdits();
+      },
+      solverFor: (earlier) => {
+        const { isLimited } = context.meter;
+        if (earlier > 0 && this.floods?.isStale && (this.floods === asked || !isLimited)) this.floods = undefined;
+        used.clear();
+        if (earlier > 1 && isLimited) return bySearch(state, context);
+        return function* (engine, problem) {
+          const floods = floodsFor(engine);
+          used.add(floods);
+          return yield* (yield* floods.floodFor(problem)).solveFrom(problem.start);
+        };
+      },
+    };
   }
 }

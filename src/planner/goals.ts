@@ -5,36 +5,55 @@ import { rimPoints } from '../geometry/circle.ts';
 import { type Entry, entryAt, EPSILON } from '../geometry/free-space.ts';
 import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
 import { distance, type Point } from '../grid/point.ts';
-import { isReachable } from './endpoint.ts';
+import type { SetUp } from '../search/set-up.ts';
+import { findEntry, isReachable } from './endpoint.ts';
 import type { Query } from './query.ts';
 import { entriesInSight } from './sight.ts';
 import { nearestTightPlaces } from './tight-places.ts';
 
+/** What it takes to place a goal, and to follow its circle for each cell of range, in cell visits. */
+const GOAL_EFFORT = 1024;
+
+/** Each goal's entry, if the agent can stand there. */
+export function goalEntries(map: AgentMap, query: Query, setUp: SetUp): (Entry | undefined)[] {
+  return setUp.flatMap('entries', query.goals, GOAL_EFFORT, (goal) => [findEntry(map, goal)]);
+}
+
 /** The points at which the query is met. Without `reachable`, every point counts as reachable. */
-export function goalsInReach(map: AgentMap, query: Query, ends: (Entry | undefined)[], reachable?: Reachable): GoalSet {
-  if (query.sight) return new GoalSet(entriesInSight(map, query, ends, reachable), [], 0, searchLimit(map, query));
+export function goalsInReach(
+  map: AgentMap,
+  query: Query,
+  ends: (Entry | undefined)[],
+  setUp: SetUp,
+  reachable?: Reachable,
+): GoalSet {
+  const { goals, within } = query;
+  if (query.sight)
+    return new GoalSet(entriesInSight(map, query, ends, setUp, reachable), [], 0, searchLimit(map, query));
   const canReach = (entry: Entry): boolean => isReachable(reachable, entry);
-  const entries: Entry[] = [];
-  const centres: Point[] = [];
-  for (let index = 0; index < ends.length; index++) {
-    const goal = query.goals[index];
-    const end = ends[index];
-    let found = end && canReach(end) ? [end] : [];
-    if (query.within > 0) {
-      // Under 'centers' the goal itself will do only if no centre does.
-      const closest =
-        found.length === 0 || map.rule === 'centers'
-          ? closestTo(map, goal, query.within, reachable).filter(canReach)
-          : [];
-      if (closest.length > 0) found = closest;
-      if (found.length === 0) continue;
-      centres.push(goal);
-      if (map.rule !== 'centers')
-        found = found.concat(rimPoints(map.space, goal, query.within).map(entryAt).filter(canReach));
-    }
-    for (const entry of found) entries.push(entry);
+  const effort = GOAL_EFFORT * (1 + Math.min(within, map.cells.width + map.cells.height));
+  if (within === 0) {
+    const entries = setUp.flatMap('goals', ends, effort, (end) => (end && canReach(end) ? [end] : []));
+    return new GoalSet(entries, [], 0, searchLimit(map, query));
   }
-  return new GoalSet(entries, centres, query.within, searchLimit(map, query));
+  const circles = setUp.flatMap('circles', goals, effort, (centre, index) => {
+    const end = ends[index];
+    const own = end && canReach(end) ? [end] : [];
+    // Under 'centers' the goal itself will do only if no centre does.
+    const closest =
+      own.length === 0 || map.rule === 'centers' ? closestTo(map, centre, within, reachable).filter(canReach) : [];
+    const inner = closest.length > 0 ? closest : own;
+    if (inner.length === 0) return [];
+    const rim = map.rule === 'centers' ? [] : rimPoints(map.space, centre, within).map(entryAt).filter(canReach);
+    return [{ centre, entries: inner.concat(rim) }];
+  });
+  const entries = setUp.flatMap('rims', circles, 0, (circle) => circle.entries);
+  return new GoalSet(
+    entries,
+    circles.map(({ centre }) => centre),
+    within,
+    searchLimit(map, query),
+  );
 }
 
 /** A solver's path can cost more than the route that is made of it: by its steps, square corners and detours to portals. */
@@ -43,16 +62,22 @@ export function searchLimit({ costUnit, radius, cells }: AgentMap, { maxCost }: 
 }
 
 /** The reachable points that are nearest to any goal, and how near that is. */
-export function nearestInReach(map: AgentMap, query: Query, reachable?: Reachable): { entries: Entry[]; gap: number } {
-  let entries: Entry[] = [];
-  let gap = query.nearest;
-  for (const goal of query.goals) {
+export interface Nearest {
+  readonly entries: Entry[];
+  readonly gap: number;
+}
+
+export function nearestInReach(map: AgentMap, query: Query, setUp: SetUp, reachable?: Reachable): Nearest {
+  const none: Nearest = { entries: [], gap: query.nearest };
+  const soFar = setUp.flatMap<Point, Nearest>('nearest', query.goals, 16 * GOAL_EFFORT, (goal, _, earlier) => {
+    let { entries, gap } = earlier.at(-1) ?? none;
     for (const entry of closestTo(map, goal, gap, reachable)) {
       if (distance(entry.endpoint, goal) < gap - EPSILON) [entries, gap] = [[], distance(entry.endpoint, goal)];
-      entries.push(entry);
+      entries = [...entries, entry];
     }
-  }
-  return { entries, gap };
+    return [{ entries, gap }];
+  });
+  return soFar.at(-1) ?? none;
 }
 
 /** The legal points that are nearest to a point, and no further than `limit`. */

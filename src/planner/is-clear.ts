@@ -1,6 +1,7 @@
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/free-space.ts';
 import { isOpen } from '../geometry/sight.ts';
+import type { LinkData } from '../grid/link.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 import { findEntry, movesStraight } from './endpoint.ts';
 
@@ -9,20 +10,22 @@ export function isClear(map: AgentMap, path: readonly Point[]): boolean {
   if (map.cells.links.length === 0) return isWalkable(map, path);
   const pieces: Point[][] = [[]];
   for (const [index, point] of path.entries()) {
-    if (index > 0 && linkCostBetween(map, path[index - 1], point) < Infinity) pieces.push([]);
+    if (index > 0 && linkBetween(map, path[index - 1], point)) pieces.push([]);
     pieces[pieces.length - 1].push(point);
   }
   return pieces.every((piece) => isWalkable(map, piece));
 }
 
-/** The cost of the cheapest link that leads from one point to the other, or Infinity. Points are in world units. */
-export function linkCostBetween(map: AgentMap, a: Point, b: Point): number {
+/** The cheapest link that leads from one point to the other. Points are in world units. */
+export function linkBetween(map: AgentMap, a: Point, b: Point): LinkData | undefined {
   const tolerance = TOLERANCE * map.cellSize;
   const joins = (from: Point, to: Point): boolean => distance(from, a) <= tolerance && distance(to, b) <= tolerance;
-  let least = Infinity;
-  for (const { from, to, cost, oneWay } of map.cells.links)
-    if (joins(from, to) || (!oneWay && joins(to, from))) least = Math.min(least, cost);
-  return least;
+  let best: LinkData | undefined;
+  for (const link of map.cells.links) {
+    const { from, to, cost, oneWay } = link;
+    if (cost < (best?.cost ?? Infinity) && (joins(from, to) || (!oneWay && joins(to, from)))) best = link;
+  }
+  return best;
 }
 
 export function isWalkable(map: AgentMap, path: readonly Point[]): boolean {

@@ -3,7 +3,8 @@ import type { Solution } from '../algorithms/algorithm.ts';
 import { EPSILON } from '../geometry/free-space.ts';
 import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
-import { type Task, whenBudgetAllows } from '../search/budget.ts';
+import type { Task } from '../search/budget.ts';
+import { type SetUp, whenBudgetAllows } from '../search/set-up.ts';
 import { completePath, finish } from './finish.ts';
 import { checkPlugInRoute } from './plug-in-check.ts';
 import type { Query } from './query.ts';
@@ -30,7 +31,14 @@ export function bySearch(state: PlannerState, context: SearchContext): Solve {
 }
 
 /** It may throw at a checkpoint. */
-export function beginLeg(state: PlannerState, start: Point, query: Query, context: SearchContext, solve: Solve): Leg {
+export function beginLeg(
+  state: PlannerState,
+  start: Point,
+  query: Query,
+  context: SearchContext,
+  solve: Solve,
+  setUp: SetUp,
+): Leg {
   const { meter: pacer, watch } = context;
   const { regions } = state.keeper;
   const engine = state.engine(pacer);
@@ -38,13 +46,21 @@ export function beginLeg(state: PlannerState, start: Point, query: Query, contex
   const skipReachability = watch !== undefined && query.nearest === 0 && query.within === 0;
   const resolved = resolve(state.map, start, query, {
     reachableFrom: (from) => (skipReachability && !from.isLone ? undefined : { from, regions, pacer }),
+    setUp,
     takesDirectLine: engine.algorithm.paths === 'shortest' && !skipReachability,
   });
   return { engine, resolved, task: answer(state, start, query, context, solve, engine, resolved) };
 }
 
-export function* planLeg(...leg: Parameters<typeof beginLeg>): Task<Route> {
-  return yield* (yield* whenBudgetAllows(() => beginLeg(...leg))).task;
+export function* planLeg(
+  state: PlannerState,
+  start: Point,
+  query: Query,
+  context: SearchContext,
+  solve: Solve,
+): Task<Route> {
+  return yield* (yield* whenBudgetAllows(context, (setUp) => beginLeg(state, start, query, context, solve, setUp)))
+    .task;
 }
 
 /** Solves and finishes each alternative, and keeps the best route. */
@@ -62,10 +78,11 @@ function* answer(
   let best: Route | undefined;
   for (const each of resolved.alternatives) {
     const solved = 'goals' in each && (each.start.isLone ? overSummit(each) : yield* solve(engine, each));
+    if (solved === undefined) context.failures++;
     const path = 'goals' in each ? completePath(map, query, each, solved || undefined, algorithm) : each;
     const route = finish(map, resolved.escaped ? undefined : start, query, path, algorithm.name, context);
     if (algorithm.isPlugIn && 'goals' in each && version === map.version) checkPlugInRoute(map, route, query, context);
-    best = best ? { ...betterOf(best, route, query.given, EPSILON * grid.cellSize), stats: route.stats } : route;
+    best = best ? betterOf(best, route, query.given, EPSILON * grid.cellSize) : route;
   }
   return best as Route;
 }

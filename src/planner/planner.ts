@@ -6,14 +6,14 @@ import { runToEnd } from '../search/budget.ts';
 import type { Step } from '../search/step.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
 import { isClear } from './is-clear.ts';
-import { bySearch } from './leg.ts';
-import { plan } from './plan.ts';
+import { plan, searchFor } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
-import { type Goal, type QueryOptions, readQuery, spanOf } from './query.ts';
+import { type Goal, type QueryOptions, readQuery } from './query.ts';
 import { connected, type ConnectedOptions, costOf, nearestPoint, type NearestPointOptions } from './questions.ts';
 import { type Hit, raycast, slide } from './raycast.ts';
+import type { Trip } from './review.ts';
 import type { Route } from './route.ts';
-import { type Search, SlicedSearch } from './search.ts';
+import type { Search } from './search.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
 import { trace } from './trace.ts';
 
@@ -34,21 +34,18 @@ export class Planner {
 
   /** The path from `start` to `goal`, or the reason why there is none. */
   findPath(start: Point, goal: Goal, options?: QueryOptions): Route {
-    const { state } = this;
-    const context = new SearchContext();
-    const from = checkPoint('start', start);
-    return runToEnd(plan(state, from, readQuery(state, goal, options), context, bySearch(state, context)));
+    return runToEnd(plan(this.trip(start, goal, options)));
   }
 
   /** `findPath` in slices. Nothing is done before the first `run`. */
   search(start: Point, goal: Goal, options?: QueryOptions): Search {
-    return this.sliced(start, goal, options, new SearchContext());
+    return searchFor(this.trip(start, goal, options));
   }
 
   /** `findPath`, watched step by step, with no short cuts. The generator returns the route. */
   trace(start: Point, goal: Goal, options?: QueryOptions): Generator<Step, Route> {
-    const context = new SearchContext();
-    return trace(this.state.map, this.sliced(start, goal, options, context), context);
+    const trip = this.trip(start, goal, options);
+    return trace(this.state.map, searchFor(trip), trip.context);
   }
 
   /** One search that serves every start. */
@@ -106,11 +103,13 @@ export class Planner {
     return this.state.preparation !== undefined;
   }
 
-  private sliced(start: Point, goal: Goal, options: QueryOptions | undefined, context: SearchContext): Search {
+  private trip(start: Point, goal: Goal, options: QueryOptions | undefined): Trip {
     const { state } = this;
-    const from = checkPoint('start', start);
-    const query = readQuery(state, goal, options);
-    const task = plan(state, from, query, context, bySearch(state, context));
-    return new SlicedSearch(task, context, spanOf(state, from, query), state.keeper.beforeEachSlice(context));
+    return {
+      state,
+      start: checkPoint('start', start),
+      query: readQuery(state, goal, options),
+      context: new SearchContext(),
+    };
   }
 }

@@ -6,7 +6,7 @@ import type { Shape } from '../grid/shape.ts';
 import { Meter } from '../search/budget.ts';
 import { findEntry, isReachable } from './endpoint.ts';
 import { closestTo } from './goals.ts';
-import { isClear, isWalkable, linkCostBetween } from './is-clear.ts';
+import { isClear, isWalkable, linkBetween } from './is-clear.ts';
 import { PlannerState } from './state.ts';
 
 export interface ConnectedOptions {
@@ -77,7 +77,7 @@ export function costOf({ map, keeper }: PlannerState, path: readonly Point[]): n
   let sum = 0;
   for (let index = 1; index < path.length; index++) {
     const [a, b] = [path[index - 1], path[index]];
-    const byLink = linkCostBetween(map, a, b);
+    const byLink = linkBetween(map, a, b)?.cost ?? Infinity;
     const canWalk = byLink === Infinity || isWalkable(map, [a, b]);
     const [from, to] = [a, b].map((point) => findEntry(map, map.toSpace(point))?.endpoint ?? map.toSpace(point));
     sum += Math.min(byLink, canWalk ? map.price(from, to) * map.costUnit : Infinity);

@@ -5,9 +5,10 @@ import { towardsCentre } from '../geometry/circle.ts';
 import { type Entry, EPSILON } from '../geometry/free-space.ts';
 import type { Reachable } from '../geometry/nearest.ts';
 import { distance, type Point } from '../grid/point.ts';
+import type { SetUp } from '../search/set-up.ts';
 import { findEntry, isOutside, movesStraight } from './endpoint.ts';
 import { escapesFrom } from './escape.ts';
-import { goalsInReach, nearestInReach, searchLimit } from './goals.ts';
+import { goalEntries, goalsInReach, nearestInReach, searchLimit } from './goals.ts';
 import { closestGoal, type Query } from './query.ts';
 import { isInRange } from './range.ts';
 import type { NoPathReason } from './route.ts';
@@ -36,15 +37,16 @@ export interface ResolveOptions {
   readonly reachableFrom: (start: Entry) => Reachable | undefined;
   /** Whether a clear line to the only goal settles the query. */
   readonly takesDirectLine: boolean;
+  readonly setUp: SetUp;
 }
 
 export function resolve(map: AgentMap, given: Point, query: Query, options: ResolveOptions): ResolvedQuery {
   const point = map.toSpace(given);
   const legal = findEntry(map, point);
-  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape) : [];
+  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape, options.setUp) : [];
   if (starts.length === 0)
     return { escaped: false, alternatives: [{ reason: isOutside(map, point) ? 'start-outside' : 'start-blocked' }] };
-  const ends = query.goals.map((goal) => findEntry(map, goal));
+  const ends = goalEntries(map, query, options.setUp);
   const alternatives = starts.map(
     (start) => stayPut(map, start.endpoint, given, query) ?? resolveFrom(map, start, ends, query, options),
   );
@@ -79,18 +81,18 @@ function resolveFrom(
   start: Entry,
   ends: (Entry | undefined)[],
   query: Query,
-  { reachableFrom, takesDirectLine }: ResolveOptions,
+  { reachableFrom, takesDirectLine, setUp }: ResolveOptions,
 ): Answer | Problem {
   const point = start.endpoint;
   // A disc can take lines that the free space, with its square corners, does not have.
   const direct = map.radius > 0 ? directPath(map, point, query) : undefined;
   if (direct && takesDirectLine && query.goals.length === 1) return { points: direct, partial: false };
-  const goals = goalsInReach(map, query, ends, reachableFrom(start));
+  const goals = goalsInReach(map, query, ends, setUp, reachableFrom(start));
   if (goals.entries.length > 0) return { start, goals, partial: false, direct };
   if (direct) return { points: direct, partial: false };
 
   if (query.nearest > 0 && query.goals.length > 0) {
-    const { entries, gap } = nearestInReach(map, query, reachableFrom(start));
+    const { entries, gap } = nearestInReach(map, query, setUp, reachableFrom(start));
     const isNearest = distance(query.goals[closestGoal(query, point)], point) <= gap + EPSILON;
     if (isNearest && (entries.length === 0 || stopsRound(map, point)[0] === point))
       return { points: [point, point], partial: true };
@@ -103,10 +105,12 @@ function resolveFrom(
 
 /** The cheapest straight line that the agent itself can take to a goal, or into range of one. */
 export function directPath(map: AgentMap, from: Point, query: Query): Point[] | undefined {
-  let best: Point | undefined;
+  let [best, least] = [undefined as Point | undefined, Infinity];
   for (const goal of query.sight ? [] : query.goals) {
+    if (distance(from, goal) - query.within > least) continue;
     const end = standingAt(map, query.within > 0 ? towardsCentre(from, goal, query.within) : goal);
-    if (end && movesStraight(map, from, end) && (!best || map.price(from, end) < map.price(from, best))) best = end;
+    const cost = end && movesStraight(map, from, end) ? map.price(from, end) : Infinity;
+    if (cost < least) [best, least] = [end, cost];
   }
   return best && [from, best];
 }

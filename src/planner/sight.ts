@@ -11,12 +11,15 @@ import type { Reachable } from '../geometry/nearest.ts';
 import { seesOutOfWall } from '../geometry/sight.ts';
 import type { Grid } from '../grid/grid.ts';
 import { distance, lerp, type Point } from '../grid/point.ts';
+import type { SetUp } from '../search/set-up.ts';
 import { findEntry, isReachable } from './endpoint.ts';
 import type { Query } from './query.ts';
 
 /** In cells: the step along a shadow's edge or a path, and how closely the first point in sight is found. */
 const STEP = 0.5;
 const PRECISION = 1e-3;
+/** What it takes to test one point, in cell visits. */
+const POINT_EFFORT = 256;
 
 /** The index of the first goal that a point of the free space has in range and in sight, or -1. */
 export function goalInSight(map: AgentMap, query: Query, point: Point): number {
@@ -35,55 +38,71 @@ export function entriesInSight(
   map: AgentMap,
   query: Query,
   ends: (Entry | undefined)[],
+  setUp: SetUp,
   reachable?: Reachable,
 ): Entry[] {
-  return query.goals.flatMap((_, index) => {
-    const edges = map.rule === 'centers' || !query.sight ? [] : shadowEdges(map, query, query.sight, index);
-    const entries = [...outerCentres(map, query, index), ...edges].map((point) => findEntry(map, point));
-    return [ends[index], ...entries].filter((entry): entry is Entry => !!entry && isReachable(reachable, entry));
+  const inReach = (entry: Entry | undefined): Entry[] => (entry && isReachable(reachable, entry) ? [entry] : []);
+  const entriesAt = (points: Point[]): Entry[] => points.flatMap((point) => inReach(findEntry(map, point)));
+  return setUp.flatMap('sight', ends, POINT_EFFORT, (end, index) => {
+    const outline = outerCentres(map, query, index, setUp, entriesAt);
+    const edges =
+      map.rule === 'centers' || !query.sight ? [] : shadowEdges(map, query, query.sight, index, setUp, entriesAt);
+    return inReach(end).concat(outline, edges);
   });
 }
 
-/** The centres that have the goal in sight, and a neighbour that has not. */
-function outerCentres(map: AgentMap, query: Query, index: number): Point[] {
+type EntriesAt = (points: Point[]) => Entry[];
+
+/** At the centres that have the goal in sight, and a neighbour that has not. */
+function outerCentres(map: AgentMap, query: Query, index: number, setUp: SetUp, entriesAt: EntriesAt): Entry[] {
   const { x, y } = query.goals[index];
   const { walls } = map.space;
   const [left, top] = [x, y].map((middle) => Math.max(0, Math.floor(middle - query.within)));
   const right = Math.min(walls.width - 1, Math.floor(x + query.within));
   const bottom = Math.min(walls.height - 1, Math.floor(y + query.within));
-  const across = right - left + 3;
-  const inSight = new Uint8Array(Math.max(0, across) * Math.max(0, bottom - top + 3));
-  const centres: Point[] = [];
-  const placeOf = (centre: Point): number => (centre.y - top + 0.5) * across + centre.x - left + 0.5;
-  for (let row = top; row <= bottom; row++) {
-    for (let col = left; col <= right; col++) {
-      const centre = { x: col + 0.5, y: row + 0.5 };
-      if (walls.bit(col, row) || !hasInSight(map, query, index, centre)) continue;
-      inSight[placeOf(centre)] = 1;
-      centres.push(centre);
-    }
-  }
+  const across = Math.max(0, right - left + 1);
+  const rows = Array.from({ length: Math.max(0, bottom - top + 1) }, (_, row) => top + row);
+  const inSight = setUp.flatMap('rows', rows, across * POINT_EFFORT, (row) => [
+    new Uint8Array(across).map(
+      (_, at) => +(!walls.bit(left + at, row) && hasInSight(map, query, index, { x: left + at + 0.5, y: row + 0.5 })),
+    ),
+  ]);
   // A cell beside a wall counts too, since the free space may be in several parts.
-  return centres.filter((centre) => [-across, -1, 1, across].some((step) => !inSight[placeOf(centre) + step]));
+  return setUp.flatMap('outline', inSight, 16 * across, (line, row) => {
+    const centres: Point[] = [];
+    for (let at = 0; at < across; at++)
+      if (line[at] && !(line[at - 1] && line[at + 1] && inSight[row - 1]?.[at] && inSight[row + 1]?.[at]))
+        centres.push({ x: left + at + 0.5, y: top + row + 0.5 });
+    return entriesAt(centres);
+  });
 }
 
-function shadowEdges(map: AgentMap, query: Query, sight: Grid, index: number): Point[] {
+function shadowEdges(
+  map: AgentMap,
+  query: Query,
+  sight: Grid,
+  index: number,
+  setUp: SetUp,
+  entriesAt: EntriesAt,
+): Entry[] {
   const goal = query.goals[index];
   const { x, y } = sight.transform.toCells(query.given[index]);
   const reach = query.range / sight.cellSize;
-  const points: Point[] = [];
-  for (const corner of cornersIn(sight.cells.walls, x - reach, y - reach, x + reach, y + reach)) {
-    // Only a corner that the goal's line of sight grazes casts a shadow.
-    if ((corner.x - x) * corner.towardsX * (corner.y - y) * corner.towardsY > 0) continue;
+  // Only a corner that the goal's line of sight grazes casts a shadow.
+  const corners = cornersIn(sight.cells.walls, x - reach, y - reach, x + reach, y + reach).filter(
+    (corner) => (corner.x - x) * corner.towardsX * (corner.y - y) * corner.towardsY <= 0,
+  );
+  return setUp.flatMap('shadows', corners, 16 * POINT_EFFORT, (corner) => {
     const from = map.toSpace(sight.transform.toWorld(corner.x, corner.y));
     const gap = distance(goal, from);
+    const points: Point[] = [];
     for (let along = gap; gap > 0; along += STEP) {
       const point = lerp(goal, from, along / gap);
       if (!hasInSight(map, query, index, point)) break;
       points.push(point);
     }
-  }
-  return points;
+    return entriesAt(points);
+  });
 }
 
 /** Cuts a path, in place, where it first has a goal in range and in sight. */

@@ -7,24 +7,29 @@ import { distance, gapSquared, type Point } from '../grid/point.ts';
 import { findEntry, isReachable, movesStraight, onGrid } from './endpoint.ts';
 
 /** Places are looked for in squares of this side. */
-const SQUARE = 8;
+export const SQUARE = 8;
 
 export interface TightOptions {
   reachable?: Reachable;
   accept?: (point: Point) => boolean;
   /** Places that are at most this much further than the nearest are listed too. */
   slack?: number;
+  /** The least corner of the only square to look in. */
+  square?: Point;
 }
 
 /** The nearest such places to a point, up to `limit`. The caller passes the distance to the free space, if that is less. */
 export function nearestTightPlaces(map: AgentMap, target: Point, limit: number, options: TightOptions): Entry[] {
   const { disc, space } = map;
-  const { reachable, accept, slack = 0 } = options;
+  const { reachable, accept, slack = 0, square } = options;
   if (!disc || 2 * disc.radius > Math.min(map.cells.width, map.cells.height)) return [];
   // A disc that is at most a cell wide leaves the free space only beside a corner that it overlaps at the target.
   const reach = map.passages ? limit : Math.min(limit, disc.radius);
-  const squares =
-    reachable && reach > SQUARE ? squaresInReach(map, target, reach, reachable) : squaresRound(map, target, reach);
+  const squares = square
+    ? [square]
+    : reachable && reach > SQUARE
+      ? squaresInReach(map, target, reach, reachable)
+      : squaresRound(map, target, reach);
   const places = squares
     .filter(({ x, y }) => gapSquared(onGrid(map, target), x, y, SQUARE) <= (reach + EPSILON) * (reach + EPSILON))
     .flatMap(({ x: left, y: top }) => {

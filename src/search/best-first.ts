@@ -6,9 +6,20 @@ import type { Step } from './step.ts';
 export class SearchContext {
   expansions = 0;
   sightChecks = 0;
+  /** Work other than expansions that a later slice need not do again. */
+  setUpSteps = 0;
+  /** How often a search has found no path where the connected regions promised one. */
+  failures = 0;
   meter = new Meter();
   /** Set while tracing. Steps arrive in the algorithm's own units. */
   watch: ((step: Step) => void) | undefined;
+
+  /** Charges a step of a task that takes about as long as this many expansions. The task must yield if it returns true. */
+  mustPauseAfter(expansions: number): boolean {
+    this.setUpSteps++;
+    this.meter.spend(expansions);
+    return this.meter.spent;
+  }
 }
 
 /** Handles a node that has just been closed. Returning true ends the search at that node. */

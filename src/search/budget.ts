@@ -18,13 +18,18 @@ export type Task<T> = Generator<undefined, T, undefined>;
 const CELLS_PER_EXPANSION = 1024;
 /** Every slice may set up this many cells, so that repairs after an edit cannot eat a tiny budget for ever. */
 const SET_UP_ALLOWANCE = 16 * CELLS_PER_EXPANSION;
+/** Four expansions that follow cached edges take less than this, and one that builds a block's table takes more. */
+const QUICK_MS = 0.02;
 const OUT_OF_BUDGET = new Error('The budget ran out during set-up.');
 
 /** What is left of one budget. Several searches may draw on it in turn. */
 export class Meter implements Pacer {
   private expansions = Infinity;
   private deadline = Infinity;
-  private ticks = 0;
+  private ms = Infinity;
+  /** When the clock was last read for an expansion, and how many more may pass before it is read again. */
+  private lastReading = 0;
+  private unwatched = 0;
   private allowance = SET_UP_ALLOWANCE;
   private cellsSetUp = 0;
   private cellsUncharged = 0;
@@ -33,7 +38,11 @@ export class Meter implements Pacer {
     if (budget === undefined) return;
     checkOptions('The budget', budget, ['ms', 'expansions']);
     if (budget.expansions !== undefined) this.expansions = checkLimit('expansions', budget.expansions);
-    if (budget.ms !== undefined) this.deadline = performance.now() + checkLimit('ms', budget.ms);
+    if (budget.ms !== undefined) this.deadline = performance.now() + (this.ms = checkLimit('ms', budget.ms));
+  }
+
+  get isLimited(): boolean {
+    return this.expansions !== Infinity || this.deadline !== Infinity;
   }
 
   get spent(): boolean {
@@ -44,9 +53,16 @@ export class Meter implements Pacer {
     return this.deadline !== Infinity && performance.now() >= this.deadline;
   }
 
-  /** Takes one expansion if there is one left. The clock is read only at every fourth. */
+  /** Takes one expansion if there is one left. While they are quick, the clock is read only at every fourth. */
   take(): boolean {
-    if (this.expansions <= 0 || ((++this.ticks & 3) === 0 && this.late)) return false;
+    if (this.expansions <= 0) return false;
+    if (this.deadline !== Infinity && this.unwatched-- <= 0) {
+      const now = performance.now();
+      // The first is always granted, so that every slice gets on.
+      if (now >= this.deadline && this.lastReading > 0) return false;
+      this.unwatched = now - this.lastReading < QUICK_MS ? 3 : 0;
+      this.lastReading = now;
+    }
     this.expansions--;
     return true;
   }
@@ -59,6 +75,11 @@ export class Meter implements Pacer {
   /** Lets this slice set up `times` the usual allowance before its budget counts. */
   raiseAllowance(times: number): void {
     this.allowance = Math.max(this.allowance, times * SET_UP_ALLOWANCE);
+  }
+
+  /** Gives the slice half of its time again, from now. */
+  grantOvertime(): void {
+    this.deadline = performance.now() + this.ms / 2;
   }
 
   checkpoint(cells: number): void {
@@ -75,12 +96,7 @@ export class Meter implements Pacer {
   }
 }
 
-/**
- * Runs set-up code that has checkpoints. Returns nothing if the budget cut it short.
- *
- * A search pauses by yielding, and goes on from its queue. Set-up pauses by throwing, and starts again from the
- * top with what it has cached. That way it stays plain functions, and its result is never half from before an edit.
- */
+/** Runs set-up code that has checkpoints. Returns nothing if the budget cut it short. */
 export function ifBudgetAllows<T>(step: () => T): T | undefined {
   try {
     return step();
@@ -104,11 +120,7 @@ export function runToEnd<T>(task: Task<T>): T {
   }
 }
 
-/** Runs work that may throw at a checkpoint, slice after slice, until it gets through. */
-export function* whenBudgetAllows<T extends object>(work: () => T): Task<T> {
-  for (;;) {
-    const result = ifBudgetAllows(work);
-    if (result) return result;
-    yield;
-  }
+/** Begins a task anew in each slice, until one ends. It is for work on state that others may advance in between. */
+export function* afreshEachSlice(begin: () => Task<unknown>): Task<void> {
+  while (!begin().next().done) yield;
 }

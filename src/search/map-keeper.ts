@@ -57,11 +57,12 @@ export class MapKeeper {
    * Makes the function that brings the map up to date before a slice, and says whether it got through.
    *
    * Steady edits can call for more repair than one slice may do, and the search would then never get a turn. So
-   * every slice that was spent wholly on repairs raises what later slices may repair before their budget counts.
+   * every slice that was spent wholly on repairs raises what later slices may repair before their budget counts,
+   * and if the next one's time goes the same way, the search gets some overtime.
    */
   beforeEachSlice(context: SearchContext): () => boolean {
     const { log } = this.map.cells;
-    let before = { version: log.version, expansions: -1 };
+    let before = { version: log.version, progress: -1 };
     let slicesSpentOnRepairs = 0;
     const update = (): true => {
       this.update(context.meter);
@@ -69,10 +70,17 @@ export class MapKeeper {
     };
     return () => {
       this.grid.catchUp();
-      if (log.version !== before.version && context.expansions === before.expansions) slicesSpentOnRepairs++;
-      before = { version: log.version, expansions: context.expansions };
-      context.meter.raiseAllowance(1 + slicesSpentOnRepairs);
-      return ifBudgetAllows(update) ?? false;
+      const progress = context.expansions + context.setUpSteps;
+      const isEdited = log.version !== before.version;
+      const isStarved = isEdited && progress === before.progress;
+      if (isStarved) slicesSpentOnRepairs++;
+      before = { version: log.version, progress };
+      const { meter } = context;
+      meter.raiseAllowance(1 + slicesSpentOnRepairs);
+      if (!ifBudgetAllows(update)) return false;
+      if (!isEdited || !meter.late) return true;
+      if (isStarved) meter.grantOvertime();
+      return isStarved;
     };
   }
 
@@ -94,7 +102,9 @@ export class MapKeeper {
     for (let step = Math.min(STEP, this.owed); step > 0; step = Math.min(STEP, this.owed)) {
       meter.checkpoint(step);
       this.owed -= step;
-      for (let done = 0; done < step;) done += map.repairRow() || Infinity;
+      let done = 0;
+      for (let effort = 1; effort > 0 && done < step; done += effort) effort = map.repairRow();
+      meter.checkClock(Math.max(0, done - step));
     }
     for (let effort = map.repairRow(); effort > 0; effort = map.repairRow()) meter.checkClock(effort);
   }

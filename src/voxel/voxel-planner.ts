@@ -1,9 +1,9 @@
 import { checkAtLeast, checkChoice, checkOptions, refuse } from '../grid/check.ts';
 import { noPath, type NoPathReason, type Route, statsOf } from '../planner/route.ts';
 import { type Search, SlicedSearch } from '../planner/search.ts';
-import { acrossEdits, type Attempt, type Verdict } from '../search/across-edits.ts';
+import { acrossEdits, type Versioned } from '../search/across-edits.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { runToEnd, type Task } from '../search/budget.ts';
+import { answered, runToEnd, type Task } from '../search/budget.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
 import { Nodes } from './nodes.ts';
 import { type Outcome, type VoxelAlgorithm, VoxelSearch } from './search.ts';
@@ -54,20 +54,25 @@ export class VoxelPlanner {
   private *plan(start: Point3, goal: Point3, context: SearchContext): Task<VoxelRoute> {
     const { grid } = this;
     const [from, to] = [grid.toVoxels(start), grid.toVoxels(goal)];
-    const begin = (): Attempt<Outcome> => ({ version: grid.voxels.version, task: this.solve(from, to, context) });
     // A search says itself whether "unreachable" still holds after the edits.
-    const review = (outcome: Outcome): Verdict =>
-      outcome === 'unreachable' || (Array.isArray(outcome) && this.isClear(outcome)) ? 'holds' : 'broken';
-    const outcome = yield* acrossEdits(grid.voxels, begin, review);
+    const holds = (outcome: Outcome): boolean =>
+      outcome === 'unreachable' || (Array.isArray(outcome) && this.isClear(outcome));
+    const { outcome } = yield* acrossEdits(grid.voxels, context, {
+      search: () => this.solve(from, to, context),
+      review: (answer) => answered(holds(answer.outcome) ? 'holds' : 'broken'),
+    });
     if (Array.isArray(outcome)) return this.routeAlong(outcome, start, goal, context);
     return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? 'unreachable', this.algorithm, context);
   }
 
-  private *solve(from: Point3, to: Point3, context: SearchContext): Task<Outcome> {
-    if (this.faultOf('start', from) ?? this.faultOf('goal', to)) return 'unreachable';
+  private *solve(from: Point3, to: Point3, context: SearchContext): Task<Versioned & { outcome: Outcome }> {
+    const { voxels } = this.grid;
+    const { version } = voxels;
+    if (this.faultOf('start', from) ?? this.faultOf('goal', to)) return { version, outcome: 'unreachable' };
     const nodes = this.pool.take();
     try {
-      return yield* new VoxelSearch(this.grid.voxels, nodes, this.algorithm, this.weight, from, to, context).run();
+      const outcome = yield* new VoxelSearch(voxels, nodes, this.algorithm, this.weight, from, to, context).run();
+      return { version, outcome };
     } finally {
       this.pool.giveBack(nodes);
     }

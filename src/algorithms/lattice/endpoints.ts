@@ -49,7 +49,7 @@ export function* addGoals(search: LatticeSearch, goals: GoalSet, start?: Point):
   const headOn = start && !onCentres ? centres.flatMap((centre) => entryInSight(start, centre)) : [];
   const nodes: number[] = [];
   for (const entry of [...goals.entries, ...headOn]) {
-    if (nodes.push(addEndpoint(search, entry)) % 16 === 0 && context.meter.late) yield;
+    if (nodes.push(addEndpoint(search, entry)) % 16 === 0 && context.mustPauseAfter(16)) yield;
   }
   for (const centre of centres) {
     const rim = verticesInRim(
@@ -65,7 +65,7 @@ export function* addGoals(search: LatticeSearch, goals: GoalSet, start?: Point):
       for (const entry of entryInSight(search.point(vertex), centre))
         nodes.push(search.addEntry(entry, () => [vertex]));
     }
-    if (context.meter.late) yield;
+    if (centres.length > 1 && context.mustPauseAfter(1 + range)) yield;
   }
   return nodes;
 }

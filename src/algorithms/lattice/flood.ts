@@ -1,7 +1,7 @@
 import type { Entry } from '../../geometry/free-space.ts';
 import { sees } from '../../geometry/sight.ts';
-import { bestFirst } from '../../search/best-first.ts';
-import type { Task } from '../../search/budget.ts';
+import { bestFirst, EXHAUSTED } from '../../search/best-first.ts';
+import { afreshEachSlice, answered, type Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { Flood, Solution } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
@@ -38,8 +38,9 @@ export class LatticeFlood implements Flood {
     // With re-expansion, no g is final before the end.
     yield* this.growUntil(() => !settings.reexpand && vertices.every((vertex) => frontier.isClosed(vertex)));
     const settled = vertices.filter((vertex) => frontier.isClosed(vertex) && frontier.g[vertex] <= this.limit);
-    search.ceiling = Math.max(0, ...settled.map((vertex) => frontier.g[vertex]));
-    yield* this.growUntil(() => frontier.leastF > search.ceiling + 2 * TIE);
+    const ceiling = Math.max(0, ...settled.map((vertex) => frontier.g[vertex]));
+    yield* this.growUntil(() => frontier.leastF > ceiling + 2 * TIE);
+    search.ceiling = ceiling;
 
     const parents = settings.skipsVertices && own < 0 ? settled.map((vertex) => frontier.parent[vertex]) : [];
     const candidates = [
@@ -82,6 +83,6 @@ export class LatticeFlood implements Flood {
       if (strategy.settle?.(node) ?? true) strategy.expand(node);
       return done();
     };
-    if (!done()) yield* bestFirst(search.frontier, visit, search.context);
+    yield* afreshEachSlice(() => (done() ? answered(EXHAUSTED) : bestFirst(search.frontier, visit, search.context)));
   }
 }

@@ -1,7 +1,7 @@
 import type { Entry } from '../../geometry/free-space.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import { bestFirst, type SearchContext } from '../../search/best-first.ts';
-import type { Task } from '../../search/budget.ts';
+import { afreshEachSlice, type Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { Flood, Solution } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
@@ -14,6 +14,8 @@ import { refine } from './refinement/refine.ts';
 const ROUGHNESS = 1.25;
 const DETOUR = 8;
 const NO_PORTAL = 0;
+/** A search through a block takes about as long as this many expansions. */
+const ACCESS_EFFORT = 8;
 
 /** Dijkstra's search over the portals, outward from the goals. Each start's path is then polished for it. */
 export class PortalFlood implements Flood {
@@ -69,8 +71,10 @@ export class PortalFlood implements Flood {
     const through = (portal: number): number =>
       tree.costTo(portal) <= this.limit ? tree.costTo(portal) + (legs.get(portal)?.cost ?? Infinity) : Infinity;
     let least = inside?.cost ?? Infinity;
-    for (const portal of legs.keys()) least = Math.min(least, through(portal));
-    yield* this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
+    yield* afreshEachSlice(() => {
+      for (const portal of legs.keys()) least = Math.min(least, through(portal));
+      return this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
+    });
 
     let rough: Solution | undefined = inside && inside.cost <= least + TIE ? inside : undefined;
     const first = [...legs.keys()].find((portal) => through(portal) <= least + TIE);
@@ -89,7 +93,7 @@ export class PortalFlood implements Flood {
     for (const [block, ends] of this.goalEnds) {
       const access = accessTo(this.graph, this.terrain, block, ends, this.goals, 0);
       for (const [portal, cost] of access.costs) if (this.tree.seed(portal, cost)) this.exits.set(portal, access);
-      if (this.context.meter.late) yield;
+      if (this.context.mustPauseAfter(ACCESS_EFFORT)) yield;
     }
   }
 

@@ -21,12 +21,12 @@ export const CORNER_GRAPH: PathAlgorithm = {
 };
 
 function makeSolver(map: AgentMap): Solver {
-  let graph = new CornerGraph(map);
+  let graph = CornerGraph.of(map);
   let editsAtBirth = graph.cache.history.count;
   // Searches under way keep the graph that they began with.
   const current = (): CornerGraph => {
     const { count } = graph.cache.history;
-    if (count - editsAtBirth > EDITS_PER_GRAPH) [graph, editsAtBirth] = [new CornerGraph(map), count];
+    if (count - editsAtBirth > EDITS_PER_GRAPH) [graph, editsAtBirth] = [CornerGraph.of(map), count];
     return graph;
   };
   return {

@@ -9,12 +9,13 @@ import { keyOf, type PassageEdge, PassageGraph } from './passage-graph.ts';
 interface Tile {
   readonly edges: PassageEdge[];
   readonly view: Box;
+  readonly climbs: number;
 }
 
 /** With smaller tiles an edit is quicker to mend, and open ground slower to set up. */
 const TILE = 16;
-/** A tile's work in cell visits. Among many narrow gaps it takes long enough that the clock must be read after each. */
-const EFFORT = 16 * TILE * TILE;
+/** The work of one climb, in cell visits. */
+const CLIMB_EFFORT = 2048;
 
 /** Keeps the graph of a disc's passages up to date, a tile at a time. */
 export class Passages implements Layer {
@@ -79,7 +80,7 @@ export class Passages implements Layer {
     changed.push(...gone.values());
     if (changed.length > 0) this.onChange(changed.reduce((box, { from }) => grow(box, from, 1), { ...NOWHERE }));
     this.tiles[index] = tile;
-    return EFFORT;
+    return TILE * TILE + (tile?.climbs ?? 1) * CLIMB_EFFORT;
   }
 
   /** Nothing if no climb begins in the tile. */
@@ -109,7 +110,7 @@ export class Passages implements Layer {
         add(points[at], points[at - 1]);
       }
     }
-    return { edges: [...edges.values()], view };
+    return { edges: [...edges.values()], view, climbs };
   }
 
   private boxOf(index: number, border: number): Box {

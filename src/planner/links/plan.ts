@@ -4,10 +4,11 @@ import { GoalSet } from '../../algorithms/goal-set.ts';
 import { type Entry, EPSILON } from '../../geometry/free-space.ts';
 import { distance, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
-import { type Meter, type Task, whenBudgetAllows } from '../../search/budget.ts';
+import type { Meter, Task } from '../../search/budget.ts';
+import { type SetUp, whenBudgetAllows } from '../../search/set-up.ts';
 import { findEntry } from '../endpoint.ts';
 import { escapesFrom } from '../escape.ts';
-import { goalsInReach, nearestInReach, searchLimit } from '../goals.ts';
+import { goalEntries, goalsInReach, nearestInReach, searchLimit } from '../goals.ts';
 import { bySearch, planLeg, type Solve } from '../leg.ts';
 import { type Query, queryTo } from '../query.ts';
 import { betterOf, joined, noPath, type Route } from '../route.ts';
@@ -32,14 +33,18 @@ interface Legs {
   plan(from: End, to: End | undefined): Task<Route>;
 }
 
-export function* planWithLinks(
+/** From a start to a goal, on foot and by the grid's links. */
+export function* planTrip(
   state: PlannerState,
   start: Point,
   query: Query,
   context: SearchContext,
   solve: Solve,
 ): Task<Route> {
-  const departures = yield* whenBudgetAllows(() => departuresFrom(state, start, query, context.meter));
+  const departures =
+    state.grid.cells.links.length > 0
+      ? yield* whenBudgetAllows(context, (setUp) => departuresFrom(state, start, query, context.meter, setUp))
+      : [];
   let best: Route | undefined;
   for (const departure of departures) {
     const { network, chooser, start: first, goals } = departure;
@@ -49,6 +54,7 @@ export function* planWithLinks(
       chain = chooser
         ? (yield* chooser.choose(first.entry, goals, context))?.map((index) => network.hops[index])
         : yield* chainByLegs(state, departure, query, legs);
+    if (!chain) context.failures++;
     const route = chain
       ? yield* followChain(first, chain, legs)
       : noPath<Point>(query.maxCost < Infinity ? 'too-far' : 'unreachable', state.algorithm.name, context);
@@ -58,22 +64,22 @@ export function* planWithLinks(
   return best ?? (yield* planLeg(state, start, query, context, solve));
 }
 
-function departuresFrom(state: PlannerState, given: Point, query: Query, pacer: Meter): Departure[] {
+function departuresFrom(state: PlannerState, given: Point, query: Query, pacer: Meter, setUp: SetUp): Departure[] {
   const { map, keeper } = state;
   const { solver } = state.engine(pacer);
   const network = state.links(pacer);
   const point = map.toSpace(given);
   const legal = findEntry(map, point);
-  const ends = query.goals.map((goal) => findEntry(map, goal));
-  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape) : [];
+  const ends = goalEntries(map, query, setUp);
+  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape, setUp) : [];
   return starts.flatMap((entry) => {
     const start = network.endAt(legal ? given : map.toWorld(entry.endpoint), entry, pacer);
     const reached = network.reachedFrom(start.region).map((from) => ({ from, regions: keeper.regions, pacer }));
-    const sets = reached.map((reachable) => goalsInReach(map, query, ends, reachable));
+    const sets = reached.map((reachable) => goalsInReach(map, query, ends, setUp, reachable));
     let entries = sets.map((set) => set.entries);
     let shortfall = query.within;
     if (query.nearest > 0 && entries.every(({ length }) => length === 0)) {
-      const nearest = reached.map((reachable) => nearestInReach(map, query, reachable));
+      const nearest = reached.map((reachable) => nearestInReach(map, query, setUp, reachable));
       shortfall = nearest.reduce((least, { gap }) => Math.min(least, gap), Infinity);
       entries = nearest.map((each) => (each.gap <= shortfall + EPSILON ? each.entries : []));
     }
@@ -102,7 +108,7 @@ function legsFor(state: PlannerState, query: Query, context: SearchContext, solv
           : planLeg(state, start, query, context, solve));
       if (to) from.legs.set(to, route);
       else lastLegs.set(from, route);
-      if (context.meter.late) yield;
+      if (context.mustPauseAfter(1)) yield;
       return route;
     },
   };

@@ -2,12 +2,13 @@ import type { AgentMap } from '../../../geometry/agent-map.ts';
 import type { PassageGraph } from '../../../geometry/disc/passage-graph.ts';
 import { locate } from '../../../geometry/free-space.ts';
 import type { Pockets } from '../../../geometry/pockets.ts';
+import type { Runs } from '../../../geometry/runs.ts';
 import { cornerLine, Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { distance, norm, type Point } from '../../../grid/point.ts';
 import { Corners } from './corners.ts';
-import { EdgeCache } from './edge-cache.ts';
+import { EdgeCache, EditHistory } from './edge-cache.ts';
 
 /**
  * A path can wrap round a corner in two ways. Each is a *directed corner*, numbered 2 × corner + way.
@@ -45,6 +46,8 @@ export class EdgeList {
   end = 0;
 }
 
+const makeHistory = (map: AgentMap): EditHistory => map.addLayer(new EditHistory());
+
 /** The taut visibility graph. A directed corner's edges are scanned when first needed, and kept until an edit comes into their view. */
 export class CornerGraph {
   readonly corners: Corners;
@@ -54,11 +57,31 @@ export class CornerGraph {
   private readonly passages: PassageGraph | undefined;
   private readonly scanned = new EdgeList();
 
-  constructor(map: AgentMap, cacheLimit = CACHE_LIMIT) {
-    this.passages = map.passages?.graph;
-    this.scan = new Scan(map.useRuns());
-    this.corners = new Corners(map.useRuns(), this.passages);
-    this.cache = new EdgeCache(map, cacheLimit);
+  private constructor(runs: Runs, passages: PassageGraph | undefined, corners: Corners, cache: EdgeCache) {
+    this.passages = passages;
+    this.scan = new Scan(runs);
+    this.corners = corners;
+    this.cache = cache;
+  }
+
+  static of(map: AgentMap, cacheLimit = CACHE_LIMIT): CornerGraph {
+    const [runs, passages] = [map.useRuns(), map.passages?.graph];
+    return new CornerGraph(
+      runs,
+      passages,
+      new Corners(runs, passages),
+      new EdgeCache(map.shared(makeHistory), cacheLimit),
+    );
+  }
+
+  /** A graph of the walls as they are now, which later edits leave alone. Its corners have the same numbers. */
+  frozen(): CornerGraph {
+    return new CornerGraph(
+      this.scan.runs.copy(),
+      this.passages,
+      this.corners,
+      new EdgeCache(new EditHistory(), CACHE_LIMIT),
+    );
   }
 
   /** Lists an edge to each directed corner that a path from this point could wrap round first. */

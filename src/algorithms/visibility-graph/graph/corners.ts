@@ -1,6 +1,6 @@
 import { keyOf, type PassageGraph } from '../../../geometry/disc/passage-graph.ts';
 import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../../geometry/runs.ts';
-import { cornerKey, cornerLine, cornerX } from '../../../geometry/scan.ts';
+import { cornerKey, cornerLine, cornerX, wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
 
@@ -9,7 +9,8 @@ export const FIRST_CORNER = 2;
 
 /** No corner's key is this large. */
 const KEYS = 2 ** 31;
-const tileOf = (band: number, col: number): number => ((band >> 4) << 11) | (col >> 4);
+/** Corners are listed in tiles of this many bands and columns. */
+const STRIP = 16;
 
 /** Numbers the corners of walls as they are met, and a disc's waypoints among them. A corner keeps its number across edits. */
 export class Corners {
@@ -48,6 +49,15 @@ export class Corners {
     return this.keys[corner] < 0;
   }
 
+  /** Has an edit taken its wall away? */
+  hasGone(corner: number): boolean {
+    const { x, y } = this.point(corner);
+    const key = this.keys[corner];
+    return (
+      key >= 0 && !this.runs.space.walls.isWall(Math.floor(x + wallSideX(key) / 2), Math.floor(y + wallSideY(key) / 2))
+    );
+  }
+
   point(corner: number): Point {
     return { x: this.positions[2 * corner], y: this.positions[2 * corner + 1] };
   }
@@ -63,30 +73,37 @@ export class Corners {
 
   /** The number of every corner of the map. On a new table the numbers depend on the map alone, so an index can refer to them. */
   listAll(): number[] {
+    return [...this.byStrip()].flat();
+  }
+
+  /** The same, sixteen bands at a time, and last the waypoints. */
+  *byStrip(): Generator<number[]> {
+    for (let first = 0; first < this.runs.starts.length; first += STRIP) yield this.listStrip(first);
+    yield (this.passages?.allWaypoints() ?? []).map((point) => this.numberOfWaypoint(point));
+  }
+
+  private listStrip(first: number): number[] {
     const all: number[] = [];
-    const { runs } = this;
-    const { table, starts } = runs;
-    const { squeeze, walls } = runs.space;
-    for (let band = 1; band < starts.length - 1; band++) {
+    const { table, starts, space } = this.runs;
+    const { squeeze, walls } = space;
+    for (let band = Math.max(1, first); band < Math.min(first + STRIP, starts.length - 1); band++) {
       for (let other = band - 1; other <= band + 1; other += 2) {
         let beside = starts[other];
         for (let run = starts[band]; table[run + LEFT] !== BEYOND; run += RUN_SIZE) {
           for (let end = LEFT; end <= RIGHT; end++) {
             const col = table[run + end];
             // The other band must be free beside the wall and, unless pinches may be crossed, beside the run.
-            const first = end === RIGHT && squeeze ? col : col - 1;
+            const least = end === RIGHT && squeeze ? col : col - 1;
             const last = end === LEFT && squeeze ? col - 1 : col;
             while (table[beside + RIGHT] <= last) beside += RUN_SIZE;
-            if (table[beside + LEFT] <= first)
-              all.push(tileOf(band, col) * KEYS + cornerKey(band, col, end === RIGHT, other < band, walls.width));
+            if (table[beside + LEFT] <= least)
+              all.push(Math.floor(col / STRIP) * KEYS + cornerKey(band, col, end === RIGHT, other < band, walls.width));
           }
         }
       }
     }
     // Corners that are near each other get near numbers, which halves the time of a search on a large graph.
-    const corners = Array.from(Float64Array.from(all).sort(), (tileAndKey) => this.numberOf((tileAndKey % KEYS) | 0));
-    const waypoints = this.passages?.allWaypoints() ?? [];
-    return corners.concat(waypoints.map((point) => this.numberOfWaypoint(point)));
+    return Array.from(Float64Array.from(all).sort(), (tileAndKey) => this.numberOf((tileAndKey % KEYS) | 0));
   }
 
   private slotOf(key: number): number {

@@ -1,4 +1,3 @@
-import type { AgentMap } from '../../../geometry/agent-map.ts';
 import { type Layer, withRoom } from '../../../grid/layer.ts';
 import type { Box } from '../../../grid/point.ts';
 
@@ -15,7 +14,7 @@ const END = 2;
 const CHECKED = 3;
 
 /** The latest edits of a map's free space and passages. */
-class EditHistory implements Layer {
+export class EditHistory implements Layer {
   count = 0;
   readonly boxes: Box[] = [];
 
@@ -27,8 +26,6 @@ class EditHistory implements Layer {
     this.invalidate(box);
   }
 }
-
-const makeHistory = (map: AgentMap): EditHistory => map.addLayer(new EditHistory());
 
 /** Keeps a list of numbers for each directed corner, until an edit comes into the view that it was scanned in. */
 export class EdgeCache {
@@ -45,8 +42,8 @@ export class EdgeCache {
   /** For each list, the cells that its scan depended on: left, top, right, bottom. */
   private views = new Int32Array(512 * 4);
 
-  constructor(map: AgentMap, limit: number) {
-    this.history = map.shared(makeHistory);
+  constructor(history: EditHistory, limit: number) {
+    this.history = history;
     this.limit = limit;
   }
 

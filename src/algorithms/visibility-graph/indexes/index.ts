@@ -12,7 +12,7 @@ const BUILDING_CACHE = 2 ** 25;
 
 /** A graph whose corners are all numbered, in an order that depends on the map alone. */
 function wholeGraph(map: AgentMap, cacheLimit?: number): CornerGraph {
-  const graph = new CornerGraph(map, cacheLimit);
+  const graph = CornerGraph.of(map, cacheLimit);
   graph.corners.listAll();
   return graph;
 }

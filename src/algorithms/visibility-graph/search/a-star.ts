@@ -1,5 +1,6 @@
 import type { AgentMap } from '../../../geometry/agent-map.ts';
 import type { Entry } from '../../../geometry/free-space.ts';
+import { distance, type Point } from '../../../grid/point.ts';
 import { bestFirst, EXHAUSTED, type SearchContext } from '../../../search/best-first.ts';
 import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
@@ -61,16 +62,31 @@ export function* searchCorners(
   };
 
   try {
-    for (const goal of isDirectBest ? [] : goals.entries) {
-      search.addExits(goal, exits);
-      if (context.meter.late && goals.entries.length > 1) yield;
-    }
+    // Of many goals, most are too far to matter. Each is scanned from only when f has risen to its distance.
+    const waiting = isDirectBest ? [] : byDistanceFrom(start, goals.entries);
     frontier.open(ROOT, ROOT, 0, 0);
-    if ((yield* bestFirst(frontier, visit, context, goals.limit)) === EXHAUSTED || !best) return undefined;
+    let end = EXHAUSTED;
+    for (let next = 0; end === EXHAUSTED && next <= waiting.length; next++) {
+      const goal = waiting.at(next);
+      if (!goal || (next > 0 && !guide)) {
+        const limit = goal ? Math.min(goals.limit, distance(start, goal) - 2 * TIE) : goals.limit;
+        end = yield* bestFirst(frontier, visit, context, limit);
+      }
+      if (!goal || end !== EXHAUSTED || distance(start, goal) > goals.limit) continue;
+      search.addExits(goal, exits, (corner) => {
+        offerExit(corner, exits.get(corner));
+      });
+      if (next > 0 && context.mustPauseAfter(1)) yield;
+    }
+    if (end === EXHAUSTED || !best) return undefined;
     const points = frontier.chain(frontier.parent[GOAL]).map((node) => search.point(node));
     points.push(best.goal);
     return { points, goal: best.goal };
   } finally {
     pool.giveBack(search);
   }
+}
+
+function byDistanceFrom(start: Point, entries: readonly Entry[]): readonly Entry[] {
+  return entries.length > 1 ? [...entries].sort((a, b) => distance(start, a) - distance(start, b)) : entries;
 }

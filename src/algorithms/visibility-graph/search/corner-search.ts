@@ -12,6 +12,13 @@ import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, SLOPE_IN, SLOPE_OUT, TAR
 export const ROOT = 0;
 export const GOAL = 1;
 
+/**
+ * Walls that keep moving keep making new corners in the part of the map that has been searched, which would hold a
+ * sliced search back for ever. So once it has met this many corners that have gone, it goes on in a copy of the map
+ * that stands still. A door or a building has fewer.
+ */
+const MOST_GONE = 16;
+
 /** What an index can tell a search. */
 export interface CornerGuide {
   bound: LandmarkBound;
@@ -38,10 +45,14 @@ export class CornerSearch {
   /** 1 for the corners that see a goal. */
   private leadsOut = new Uint8Array(256);
   private readonly exitCorners: number[] = [];
+  private editsAtStart = 0;
+  private goneCount = 0;
 
   begin(graph: CornerGraph): this {
     this.graph = graph;
     this.goals = this.guide = this.watch = undefined;
+    this.editsAtStart = graph.cache.history.count;
+    this.goneCount = 0;
     for (const corner of this.exitCorners.splice(0)) this.leadsOut[corner] = 0;
     this.frontier.reset('larger-g');
     this.makeRoom();
@@ -55,16 +66,21 @@ export class CornerSearch {
     return this.seen;
   }
 
-  /** Sight is symmetric, so a scan from a goal finds the corners that lead straight to it. `exits` keeps each one's cheapest last leg. */
-  addExits(goal: Entry, exits: Map<number, Exit>): void {
+  /**
+   * Sight is symmetric, so a scan from a goal finds the corners that lead straight to it. `exits` keeps each one's
+   * cheapest last leg. `onClosed` is told of those that have gained one too late for their expansion.
+   */
+  addExits(goal: Entry, exits: Map<number, Exit>, onClosed?: (corner: number) => void): void {
     const { edges, end } = this.look(goal);
     for (let edge = 0; edge < end; edge += EDGE_SIZE) {
       const corner = edges[edge + TARGET] >> 1;
       const cost = edges[edge + LENGTH] + goal.leadCost;
-      if (cost < (exits.get(corner)?.cost ?? Infinity)) exits.set(corner, { cost, goal });
+      if (this.leadsOut[corner] === 0) this.exitCorners.push(corner);
+      else if (cost >= (exits.get(corner) as Exit).cost) continue;
+      exits.set(corner, { cost, goal });
       this.leadsOut[corner] = 1;
-      this.exitCorners.push(corner);
       this.guide?.bound.addExit(corner, cost);
+      if (onClosed && this.frontier.isClosed(corner)) onClosed(corner);
     }
   }
 
@@ -84,6 +100,9 @@ export class CornerSearch {
   }
 
   expand(corner: number): void {
+    const { cache, corners } = this.graph;
+    if (cache.history.count !== this.editsAtStart && corners.hasGone(corner) && ++this.goneCount === MOST_GONE)
+      this.graph = this.graph.frozen();
     this.follow(this.directedCorners[corner], this.slopes[corner]);
   }
 

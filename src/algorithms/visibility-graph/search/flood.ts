@@ -1,12 +1,15 @@
 import type { Entry } from '../../../geometry/free-space.ts';
 import { wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { bestFirst, type SearchContext } from '../../../search/best-first.ts';
-import type { Task } from '../../../search/budget.ts';
+import { afreshEachSlice, type Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
 import type { Flood, Solution } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import { type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
 import { CornerSearch, ROOT } from './corner-search.ts';
+
+/** Trying this many circles from a corner takes about as long as an expansion. */
+const CENTRES_PER_EXPANSION = 32;
 
 /** Dijkstra's search over the corners, outward from the goals. */
 export class CornerFlood implements Flood {
@@ -43,8 +46,10 @@ export class CornerFlood implements Flood {
     const through = (corner: number): number =>
       frontier.isClosed(corner) ? frontier.g[corner] + (legs.get(corner) ?? Infinity) : Infinity;
     let least = direct?.cost ?? Infinity;
-    for (const corner of legs.keys()) least = Math.min(least, through(corner));
-    yield* this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
+    yield* afreshEachSlice(() => {
+      for (const corner of legs.keys()) least = Math.min(least, through(corner));
+      return this.growTo((closed) => Math.min(this.limit, (least = Math.min(least, through(closed)))));
+    });
 
     if (direct && direct.cost <= least + TIE) return { points: [start, direct.goal], goal: direct.goal };
     const first = [...legs.keys()].find((corner) => through(corner) <= least + TIE);
@@ -61,37 +66,39 @@ export class CornerFlood implements Flood {
     frontier.pop();
     for (const entry of goals.entries) {
       search.offerFrom(entry, entry.leadCost, (corner) => this.exits.set(corner, entry));
-      if (context.meter.late) yield;
+      if (goals.entries.length > 1 && context.mustPauseAfter(1)) yield;
     }
     if (goals.centres.length === 0) return;
 
     // No scan starts from a circle, so each corner is asked whether it can walk straight in.
-    const all = graph.corners.listAll();
-    search.makeRoom();
-    for (const [index, corner] of all.entries()) {
-      if (index % 256 === 255 && context.meter.late) yield;
-      const from = search.point(corner);
-      const limit = Math.min(this.limit + 1, frontier.costTo(corner));
-      const exit = goals.directExit(graph.scan.runs.space, from, limit, context, []);
-      if (!exit || exit.cost === 0) continue;
-      if (graph.corners.isWaypoint(corner)) {
-        if (search.offer(Float64Array.of(2 * corner, exit.cost, Infinity), 0, ROOT, 0))
-          this.exits.set(corner, exit.goal);
-        continue;
+    for (const strip of graph.corners.byStrip()) {
+      for (const corner of strip) {
+        this.offerWayIn(corner);
+        if (context.mustPauseAfter(goals.centres.length / CENTRES_PER_EXPANSION)) yield;
       }
+      if (context.mustPauseAfter(1)) yield;
+    }
+  }
+
+  private offerWayIn(corner: number): void {
+    const { search, goals, context } = this;
+    const { frontier, graph } = search;
+    search.makeRoom();
+    const from = search.point(corner);
+    const limit = Math.min(this.limit + 1, frontier.costTo(corner));
+    const exit = goals.directExit(graph.scan.runs.space, from, limit, context, []);
+    if (!exit || exit.cost === 0) return;
+    let edge = Float64Array.of(2 * corner, exit.cost, Infinity);
+    if (!graph.corners.isWaypoint(corner)) {
       // The line out of the circle must be able to wrap round the corner, one way or the other.
       const key = graph.corners.keys[corner];
       const inX = (from.x - exit.goal.x) * wallSideX(key);
       const inY = (from.y - exit.goal.y) * wallSideY(key);
       const level = inX >= 0 && inY < 0;
-      if (!level && !(inX < 0 && inY >= 0)) continue;
-      const edge = Float64Array.of(
-        level ? 2 * corner : 2 * corner + 1,
-        exit.cost,
-        Math.abs(level ? inY / inX : inX / inY),
-      );
-      if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit.goal);
+      if (!level && !(inX < 0 && inY >= 0)) return;
+      edge = Float64Array.of(level ? 2 * corner : 2 * corner + 1, exit.cost, Math.abs(level ? inY / inX : inX / inY));
     }
+    if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit.goal);
   }
 
   /** Grows until every open corner costs more than `bound`, which is asked again as each corner closes. */

@@ -32,6 +32,7 @@ export class CornerLinks implements LinkChooser {
   private readonly linkAt = new Map<number, number>();
   /** For each corner, the links whose near end it sees, as in an `Outlook`. */
   private readonly entrances = new Map<number, number[]>();
+  private scannedEntrances = 0;
   /** The links that cost less than a straight line. The others leave the usual heuristic a lower bound. */
   private readonly shortCuts: LinkEdge[];
 
@@ -51,23 +52,20 @@ export class CornerLinks implements LinkChooser {
         !sees(map.space, from.x, from.y, to.x, to.y)
       );
     });
-    for (const index of this.useful) {
-      this.linkAt.set(this.nodes[index], index);
-      const { edges, end } = graph.look(links[index].from, this.seen);
-      for (let edge = 0; edge < end; edge += EDGE_SIZE) {
-        const corner = edges[edge + TARGET] >> 1;
-        if (!this.entrances.has(corner)) this.entrances.set(corner, []);
-        this.entrances.get(corner)?.push(index, edges[edge + LENGTH]);
-      }
-    }
+    for (const index of this.useful) this.linkAt.set(this.nodes[index], index);
   }
 
   *choose(start: Entry, goals: GoalSet, context: SearchContext): Task<number[] | undefined> {
     const { map, links, nodes, linkAt, entrances } = this;
+    while (this.scannedEntrances < this.useful.length) {
+      this.scanEntrance(this.useful[this.scannedEntrances++]);
+      if (context.mustPauseAfter(1)) yield;
+    }
+    const heuristic = yield* this.heuristicFor(goals, context);
     const pool = map.shared(makeSearchPool);
     const search = pool.take().begin(this.graph);
     const { frontier } = search;
-    const heuristic = (search.goals = this.heuristicFor(goals));
+    search.goals = heuristic;
     const exits = new Map<number, Exit>();
 
     const offerGoal = (parent: number, cost = Infinity): void => {
@@ -116,13 +114,22 @@ export class CornerLinks implements LinkChooser {
     try {
       for (const goal of goals.entries) {
         search.addExits(goal, exits);
-        if (context.meter.late && goals.entries.length > 1) yield;
+        if (goals.entries.length > 1 && context.mustPauseAfter(1)) yield;
       }
       frontier.open(ROOT, ROOT, 0, 0);
       if ((yield* bestFirst(frontier, visit, context, goals.limit)) === EXHAUSTED) return undefined;
       return frontier.chain(GOAL).flatMap((node) => linkAt.get(node) ?? []);
     } finally {
       pool.giveBack(search);
+    }
+  }
+
+  private scanEntrance(index: number): void {
+    const { edges, end } = this.graph.look(this.links[index].from, this.seen);
+    for (let edge = 0; edge < end; edge += EDGE_SIZE) {
+      const corner = edges[edge + TARGET] >> 1;
+      if (!this.entrances.has(corner)) this.entrances.set(corner, []);
+      this.entrances.get(corner)?.push(index, edges[edge + LENGTH]);
     }
   }
 
@@ -140,7 +147,7 @@ export class CornerLinks implements LinkChooser {
   }
 
   /** The straight line to a goal, or to a short cut from which straight lines and short cuts lead there for less. */
-  private heuristicFor(goals: GoalSet): Pick<GoalSet, 'lowerBound'> {
+  private *heuristicFor(goals: GoalSet, context: SearchContext): Task<Pick<GoalSet, 'lowerBound'>> {
     const open = this.shortCuts.map(({ from, to, cost }) => {
       const own = from.leadCost + cost + to.leadCost;
       return { x: from.x, y: from.y, toX: to.x, toY: to.y, own, rest: own + goals.lowerBound(to.x, to.y, false) };
@@ -154,6 +161,7 @@ export class CornerLinks implements LinkChooser {
       return least;
     };
     while (open.length > 0) {
+      if (open.length % 32 === 0 && context.mustPauseAfter(open.length / 32)) yield;
       let best = 0;
       for (let at = 1; at < open.length; at++) if (open[at].rest < open[best].rest) best = at;
       const { x, y, rest } = open[best];

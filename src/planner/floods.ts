@@ -1,0 +1,111 @@
+import type { Flood } from '../algorithms/algorithm.ts';
+import type { GoalSet } from '../algorithms/goal-set.ts';
+import type { Point } from '../grid/point.ts';
+import type { SearchContext } from '../search/best-first.ts';
+import type { Task } from '../search/budget.ts';
+import { SetUp } from '../search/set-up.ts';
+import { goalEntries, goalsInReach } from './goals.ts';
+import type { Query } from './query.ts';
+import type { Problem } from './resolve.ts';
+import type { Engine, PlannerState } from './state.ts';
+
+/** Each flood may hold memory for the whole map, so only this many are kept beside the main one. */
+const MOST_FLOODS = 7;
+
+const keyOf = ({ x, y }: Point): string => `${x} ${y}`;
+
+/**
+ * What a field has found since it last started afresh. One flood from the goals themselves serves most starts. A
+ * start that is cut off from them makes for the nearest points of its own region instead, and each such set of
+ * points has a flood too. Floods carry on across edits, so their paths must then be reviewed.
+ */
+export class Floods {
+  /** The latest version of the grid that is known to be the same as when they began. */
+  version: number;
+  /** Whether they have been used on a grid that differs from that. */
+  isStale = false;
+  private readonly state: PlannerState;
+  private readonly query: Query;
+  private readonly context: SearchContext;
+  private readonly engine: Engine;
+  /** What their costs and their goals are measured by. */
+  private readonly costUnit: number;
+  private readonly sightVersion: number | undefined;
+  private readonly links: unknown;
+  /** Shared by all callers, so that what one budget left half done is taken up by the next. */
+  private readonly setUp: SetUp;
+  private main: { goals: GoalSet; flood: Flood } | undefined;
+  private readonly mainEntries = new Set<string>();
+  private readonly others = new Map<string, Flood>();
+
+  /** The map must be up to date. */
+  constructor(state: PlannerState, query: Query, context: SearchContext, engine: Engine) {
+    this.state = state;
+    this.query = query;
+    this.context = context;
+    this.engine = engine;
+    this.version = state.map.version;
+    this.costUnit = state.map.costUnit;
+    this.sightVersion = query.sight?.cells.log.version;
+    this.links = state.map.cells.links;
+    this.setUp = new SetUp(context);
+  }
+
+  /** Are they of any use on the map as it is now? */
+  suit(engine: Engine): boolean {
+    const { state, query } = this;
+    return (
+      engine === this.engine &&
+      state.map.costUnit === this.costUnit &&
+      query.sight?.cells.log.version === this.sightVersion
+    );
+  }
+
+  /** Call it before they are used. Edits that have been undone by then leave them as good as new. */
+  noteEdits(): void {
+    const { cells, version } = this.state.map;
+    if (this.isStale || version === this.version) return;
+    const changes = new Map<number, number>();
+    if (cells.listChanges(this.version, changes) && changes.size === 0 && cells.links === this.links)
+      this.version = version;
+    else this.isStale = true;
+  }
+
+  *mainFlood(): Task<Flood> {
+    const { map } = this.state;
+    while (!this.main) {
+      const goals = this.setUp.attempt((setUp) =>
+        goalsInReach(map, this.query, goalEntries(map, this.query, setUp), setUp),
+      );
+      if (goals) this.main = { goals, flood: this.floodFrom(goals) };
+      else yield;
+    }
+    return this.main.flood;
+  }
+
+  *floodFor({ goals, partial }: Problem): Task<Flood> {
+    const { others, mainEntries } = this;
+    if (!partial) {
+      const main = yield* this.mainFlood();
+      if (this.query.within === 0) return main;
+      if (mainEntries.size === 0) for (const entry of this.main?.goals.entries ?? []) mainEntries.add(keyOf(entry));
+      // After edits the places on the circles differ, but a path to one of the old ones is still a start.
+      if (this.isStale || goals.entries.every((entry) => mainEntries.has(keyOf(entry)))) return main;
+    }
+    const key = goals.entries.map(({ endpoint }) => keyOf(endpoint)).join();
+    const flood = others.get(key) ?? this.floodFrom(goals);
+    others.set(key, flood);
+    if (others.size > MOST_FLOODS) others.delete([...others.keys()][0]);
+    return flood;
+  }
+
+  private floodFrom(goals: GoalSet): Flood {
+    const { disc } = this.state.map;
+    const limit = this.query.maxCost / this.costUnit;
+    // A solver takes a disc round square corners and by way of gates, so it finds the way longer than it turns out to be.
+    const roughLimit = disc ? 1.5 * limit + 4 * disc.radius + 2 : limit;
+    const flood = this.engine.solver.flood?.(goals, roughLimit, this.context);
+    if (!flood) throw new TypeError('This algorithm has no field().');
+    return flood;
+  }
+}

@@ -1,0 +1,153 @@
+// Makes a route clear again after edits have blocked it, by planning only the stretches that they block.
+//
+//     a ------ b --####-- c ------ d         First b to c is planned again. If the way round is much longer than the
+//               \______/                     stretch, the route had better leave earlier: a to d is next, and so on.
+import { closedPinch } from '../geometry/free-space.ts';
+import { clamp, distance, type Point } from '../grid/point.ts';
+import { Meter, type Task } from '../search/budget.ts';
+import { isWalkable, linkBetween } from './is-clear.ts';
+import { bySearch } from './leg.ts';
+import { planTrip } from './links/plan.ts';
+import { queryTo } from './query.ts';
+import type { Attempt, Trip } from './review.ts';
+import type { Route } from './route.ts';
+import type { PlannerState } from './state.ts';
+
+/** A point of the route, in world units. */
+interface Turn extends Point {
+  /** How many of the query's stops are made here. */
+  stops: number;
+  /** Whether a link leads here from the point before. */
+  byLink: boolean;
+  /** Set on an end that the query no longer resolves to. */
+  isOutdated?: boolean;
+}
+
+/** A way round may cost this many times the stretch that it replaces, and this many cells more, for a small obstacle. */
+const DETOUR_FACTOR = 1.25;
+const DETOUR_CELLS = 4;
+/** After this many stretches, edits must be blocking the route as fast as the budget mends it. The rest is then done at once. */
+const MOST_IN_SLICES = 128;
+
+/** Nothing if it would take as much as a new search, or if the route must change more than a detour does. */
+export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
+  const { state, query, context } = trip;
+  let { route } = attempt;
+  if (route.path.length < 2) return undefined;
+  const turns = turnsOf(route);
+  turns[0].isOutdated = turns[turns.length - 1].isOutdated = attempt.endsMoved;
+
+  let { meter } = context;
+  let count = 0;
+  for (let blocked = firstBlocked(state, turns); blocked; blocked = firstBlocked(state, turns)) {
+    if (++count === MOST_IN_SLICES) [meter, context.meter] = [context.meter, new Meter()];
+    let [from, to] = blocked;
+    let detour = yield* planStretch(trip, turns, from, to);
+    for (let step = 1; detour.status === 'no-path'; step *= 2) {
+      const wider = [anchorFrom(state, turns, from, -step), anchorFrom(state, turns, to, step)];
+      if (wider[0] === from && wider[1] === to) break;
+      [from, to] = wider;
+      detour = yield* planStretch(trip, turns, from, to);
+    }
+    if (endsTrip(turns, to) || detour.status === 'no-path') route = detour;
+    if (detour.status === 'no-path') break;
+    const replacement = turnsOf(detour);
+    replacement[0].stops += turns[from].stops;
+    replacement[0].byLink = turns[from].byLink;
+    replacement[replacement.length - 1].stops += turns[to].stops;
+    turns.splice(from, to - from + 1, ...replacement);
+    if (context.mustPauseAfter(1)) yield;
+  }
+  if (count >= MOST_IN_SLICES) context.meter = meter;
+  if (route.status === 'no-path') return undefined;
+  const mended = { ...route, ...measure(state, withoutIdleTurns(state, turns), query.via !== undefined) };
+  return mended.cost <= query.maxCost ? { ...attempt, route: mended, endsMoved: false } : undefined;
+}
+
+function turnsOf({ path, links, stops = [] }: Route): Turn[] {
+  const turns = path.map(({ x, y }) => ({ x, y, stops: 0, byLink: false }));
+  for (const index of stops) turns[index].stops++;
+  for (const { index } of links) turns[index + 1].byLink = true;
+  return turns;
+}
+
+function endsTrip(turns: Turn[], index: number): boolean {
+  return index === turns.length - 1 && turns[index].stops === 0;
+}
+
+/** Can a stretch end here? Not in a wall, and not on a pinch, where two clear stretches could meet from opposite sides. */
+function isAnchor({ map }: PlannerState, turn: Turn): boolean {
+  const { x, y } = map.toSpace(turn);
+  return isWalkable(map, [turn]) && closedPinch(map.space, x, y) === 0;
+}
+
+/** The anchor that is at least `step` turns from `index`, or else the end of the route or the stop that comes first. */
+function anchorFrom(state: PlannerState, turns: Turn[], index: number, step: number, leavesStop = false): number {
+  for (let at = index; ; at += Math.sign(step)) {
+    if (clamp(at + Math.sign(step), 0, turns.length - 1) === at) return at;
+    if (turns[at].stops > 0 && !(leavesStop && at === index)) return at;
+    if (Math.abs(at - index) >= Math.abs(step) && isAnchor(state, turns[at])) return at;
+  }
+}
+
+/** The first stretch between two anchors that cannot be followed. */
+function firstBlocked(state: PlannerState, turns: Turn[]): [from: number, to: number] | undefined {
+  const { map } = state;
+  for (let from = 0, to; from < turns.length - 1; from = to) {
+    to = anchorFrom(state, turns, from, 1, true);
+    const stretch = turns.slice(from, to + 1);
+    const isBroken = (turn: Turn, index: number): boolean =>
+      !!turn.isOutdated || (index > 0 && turn.byLink && !linkBetween(map, stretch[index - 1], turn));
+    const pieces: Turn[][] = [[]];
+    for (const turn of stretch) {
+      if (turn.byLink) pieces.push([]);
+      pieces[pieces.length - 1].push(turn);
+    }
+    if (stretch.some(isBroken) || !pieces.every((piece) => isWalkable(map, piece))) return [from, to];
+  }
+  return undefined;
+}
+
+/** At the route's own ends, the trip's options apply. */
+function planStretch({ state, start, query, context }: Trip, turns: Turn[], from: number, to: number): Task<Route> {
+  const { map } = state;
+  const beginsTrip = from === 0 && turns[0].stops === 0;
+  const points = turns.slice(from, to + 1).map((turn) => map.toSpace(turn));
+  const maxCost = (DETOUR_FACTOR * map.pricePath(points) + DETOUR_CELLS) * map.costUnit;
+  const own = { ...query, maxCost, escape: beginsTrip ? query.escape : 0 };
+  const [first, last] = [turns[from], turns[to]].map(({ x, y }) => ({ x, y }));
+  const part = endsTrip(turns, to) ? own : queryTo(state, last, own);
+  return planTrip(state, beginsTrip ? start : first, part, context, bySearch(state, context));
+}
+
+/** Drops the turns round walls that have gone, and those that only a joint has left. Grid paths keep to their steps. */
+function withoutIdleTurns(state: PlannerState, turns: Turn[]): Turn[] {
+  const { map } = state;
+  const price = (...points: Point[]): number => map.pricePath(points.map((point) => map.toSpace(point)));
+  const isIdle = (before: Turn, turn: Turn, after: Turn): boolean => {
+    if (turn.stops > 0 || turn.byLink || after.byLink || !isAnchor(state, before) || !isAnchor(state, after))
+      return false;
+    const saving = price(before, turn, after) - price(before, after);
+    return saving >= -1e-9 && (state.algorithm.paths !== 'grid' || saving <= 1e-9) && isWalkable(map, [before, after]);
+  };
+  const kept: Turn[] = [];
+  for (const turn of turns) {
+    while (kept.length > 1 && isIdle(kept[kept.length - 2], kept[kept.length - 1], turn)) kept.pop();
+    kept.push(turn);
+  }
+  return kept;
+}
+
+function measure({ map }: PlannerState, turns: Turn[], hasStops: boolean): Partial<Omit<Route, 'status'>> {
+  const links: Route['links'] = [];
+  let [length, cost] = [0, 0];
+  for (const [index, turn] of turns.slice(1).entries()) {
+    const link = turn.byLink ? linkBetween(map, turns[index], turn) : undefined;
+    if (link) links.push({ index, ...(link.id !== undefined && { id: link.id }) });
+    else length += distance(turns[index], turn);
+    cost += link?.cost ?? map.price(map.toSpace(turns[index]), map.toSpace(turn)) * map.costUnit;
+  }
+  const stops = turns.flatMap((turn, index) => new Array<number>(turn.stops).fill(index));
+  const path = turns.map(({ x, y }) => ({ x, y }));
+  return { path, length, cost, turns: Math.max(0, path.length - 2), links, ...(hasStops && { stops }) };
+}

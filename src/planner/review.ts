@@ -1,0 +1,87 @@
+// What edits have done to a route that was planned while they went on.
+import { distance, type Point } from '../grid/point.ts';
+import type { Verdict, Versioned } from '../search/across-edits.ts';
+import type { SearchContext } from '../search/best-first.ts';
+import type { Task } from '../search/budget.ts';
+import { whenBudgetAllows } from '../search/set-up.ts';
+import { isClear, linkBetween } from './is-clear.ts';
+import { beginLeg, bySearch } from './leg.ts';
+import { closestGoal, type Query } from './query.ts';
+import type { ResolvedQuery } from './resolve.ts';
+import type { Route } from './route.ts';
+import { goalInSight } from './sight.ts';
+import type { Engine, PlannerState } from './state.ts';
+
+/** One call of `findPath` or the like. The start is in world units. */
+export interface Trip {
+  readonly state: PlannerState;
+  readonly start: Point;
+  readonly query: Query;
+  readonly context: SearchContext;
+}
+
+/** One try at a trip. */
+export interface Attempt extends Versioned {
+  readonly route: Route;
+  readonly engine: Engine;
+  /** Whether a search ran dry, which edits can make it do by mistake. */
+  readonly hasFailed: boolean;
+  /** For a trip of one leg: `endsOf` as they were last resolved, and whether the route was made for others. */
+  ends: string | undefined;
+  endsMoved: boolean;
+}
+
+/** The ends that edits can move: where an escape begins, and where a partial path stops. */
+export function endsOf({ escaped, alternatives }: ResolvedQuery): string {
+  const ends = alternatives.map((each) => {
+    if ('reason' in each) return [];
+    if ('points' in each) return [escaped && each.points[0], each.partial && each.points.at(-1)];
+    return [escaped && each.start.endpoint, each.partial && each.goals.entries.map(({ endpoint }) => endpoint)];
+  });
+  return JSON.stringify(ends);
+}
+
+/** With `isStrict`, a route is in doubt whenever edits may have opened a better one, whatever the algorithm. */
+export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<Verdict> {
+  const { state, start, query, context } = trip;
+  const { map } = state;
+  const { route } = attempt;
+  if (route.status === 'no-path') return attempt.hasFailed && route.reason !== 'too-far' ? 'broken' : 'in-doubt';
+
+  // A clear path from the start to a goal needs no more proof. Other ends are resolved again.
+  if (attempt.ends !== undefined && (route.status === 'partial' || distance(route.path[0], start) > 0)) {
+    const solve = bySearch(state, context);
+    const leg = yield* whenBudgetAllows(context, (setUp) => beginLeg(state, start, query, context, solve, setUp));
+    const ends = endsOf(leg.resolved);
+    attempt.endsMoved = ends !== attempt.ends;
+    attempt.ends = ends;
+  }
+  const engine = yield* whenBudgetAllows(context, () => state.engine(context.meter));
+  const { path, links } = route;
+  attempt.endsMoved ||= !!query.sight && route.status === 'found' && !seesGoal(trip, path[path.length - 1]);
+  const hasLinks = links.every(({ index, id }) => {
+    const link = linkBetween(map, path[index], path[index + 1]);
+    return link && link.id === id;
+  });
+  if (attempt.endsMoved || !hasLinks || !isClear(map, path)) return 'broken';
+  if (attempt.ends === undefined || map.cells.links.length > 0 || engine !== attempt.engine) return 'in-doubt';
+  const needsOptimal = isStrict || engine.algorithm.paths === 'shortest' || map.terrain !== undefined;
+  return needsOptimal && mayBeBeaten(state, attempt.version, route, query) ? 'in-doubt' : 'holds';
+}
+
+function seesGoal({ state: { map }, query }: Trip, end: Point): boolean {
+  return goalInSight(map, { ...query, within: query.within + 1e-6 }, map.toSpace(end)) >= 0;
+}
+
+/** A better path would stay inside the ellipse of points whose detour, on the cheapest ground, costs less than this route. */
+function mayBeBeaten({ map }: PlannerState, version: number, { path, cost }: Route, query: Query): boolean {
+  const [start, end] = [map.toSpace(path[0]), map.toSpace(path[path.length - 1])];
+  const shortfall = Math.max(query.within, distance(query.goals[closestGoal(query, end)], end));
+  const length = cost / map.costUnit + shortfall;
+  const near = query.goals.filter((goal) => distance(start, goal) <= length + 1);
+  return map.editsSince(version).some(({ left, top, right, bottom }) => {
+    const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
+    const spread = distance(middle, { x: left, y: top }) + map.radius + map.costReach + 1;
+    return near.some((goal) => distance(start, middle) + distance(middle, goal) - 2 * spread < length);
+  });
+}
