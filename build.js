@@ -24,6 +24,7 @@ await build({
     node: 'src/node/index.ts',
     workers: 'src/workers/index.ts',
     '3d': 'src/voxel/index.ts',
+    crowd: 'src/crowd/index.ts',
     cli: 'src/cli/main.ts',
   },
   external: /^[^./](?!rc\/)/,

@@ -4,7 +4,19 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 /** Imports point down this list. The core is everything from planner on. */
-const LAYERS = ['cli', 'node', 'workers', 'formats', 'voxel', 'planner', 'algorithms', 'search', 'geometry', 'grid'];
+const LAYERS = [
+  'cli',
+  'node',
+  'workers',
+  'formats',
+  'voxel',
+  'crowd',
+  'planner',
+  'algorithms',
+  'search',
+  'geometry',
+  'grid',
+];
 const CORE = LAYERS.slice(LAYERS.indexOf('voxel'));
 
 function layer(name, index) {
@@ -39,7 +51,7 @@ export default defineConfig(
   },
   LAYERS.map(layer),
   {
-    files: ['src/{voxel,planner,algorithms,search,geometry}/**'],
+    files: ['src/{voxel,crowd,planner,algorithms,search,geometry}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

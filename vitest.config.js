@@ -5,12 +5,16 @@ const project = (name, include, test) => ({ extends: true, test: { name, include
 export default defineConfig({
   // The package's own name leads to its source.
   resolve: {
-    alias: Object.entries({ '': '', '/formats': 'formats/', '/node': 'node/', '/3d': 'voxel/' }).map(
-      ([entry, folder]) => ({
-        find: new RegExp(`^anyangle${entry}$`),
-        replacement: `${import.meta.dirname}/src/${folder}index.ts`,
-      }),
-    ),
+    alias: Object.entries({
+      '': '',
+      '/formats': 'formats/',
+      '/node': 'node/',
+      '/3d': 'voxel/',
+      '/crowd': 'crowd/',
+    }).map(([entry, folder]) => ({
+      find: new RegExp(`^anyangle${entry}$`),
+      replacement: `${import.meta.dirname}/src/${folder}index.ts`,
+    })),
   },
   test: {
     testTimeout: 300_000,
@@ -19,6 +23,7 @@ export default defineConfig({
       project('unit', 'test/*.test.js'),
       project('browser', 'test/browser/*.test.js', { fileParallelism: false }),
       project('corpus', 'test/corpus/*.test.js'),
+      project('engines', 'test/engines/*.test.js'),
       project('package', 'test/package/*.test.js'),
       project('stress', 'test/stress/*.test.js', { execArgv: ['--expose-gc'] }),
     ],

@@ -5,6 +5,7 @@ import { type BenchMap, loadMaps } from './maps.ts';
 import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
 import { costs } from './suites/costs.ts';
+import { crowd } from './suites/crowd.ts';
 import { family } from './suites/family.ts';
 import { links } from './suites/links.ts';
 import { peers } from './suites/peers.ts';
@@ -28,6 +29,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   agents,
   links,
   scene,
+  crowd,
   workers,
   scale,
 };

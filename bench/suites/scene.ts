@@ -35,16 +35,19 @@ export async function scene(): Promise<void> {
     `${UNITS} units on ${SIDE} × ${SIDE} cells, with update({ ms: ${BUDGET_MS} }); only calls that had work count`,
     rows,
   );
-  const rushes = new Map(
-    ['first', 'second'].map((game) => [`roads and forest, ${game} game`, rush(roads(caves(SIDE)))]),
-  );
-  printByMap(`${RUSH} units ordered at once, on new planners`, rushes);
+  const rushes = new Map<string, Record<string, number>>();
+  for (const game of ['first game', 'second game']) {
+    const grid = roads(caves(SIDE));
+    const planners = RADII.map((radius) => new Planner(grid, { radius }));
+    rushes.set(`${game}, on new planners`, rush(grid, planners, 8));
+    rushes.set(`${game}, their next orders`, rush(grid, planners, 9));
+  }
+  printByMap(`${RUSH} units ordered at once, among roads and forest`, rushes);
 }
 
 /** Every unit is sent to a place of its own in the same frame. */
-function rush(grid: Grid): Record<string, number> {
-  const random = seeded(8);
-  const planners = RADII.map((radius) => new Planner(grid, { radius }));
+function rush(grid: Grid, planners: Planner[], seed: number): Record<string, number> {
+  const random = seeded(seed);
   const queue = new PathQueue();
   const updates: number[] = [];
   const waits: number[] = [];

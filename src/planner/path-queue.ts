@@ -64,43 +64,60 @@ export class PathQueue {
     if (onDone !== undefined && typeof onDone !== 'function') refuse('onDone', 'a function', onDone);
     checkFinite('priority', priority);
 
-    let resolve!: (route: R) => void;
-    let reject!: (reason: unknown) => void;
-    const promise = new Promise<R>((...settle) => ([resolve, reject] = settle));
-    const leave = (): void => {
-      this.jobs.delete(job);
-      signal?.removeEventListener('abort', abort);
-    };
-    const fail = (reason: unknown): void => {
-      leave();
-      if (onDone && sliced.isCancelled) promise.catch(() => undefined);
-      reject(reason);
-    };
-    const abort = (): void => {
-      sliced.cancel();
-      fail(signal?.reason);
-    };
+    let unlisten = (): void => undefined;
+    const promise = new Promise<R>((resolve, reject) => {
+      const fail = (reason: unknown): void => {
+        unlisten();
+        // The promise may not exist yet, but does before its rejection is noticed.
+        if (onDone && sliced.isCancelled) void Promise.resolve().then(() => promise.catch(() => undefined));
+        reject(reason);
+      };
+      const finish = (route: R): void => {
+        unlisten();
+        resolve(route);
+        onDone?.(route);
+      };
+      const withdraw = this.enqueue(sliced, priority, finish, fail);
+      const abort = (): void => {
+        withdraw();
+        fail(signal?.reason);
+      };
+      unlisten = () => signal?.removeEventListener('abort', abort);
+      signal?.addEventListener('abort', abort);
+      if (signal?.aborted) abort();
+    });
+    return promise;
+  }
+
+  /** @internal Either callback runs inside `update`. Returns the function that cancels the search, and calls neither. */
+  enqueue<R>(
+    search: SlicedSearch<R>,
+    priority: number,
+    onDone: (route: R) => void,
+    onError: (error: unknown) => void,
+  ): () => void {
     const advance = (meter: Meter): boolean => {
       let route: R | undefined;
       try {
-        route = sliced.advance(meter);
+        route = search.advance(meter);
       } catch (error) {
-        fail(error);
+        this.jobs.delete(job);
+        onError(error);
         return true;
       }
       if (route === undefined) return false;
-      leave();
-      resolve(route);
+      this.jobs.delete(job);
       // An answer from an index or a straight line expands nothing, and is not free either.
       meter.spend(1);
-      onDone?.(route);
+      onDone(route);
       return true;
     };
-    const job: Job = { priority, arrival: this.updates, span: sliced.span, turns: 0, advance };
+    const job: Job = { priority, arrival: this.updates, span: search.span, turns: 0, advance };
     this.jobs.add(job);
-    signal?.addEventListener('abort', abort);
-    if (signal?.aborted) abort();
-    return promise;
+    return () => {
+      this.jobs.delete(job);
+      search.cancel();
+    };
   }
 
   /** Call it once a frame. An error that `onDone` throws ends the update, and the other searches stay queued. */

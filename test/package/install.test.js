@@ -253,7 +253,7 @@ test('the robot example writes a nav_msgs/Path', () => {
   expect([header.frame_id, poses.length > 50]).toEqual(['map', true]);
 });
 
-test('in the Phaser example, units walk to a click and round a new building', async () => {
+test('in the Phaser example, selected units walk to a click and round a new building', async () => {
   const folder = project('examples/phaser', `file:${tarball}`, 'examples/phaser');
   cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
   expect(
@@ -275,10 +275,15 @@ test('in the Phaser example, units walk to a click and round a new building', as
   run(folder, 'npm', 'run', 'build');
   const { page, said } = await visit(await serve(join(folder, 'dist')));
   const status = page.locator('#status');
-  await status.getByText('0 walking').waitFor();
+  await status.getByText('0 selected').waitFor();
+  await page.mouse.move(20, 300);
+  await page.mouse.down();
+  await page.mouse.move(330, 630, { steps: 4 });
+  await page.mouse.up();
+  await status.getByText('40 selected').waitFor();
   await page.locator('canvas').click({ position: { x: 820, y: 120 } });
-  await status.getByText('6 walking').waitFor();
+  await status.getByText('40 moving').waitFor();
   await page.locator('canvas').click({ position: { x: 690, y: 210 }, button: 'right' });
-  await status.getByText('0 walking, 6 at the flag. Buildings: 1').waitFor({ timeout: 130_000 });
+  await status.getByText('0 moving, 40 arrived. Buildings: 1').waitFor({ timeout: 130_000 });
   expect(said).toEqual([]);
 });

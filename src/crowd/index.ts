@@ -1,0 +1,8 @@
+/**
+ * Units that follow paths, avoid each other and arrive. It runs anywhere, and imports nothing.
+ *
+ * @module anyangle/crowd
+ */
+export { Crowd, type CrowdOptions, type UnitOptions } from './crowd.ts';
+export { spread } from './spread.ts';
+export type { Crossing, Unit, UnitState } from './unit.ts';

@@ -1,0 +1,92 @@
+import { checkInteger, checkPoint, refuse } from '../grid/check.ts';
+import { distance, type Point } from '../grid/point.ts';
+import { Planner } from '../planner/planner.ts';
+import { Frontier } from '../search/frontier.ts';
+import { canWalk } from './walls.ts';
+
+/** Places keep this many times their summed radii apart, which leaves room to edge past. */
+const ROOM = 1.1;
+/** Agents with no radius are spread as if they had this one, in cells. */
+const POINT_RADIUS = 0.2;
+const MOST_PLACES = 1e6;
+
+/**
+ * Places round a goal for `count` agents, nearest first. They do not overlap, and each can be reached from the goal
+ * on foot. A goal where the agent does not fit is moved to the nearest point where it does. If there is not room for
+ * all, there are fewer.
+ */
+export function spread(planner: Planner, goal: Point, count: number): Point[] {
+  if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
+  checkInteger('count', count, 0, MOST_PLACES);
+  const centre = planner.nearestPoint(checkPoint('goal', goal));
+  return centre ? new Places(radiusOf(planner)).take(planner, centre, count) : [];
+}
+
+export function radiusOf({ state, grid }: Planner): number {
+  return state.options.radius || POINT_RADIUS * grid.cellSize;
+}
+
+/** Hands out places that do not overlap, to agents of any sizes. */
+export class Places {
+  /** The places so far, by the square that they lie in. A place can overlap only those in the squares round its own. */
+  private readonly taken = new Map<string, (Point & { radius: number })[]>();
+  private readonly side: number;
+
+  constructor(largestRadius: number) {
+    this.side = 2 * ROOM * largestRadius;
+  }
+
+  take(planner: Planner, centre: Point, count: number): Point[] {
+    const radius = radiusOf(planner);
+    const places: Point[] = [];
+    for (const point of count > 0 ? pointsOutward(planner, centre) : []) {
+      if (this.claim(point, radius) && places.push(point) === count) break;
+    }
+    return places;
+  }
+
+  private claim(point: Point, radius: number): boolean {
+    const [col, row] = [Math.floor(point.x / this.side), Math.floor(point.y / this.side)];
+    for (let near = 0; near < 9; near++) {
+      // Its own square comes first, since that is the likeliest to rule it out.
+      const others = this.taken.get(`${col + ((near + 1) % 3) - 1} ${row + (Math.floor(near / 3 + 1) % 3) - 1}`);
+      if (others?.some((other) => distance(point, other) < ROOM * (radius + other.radius))) return false;
+    }
+    const key = `${col} ${row}`;
+    this.taken.set(key, [...(this.taken.get(key) ?? []), { ...point, radius }]);
+    return true;
+  }
+}
+
+/**
+ * A legal point, and then the points of a fine lattice that can be walked to from it. They come in the order in which a
+ * growing circle would join them to it, so the far side of a wall waits until the circle holds a door.
+ */
+function* pointsOutward(planner: Planner, centre: Point): Generator<Point> {
+  const { transform, cellSize, width } = planner.grid;
+  // A power of two, so that a small agent's lattice holds the middle line of every corridor.
+  let step = 2 ** -10;
+  while (2 * step * cellSize <= 1.25 * radiusOf(planner)) step *= 2;
+  const across = Math.ceil(width / step) + 4;
+  const { x, y } = transform.toCells(centre);
+  const nodes = [{ point: centre, col: Math.round(x / step), row: Math.round(y / step) }];
+  const known = new Set<number>();
+  const frontier = new Frontier(256);
+  frontier.reset('smaller-g');
+  frontier.open(0, 0, 0, 0);
+  while (frontier.size > 0) {
+    const node = frontier.pop();
+    const from = nodes[node];
+    yield from.point;
+    for (let row = from.row - 1; row <= from.row + 1; row++) {
+      for (let col = from.col - 1; col <= from.col + 1; col++) {
+        if (known.has(row * across + col)) continue;
+        const point = transform.toWorld(col * step, row * step);
+        if (!canWalk(planner, from.point, point)) continue;
+        known.add(row * across + col);
+        frontier.reserve(nodes.push({ point, col, row }));
+        frontier.open(nodes.length - 1, node, Math.max(frontier.g[node], distance(point, centre) / cellSize), 0);
+      }
+    }
+  }
+}
