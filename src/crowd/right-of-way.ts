@@ -39,7 +39,8 @@ export function pushes(a: Body, b: Body): boolean {
 export function slips(a: Body, b: Body): boolean {
   if (a.delay <= SLIPS_AFTER && b.delay <= SLIPS_AFTER) return false;
   const senior = outranks(a, b) ? a : b;
-  return senior.delay > SLIPS_AFTER && (senior.standstill > LONGEST_QUEUE || !goSameWay(a, b));
+  const patience = goSameWay(a, b) ? LONGEST_QUEUE : a.isWalking && b.isWalking ? 0 : SLIPS_AFTER;
+  return senior.delay > SLIPS_AFTER && senior.standstill >= patience;
 }
 
 /** The share of an overlap that `a` must undo. Larger bodies are heavier, and no chaser shoves its quarry along. */

@@ -43,6 +43,7 @@ const TYPE_CHECK = [
 const PROGRAM = `
   import { Planner } from 'anyangle';
   import { VoxelGrid, VoxelPlanner } from 'anyangle/3d';
+  import { Crowd } from 'anyangle/crowd';
   import { readMap } from 'anyangle/formats';
   import { PlannerPool } from 'anyangle/workers';
   const { grid } = await readMap('a.csv', async () => new TextEncoder().encode('0,1,0\\n0,0,0'));
@@ -54,8 +55,12 @@ const PROGRAM = `
   grid.setBlocked(1, 0, false);
   lengths.push(await ask(), new VoxelPlanner(new VoxelGrid(3, 3, 3)).findPath({ x: 1, y: 1, z: 1 }, { x: 2, y: 2, z: 2 }).length);
   await pool.close();
+  const crowd = new Crowd();
+  crowd.add(planner, { x: 0, y: 1 }, { speed: 2 }).moveTo({ x: 3, y: 1 });
+  crowd.update(1);
+  lengths.push(crowd.units[0].position.x);
   console.log(lengths.map((length) => length.toFixed(2)).join());`;
-const ANSWER = '2.29,2.24,1.73';
+const ANSWER = '2.29,2.24,1.73,2.00';
 
 let tarball, browser;
 beforeAll(async () => {
