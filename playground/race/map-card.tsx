@@ -33,7 +33,9 @@ const READER_OPTIONS: Record<keyof MapOptions, (text: string) => unknown> = {
   subdivide: Number,
   level: String,
   values: list,
-  unknown: String,
+  unknown: (text) => (Number.isNaN(Number(text)) ? text : Number(text)),
+  costmap: (text) => text === 'true',
+  weight: Number,
   threshold: Number,
 };
 const chosenFiles = signal<File[]>([]);

@@ -16,7 +16,9 @@ import {
   VOXEL_HEADER,
 } from './moving-ai.ts';
 import type { MapOptions, MapReading, Read } from './reading.ts';
-import { fromOccupancyGrid, type OccupancyGrid, readRosMap } from './ros.ts';
+import { fromOccupancyGrid } from './ros/live.ts';
+import { readRosMap } from './ros/map-file.ts';
+import type { OccupancyGrid } from './ros/messages.ts';
 import { fromTiled } from './tiled/index.ts';
 import { embedLinks, readProject } from './tiled/links.ts';
 import { parseJsonOrTmx } from './tiled/tmx.ts';
@@ -72,7 +74,8 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
     const json = parseJsonOrTmx(text) as object;
     if (Array.isArray(json)) return plain('A matrix', readJsonMatrix(json));
     if ('layerInstances' in json || 'defs' in json) return readLdtk(name, json, read, options);
-    if ('info' in json) return fromOccupancyGrid(json as OccupancyGrid, options);
+    if ('info' in json || ('metadata' in json && 'data' in json))
+      return fromOccupancyGrid(json as OccupancyGrid, options);
     if ('nodeSizeMeters' in json) return plain('A PathPlanner grid', readNavGrid(json));
     if ('maps' in json || 'patterns' in json)
       throw new Error('This is a Tiled world, which only says where several maps lie. Open one of those maps.');

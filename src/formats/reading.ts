@@ -30,10 +30,14 @@ export interface MapObject {
 }
 
 export interface RosOptions {
-  /** What unexplored space becomes. Default `'blocked'`. */
-  unknown?: 'blocked' | 'free';
+  /** What unexplored space becomes. A number is its cost. Default `'blocked'`. */
+  unknown?: 'blocked' | 'free' | number;
   /** The occupancy, 1 to 100, from which a cell is a wall. Default 65. */
   threshold?: number;
+  /** Reads the map as a Nav2 costmap, in which 100 is a wall and 1 to 99 are costs. */
+  costmap?: boolean;
+  /** In a costmap, a value of 99 costs 1 + `weight`, and lower ones less in proportion. Default 2. */
+  weight?: number;
 }
 
 export interface TiledOptions {

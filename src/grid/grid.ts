@@ -175,7 +175,7 @@ export class Grid {
     const clone = new Grid(this.width, this.height, frameOf(this));
     this.cells.copy(clone.stored);
     clone.listLinks(this.cells.links);
-    clone.unknown = this.unknown;
+    clone.unknown = this.unknown?.slice();
     return clone;
   }
 

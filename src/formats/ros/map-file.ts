@@ -1,15 +1,12 @@
-// ROS maps: map_server's YAML with an image, and live nav_msgs/OccupancyGrid messages.
+// ROS map files: map_server's YAML with an image.
 import * as v from 'valibot';
 import { parse as parseYaml } from 'yaml';
-import { checkChoice, checkInteger, checkOptions } from '../grid/check.ts';
-import type { Frame } from '../grid/frame.ts';
-import { checkSize, Grid } from '../grid/grid.ts';
-import { type LinkedFile, linkedPaths, naming, readLinked } from './files.ts';
-import type { GreyImage } from './images/image.ts';
-import { decodeImage } from './images/index.ts';
-import { type MapReading, messageOf, parse, type Read, type RosOptions } from './reading.ts';
+import { type LinkedFile, linkedPaths, naming, readLinked } from '../files.ts';
+import type { GreyImage } from '../images/image.ts';
+import { decodeImage } from '../images/index.ts';
+import { type MapReading, messageOf, parse, type Read, type RosOptions } from '../reading.ts';
+import { fromOccupancy, UNKNOWN } from './occupancy.ts';
 
-const UNKNOWN = -1;
 /** The grey that map savers write for unexplored space. */
 const SAVER_GREY = 205;
 
@@ -36,30 +33,6 @@ const MapFile = v.object({
 });
 type MapFile = v.InferOutput<typeof MapFile>;
 
-const Message = v.object({
-  info: v.object({
-    width: finite,
-    height: finite,
-    resolution: positive,
-    origin: v.object({
-      position: v.object({ x: finite, y: finite }),
-      orientation: v.object({ x: finite, y: finite, z: finite, w: finite }),
-    }),
-  }),
-  data: v.custom<ArrayLike<number>>((data) => Array.isArray(data) || ArrayBuffer.isView(data)),
-});
-
-/** The parts of a `nav_msgs/OccupancyGrid` that are read. */
-export interface OccupancyGrid {
-  info: {
-    width: number;
-    height: number;
-    resolution: number;
-    origin: { position: { x: number; y: number }; orientation: { x: number; y: number; z: number; w: number } };
-  };
-  data: ArrayLike<number>;
-}
-
 export async function readRosMap(name: string, text: string, read: Read, options: RosOptions): Promise<MapReading> {
   const file = parse(MapFile, readYaml(text), 'The ROS map');
   if (file.free_thresh > file.occupied_thresh)
@@ -71,13 +44,9 @@ export async function readRosMap(name: string, text: string, read: Read, options
 
   const [x, y, yaw] = file.origin;
   if (yaw === null) notes.push(`The origin's yaw is NaN, which ROS 1's map saver can write. It is read as 0.`);
-  const reading = fromOccupancy(
-    image.width,
-    image.height,
-    occupancyOf(image, file),
-    { cellSize: file.resolution, origin: { x, y }, rotation: yaw ?? 0 },
-    options,
-  );
+  const frame = { cellSize: file.resolution, origin: { x, y }, rotation: yaw ?? 0 };
+  const { width, height } = image;
+  const reading = fromOccupancy({ width, height, frame, frameId: '', values: occupancyOf(image, file) }, options);
   reading.notes.unshift(...notes);
   if (savesUnknownAsGrey(file) && occupancyOfGrey(SAVER_GREY, file) !== UNKNOWN && image.grey.includes(SAVER_GREY)) {
     reading.notes.push(
@@ -85,31 +54,10 @@ export async function readRosMap(name: string, text: string, read: Read, options
     );
   }
   if (file.mode !== 'trinary')
-    reading.notes.push(`The mode is ${file.mode}. If this is a speed mask, its values are not obstacles.`);
+    reading.notes.push(
+      `The mode is ${file.mode}. If this is a costmap or a speed mask, its values are not plain obstacles.`,
+    );
   return reading;
-}
-
-/** A grid in metres from a `nav_msgs/OccupancyGrid` message, as roslibjs delivers it. */
-export function fromOccupancyGrid(message: OccupancyGrid, options: RosOptions = {}): MapReading {
-  const { info, data } = parse(Message, message, 'The OccupancyGrid');
-  const { width, height, origin } = info;
-  checkSize(width, height);
-  if (data.length !== width * height)
-    throw new Error(`The OccupancyGrid is ${width} × ${height}, but its data has ${data.length} values.`);
-  const occupancy = Int8Array.from(data, (value, index) => {
-    // An unsigned view shows -1 as 255.
-    return value === 255
-      ? UNKNOWN
-      : Number.isInteger(value) && value >= UNKNOWN && value <= 100
-        ? value
-        : checkInteger(`data[${index}]`, value, UNKNOWN, 100);
-  });
-  const { x, y, z, w } = origin.orientation;
-  const rotation = Math.atan2(2 * (w * z + x * y), 1 - 2 * (y * y + z * z));
-  // The resolution is a 32-bit float, so 0.05 arrives as 0.05000000074505806.
-  const short = Number(info.resolution.toPrecision(6));
-  const cellSize = Math.fround(short) === info.resolution ? short : info.resolution;
-  return fromOccupancy(width, height, occupancy, { cellSize, origin: origin.position, rotation }, options);
 }
 
 /** Savers write the path that they were given, which is stale once the two files have moved. */
@@ -157,39 +105,4 @@ function occupancyOf({ width, height, grey, alpha }: GreyImage, file: MapFile): 
     }
   }
   return occupancy;
-}
-
-function fromOccupancy(
-  width: number,
-  height: number,
-  occupancy: Int8Array,
-  frame: Frame,
-  options: RosOptions,
-): MapReading {
-  checkOptions('A ROS map', options, ['unknown', 'threshold']);
-  const { unknown: unknownIs = 'blocked', threshold = 65 } = options;
-  checkChoice('unknown', unknownIs, ['blocked', 'free']);
-  checkInteger('threshold', threshold, 1, 100);
-  const unknown = new Uint8Array(occupancy.length);
-  let unknownCount = 0;
-  let gradedCount = 0;
-  const cost = (col: number, row: number): number => {
-    const value = occupancy[row * width + col];
-    if (value === UNKNOWN) unknownCount += unknown[row * width + col] = 1;
-    else if (value > 0 && value < 100) gradedCount++;
-    return (value === UNKNOWN ? unknownIs === 'blocked' : value >= threshold) ? Infinity : 1;
-  };
-  const grid = Grid.fromCosts(width, height, cost, { ...frame, yUp: true });
-  const cellCount = (count: number): string => `${count} cell${count === 1 ? '' : 's'}`;
-  const notes: string[] = [];
-  if (unknownCount > 0)
-    notes.push(`Unknown space, ${cellCount(unknownCount)}, counts as ${unknownIs} (option: unknown).`);
-  if (gradedCount > 0)
-    notes.push(
-      `The occupancy is from 1 to 99 in ${cellCount(gradedCount)}. From ${threshold} up it is wall, and below that free (option: threshold).`,
-    );
-  if (grid.rotation !== 0)
-    notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
-  grid.unknown = unknown;
-  return { grid, notes, unknown };
 }

@@ -1,6 +1,6 @@
-import { checkObject, checkOptions, refuse } from '../grid/check.ts';
-import { checkPathInSpace, type PathPoint, resample } from '../planner/resample.ts';
-import { checkRoute, type Route } from '../planner/route.ts';
+import { checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
+import { checkPathInSpace, type PathPoint, resample } from '../../planner/resample.ts';
+import { checkRoute, type Route } from '../../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time. */
 export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: number };
@@ -10,6 +10,8 @@ export interface NavPathOptions {
   frameId: string;
   /** The greatest distance between poses, in metres. By default there is a pose at each turn only. */
   spacing?: number;
+  /** The heading of the last pose, in radians from +x towards +y. By default it faces the way that it came. */
+  goalYaw?: number;
   /** Default: time zero, which TF takes as "the latest". */
   stamp?: Stamp;
 }
@@ -28,18 +30,20 @@ export interface NavPath {
 
 const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } for ROS 1';
 
-/** A route in 2D or 3D as poses. Each faces the way ahead, and the last keeps its heading. No path gives no poses. */
+/** A route in 2D or 3D as poses. Each faces the way ahead, and the last has `goalYaw` or keeps its heading. No path gives no poses. */
 export function toNavPath(route: Route, options: NavPathOptions): NavPath {
   checkRoute(route);
-  checkOptions('toNavPath', options, ['frameId', 'spacing', 'stamp']);
-  const { frameId, spacing, stamp = { sec: 0, nanosec: 0 } } = options;
+  checkOptions('toNavPath', options, ['frameId', 'spacing', 'goalYaw', 'stamp']);
+  const { frameId, spacing, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);
   checkObject('stamp', stamp, STAMP);
   const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, stamp.nanosec];
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
   const points: PathPoint[] = spacing === undefined ? checkPathInSpace(route.path) : resample(route.path, spacing);
-  const poses = headings(points).map((yaw, index) => {
+  const yaws = headings(points);
+  if (goalYaw !== undefined) yaws.fill(checkFinite('goalYaw', goalYaw), -1);
+  const poses = yaws.map((yaw, index) => {
     const { x, y, z = 0 } = points[index];
     return {
       header: header(),
