@@ -6,6 +6,7 @@ import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
 import { costs } from './suites/costs.ts';
 import { crowd } from './suites/crowd.ts';
+import { driving } from './suites/driving.ts';
 import { family } from './suites/family.ts';
 import { links } from './suites/links.ts';
 import { peers } from './suites/peers.ts';
@@ -25,6 +26,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   prepared,
   costs,
   robots: () => robots(values.ros),
+  driving: () => driving(values.ros),
   family,
   agents,
   links,

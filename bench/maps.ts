@@ -78,6 +78,22 @@ export function randomQueries(grid: Grid, count: number): Query[] {
   return queries;
 }
 
+/** Between the centres of cells that a robot can drive between, in world units. */
+export function robotQueries(grid: Grid, radius: number, count: number): Query[] {
+  const random = seeded(7);
+  const place = (): Point => {
+    const { x, y } = freeCorner(grid, random);
+    return grid.center(x, y);
+  };
+  const scout = new Planner(grid, { radius });
+  const queries: Query[] = [];
+  while (queries.length < count) {
+    const [start, goal] = [place(), place()];
+    if (scout.connected(start, goal)) queries.push({ start, goal });
+  }
+  return queries;
+}
+
 export const centred = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
 
 /** Smooth random hills, cut off at one height. */

@@ -39,6 +39,7 @@ export { resample } from './planner/resample.ts';
 export type { NoPathReason, Route, Stats } from './planner/route.ts';
 export { loadPlanner, savePlanner } from './planner/saved.ts';
 export type { Search } from './planner/search.ts';
+export { smooth, type SmoothOptions, type SmoothRoute } from './planner/smooth/index.ts';
 export type { Budget } from './search/budget.ts';
 export type { TieBreak } from './search/frontier.ts';
 export type { Step } from './search/step.ts';

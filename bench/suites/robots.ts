@@ -1,30 +1,19 @@
 // A robot with a body and a margin, on the ROS maps that --ros names.
 import { basename } from 'node:path';
-import { Planner, type PlannerOptions, type Point, thetaStar } from 'anyangle';
+import { Planner, thetaStar } from 'anyangle';
 import { loadMap } from 'anyangle/node';
-import { freeCorner, type Query } from '../maps.ts';
+import { robotQueries } from '../maps.ts';
 import { mean, pricing, race, timed } from '../measure.ts';
-import { seeded } from '../random.ts';
 import { printByMap } from '../report.ts';
 
-const ROBOT: PlannerOptions = { radius: 0.3, margin: { distance: 0.4, cost: 3 } };
+const ROBOT = { radius: 0.3, margin: { distance: 0.4, cost: 3 } };
 const QUERIES = 25;
 
 export async function robots(files: string[]): Promise<void> {
   const rows = new Map<string, Record<string, number>>();
   for (const file of files) {
     const { grid } = await loadMap(file);
-    const random = seeded(7);
-    const place = (): Point => {
-      const { x, y } = freeCorner(grid, random);
-      return grid.center(x, y);
-    };
-    const scout = new Planner(grid, { radius: ROBOT.radius });
-    const queries: Query[] = [];
-    while (queries.length < QUERIES) {
-      const [start, goal] = [place(), place()];
-      if (scout.findPath(start, goal).status === 'found') queries.push({ start, goal });
-    }
+    const queries = robotQueries(grid, ROBOT.radius, QUERIES);
     const ask = pricing(new Planner(grid, ROBOT));
     const first = timed(() => queries.map(ask));
     const { plain, theta } = race(

@@ -1,10 +1,13 @@
-// A robot of 0.3 m in the Willow Garage offices, whose doors it only just passes.
-import { Planner } from 'anyangle';
+// Robots on real maps.
+import { Grid, Planner, smooth } from 'anyangle';
+import { withKeepoutMask, withSpeedMask } from 'anyangle/formats';
 import { loadMap } from 'anyangle/node';
 import { expect, test } from 'vitest';
+import { seeded } from '../support/random.js';
 import { at } from '../support/routes.js';
 import { corpus } from './folder.js';
 
+// A robot of 0.3 m only just passes the doors of the Willow Garage offices.
 test.each([
   [at(15.7, 29.25), at(18.75, 34.85), 11.4],
   [at(36, 35.15), at(24.45, 26.2), 22],
@@ -14,4 +17,47 @@ test.each([
   const { path, length } = planner.findPath(start, goal);
   expect(length).toBeLessThanOrEqual(most);
   expect(planner.isClear(path)).toBe(true);
+});
+
+test.each(['willow/willow-2010-02-18-0.10', 'stata-basement/stata_basement'])(
+  'on %s, nine paths in ten keep a turning radius of 0.3 m, and none is 3% longer',
+  async (name) => {
+    const { grid } = await loadMap(corpus(`formats/ros/${name}.yaml`));
+    const planner = new Planner(grid, { radius: 0.2, margin: { distance: 0.4, cost: 3 } });
+    const random = seeded(1);
+    const place = () => grid.center(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1));
+    const tightest = [];
+    while (tightest.length < 40) {
+      const route = planner.findPath(place(), place());
+      if (route.status !== 'found') continue;
+      const { path, length, tightestTurn } = smooth(planner, route, { turnRadius: 0.3 });
+      expect([planner.isClear(path), length <= 1.03 * route.length]).toEqual([true, true]);
+      tightest.push(tightestTurn);
+    }
+    expect(tightest.filter((radius) => radius >= 0.3).length).toBeGreaterThanOrEqual(36);
+  },
+);
+
+test(`the depot's speed mask slows its marked zones, and a keep-out mask walls off its own`, async () => {
+  const load = (name) => loadMap(corpus(`formats/ros/${name}.yaml`));
+  const costsIn = (grid) =>
+    new Set(
+      Array.from({ length: grid.width * grid.height }, (_, cell) =>
+        grid.getCost(cell % grid.width, Math.floor(cell / grid.width)),
+      ),
+    );
+  const { grid } = await load('depot/depot');
+  const slowed = [
+    ...costsIn(withSpeedMask(grid, await load('depot-speed/depot_speed'), { base: 100, multiplier: -1 })),
+  ];
+  expect(slowed.filter((cost) => cost > 1 && cost < Infinity).length).toBeGreaterThan(0);
+  expect(Math.min(...slowed)).toBe(1);
+
+  const mask = await load('fetch-keepout/3_1_16_keepout');
+  const floor = withKeepoutMask(new Grid(mask.grid.width, mask.grid.height, { cellSize: 0.05 }), mask);
+  const isAsMasked = (unknown, cell) => {
+    const [col, row] = [cell % floor.width, Math.floor(cell / floor.width)];
+    return floor.isBlocked(col, row) === (!unknown && mask.grid.isBlocked(col, row));
+  };
+  expect([mask.unknown.every(isAsMasked), costsIn(floor).size]).toEqual([true, 2]);
 });
