@@ -171,6 +171,6 @@ test('mistakes are named', () => {
   expect(() => new VoxelGrid(4096, 4096, 4096)).toThrow(/at most 1073741824 voxels/);
   expect(() => new VoxelPlanner(planner.grid, { algorithm: 'anya' })).toThrow(/"lazy-theta", "theta", "astar"/);
   expect(() => planner.findPath({ x: 1, y: 1 }, at(1, 1, 1))).toThrow(/start.z/);
-  expect(() => planner.findPath(at(1, 1, 1), at(1, 1, 1), { nearest: true })).toThrow(/no option "nearest"/);
+  expect(() => planner.findPath(at(1, 1, 1), at(1, 1, 1), { within: 1 })).toThrow(/no option "within"/);
   expect(planner.findPath(at(1, 1, 1), at(1, 1, 3)).reason).toBe('goal-outside');
 });

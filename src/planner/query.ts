@@ -55,8 +55,7 @@ export function readQuery(state: PlannerState, goal: Goal, options: QueryOptions
     ? Array.from(goal as Point[], (point, index) => checkPoint(`goal[${index}]`, point))
     : [checkPoint('goal', goal as Point)];
   if (given.length > 1) state.require('severalGoals');
-  if (typeof nearest !== 'boolean' && !(typeof nearest === 'number' && nearest >= 0))
-    refuse('nearest', 'true, false or a distance from 0 up', nearest);
+  const shortfall = readNearest(nearest);
   if (nearest) state.require('nearest');
   if (checkLimit('within', within) > 0) state.require('within');
   if (checkLimit('escape', escape) > 0) state.require('escape');
@@ -69,7 +68,7 @@ export function readQuery(state: PlannerState, goal: Goal, options: QueryOptions
     given,
     goals: given.map((point) => state.map.toSpace(point)),
     isList,
-    nearest: nearest === true ? Infinity : Number(nearest) / cellSize,
+    nearest: shortfall / cellSize,
     within: Math.min(within / cellSize, ANY_DISTANCE),
     range: within,
     escape: Math.min(escape / cellSize, ANY_DISTANCE),
@@ -77,6 +76,14 @@ export function readQuery(state: PlannerState, goal: Goal, options: QueryOptions
     via: via && Array.from(via, (point, index) => checkPoint(`via[${index}]`, point)),
     maxCost: checkLimit('maxCost', maxCost),
   };
+}
+
+/** How far from the goal a partial path may end, in world units. */
+export function readNearest(nearest: boolean | number = false): number {
+  if (typeof nearest === 'boolean') return nearest ? Infinity : 0;
+  return typeof nearest === 'number' && nearest >= 0
+    ? nearest
+    : refuse('nearest', 'true, false or a distance from 0 up', nearest);
 }
 
 /** The query for a part of a trip, which ends exactly at a point. It keeps `escape` and `maxCost`. */

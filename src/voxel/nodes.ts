@@ -12,8 +12,6 @@ export class Nodes {
   readonly frontier = new Frontier(BLOCK_NODES);
   /** For Theta*: the stamp of the last parent that each node was tested against. */
   tried = new Int32Array(BLOCK_NODES);
-  /** 1 for the nodes that are known to be connected to the goal. */
-  flooded = new Uint8Array(BLOCK_NODES);
   /** For each block of the volume, the number of its first node, or 0. */
   private readonly firstNodes: Int32Array;
   private readonly across: number;
@@ -30,7 +28,6 @@ export class Nodes {
 
   clear(): void {
     for (let block = 1; block < this.count; block++) this.firstNodes[this.blocks[4 * block + 3]] = 0;
-    this.flooded.fill(0, 0, this.count * BLOCK_NODES);
     this.tried.fill(0, 0, this.count * BLOCK_NODES);
     this.count = 1;
   }
@@ -60,7 +57,6 @@ export class Nodes {
     this.blocks.set([col & ~7, row & ~7, layer & ~7, entry], 4 * block);
     this.frontier.reserve(this.count * BLOCK_NODES);
     this.tried = withRoom(this.tried, this.count * BLOCK_NODES);
-    this.flooded = withRoom(this.flooded, this.count * BLOCK_NODES);
     return (this.firstNodes[entry] = block * BLOCK_NODES);
   }
 }

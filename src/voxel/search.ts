@@ -2,9 +2,9 @@ import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
 import { bestFirst, EXHAUSTED, type SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { type Frontier, TIE } from '../search/frontier.ts';
-import { Cavity } from './cavity.ts';
+import { type Airspace, areClose, isCentre } from './airspace.ts';
 import { GOAL, type Nodes, START } from './nodes.ts';
-import { sees } from './sight.ts';
+import { Region } from './region.ts';
 import { norm3, type Point3, type Voxels } from './voxels.ts';
 
 export type VoxelAlgorithm = 'lazy-theta' | 'theta' | 'astar';
@@ -28,11 +28,13 @@ const BOXES = Int32Array.from(STEPS, ([dx, dy, dz]) =>
 );
 /** The grid distance of a last leg to a point between centres exceeds its length by less than this. */
 const LAST_LEG_EXCESS = 0.2;
-const EXPANSIONS_PER_FLOOD_STEP = 4;
+/** A search that ends within this many expansions needs no flood. */
+const FLOODS_AFTER = 128;
 const SQRT3 = Math.sqrt(3);
 
 /** One search between voxel centres: A*, Theta* or Lazy Theta*. Coordinates are in voxels. */
 export class VoxelSearch {
+  private readonly space: Airspace;
   private readonly voxels: Voxels;
   private readonly nodes: Nodes;
   private readonly frontier: Frontier;
@@ -51,7 +53,7 @@ export class VoxelSearch {
   private readonly nearPoints = new Float64Array(4 * 32);
 
   constructor(
-    voxels: Voxels,
+    space: Airspace,
     nodes: Nodes,
     algorithm: VoxelAlgorithm,
     weight: number,
@@ -59,7 +61,8 @@ export class VoxelSearch {
     goal: Point3,
     context: SearchContext,
   ) {
-    this.voxels = voxels;
+    this.space = space;
+    this.voxels = space.centres;
     this.nodes = nodes;
     this.frontier = nodes.frontier;
     this.algorithm = algorithm;
@@ -69,43 +72,49 @@ export class VoxelSearch {
     this.goal = goal;
     nodes.clear();
     this.frontier.reset(algorithm === 'astar' ? 'larger-g' : 'smaller-g');
-    const isCentre = ({ x, y, z }: Point3): boolean => [x, y, z].every((value) => value % 1 === 0.5);
     this.root = isCentre(start) ? nodes.at(start.x | 0, start.y | 0, start.z | 0) : START;
     this.end = isCentre(goal) ? nodes.at(goal.x | 0, goal.y | 0, goal.z | 0) : GOAL;
-    this.startLinks = this.root === START ? this.centresNear(start) : [];
-    this.goalLinks = this.end === GOAL ? this.centresNear(goal) : [];
-    const close = Math.max(Math.abs(start.x - goal.x), Math.abs(start.y - goal.y), Math.abs(start.z - goal.z)) <= 1;
-    if (
-      this.root === START &&
-      this.end === GOAL &&
-      close &&
-      sees(voxels, start.x, start.y, start.z, goal.x, goal.y, goal.z)
-    ) {
+    this.startLinks = this.root === START ? this.nodesNear(start) : [];
+    this.goalLinks = this.end === GOAL ? this.nodesNear(goal) : [];
+    if (this.root === START && this.end === GOAL && areClose(start, goal) && space.links(start, goal)) {
       this.startLinks.push(GOAL);
       this.goalLinks.push(START);
     }
   }
 
+  /**
+   * A long search has a flood from the goal run beside it, a run for each expansion. If that runs dry before it reaches the
+   * start, there is no path. So finding that out takes time in proportion to the smaller part.
+   */
   *run(): Task<Outcome> {
-    const { frontier, context, voxels, nodes } = this;
-    const { version } = voxels;
-    const cavity = new Cavity(voxels, nodes, this.start, this.goal);
-    frontier.open(this.root, this.root, 0, 0);
+    const { frontier, context, space, start, goal } = this;
+    const { version } = space.walls;
+    let flood: Region | undefined;
+    let [expansions, isConnected] = [0, false];
+    const isCutOff = (): boolean => {
+      flood ??= new Region(space, goal, version);
+      flood.spread();
+      if (flood.isComplete || expansions % FLOODS_AFTER === 0) isConnected = flood.holdsAny(space.centresNear(start));
+      return flood.isComplete && !isConnected;
+    };
     const visit = (node: number): boolean => {
       if (this.algorithm === 'lazy-theta' && !this.settle(node)) return false;
       if (node === this.end) return true;
       this.expand(node);
-      return context.expansions % EXPANSIONS_PER_FLOOD_STEP === 0 && cavity.isSealed();
+      return ++expansions > FLOODS_AFTER && !isConnected && isCutOff();
     };
+    frontier.open(this.root, this.root, 0, 0);
     const last = yield* bestFirst(frontier, visit, context);
     if (last !== EXHAUSTED && last === this.end) return frontier.chain(last).map((node) => this.point(node));
-    if (version === voxels.version) return 'unreachable';
+    if (version === space.walls.version) return 'unreachable';
 
     // The grid was edited meanwhile. A flood of the end that seemed sealed in can keep up with further edits.
-    const [open, sealed] = last === EXHAUSTED ? [this.goal, this.start] : [this.start, this.goal];
-    nodes.clear();
-    frontier.reset('smaller-g');
-    return (yield* new Cavity(voxels, nodes, open, sealed).staysSealed(context)) ? 'unreachable' : 'in-doubt';
+    yield* space.update(context);
+    const [open, sealed] = last === EXHAUSTED ? [goal, start] : [start, goal];
+    if (!space.fits(sealed) || (areClose(start, goal) && space.fits(open) && space.links(start, goal)))
+      return 'in-doubt';
+    const region = new Region(space, sealed, space.walls.version);
+    return (yield* region.complete(context)) && !region.holdsAny(space.centresNear(open)) ? 'unreachable' : 'in-doubt';
   }
 
   private expand(node: number): void {
@@ -128,7 +137,8 @@ export class VoxelSearch {
       if (straight && algorithm === 'theta') {
         // Had this parent seen the neighbour when it was last tried, the offer would not be better now.
         const { tried } = this.nodes;
-        straight = tried[neighbor] !== frontier.stamp(parent) && sees(this.voxels, from.x, from.y, from.z, x, y, z);
+        straight =
+          tried[neighbor] !== frontier.stamp(parent) && this.space.sees(this.voxels, from.x, from.y, from.z, x, y, z);
         tried[neighbor] = frontier.stamp(parent);
       }
       if (straight || path1 < known)
@@ -143,7 +153,7 @@ export class VoxelSearch {
     const from = this.point(frontier.parent[node]);
     const to = this.point(node);
     this.context.sightChecks++;
-    if (sees(this.voxels, from.x, from.y, from.z, to.x, to.y, to.z)) return true;
+    if (this.space.sees(this.voxels, from.x, from.y, from.z, to.x, to.y, to.z)) return true;
     const count = this.neighbors(node, true);
     frontier.g[node] = Infinity;
     for (let index = 0; index < count; index++) {
@@ -217,17 +227,7 @@ export class VoxelSearch {
     return { x: nodes.col(node) + 0.5, y: nodes.row(node) + 0.5, z: nodes.layer(node) + 0.5 };
   }
 
-  private centresNear({ x, y, z }: Point3): number[] {
-    const centres: number[] = [];
-    for (let layer = Math.ceil(z - 1.5); layer <= z + 0.5; layer++) {
-      for (let row = Math.ceil(y - 1.5); row <= y + 0.5; row++) {
-        for (let col = Math.ceil(x - 1.5); col <= x + 0.5; col++) {
-          const visible =
-            !this.voxels.isWall(col, row, layer) && sees(this.voxels, x, y, z, col + 0.5, row + 0.5, layer + 0.5);
-          if (visible) centres.push(this.nodes.at(col, row, layer));
-        }
-      }
-    }
-    return centres;
+  private nodesNear(point: Point3): number[] {
+    return this.space.centresNear(point).map(({ x, y, z }) => this.nodes.at(x | 0, y | 0, z | 0));
   }
 }

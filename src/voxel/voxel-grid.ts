@@ -1,9 +1,20 @@
-import { checkBoolean, checkFinite, checkInteger, checkOptions, checkPoint, refuse } from '../grid/check.ts';
+import {
+  checkArray,
+  checkAtLeast,
+  checkBoolean,
+  checkFinite,
+  checkInteger,
+  checkOptions,
+  checkPoint,
+  checkPositive,
+  refuse,
+} from '../grid/check.ts';
 import { Transform } from '../grid/frame.ts';
 import { type Point3, Voxels } from './voxels.ts';
 
 const LONGEST_SIDE = 4096;
 const MOST_VOXELS = 2 ** 30;
+const AXES = ['x', 'y', 'z'] as const;
 
 /** Where a voxel grid lies in the world. */
 export interface VoxelFrame {
@@ -11,6 +22,13 @@ export interface VoxelFrame {
   cellSize?: number;
   /** The world position of the outer corner of voxel (0, 0, 0). Default (0, 0, 0). */
   origin?: Point3;
+}
+
+export interface PointCloudOptions {
+  /** The side of a voxel in world units. */
+  cellSize: number;
+  /** The free space round the points on every side, in world units. Beyond it is wall. Default 0. */
+  padding?: number;
 }
 
 export function checkPoint3(name: string, point: Point3): Point3 {
@@ -46,6 +64,36 @@ export class VoxelGrid {
     this.voxels = new Voxels(width, height, depth);
   }
 
+  /**
+   * A volume round a point cloud, in which each voxel that holds a point is a wall. The points are objects, or x, y and z
+   * in turn in a typed array. Those with a NaN, which sensors send for "no return", are left out.
+   */
+  static fromPoints(points: readonly Point3[] | Float32Array | Float64Array, options: PointCloudOptions): VoxelGrid {
+    checkOptions('fromPoints', options, ['cellSize', 'padding']);
+    const cellSize = checkPositive('cellSize', options.cellSize);
+    const padding = checkAtLeast('padding', options.padding ?? 0, 0);
+    const [least, greatest] = [Infinity, -Infinity].map((bound) => ({ x: bound, y: bound, z: bound }));
+    forEachPoint(points, (point) => {
+      for (const axis of AXES) {
+        least[axis] = Math.min(least[axis], Math.floor((point[axis] - padding) / cellSize));
+        greatest[axis] = Math.max(greatest[axis], Math.floor((point[axis] + padding) / cellSize));
+      }
+    });
+    if (least.x === Infinity) refuse('points', 'at least one point', points);
+    const [width, height, depth] = AXES.map((axis) => greatest[axis] - least[axis] + 1);
+    if (Math.max(width, height, depth) > LONGEST_SIDE || width * height * depth > MOST_VOXELS)
+      throw new RangeError(
+        `The points span ${width} × ${height} × ${depth} voxels, but the limits are ${LONGEST_SIDE} a side and ${MOST_VOXELS} in all. Raise cellSize, or leave out stray points.`,
+      );
+    const origin = { x: least.x * cellSize, y: least.y * cellSize, z: least.z * cellSize };
+    const grid = new VoxelGrid(width, height, depth, { cellSize, origin });
+    forEachPoint(points, (point) => {
+      const [col, row, layer] = AXES.map((axis) => Math.floor(point[axis] / cellSize) - least[axis]);
+      grid.voxels.setWall(col, row, layer, true);
+    });
+    return grid;
+  }
+
   /** True for a wall, and for every voxel outside the volume. */
   isBlocked(col: number, row: number, layer: number): boolean {
     checkWhole(col, row, layer);
@@ -73,6 +121,18 @@ export class VoxelGrid {
   /** @internal */
   toWorld({ x, y, z }: Point3): Point3 {
     return { ...this.flat.toWorld(x, y), z: this.upright.toWorld(z, 0).x };
+  }
+}
+
+function forEachPoint(points: readonly Point3[] | Float32Array | Float64Array, visit: (point: Point3) => void): void {
+  const isFlat = points instanceof Float32Array || points instanceof Float64Array;
+  if (!isFlat) checkArray('points', points, 'an array of points, or a Float32Array or Float64Array');
+  else if (points.length % 3 !== 0) refuse('The length of points', 'a multiple of 3', points.length);
+  for (let index = 0; index < points.length / (isFlat ? 3 : 1); index++) {
+    const point = isFlat ? { x: points[3 * index], y: points[3 * index + 1], z: points[3 * index + 2] } : points[index];
+    const values = AXES.map((axis) => (point as Partial<Point3> | null | undefined)?.[axis]);
+    if (values.every(Number.isFinite)) visit(point);
+    else if (!values.some(Number.isNaN)) checkPoint3(`points[${index}]`, point);
   }
 }
 

@@ -1,13 +1,16 @@
-import { checkAtLeast, checkChoice, checkOptions, refuse } from '../grid/check.ts';
+import { checkAtLeast, checkChoice, checkLimit, checkOptions, refuse } from '../grid/check.ts';
+import { readNearest } from '../planner/query.ts';
 import { noPath, type NoPathReason, type Route, statsOf } from '../planner/route.ts';
 import { type Search, SlicedSearch } from '../planner/search.ts';
-import { acrossEdits, type Versioned } from '../search/across-edits.ts';
+import { acrossEdits, type Verdict, type Versioned } from '../search/across-edits.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { answered, runToEnd, type Task } from '../search/budget.ts';
+import { runToEnd, type Task } from '../search/budget.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
+import { Airspace } from './airspace.ts';
+import { canHop, nearestCentre } from './nearest.ts';
 import { Nodes } from './nodes.ts';
+import { Region } from './region.ts';
 import { type Outcome, type VoxelAlgorithm, VoxelSearch } from './search.ts';
-import { isFree, sees } from './sight.ts';
 import { checkPoint3, VoxelGrid } from './voxel-grid.ts';
 import { distance3, norm3, type Point3 } from './voxels.ts';
 
@@ -16,6 +19,33 @@ export interface VoxelPlannerOptions {
   algorithm?: VoxelAlgorithm;
   /** Default 1.1 for the Theta* pair, which is many times faster than 1 and barely longer, and 1 for A*. */
   heuristicWeight?: number;
+  /** The agent is a sphere of this radius, in world units. Default 0. */
+  radius?: number;
+}
+
+export interface VoxelQueryOptions {
+  /** If there is no path, go to the reachable centre nearest the goal. With a number, only if it is that close. */
+  nearest?: boolean | number;
+  /** If the start is illegal, begin at the nearest legal centre, up to this far away. The hop never enters a wall. */
+  escape?: number;
+}
+
+/** The ends as the caller gave them, and all else in voxels. */
+interface Query {
+  readonly start: Point3;
+  readonly goal: Point3;
+  readonly from: Point3;
+  readonly to: Point3;
+  readonly nearest: number;
+  readonly escape: number;
+  readonly context: SearchContext;
+}
+
+/** A path, or the reason why there is none. `isStable` is false if edits may have changed that, or moved the path's ends. */
+interface Answer extends Versioned {
+  readonly outcome: Point3[] | NoPathReason | 'in-doubt';
+  readonly isPartial?: boolean;
+  readonly isStable: boolean;
 }
 
 export type VoxelRoute = Route<Point3>;
@@ -27,79 +57,118 @@ export class VoxelPlanner {
   readonly grid: VoxelGrid;
   private readonly algorithm: VoxelAlgorithm;
   private readonly weight: number;
+  private readonly space: Airspace;
   private readonly pool: ScratchPool<Nodes>;
 
   constructor(grid: VoxelGrid, options: VoxelPlannerOptions = {}) {
     if (!(grid instanceof VoxelGrid)) refuse('grid', 'a VoxelGrid', grid);
-    checkOptions('VoxelPlanner', options, ['algorithm', 'heuristicWeight']);
+    checkOptions('VoxelPlanner', options, ['algorithm', 'heuristicWeight', 'radius']);
     const { algorithm = 'lazy-theta', heuristicWeight = algorithm === 'astar' ? 1 : 1.1 } = options;
     this.grid = grid;
     this.algorithm = checkChoice('algorithm', algorithm, VOXEL_ALGORITHMS);
     this.weight = checkAtLeast('heuristicWeight', heuristicWeight, 0);
+    this.space = new Airspace(grid.voxels, checkAtLeast('radius', options.radius ?? 0, 0) / grid.cellSize);
     this.pool = new ScratchPool(() => new Nodes(grid.voxels));
   }
 
-  /** There are no query options in 3D. */
-  findPath(start: Point3, goal: Point3, options: Record<string, never> = {}): VoxelRoute {
-    return runToEnd(this.plan(...readQuery(start, goal, options), new SearchContext()));
+  /** The path from `start` to `goal`, or the reason why there is none. */
+  findPath(start: Point3, goal: Point3, options: VoxelQueryOptions = {}): VoxelRoute {
+    return runToEnd(this.plan(this.readQuery(start, goal, options)));
   }
 
   /** `findPath` in slices. It carries on across edits, and starts again if its answer no longer holds. */
-  search(start: Point3, goal: Point3, options: Record<string, never> = {}): Search<VoxelRoute> {
-    const context = new SearchContext();
-    const ends = readQuery(start, goal, options);
-    return new SlicedSearch(this.plan(...ends, context), context, distance3(...ends) / this.grid.cellSize, () => true);
+  search(start: Point3, goal: Point3, options: VoxelQueryOptions = {}): Search<VoxelRoute> {
+    const query = this.readQuery(start, goal, options);
+    return new SlicedSearch(this.plan(query), query.context, distance3(query.from, query.to), () => true);
   }
 
-  private *plan(start: Point3, goal: Point3, context: SearchContext): Task<VoxelRoute> {
+  private readQuery(given: Point3, wanted: Point3, options: VoxelQueryOptions): Query {
+    checkOptions('A 3D query', options, ['nearest', 'escape']);
     const { grid } = this;
-    const [from, to] = [grid.toVoxels(start), grid.toVoxels(goal)];
-    // A search says itself whether "unreachable" still holds after the edits.
-    const holds = (outcome: Outcome): boolean =>
-      outcome === 'unreachable' || (Array.isArray(outcome) && this.isClear(outcome));
-    const { outcome } = yield* acrossEdits(grid.voxels, context, {
-      search: () => this.solve(from, to, context),
-      review: (answer) => answered(holds(answer.outcome) ? 'holds' : 'broken'),
-    });
-    if (Array.isArray(outcome)) return this.routeAlong(outcome, start, goal, context);
-    return noPath(this.faultOf('start', from) ?? this.faultOf('goal', to) ?? 'unreachable', this.algorithm, context);
+    const [start, goal] = [checkPoint3('start', given), checkPoint3('goal', wanted)];
+    const nearest = readNearest(options.nearest) / grid.cellSize;
+    const escape = checkLimit('escape', options.escape ?? 0) / grid.cellSize;
+    return {
+      start,
+      goal,
+      from: grid.toVoxels(start),
+      to: grid.toVoxels(goal),
+      nearest,
+      escape,
+      context: new SearchContext(),
+    };
   }
 
-  private *solve(from: Point3, to: Point3, context: SearchContext): Task<Versioned & { outcome: Outcome }> {
-    const { voxels } = this.grid;
-    const { version } = voxels;
-    if (this.faultOf('start', from) ?? this.faultOf('goal', to)) return { version, outcome: 'unreachable' };
+  private *plan(query: Query): Task<VoxelRoute> {
+    const { outcome, isPartial } = yield* acrossEdits(this.grid.voxels, query.context, {
+      search: () => this.attempt(query),
+      review: (answer) => this.review(query, answer),
+    });
+    if (Array.isArray(outcome)) return this.routeAlong(outcome, query, isPartial === true);
+    return noPath(outcome as NoPathReason, this.algorithm, query.context);
+  }
+
+  private *attempt({ from, to, nearest, escape, context }: Query): Task<Answer> {
+    const { space } = this;
+    yield* space.update(context);
+    const { version } = space.walls;
+    const startFault = this.faultOf('start', from);
+    const accept = (centre: Point3): boolean => canHop(space.walls, from, centre);
+    const start = startFault
+      ? escape > 0 && (yield* nearestCentre(space.centres, from, escape, context, accept))
+      : from;
+    if (!start) return { version, outcome: startFault as NoPathReason, isStable: false };
+
+    const goalFault = this.faultOf('goal', to);
+    const outcome = goalFault ?? (yield* this.solve(start, to, context));
+    if (Array.isArray(outcome) || outcome === 'in-doubt' || nearest === 0)
+      return { version, outcome, isStable: !startFault && !goalFault };
+
+    // The nearest centre of all is mostly the one, and saves flooding all that the start can reach.
+    const guess = goalFault && (yield* nearestCentre(space.centres, to, nearest, context));
+    let path = guess ? yield* this.solve(start, guess, context) : 'unreachable';
+    if (path === 'unreachable' && (guess || !goalFault)) {
+      const region = new Region(space, start, space.walls.version);
+      const end = (yield* region.complete(context)) ? (region.nearestTo(to) ?? start) : undefined;
+      if (!end || distance3(end, to) <= nearest) path = end ? yield* this.solve(start, end, context) : 'in-doubt';
+    }
+    return { version, outcome: path === 'unreachable' ? outcome : path, isPartial: true, isStable: false };
+  }
+
+  private *review({ from, to, context }: Query, { outcome, isStable }: Answer): Task<Verdict> {
+    yield* this.space.update(context);
+    if (Array.isArray(outcome) ? !this.space.isClear(outcome) : outcome === 'in-doubt') return 'broken';
+    // A search says itself whether "unreachable" still holds, but not whether its ends are still free.
+    return isStable && this.space.fits(from) && this.space.fits(to) ? 'holds' : 'in-doubt';
+  }
+
+  private *solve(from: Point3, to: Point3, context: SearchContext): Task<Outcome> {
     const nodes = this.pool.take();
     try {
-      const outcome = yield* new VoxelSearch(voxels, nodes, this.algorithm, this.weight, from, to, context).run();
-      return { version, outcome };
+      return yield* new VoxelSearch(this.space, nodes, this.algorithm, this.weight, from, to, context).run();
     } finally {
       this.pool.giveBack(nodes);
     }
   }
 
   private faultOf(end: 'start' | 'goal', point: Point3): NoPathReason | undefined {
-    const { width, height, depth, voxels } = this.grid;
+    const { width, height, depth } = this.grid;
     if (Math.min(point.x, point.y, point.z, width - point.x, height - point.y, depth - point.z) < 0)
       return `${end}-outside`;
-    return isFree(voxels, point) ? undefined : `${end}-blocked`;
+    return this.space.fits(point) ? undefined : `${end}-blocked`;
   }
 
-  private isClear(points: Point3[]): boolean {
-    const { voxels } = this.grid;
-    return points.every((b, index) => {
-      const a = points[index - 1] ?? b;
-      return isFree(voxels, b) && sees(voxels, a.x, a.y, a.z, b.x, b.y, b.z);
-    });
-  }
-
-  private routeAlong(points: Point3[], start: Point3, goal: Point3, context: SearchContext): VoxelRoute {
+  /** It begins and ends at the very points that the caller gave, where it can. */
+  private routeAlong(points: Point3[], { start, goal, from, context }: Query, isPartial: boolean): VoxelRoute {
+    const { grid } = this;
     const turns = points.slice(1, -1).filter((point, index) => isTurn(points[index], point, points[index + 2]));
-    const path =
-      distance3(start, goal) === 0 ? [start] : [start, ...turns.map((point) => this.grid.toWorld(point)), goal];
+    const first = distance3(points[0], from) === 0 ? start : grid.toWorld(points[0]);
+    const end = points[points.length - 1];
+    const last = !isPartial ? goal : distance3(end, points[0]) === 0 ? first : grid.toWorld(end);
+    const path = distance3(first, last) === 0 ? [first] : [first, ...turns.map((point) => grid.toWorld(point)), last];
     const length = path.reduce((sum, point, index) => sum + distance3(path[index - 1] ?? point, point), 0);
     return {
-      status: 'found',
+      status: isPartial ? 'partial' : 'found',
       goalIndex: 0,
       path,
       length,
@@ -110,11 +179,6 @@ export class VoxelPlanner {
       stats: statsOf(context),
     };
   }
-}
-
-function readQuery(start: Point3, goal: Point3, options: object): [Point3, Point3] {
-  checkOptions('A 3D query', options, []);
-  return [checkPoint3('start', start), checkPoint3('goal', goal)];
 }
 
 function isTurn(a: Point3, b: Point3, c: Point3): boolean {

@@ -1,3 +1,5 @@
+import { lowestBit } from '../grid/bit-grid.ts';
+
 export interface Point3 {
   x: number;
   y: number;
@@ -12,7 +14,10 @@ export function distance3(a: Point3, b: Point3): number {
   return norm3(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
-const FREED_KEPT = 8192;
+/** The least and the greatest indices of a block of voxels. */
+export type Block = readonly [least: Point3, greatest: Point3];
+
+const EDITS_KEPT = 8192;
 
 /** One bit a voxel, set for a wall, inside a shell of wall one voxel thick. Nothing here checks its arguments. */
 export class Voxels {
@@ -25,9 +30,8 @@ export class Voxels {
   /** The number of edits so far, and of blocked voxels. */
   version = 0;
   blocked = 0;
-  /** How many edits have freed a voxel. The latest are kept in a ring. */
-  freedCount = 0;
-  private readonly freed: Point3[] = [];
+  /** The latest edited voxels, in a ring. */
+  private readonly edits: Point3[] = [];
   private readonly bytes: Uint8Array;
 
   constructor(width: number, height: number, depth: number) {
@@ -37,12 +41,10 @@ export class Voxels {
     this.rowStride = width + 2;
     this.layerStride = this.rowStride * (height + 2);
     this.bytes = new Uint8Array(Math.ceil((this.layerStride * (depth + 2)) / 8) + 1);
-    for (let layer = -1; layer <= depth; layer++) {
-      for (let row = -1; row <= height; row++) {
-        const inside = layer >= 0 && layer < depth && row >= 0 && row < height;
-        for (let col = -1; col <= width; col += inside ? width + 1 : 1) this.flip(this.indexOf(col, row, layer));
-      }
-    }
+    this.bytes.fill(0xff);
+    for (let layer = 0; layer < depth; layer++)
+      for (let row = 0; row < height; row++)
+        this.fill(this.indexOf(0, row, layer), this.indexOf(width - 1, row, layer), false);
   }
 
   indexOf(col: number, row: number, layer: number): number {
@@ -64,17 +66,41 @@ export class Voxels {
 
   setWall(col: number, row: number, layer: number, wall: boolean): void {
     if (this.isWall(col, row, layer) === wall) return;
-    this.flip(this.indexOf(col, row, layer));
+    const index = this.indexOf(col, row, layer);
+    this.fill(index, index, wall);
     this.blocked += wall ? 1 : -1;
-    this.version++;
-    if (!wall) this.freed[this.freedCount++ % FREED_KEPT] = { x: col, y: row, z: layer };
+    this.edits[this.version++ % EDITS_KEPT] = { x: col, y: row, z: layer };
   }
 
-  /** The voxels freed since `freedCount` was `count`, or nothing if the ring no longer reaches back that far. */
-  freedSince(count: number): Point3[] | undefined {
-    const length = this.freedCount - count;
-    if (length > FREED_KEPT) return undefined;
-    return Array.from({ length }, (_, index) => this.freed[(count + index) % FREED_KEPT]);
+  /** The voxels edited after a version, or nothing if the ring no longer reaches back that far. */
+  editsSince(version: number): Point3[] | undefined {
+    const length = this.version - version;
+    if (length > EDITS_KEPT) return undefined;
+    return Array.from({ length }, (_, index) => this.edits[(version + index) % EDITS_KEPT]);
+  }
+
+  /** The voxels of the volume that are up to `reach` from one along each axis. */
+  blockRound({ x, y, z }: Point3, reach: number): Block {
+    const { width, height, depth } = this;
+    return [
+      { x: Math.max(0, x - reach), y: Math.max(0, y - reach), z: Math.max(0, z - reach) },
+      { x: Math.min(width - 1, x + reach), y: Math.min(height - 1, y + reach), z: Math.min(depth - 1, z + reach) },
+    ];
+  }
+
+  /** The first index from `from` on that is a wall (or is free), or `limit` if there is none before it. */
+  next(from: number, wall: boolean, limit: number): number {
+    const flip = wall ? 0 : 0xff;
+    for (let at = from; at < limit; at = (at | 7) + 1) {
+      const bits = (this.bytes[at >> 3] ^ flip) & (0xff << (at & 7));
+      if (bits !== 0) return Math.min(limit, (at & ~7) + lowestBit(bits));
+    }
+    return limit;
+  }
+
+  /** Sets the indices `from` to `to`, both included. It counts as no edit. */
+  fill(from: number, to: number, wall: boolean): void {
+    fillBits(this.bytes, from, to, wall);
   }
 
   /** The walls among the 27 voxels round one. The bit for (dx, dy, dz) is 13 + dx + 3 dy + 9 dz. */
@@ -89,8 +115,11 @@ export class Voxels {
     }
     return walls;
   }
+}
 
-  private flip(index: number): void {
-    this.bytes[index >> 3] ^= 1 << (index & 7);
+export function fillBits(bytes: Uint8Array, from: number, to: number, isSet: boolean): void {
+  for (let at = from; at <= to; at = (at | 7) + 1) {
+    const mask = (0xff << (at & 7)) & (to < (at | 7) ? 0xff >> (7 - (to & 7)) : 0xff);
+    bytes[at >> 3] = isSet ? bytes[at >> 3] | mask : bytes[at >> 3] & ~mask;
   }
 }
