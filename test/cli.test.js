@@ -27,6 +27,16 @@ const folder = folderWith({
   'sky.tmx': tmx(`<imagelayer><image source="sky.png"/></imagelayer>${tmxLayer('Collisions')}`),
   'nothing.mjs': 'export default 1;',
   'one.csv': '0.5,1.5,2.5,0.5\n',
+  'costs.json': JSON.stringify({
+    info: {
+      width: 3,
+      height: 1,
+      resolution: 1,
+      origin: { position: { x: 0, y: 0 }, orientation: { x: 0, y: 0, z: 0, w: 1 } },
+    },
+    data: [0, 99, -1],
+  }),
+  'open.txt': '......\n......\n..#...\n..#...\n',
   'a.3dmap': 'voxel 3 2 2\n1 0 0\n',
   'a.3dscen': 'version 1\na.3dmap\n0 0 0 2 0 0 4 2\n',
 });
@@ -61,6 +71,10 @@ test.each([
   [`cut.txt --from 0,0.5 --to 2.5,0.5 --within 2`, 0, { status: 'found', length: 0.5 }],
   [`cut.txt --from 0,0 --to 3,0`, 1, { reason: 'unreachable', length: null, path: [] }],
   [`a.3dmap --cells --from 0,0,0 --to 2,0,0 --algorithm astar`, 0, { length: 4 }],
+  [`a.3dmap --cells --from 0,0,0 --to 2,0,0 --radius 0.6`, 1, { reason: 'start-blocked' }],
+  [`a.3dmap --from 0,0.5,0.5 --to 9,0.5,0.5 --radius 0.4 --escape 1 --nearest`, 0, { status: 'partial' }],
+  [`costs.json --from 0,0.5 --to 3,0.5 --costmap --weight 4 --unknown 7`, 0, { cost: expect.closeTo(13) }],
+  [`open.txt --from 0.5,3.5 --to 5.5,3.5 --radius 0.3 --turn-radius 1`, 0, { tightestTurn: 1 }],
 ])('path %s', (line, status, route) => {
   const result = run(`path ${line} --json`);
   expect([result.status, JSON.parse(result.stdout)]).toMatchObject([status, route]);
@@ -106,7 +120,7 @@ test.each([
   [`path a.txt ${ENDS} --from 1,1`, /--from takes one value/],
   ['prepare a.txt --out a.txt', /would overwrite a.txt/],
   ['prepare a.txt --out a.anyangle --algorithm theta', /theta does not work with prepare/],
-  ['path a.3dmap --from 1,1,1 --to 1,1,1 --radius 1', /--radius does not apply/],
+  ['path a.3dmap --from 1,1,1 --to 1,1,1 --within 1', /--within does not apply/],
   [`compare a.txt ${ENDS} --radius -1`, /radius/],
   [`compare a.txt`, /either a file of queries, or both --from and --to/],
   [`compare a.txt ${ENDS} --algorithms theta,thetta`, /must be one of .* but is "thetta"/],

@@ -15,7 +15,7 @@ export const ALGORITHM_FLAGS = [
 ] as const;
 export const PLANNER_FLAGS = ['rule', 'radius', 'margin'] as const;
 export const QUERY_FLAGS = ['nearest', 'nearestWithin', 'within', 'escape', 'sight', 'via', 'maxCost'] as const;
-export const MAP_FLAGS = ['unknown', 'threshold', ...TILED_OPTIONS, 'level', 'values'] as const;
+export const MAP_FLAGS = ['unknown', 'threshold', 'costmap', 'weight', ...TILED_OPTIONS, 'level', 'values'] as const;
 
 export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Omit<QueryOptions, 'sight' | 'via'> {
   nearestWithin?: number;
@@ -29,6 +29,7 @@ export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Om
   neighbors?: number;
   reexpand?: boolean;
   parents?: string;
+  turnRadius?: number;
   cells?: boolean;
   json?: boolean;
   csv?: boolean;
@@ -156,8 +157,12 @@ export function withAlgorithmFlags(command: Command): Command {
 export function withMapFlags(command: Command): Command {
   return command
     .optionsGroup('Map:')
-    .option('--unknown <state>', 'ROS: unexplored space is blocked (default) or free')
+    .option('--unknown <state>', 'ROS: unexplored space is blocked (default), free, or of this cost', (text) =>
+      text === 'blocked' || text === 'free' || Number.isNaN(Number(text)) ? text : toNumber(text),
+    )
     .option('--threshold <occupancy>', 'ROS: walls start at this occupancy (default: 65)', toNumber)
+    .option('--costmap', 'ROS: read it as a Nav2 costmap, in which 100 is a wall and 1 to 99 are costs')
+    .option('--weight <cost>', 'ROS costmap: a value of 99 costs 1 plus this (default: 2)', toNumber)
     .option('--layer <name>', 'Tiled, LDtk: the layer with the walls; repeat it for several', collect)
     .option('--property <name>', 'Tiled: tiles with this property are walls')
     .option('--tiles <ids>', 'Tiled: tiles with these ids are walls', (text) => toNumbers(text, undefined, '3,4,17'))

@@ -2,8 +2,10 @@ import type { Command } from 'commander';
 import { toPng } from '../formats/picture/png.ts';
 import { toSvg } from '../formats/picture/svg.ts';
 import type { NoPathReason } from '../planner/route.ts';
+import { smooth } from '../planner/smooth/index.ts';
 import {
   type EndFlags,
+  toNumber,
   withAgentFlags,
   withAlgorithmFlags,
   withEnds,
@@ -29,6 +31,7 @@ const EXPLANATIONS: Record<NoPathReason, string> = {
 
 export function addPathCommand(program: Command): void {
   const command = withEnds(program.command('path').description('plan one path').argument('<map>'))
+    .option('--turn-radius <distance>', 'round the corners into arcs of this radius', toNumber)
     .option('--json', 'print the route as JSON')
     .option('--out <file>', 'also write it as .svg, .png, .csv or .json');
   withMapFlags(withPlugInFlag(withAlgorithmFlags(withAgentFlags(withQueryFlags(command))))).action(run);
@@ -42,7 +45,9 @@ async function run(file: string, flags: EndFlags): Promise<void> {
       : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
   const router = makeRouter(map, flags, await loadPlugIns(flags.plugin));
   const goals = flags.to.map((goal) => toPoint(map, goal, flags.cells));
-  const route = router.route(toPoint(map, flags.from, flags.cells), goals);
+  const { turnRadius } = flags;
+  const planned = router.route(toPoint(map, flags.from, flags.cells), goals);
+  const route = router.planner && turnRadius !== undefined ? smooth(router.planner, planned, { turnRadius }) : planned;
   const json = `${JSON.stringify(route)}\n`;
 
   if (flags.out !== undefined) {
@@ -67,7 +72,7 @@ function extentOf(map: MapFile): string {
   return `, which reaches from ${tidy(origin.x)},${tidy(origin.y)} to ${tidy(far.x)},${tidy(far.y)}`;
 }
 
-function describe(route: AnyRoute, goals: number, map: MapFile): string {
+function describe(route: AnyRoute & { tightestTurn?: number }, goals: number, map: MapFile): string {
   if (route.status === 'no-path') {
     const hint = route.reason.endsWith('outside') ? extentOf(map) : '';
     return `no path (${route.reason}): ${EXPLANATIONS[route.reason]}${hint}\n`;
@@ -76,7 +81,9 @@ function describe(route: AnyRoute, goals: number, map: MapFile): string {
     ...(goals > 1 ? [`goal ${route.goalIndex + 1} of ${goals}`] : []),
     `length ${tidy(route.length)}`,
     ...(tidy(route.cost) === tidy(route.length) ? [] : [`cost ${tidy(route.cost)}`]),
-    `${route.turns} turn${route.turns === 1 ? '' : 's'}`,
+    route.tightestTurn !== undefined && route.turns > 0
+      ? `tightest turn ${tidy(route.tightestTurn)}`
+      : `${route.turns} turn${route.turns === 1 ? '' : 's'}`,
   ];
   const points = route.path.map((point) =>
     coordinatesOf(point)

@@ -25,6 +25,8 @@ export interface Router {
   planner?: Planner;
 }
 
+const FLAGS_IN_3D = ['heuristicWeight', 'radius', 'nearest', 'nearestWithin', 'escape'];
+
 const asFlag = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** The algorithm of a name, or nothing for "default". */
@@ -71,23 +73,24 @@ export function makeRouter(map: MapFile, flags: Flags, plugIns: PlugIns): Router
       search: (start, goals) => planner.search(start, oneOrAll(goals), options),
     };
   }
-  const given = Object.keys(pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS, 'plugin']));
-  const stray = given.find((name) => name !== 'heuristicWeight' && !(name === 'rule' && flags.rule === 'centers'));
+  const given = Object.keys(
+    pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS, 'plugin', 'turnRadius']),
+  );
+  const stray = given.find((name) => !FLAGS_IN_3D.includes(name) && !(name === 'rule' && flags.rule === 'centers'));
   if (stray)
     throw new Error(
-      `${asFlag(stray)} does not apply to a 3D map, which takes only --algorithm and --heuristic-weight.`,
+      `${asFlag(stray)} does not apply to a 3D map, which takes only --algorithm, --heuristic-weight, --radius, --nearest and --escape.`,
     );
-  const planner = new VoxelPlanner(map.grid, {
-    algorithm: flags.algorithm as VoxelAlgorithm,
-    heuristicWeight: flags.heuristicWeight,
-  });
+  const { algorithm, heuristicWeight, radius, nearest, nearestWithin, escape } = flags;
+  const planner = new VoxelPlanner(map.grid, { algorithm: algorithm as VoxelAlgorithm, heuristicWeight, radius });
+  const options = { nearest: nearestWithin ?? nearest, escape };
   const only = (goals: AnyPoint[]): Point3 => {
     if (goals.length > 1) throw new Error('A 3D map takes one --to.');
     return goals[0] as Point3;
   };
   return {
-    route: (start, goals) => planner.findPath(start as Point3, only(goals)),
-    search: (start, goals) => planner.search(start as Point3, only(goals)),
+    route: (start, goals) => planner.findPath(start as Point3, only(goals), options),
+    search: (start, goals) => planner.search(start as Point3, only(goals), options),
   };
 }
 
