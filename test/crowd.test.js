@@ -241,6 +241,70 @@ test('a chaser sets off again when its quarry does, and stops when that is remov
   expect([cat.state, crowd.units]).toEqual(['idle', [cat]]);
 });
 
+test('bodies that fill a gap exactly still get through it among others', () => {
+  forSeeds(150, (random) => {
+    const planner = new Planner(Grid.fromRows(random.rows(8, 8, 0.2)), { radius: 0.5 });
+    const place = () => planner.grid.center(random.integer(0, 7), random.integer(0, 7));
+    const crowd = new Crowd();
+    for (let count = random.integer(3, 8); count > 0; count--)
+      crowd.add(planner, place(), { speed: 3 }).moveTo(place(), { nearest: true });
+    assert.ok(settle(crowd, 200) < Infinity);
+  });
+});
+
+test.each([0, 0.01])('an order that is repeated in every frame, %s further on, works like a single one', (drift) => {
+  const planner = plannerOn('......#......./............../......#.......', { radius: 0.4 });
+  const crowd = new Crowd();
+  const [, ...units] = [6.5, 1, 2, 3, 4].map((x) => crowd.add(planner, at(x, 1.5), { speed: 3 }));
+  for (let frame = 0; frame < 900; frame++) {
+    const goal = at(11.5 + drift * (frame % 50), 1.5);
+    units[0].moveTo(goal);
+    crowd.moveGroup(units.slice(1), goal);
+    crowd.update(FRAME, { expansions: 4 });
+  }
+  expect(Math.min(...units.map(({ position }) => position.x))).toBeGreaterThan(9);
+});
+
+test('a group whose goal is just past a door moves up to let the rest in', () => {
+  const grid = Grid.fromCosts(40, 21, (col, row) => (col === 20 && row !== 10 ? Infinity : 1));
+  const planner = new Planner(grid, { radius: 0.4 });
+  const crowd = new Crowd();
+  const units = spread(planner, at(8, 10), 30).map((place) => crowd.add(planner, place, { speed: 3 }));
+  crowd.moveGroup(units, at(22.5, 10.5));
+  settle(crowd);
+  expect(units.filter(({ position }) => position.x > 20).length).toBeGreaterThanOrEqual(25);
+});
+
+test('a stranded unit does not draw its group away from a goal in a wall', () => {
+  const planner = plannerOn('..#..........#', { radius: 0.3 });
+  const crowd = new Crowd();
+  const units = [0.5, 6].map((x) => crowd.add(planner, at(x, 0.5), { speed: 3 }));
+  crowd.moveGroup(units, at(13.5, 0.5));
+  settle(crowd);
+  expect(units.map(({ position }) => position.x)).toEqual([1.7, 12.7].map((x) => expect.closeTo(x)));
+});
+
+test('a room that is too small for all who are sent there comes to rest', () => {
+  const grid = Grid.fromCosts(24, 11, (col, row) =>
+    col < 16 || (row === 5 && col < 19) || (col > 18 && col < 22 && Math.abs(row - 5) < 2) ? 1 : Infinity,
+  );
+  const planner = new Planner(grid, { radius: 0.4 });
+  const crowd = new Crowd();
+  for (const place of spread(planner, at(6, 5), 30)) crowd.add(planner, place, { speed: 3 }).moveTo(at(20.5, 5.5));
+  expect(settle(crowd)).toBeLessThan(Infinity);
+});
+
+test('chasers go on when a door opens, and do not pass each other on the stairs', () => {
+  const planner = plannerOn('.....#.....', { radius: 0.3 });
+  const crowd = new Crowd();
+  const units = [1, 10].map((x) => crowd.add(planner, at(x, 0.5), { speed: 3 }));
+  for (const index of [0, 1]) units[index].moveTo(units[1 - index], { nearest: true });
+  settle(crowd);
+  planner.grid.addLink(at(3.5, 0.5), at(7.5, 0.5));
+  expect(settle(crowd)).toBeLessThan(5);
+  expect(gap(units[0].position, units[1].position)).toBeLessThan(1);
+});
+
 test('spread gives places that fit, are connected to the goal, and do not overlap', () => {
   forSeeds(100, (random) => {
     const rows = random.rows(random.integer(4, 20), random.integer(4, 20));

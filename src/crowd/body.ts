@@ -43,6 +43,8 @@ export class Body implements Point {
   standstill = 0;
   /** The length of its course at the start of the step. */
   remaining = 0;
+  /** For how long others who stand have been pushing it. */
+  restlessSteps = 0;
   private readonly planes = new HalfPlanes();
   private planesReach = 0;
 

@@ -1,6 +1,6 @@
 import { checkArray, checkAtLeast, checkBoolean, checkOptions, checkPoint, refuse } from '../grid/check.ts';
 import type { Grid } from '../grid/grid.ts';
-import type { Point } from '../grid/point.ts';
+import { distance, type Point } from '../grid/point.ts';
 import { PathQueue } from '../planner/path-queue.ts';
 import { Planner } from '../planner/planner.ts';
 import type { Budget } from '../search/budget.ts';
@@ -64,13 +64,21 @@ export class Crowd {
   /** Sends each unit to a place of its own round the goal, or as near to that as it can get. */
   moveGroup(units: readonly Unit[], goal: Point): void {
     checkArray('units', units, 'an array of units');
+    if (goal instanceof Member) throw new TypeError('A group cannot chase a unit. Call moveTo on each of its units.');
     const centre = checkPoint('goal', goal);
     for (const [index, unit] of units.entries())
       if (!(unit instanceof Member && this.members.has(unit.body)))
         refuse(`units[${index}]`, 'a unit of this crowd', unit);
-    if (units.length === 0) return;
-    const group = {};
-    const orders = [...placesFor([...new Set(units as Member[])], centre)].map(([member, place]) => {
+    const members = [...new Set(units as Member[])];
+    const last = members.at(0)?.order?.group;
+    const isRepeated =
+      last?.size === members.length &&
+      distance(last.goal, centre) === 0 &&
+      members.every(({ order }) => order?.group === last);
+    if (members.length === 0 || (isRepeated && members.some(({ state }) => state === 'moving' || state === 'planning')))
+      return;
+    const group = { goal: centre, size: members.length };
+    const orders = [...placesFor(members, centre)].map(([member, place]) => {
       const nearest = member.planner.state.options.algorithm?.supports.nearest ?? true;
       return { member, order: { ...member.orderFor(place, { nearest }), group } };
     });

@@ -2,7 +2,8 @@
 import type { Grid } from '../grid/grid.ts';
 import type { LinkData } from '../grid/link.ts';
 import { type Box, clamp, distance, lerp, type Point } from '../grid/point.ts';
-import type { Member } from './member.ts';
+import type { Member, Order } from './member.ts';
+import type { UnitState } from './unit.ts';
 
 /** Changed cells are gathered by squares of this side, so that a path far from them is passed over quickly. */
 const SQUARE = 16;
@@ -72,11 +73,8 @@ export class EditWatcher {
       body.course.reset();
       if (state === 'moving' || state === 'planning') member.plan();
     } else if (mayBeBlocked && !planner.isClear(path)) member.plan();
-    else if (member.isSearching) return;
-    else if (
-      state === 'moving' ? isDearer || (this.hasEased && order?.isPartial) : state === 'blocked' && this.hasEased
-    )
-      member.plan();
+    else if (order && member.isSearching) order.hasEased ||= this.hasEased;
+    else if (order && ((state === 'moving' && isDearer) || (this.hasEased && lacksWay(state, order)))) member.plan();
   }
 
   private touches(path: Point[], radius: number): { mayBeBlocked: boolean; isDearer: boolean } {
@@ -94,6 +92,11 @@ export class EditWatcher {
     }
     return { mayBeBlocked, isDearer };
   }
+}
+
+/** One that has arrived as near as it could stays there, unless it is after a quarry. */
+function lacksWay(state: UnitState, { isPartial = false, quarryWas }: Order): boolean {
+  return state === 'blocked' || (isPartial && (state === 'moving' || quarryWas !== undefined));
 }
 
 /** Does a segment come into the circle round a cell? */

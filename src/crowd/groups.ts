@@ -14,15 +14,25 @@ export function placesFor(members: readonly Member[], goal: Point): Map<Member, 
   const chosen = new Map(members.map((member) => [member, goal]));
   for (const planner of planners) {
     const kind = members.filter((member) => member.planner === planner);
-    const centre = centreFor(planner, goal, kind[0].body);
-    const own = centre ? places.take(planner, centre, kind.length) : [];
-    match(kind.slice(0, own.length), own, (member, place) => chosen.set(member, place));
+    // A goal in a wall has a side for each region that the units stand in.
+    const fits = planner.isClear([goal]);
+    for (const party of fits ? [kind] : byRegion(planner, kind)) {
+      const centre = fits ? goal : planner.nearestPoint(goal, { reachableFrom: party[0].body });
+      const own = centre ? places.take(planner, centre, party.length) : [];
+      match(party.slice(0, own.length), own, (member, place) => chosen.set(member, place));
+    }
   }
   return chosen;
 }
 
-function centreFor(planner: Planner, goal: Point, from: Point): Point | undefined {
-  return planner.isClear([goal]) ? goal : planner.nearestPoint(goal, { reachableFrom: from });
+function byRegion(planner: Planner, members: Member[]): Member[][] {
+  const parties: Member[][] = [];
+  for (const member of members) {
+    const party = parties.find(([first]) => planner.connected(member.body, first.body));
+    if (party) party.push(member);
+    else parties.push([member]);
+  }
+  return parties;
 }
 
 /** Cuts both lists in half across x or y, again and again, so that each unit keeps its part of the formation. */

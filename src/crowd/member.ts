@@ -15,14 +15,19 @@ import { canWalk, groundCost } from './walls.ts';
 
 /** A unit that plans again walks on meanwhile, for up to this many cells. */
 const WALKS_ON = 3;
-/** A chaser plans again when its quarry has moved by this share of the way between them. */
-const CHASE_DRIFT = 0.2;
+/** A goal or a quarry that has moved by up to this share of the way to it is still much the same. */
+const DRIFT = 0.2;
 /** A chase aims at this share of its range, so that the quarry is still in range when the chaser gets there. */
 const CHASE_AIM = 0.85;
 /** In a crowd, a stop or a link counts as reached from this many radii. */
 const NEAR_ENOUGH = 2;
 /** The delay at which a unit settles for where it is, among others who were sent to the same place. */
 const SETTLES_AFTER = 2;
+
+/** Bodies are squeezed when they are this share of their summed radii apart. */
+const SQUEEZED = 0.8;
+/** A unit of a group asks this many others at most to move up. */
+const MOST_HANDOVERS = 12;
 
 /** What a unit needs of its crowd. */
 export interface Host {
@@ -37,11 +42,14 @@ export interface Order {
   /** The stops that it has not made yet. */
   readonly via: Point[];
   /** The units of one `moveGroup` share it. */
-  readonly group?: object;
+  readonly group?: { readonly goal: Point; readonly size: number };
   /** Where the last route ends, and where the quarry was when that was asked for. */
   end?: Point;
   quarryWas?: Point;
   isPartial?: boolean;
+  /** Since the search under way began: whether edits may have opened a way, and whether the goal has been moved a little. */
+  hasEased?: boolean;
+  hasMoved?: boolean;
 }
 
 export class Member implements Unit {
@@ -53,6 +61,7 @@ export class Member implements Unit {
   private readonly host: Host;
   private ownSpeed = 0;
   private delayAtGoal = 0;
+  private handovers = 0;
   /** Set while a search is in the queue. */
   private withdraw: (() => void) | undefined;
 
@@ -120,13 +129,23 @@ export class Member implements Unit {
     return { goal: quarry ?? [...given], options: { ...options }, via: [...via] };
   }
 
+  /** A held mouse button repeats an order in every frame. So one that differs little from the last goes on from it. */
   give(order: Order, seniority: number): void {
     const { body } = this;
+    const old = this.state === 'moving' || this.state === 'planning' ? this.order : undefined;
+    const shift = old ? shiftBetween(old, order) : Infinity;
+    if (shift === 0 && !old?.group && !order.group) return;
     this.order = order;
+    this.handovers = 0;
     body.quarry = order.goal instanceof Member ? order.goal.body : undefined;
-    body.seniority = body.rank = seniority;
-    this.halt('planning');
-    this.plan();
+    if (!Array.isArray(order.goal) || !(shift <= DRIFT * distance(body, order.goal[0] ?? body))) {
+      const { delay } = body;
+      body.seniority = body.rank = seniority;
+      this.halt('planning');
+      body.delay = delay;
+    }
+    if (this.isSearching) order.hasMoved = true;
+    else this.plan();
   }
 
   /** Asks for a new route, from a little way ahead on the old one. In a link, that waits until it comes out. */
@@ -136,6 +155,7 @@ export class Member implements Unit {
     this.withdraw = undefined;
     if (this.crossing) body.course.reset();
     if (!order || this.crossing) return;
+    order.hasEased = order.hasMoved = false;
     const start = body.course.cutShort(body, WALKS_ON * planner.grid.cellSize);
     const options = { ...order.options, via: order.via.length > 0 ? order.via : undefined };
     if (order.goal instanceof Member) {
@@ -148,7 +168,7 @@ export class Member implements Unit {
       this.halt('blocked');
       throw error;
     };
-    this.withdraw = this.host.queue.enqueue(search, 0, this.follow.bind(this, order), fail);
+    this.withdraw = this.host.queue.enqueue(search, 0, this.follow.bind(this), fail);
   }
 
   /** Puts it at a point that it has not walked to. */
@@ -168,7 +188,11 @@ export class Member implements Unit {
     }
     const drift = distance(order.quarryWas ?? quarry, quarry);
     if (this.state === 'arrived' && (this.hasCaught(order) || (drift < body.radius && order.end))) return;
-    if (drift > CHASE_DRIFT * distance(body, quarry) || (this.state === 'arrived' && !order.end)) this.plan();
+    if (
+      drift > (this.state === 'blocked' ? quarry.radius : DRIFT * distance(body, quarry)) ||
+      (this.state === 'arrived' && !order.end)
+    )
+      this.plan();
   }
 
   /** Before a step. */
@@ -184,8 +208,9 @@ export class Member implements Unit {
     const next = body.course.ahead();
     if (crossing) this.cross(crossing, seconds);
     else if (!order || !next || !body.isWalking) return;
-    else if (this.hasCaught(order) || (!this.isSearching && this.isCrowdedOut(order))) this.arrive(order);
-    else this.reach(next, order);
+    else if (this.hasCaught(order)) this.arrive(order);
+    else if (this.isSearching || !this.isCrowdedOut(order)) this.reach(next, order);
+    else if (!this.handOver(order)) this.arrive(order);
   }
 
   /** Acts on the next waypoint, if the unit has come to it. */
@@ -204,16 +229,17 @@ export class Member implements Unit {
     else this.arrive(order);
   }
 
-  private follow(order: Order, route: Route): void {
+  private follow(route: Route): void {
+    const order = this.order as Order;
     this.withdraw = undefined;
-    if (route.status === 'no-path') {
-      this.halt('blocked');
-      return;
+    if (route.status === 'no-path') this.halt('blocked');
+    else {
+      this.body.course.extend(route);
+      order.end = route.path[route.path.length - 1];
+      order.isPartial = route.status === 'partial';
+      this.state = 'moving';
     }
-    this.body.course.extend(route);
-    order.end = route.path[route.path.length - 1];
-    order.isPartial = route.status === 'partial';
-    this.state = 'moving';
+    if (order.hasMoved || (order.hasEased && route.status !== 'found')) this.plan();
   }
 
   private halt(state: UnitState): void {
@@ -248,15 +274,19 @@ export class Member implements Unit {
   private isCrowdedOut(order: Order): boolean {
     const { body } = this;
     const isHeldUp = body.delay > 0 && order.via.length === 0;
-    this.delayAtGoal = isHeldUp ? Math.max(0, this.delayAtGoal + (this.isAtGoalsEdge(order) ? body.lastDelay : 0)) : 0;
+    const rivals = isHeldUp ? this.rivalsInTouch(order) : [];
+    const isAllButThere = body.course.size === 1 && body.course.lengthFrom(body) < NEAR_ENOUGH * body.radius;
+    const added = rivals.length > 0 || isAllButThere ? body.lastDelay : 0;
+    this.delayAtGoal = isHeldUp ? Math.max(0, this.delayAtGoal + added) : 0;
+    // To push on would only squeeze more into a place that is full.
+    if (rivals.some((rival) => distance(rival, body) < SQUEEZED * (rival.radius + body.radius))) return true;
     return this.delayAtGoal > SETTLES_AFTER;
   }
 
-  /** Is it all but there, or up against one who has arrived at the same place? */
-  private isAtGoalsEdge(order: Order): boolean {
+  /** Those who have arrived at the same place. */
+  private rivalsInTouch(order: Order): Body[] {
     const { body } = this;
-    if (body.course.lengthFrom(body) < NEAR_ENOUGH * body.radius && body.course.size === 1) return true;
-    return body.neighbors.some((neighbor) => {
+    return body.neighbors.filter((neighbor) => {
       const { state, order: other } = this.host.members.get(neighbor) as Member;
       return (
         state === 'arrived' &&
@@ -267,7 +297,37 @@ export class Member implements Unit {
     });
   }
 
+  /** Sends one of its group who stands in the way on to its own place, and takes that one's instead. */
+  private handOver(order: Order): boolean {
+    const { body } = this;
+    const next = body.course.ahead();
+    if (
+      !order.group ||
+      !next ||
+      body.course.lengthFrom(body) < NEAR_ENOUGH * body.radius ||
+      this.handovers === MOST_HANDOVERS
+    )
+      return false;
+    const other = body.neighbors
+      .filter((neighbor) => neighbor.planner === body.planner && areInTouch(body, neighbor))
+      .filter(({ x, y }) => (x - body.x) * (next.x - body.x) + (y - body.y) * (next.y - body.y) > 0)
+      .map((neighbor) => this.host.members.get(neighbor) as Member)
+      .find(({ state, order: its }) => state === 'arrived' && its?.group === order.group);
+    if (!other) return false;
+    [this.order, other.order] = [other.order, order];
+    for (const member of [this, other]) {
+      member.handovers++;
+      member.delayAtGoal = 0;
+      member.halt('planning');
+      member.plan();
+    }
+    return true;
+  }
+
   private enterLink(from: Point, to: Point): void {
+    // Two who chase each other would change ends for ever.
+    const coming = this.order?.goal instanceof Member ? this.order.goal.crossing : undefined;
+    if (coming && distance(coming.to, from) === 0) return;
     const link = linkBetween(this.planner.state.map, from, to);
     if (!link) {
       this.plan();
@@ -307,4 +367,14 @@ function areRivals(a: Order, b: Order, reach: number): boolean {
   const [first, second] = [a, b].map(({ goal }) => (goal instanceof Member || goal.length !== 1 ? undefined : goal[0]));
   const areNear = (p?: Point, q?: Point): boolean => !!p && !!q && distance(p, q) < reach;
   return areNear(a.end, b.end) || areNear(first, second);
+}
+
+/** How far the goal of one order lies from that of another, or Infinity if they differ in any other way. */
+function shiftBetween(a: Order, b: Order): number {
+  const [first, second] = [a, b].map(({ options }) => JSON.stringify({ ...options, sight: undefined }));
+  if (first !== second || a.options.sight !== b.options.sight || a.via.length !== b.via.length) return Infinity;
+  const [{ goal: from }, { goal: to }] = [a, b];
+  if (from instanceof Member || to instanceof Member) return from === to ? 0 : Infinity;
+  if (a.group && b.group) return distance(a.group.goal, b.group.goal);
+  return from.length === to.length ? Math.max(0, ...from.map((goal, index) => distance(goal, to[index]))) : Infinity;
 }

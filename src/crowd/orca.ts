@@ -40,7 +40,9 @@ export function avoid(body: Body, seconds: number): void {
   wish.y = preferred.y;
   const isInTheWay = planes.constrain(wish, pace * (1 + 1e-9));
   const { velocity } = body;
-  if (!isInTheWay && !(body.wasDeflected && distance(velocity, preferred) > SETTLED * pace)) return;
+  // One that is stuck goes back to its course at once, since only that leads through a gap just as wide as itself.
+  const isRecovering = body.wasDeflected && body.standstill === 0 && distance(velocity, preferred) > SETTLED * pace;
+  if (!isInTheWay && !isRecovering) return;
   const agility = Math.min(1, (pace * seconds) / (TURNING * radius));
   body.move.x = (velocity.x + agility * (wish.x - velocity.x)) * seconds;
   body.move.y = (velocity.y + agility * (wish.y - velocity.y)) * seconds;

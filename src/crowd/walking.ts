@@ -4,7 +4,7 @@ import type { Body } from './body.ts';
 import type { NeighborFinder } from './neighbors.ts';
 import { avoid, HORIZON } from './orca.ts';
 import { updateDelay, updateRank } from './right-of-way.ts';
-import { keepOutOfWalls, LONGEST_MOVE, separate } from './separation.ts';
+import { calm, keepOutOfWalls, LONGEST_MOVE, separate } from './separation.ts';
 import { canWalk } from './walls.ts';
 
 /** A body that stands is moved only by a push of this share of its radius, so that it does not tremble. */
@@ -53,18 +53,27 @@ function prefer(body: Body, seconds: number): void {
   body.forgetWalls();
 }
 
+function movedAlongWalls(body: Body): Point {
+  const target = (): Point => ({ x: body.x + body.move.x, y: body.y + body.move.y });
+  if (canWalk(body.planner, body, target())) return target();
+  keepOutOfWalls(body);
+  return canWalk(body.planner, body, target()) ? target() : { x: body.x, y: body.y };
+}
+
 function makeMove(body: Body, seconds: number): void {
   const { course, move, planner, radius, isWalking } = body;
   const was = { x: body.x, y: body.y };
+  if (!isWalking) calm(body);
   const isPushed = body.isDeflected && (isWalking || norm(move.x, move.y) > LEAST_PUSH * radius);
   let now = was;
+  let isOffCourse = false;
   if (isPushed) {
-    now = { x: was.x + move.x, y: was.y + move.y };
-    if (!canWalk(planner, was, now)) {
-      keepOutOfWalls(body);
-      now = { x: was.x + move.x, y: was.y + move.y };
-      if (!canWalk(planner, was, now)) now = was;
-    }
+    // How far it means to get on along its course.
+    const headway = isWalking ? (move.x * body.preferred.x + move.y * body.preferred.y) / body.pace : 0;
+    now = movedAlongWalls(body);
+    // Only the course itself leads through a gap that is just as wide as the body.
+    isOffCourse = !(headway > 0 && distance(was, now) < headway / 4);
+    if (!isOffCourse) now = alongCourse(body, headway, true);
   } else if (isWalking) now = alongCourse(body, body.pace * seconds, true);
   body.x = now.x;
   body.y = now.y;
@@ -74,7 +83,7 @@ function makeMove(body: Body, seconds: number): void {
 
   if (isPushed || (isWalking && body.hasSize && course.ahead()?.isLoose)) {
     const isEven = !planner.state.map.cells.costs && !planner.state.options.margin;
-    if (!course.cutCorners(body, NEAR_TURN * radius, isEven) && isPushed) course.keepInSight(was, body);
+    if (!course.cutCorners(body, NEAR_TURN * radius, isEven) && isOffCourse) course.keepInSight(was, body);
   }
   if (isWalking && body.hasSize) updateDelay(body, body.pace * seconds);
 }

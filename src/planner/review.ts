@@ -46,7 +46,17 @@ export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<V
   const { state, start, query, context } = trip;
   const { map } = state;
   const { route } = attempt;
-  if (route.status === 'no-path') return attempt.hasFailed && route.reason !== 'too-far' ? 'broken' : 'in-doubt';
+  if (route.status === 'no-path') {
+    const { reason } = route;
+    const ends =
+      reason === 'start-blocked'
+        ? [start]
+        : reason === 'goal-blocked'
+          ? [...query.given, ...(query.via ?? [])]
+          : undefined;
+    const isFreed = ends?.every((end) => isClear(map, [end]));
+    return isFreed || (attempt.hasFailed && reason !== 'too-far') ? 'broken' : 'in-doubt';
+  }
 
   // A clear path from the start to a goal needs no more proof. Other ends are resolved again.
   if (attempt.ends !== undefined && (route.status === 'partial' || distance(route.path[0], start) > 0)) {
