@@ -1,5 +1,5 @@
 // A ROS map in, a nav_msgs/Path out: tsx plan.ts <map.yaml> <x,y> <x,y>
-import { Planner, type Point } from 'anyangle';
+import { Planner, type Point, smooth } from 'anyangle';
 import { toNavPath } from 'anyangle/formats';
 import { loadMap } from 'anyangle/node';
 
@@ -12,7 +12,7 @@ for (const note of notes) console.error(note);
 // All in metres. The margin keeps the robot further from walls where there is room.
 const planner = new Planner(grid, { radius: 0.22, margin: { distance: 0.4, cost: 3 } });
 // A pose estimate may put the robot slightly inside a wall, so the start is allowed to move a little.
-const route = planner.findPath(start, goal, { escape: 0.15 });
+const route = smooth(planner, planner.findPath(start, goal, { escape: 0.15 }), { turnRadius: 0.3 });
 
 if (route.status === 'no-path') {
   console.error(`No path: ${route.reason}`);

@@ -30,6 +30,8 @@ const BOXES = Int32Array.from(STEPS, ([dx, dy, dz]) =>
 const LAST_LEG_EXCESS = 0.2;
 /** A search that ends within this many expansions needs no flood. */
 const FLOODS_AFTER = 128;
+/** The flood takes one more run for each expansion after every RAMP expansions, up to as many as take about as long as one. */
+const [RAMP, MOST_RUNS] = [4096, 16];
 const SQRT3 = Math.sqrt(3);
 
 /** One search between voxel centres: A*, Theta* or Lazy Theta*. Coordinates are in voxels. */
@@ -83,7 +85,7 @@ export class VoxelSearch {
   }
 
   /**
-   * A long search has a flood from the goal run beside it, a run for each expansion. If that runs dry before it reaches the
+   * A long search has a flood from the goal run beside it. If that runs dry before it reaches the
    * start, there is no path. So finding that out takes time in proportion to the smaller part.
    */
   *run(): Task<Outcome> {
@@ -93,7 +95,7 @@ export class VoxelSearch {
     let [expansions, isConnected] = [0, false];
     const isCutOff = (): boolean => {
       flood ??= new Region(space, goal, version);
-      flood.spread();
+      for (let runs = Math.min(MOST_RUNS, 1 + expansions / RAMP); runs >= 1; runs--) flood.spread();
       if (flood.isComplete || expansions % FLOODS_AFTER === 0) isConnected = flood.holdsAny(space.centresNear(start));
       return flood.isComplete && !isConnected;
     };

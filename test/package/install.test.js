@@ -250,12 +250,13 @@ describe('a pool needs no configuration', () => {
   });
 });
 
-test('the robot example writes a nav_msgs/Path', () => {
+test('the robot example writes a nav_msgs/Path, and replays a costmap', () => {
   const folder = project('examples/robot', `file:${tarball}`, 'examples/robot');
   cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
-  expect(run(folder, tool('tsc'), ...TYPE_CHECK, 'plan.ts')).toBe('');
+  expect(run(folder, tool('tsc'), ...TYPE_CHECK, '--allowImportingTsExtensions', 'plan.ts', 'replay.ts')).toBe('');
   const { header, poses } = JSON.parse(run(folder, 'npm', 'start', '--silent'));
   expect([header.frame_id, poses.length > 50]).toEqual(['map', true]);
+  expect(run(folder, 'npm', 'run', 'replay', '--silent')).toMatch(/^(.* planned .*\n){3,}Arrived/);
 });
 
 test('in the Phaser example, selected units walk to a click and round a new building', async () => {
