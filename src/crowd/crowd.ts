@@ -66,10 +66,11 @@ export class Crowd {
     checkArray('units', units, 'an array of units');
     if (goal instanceof Member) throw new TypeError('A group cannot chase a unit. Call moveTo on each of its units.');
     const centre = checkPoint('goal', goal);
-    for (const [index, unit] of units.entries())
-      if (!(unit instanceof Member && this.members.has(unit.body)))
-        refuse(`units[${index}]`, 'a unit of this crowd', unit);
-    const members = [...new Set(units as Member[])];
+    const own = (unit: Unit, index: number): Member =>
+      unit instanceof Member && this.members.has(unit.body)
+        ? unit
+        : refuse(`units[${index}]`, 'a unit of this crowd', unit);
+    const members = [...new Set(Array.from(units, own))];
     const last = members.at(0)?.order?.group;
     const isRepeated =
       last?.size === members.length &&
@@ -89,7 +90,7 @@ export class Crowd {
   /** Plans within the budget, or to the end if there is none, and then moves every unit on by some seconds. */
   update(seconds: number, budget: Budget = {}): void {
     checkAtLeast('seconds', seconds, 0);
-    const members = this.units as Member[];
+    const members = [...this.members.values()];
     this.followEdits(members);
     for (const member of members) {
       member.watchQuarry();

@@ -6,7 +6,6 @@ import type { PathQueue } from '../planner/path-queue.ts';
 import type { Planner } from '../planner/planner.ts';
 import { type Goal, type QueryOptions, readQuery } from '../planner/query.ts';
 import type { Route } from '../planner/route.ts';
-import type { SlicedSearch } from '../planner/search.ts';
 import type { Body } from './body.ts';
 import type { Waypoint } from './course.ts';
 import { areInTouch } from './right-of-way.ts';
@@ -163,7 +162,7 @@ export class Member implements Unit {
       options.within = CHASE_AIM * this.rangeOf(order.goal);
     }
     const goal = order.goal instanceof Member ? order.goal.position : order.goal;
-    const search = planner.search(start, goal, options) as SlicedSearch<Route>;
+    const search = planner.search(start, goal, options);
     const fail = (error: unknown): never => {
       this.halt('blocked');
       throw error;

@@ -56,8 +56,7 @@ export class PathQueue {
   /** The promise is settled in a later `update`. */
   add<R>(search: Search<R>, options: QueueOptions<R> = {}): Promise<R> {
     checkOptions('PathQueue.add', options, ['signal', 'priority', 'onDone']);
-    if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
-    const sliced = search as SlicedSearch<R>;
+    const own = sliced(search);
     const { signal, priority = 0, onDone } = options;
     if (signal !== undefined && typeof (signal as Partial<Signal> | null)?.addEventListener !== 'function')
       refuse('signal', 'an AbortSignal, such as controller.signal', signal);
@@ -69,7 +68,7 @@ export class PathQueue {
       const fail = (reason: unknown): void => {
         unlisten();
         // The promise may not exist yet, but does before its rejection is noticed.
-        if (onDone && sliced.isCancelled) void Promise.resolve().then(() => promise.catch(() => undefined));
+        if (onDone && own.isCancelled) void Promise.resolve().then(() => promise.catch(() => undefined));
         reject(reason);
       };
       const finish = (route: R): void => {
@@ -77,7 +76,7 @@ export class PathQueue {
         resolve(route);
         onDone?.(route);
       };
-      const withdraw = this.enqueue(sliced, priority, finish, fail);
+      const withdraw = this.enqueue(own, priority, finish, fail);
       const abort = (): void => {
         withdraw();
         fail(signal?.reason);
@@ -91,11 +90,12 @@ export class PathQueue {
 
   /** @internal Either callback runs inside `update`. Returns the function that cancels the search, and calls neither. */
   enqueue<R>(
-    search: SlicedSearch<R>,
+    given: Search<R>,
     priority: number,
     onDone: (route: R) => void,
     onError: (error: unknown) => void,
   ): () => void {
+    const search = sliced(given);
     const advance = (meter: Meter): boolean => {
       let route: R | undefined;
       try {
@@ -136,4 +136,8 @@ export class PathQueue {
       if (meter.spent) return;
     }
   }
+}
+
+function sliced<R>(search: Search<R>): SlicedSearch<R> {
+  return search instanceof SlicedSearch ? search : refuse('search', 'the result of planner.search()', search);
 }

@@ -29,9 +29,11 @@ export class VoxelErosion {
   }
 
   *update(context: SearchContext): Task<void> {
-    for (this.noteEdits(); this.waiting.length > 0; this.noteEdits()) {
+    this.noteEdits();
+    while (this.waiting.length > 0) {
       const rows = this.waiting.pop()?.() ?? 0;
       if (context.mustPauseAfter(rows / ROWS_PER_EXPANSION)) yield;
+      this.noteEdits();
     }
   }
 
