@@ -106,6 +106,7 @@ class AcceleratedAStar implements Strategy {
     const consider = (node: number, offer: number): void => {
       if (offer >= g - TIE) return;
       context.sightChecks++;
+      context.watch?.({ type: 'sight', from: search.point(node), to: { x, y }, clear: true });
       parent = node;
       g = offer;
     };
@@ -125,7 +126,6 @@ class AcceleratedAStar implements Strategy {
         }
       });
     }
-    if (parent !== from) context.watch?.({ type: 'sight', from: search.point(parent), to: { x, y }, clear: true });
     search.offer(successor, x, y, parent, g);
   }
 }

@@ -221,12 +221,18 @@ class AnyaSearch {
       const cone = this.addNode(direction, scan.slopes[at], scan.slopes[at + 1], scan.places[at], scan.places[at + 1]);
       const row = direction > 0 ? scan.places[at] - 1 : scan.places[at];
       const rows = Math.abs(row - y);
-      frontier.open(
-        cone,
-        root,
-        frontier.g[root],
-        this.estimate(x, y, row, x + scan.slopes[at] * rows, x + scan.slopes[at + 1] * rows),
-      );
+      const left = x + scan.slopes[at] * rows;
+      const right = x + scan.slopes[at + 1] * rows;
+      const [g, h] = [frontier.g[root], this.estimate(x, y, row, left, right)];
+      frontier.open(cone, root, g, h);
+      this.context.watch?.({
+        type: 'queue',
+        root: { x, y },
+        from: { x: left, y: row },
+        to: { x: right, y: row },
+        g,
+        h,
+      });
     }
     this.turnAtCorners(root);
   }

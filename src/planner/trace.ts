@@ -20,10 +20,11 @@ export function* trace(map: AgentMap, search: Search, context: SearchContext): G
   }
 }
 
-/** Every number in a step is a cost, and every object a point. */
+/** Every number in a step is a cost, and every object a point or a list of them. */
 function inWorldUnits(map: AgentMap, step: Step): Step {
   const fields = Object.entries(step).map(([key, value]: [string, unknown]) => {
     if (typeof value === 'number') return [key, value * map.costUnit];
+    if (Array.isArray(value)) return [key, value.map((point: Point) => map.toWorld(point))];
     return [key, typeof value === 'object' ? map.toWorld(value as Point) : value];
   });
   return Object.fromEntries(fields) as Step;

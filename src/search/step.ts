@@ -12,6 +12,10 @@ export type Step =
   | { type: 'repair'; at: Point; parent: Point; g: number }
   /** Anya takes off the queue the stretch `from`-`to` of a grid line, all of which `root` sees. */
   | { type: 'interval'; root: Point; from: Point; to: Point; g: number; h: number }
+  /** Anya puts such a stretch on the queue. */
+  | { type: 'queue'; root: Point; from: Point; to: Point; g: number; h: number }
+  /** The portal graph's path, at the cost `g`: as the search found it, pulled taut, or with its turns nudged. */
+  | { type: 'polish'; stage: 'rough' | 'pulled' | 'nudged'; path: Point[]; g: number }
   /** AP Theta* trusts the rays from `parent` that pass between `low` and `high`. A missing bound is open. */
   | { type: 'window'; at: Point; parent: Point; low?: Point; high?: Point }
   /** Smoothing drops the vertex `at` if `from` sees `to`. */

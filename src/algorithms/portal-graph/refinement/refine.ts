@@ -27,7 +27,7 @@ export function* refine(
   rough: Solution | undefined,
   [start, goals, context]: [Entry, GoalSet, SearchContext],
 ): Task<Solution | undefined> {
-  let best = rough && polished(map, terrain, rough, goals, false);
+  let best = rough && polished(map, terrain, rough, goals, false, context.watch);
   if (context.meter.late) yield;
   const direct = directLine(map, start, goals, best?.cost ?? Infinity);
   if (direct) best = polished(map, terrain, direct, goals, false);
@@ -68,13 +68,18 @@ function polished(
   { points, goal }: Solution,
   goals: GoalSet,
   finely: boolean,
+  watch?: SearchContext['watch'],
 ): Solution & { cost: number } {
   // A path that comes into range on the way may end anywhere on that circle.
   const isOnRim = (centre: Point): boolean =>
     !goal?.leadCost && Math.abs(distance(points[points.length - 1], centre) - goals.range) < 1e-7;
   const centre = cutInRange(points, goals.centres, goals.range) ?? goals.centres.find(isOnRim);
   const polisher = new Polisher(map, terrain, points, centre && { centre, radius: goals.range });
+  const report = (stage: 'rough' | 'pulled' | 'nudged'): void =>
+    watch?.({ type: 'polish', stage, path: polisher.points, g: polisher.cost / map.cells.cheapest });
+  report('rough');
   polisher.pull();
+  report('pulled');
   if (finely) {
     polisher.splitAtBorders();
     for (let round = 0; round < 2; round++) {
@@ -86,6 +91,7 @@ function polished(
     polisher.nudge(1, 1, false);
     polisher.pull();
   }
+  report('nudged');
   const end = centre ? undefined : goal;
   return { points: polisher.points, goal: end, cost: polisher.cost / map.cells.cheapest + (end?.leadCost ?? 0) };
 }
