@@ -22,7 +22,7 @@ export type { Rule } from './geometry/free-space.ts';
 export type { Margin } from './geometry/wall-margin.ts';
 export type { Frame } from './grid/frame.ts';
 export { Grid, type GridView, type ViewFunction } from './grid/grid.ts';
-export type { Link, LinkOptions } from './grid/link.ts';
+export type { Link, LinkData, LinkOptions } from './grid/link.ts';
 export type { Cell, Point } from './grid/point.ts';
 export type { Shape } from './grid/shape.ts';
 export type { Zone, ZoneOptions } from './grid/zones.ts';

@@ -4,6 +4,7 @@
  * @module anyangle/formats
  */
 export { type NavPath, type NavPathOptions, type Stamp, toNavPath } from './ros/nav-path.ts';
+export { choicesOf, type MapChoices } from './choices.ts';
 export { toPng } from './picture/png.ts';
 export type { PictureOptions } from './picture/scene.ts';
 export { toSvg } from './picture/svg.ts';

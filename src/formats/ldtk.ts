@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { checkArray, checkOptions } from '../grid/check.ts';
 import { checkSize, Grid } from '../grid/grid.ts';
 import type { Point } from '../grid/point.ts';
+import { offering } from './choices.ts';
 import { naming, parseJson, readLinked, toText } from './files.ts';
 import { isCalledAWall, isNamed, WALL_WORD } from './names.ts';
 import { type LdtkOptions, listed, type MapObject, type MapReading, parse, quoted, type Read } from './reading.ts';
@@ -57,22 +58,35 @@ export async function readLdtk(name: string, json: object, read: Read, options: 
     'layerInstances' in json
       ? loneLevel(parse(Level, json, 'The LDtk level'))
       : parse(Project, json, 'The LDtk project');
-  const { level, placed } = chooseLevel(project, options.level);
+  const levels = levelsOf(project);
+  const choices = { level: levels.map(({ path }) => path) };
+  const { level, placed } = offering(choices, () => chooseLevel(levels, options.level));
   let layers = level.layerInstances;
   if (!layers && level.externalRelPath) {
     const { path, bytes } = await readLinked(name, level.externalRelPath, read);
     layers = naming(path, () => parse(Level, parseJson(toText(bytes)), 'The LDtk level').layerInstances);
   }
-  const layer = chooseLayer(
-    (layers ?? []).filter((candidate) => candidate.__type === 'IntGrid'),
-    options.layer,
-  );
-  if (options.layer === undefined) refuseOtherWalls(project, layers ?? [], layer);
+  const grids = (layers ?? []).filter((candidate) => candidate.__type === 'IntGrid');
+  return offering({ ...choices, layer: grids.map((grid) => grid.__identifier) }, () => {
+    const layer = chooseLayer(grids, options.layer);
+    if (options.layer === undefined) refuseOtherWalls(project, layers ?? [], layer);
+    return readLayer(project, { level, placed }, layers ?? [], layer, options.values);
+  });
+}
+
+function readLayer(
+  project: Project,
+  { level, placed }: Omit<PlacedLevel, 'path'>,
+  layers: Layer[],
+  layer: Layer,
+  wanted: LdtkOptions['values'],
+): MapReading {
   const cells = valuesOf(layer);
   const names = valueNames(project, layer, cells);
   const describe = (values: number[]): string =>
     listed(values.map((value) => (names.get(value) ? `${value} (${names.get(value)})` : String(value))));
-  const walls = chooseValues(layer, names, options.values, describe);
+  const choices = { values: [...names].map(([value, name]) => name || String(value)) };
+  const walls = offering(choices, () => chooseValues(layer, names, wanted, describe));
 
   const originOf = ({ __pxTotalOffsetX: x, __pxTotalOffsetY: y }: Layer): Point =>
     placed ? { x: x + level.worldX, y: y + level.worldY } : { x, y };
@@ -80,13 +94,13 @@ export async function readLdtk(name: string, json: object, read: Read, options: 
   const cost = (col: number, row: number): number => (walls.includes(cells[row * layer.__cWid + col]) ? Infinity : 1);
   const grid = Grid.fromCosts(layer.__cWid, layer.__cHei, cost, { cellSize: layer.__gridSize, origin });
   const where = `the layer ${quoted(layer.__identifier)} of the level ${quoted(level.identifier)}`;
-  return {
+  return offering(choices, () => ({
     grid,
-    objects: (layers ?? []).flatMap((each) => entitiesOf(each, originOf(each))),
+    objects: layers.flatMap((each) => entitiesOf(each, originOf(each))),
     notes: [
       `Walls are the IntGrid values ${describe(walls)} in ${where}. Coordinates are pixels of the ${placed ? 'world' : 'level'}.`,
     ],
-  };
+  }));
 }
 
 /** An entity has no name of its own, so it goes by its unique id. */
@@ -110,14 +124,24 @@ function loneLevel(level: Level): Project {
   };
 }
 
-function chooseLevel(project: Project, wanted: LdtkOptions['level']): { level: Level; placed: boolean } {
-  const all = [project, ...project.worlds].flatMap((world) =>
+interface PlacedLevel {
+  level: Level;
+  path: string;
+  /** Whether its position in the world means anything. */
+  placed: boolean;
+}
+
+function levelsOf(project: Project): PlacedLevel[] {
+  return [project, ...project.worlds].flatMap((world) =>
     world.levels.map((level) => ({
       level,
       path: world.identifier ? `${world.identifier}/${level.identifier}` : level.identifier,
       placed: world.worldLayout === 'Free' || world.worldLayout === 'GridVania',
     })),
   );
+}
+
+function chooseLevel(all: PlacedLevel[], wanted: LdtkOptions['level']): PlacedLevel {
   const matches = all.filter(
     ({ level, path }, index) =>
       wanted === undefined || [level.identifier, path, String(index)].includes(String(wanted)),

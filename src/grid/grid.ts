@@ -58,6 +58,11 @@ export class Grid {
     return this.stored;
   }
 
+  /** Its links, with those that a view has from its parent. */
+  get links(): readonly LinkData[] {
+    return this.cells.links;
+  }
+
   /** One string a row: `.` is free, `#` is a wall, and `1` to `9` are free cells of that cost. */
   static fromRows(rows: readonly string[], frame?: Frame): Grid {
     const width = commonLength(rows, 'a string', (row) => typeof row === 'string');

@@ -3,6 +3,7 @@ import { checkAtLeast, checkBoolean, checkInteger, checkOptions, refuse } from '
 import { LEAST_COST, MOST_COST } from '../../grid/cells.ts';
 import type { Frame } from '../../grid/frame.ts';
 import { Grid } from '../../grid/grid.ts';
+import { offering } from '../choices.ts';
 import type { MapReading, RosOptions } from '../reading.ts';
 
 export const UNKNOWN = -1;
@@ -85,7 +86,8 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
     );
   if (grid.rotation !== 0)
     notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
-  return { grid, notes, unknown };
+  const choices = { unknown: ['blocked', 'free'], costmap: [], [isCostmap ? 'weight' : 'threshold']: [] };
+  return offering(choices, () => ({ grid, notes, unknown }));
 }
 
 function costOfUnknown(unknown: RosOptions['unknown']): number {

@@ -1,13 +1,14 @@
 import { checkOptions, checkPoint } from '../../grid/check.ts';
 import type { Point } from '../../grid/point.ts';
+import { type MapChoices, offering } from '../choices.ts';
 import { type MapReading, parse, quoted, TILED_OPTIONS, type TiledOptions } from '../reading.ts';
 import { chooseWalls, notEvident } from './choice.ts';
-import { flattenLayers } from './layers.ts';
+import { type FlatLayer, flattenLayers } from './layers.ts';
 import { extentOf, layOutGrid } from './layout.ts';
 import { listObjects } from './objects.ts';
 import { Painter } from './painting.ts';
 import { projectionOf } from './projection.ts';
-import { TiledMap } from './schema.ts';
+import { isTrue, TiledMap } from './schema.ts';
 import { Catalog } from './tiles.ts';
 import { Surveyor } from './walls.ts';
 
@@ -20,7 +21,6 @@ const ORIENTATION_NOTES: Partial<Record<string, string[]>> = {
 /** A grid in pixels from a Tiled map in JSON. Its tilesets must be embedded if the walls depend on them; `readMap` follows links. */
 export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading {
   checkOptions('A Tiled map', options, TILED_OPTIONS);
-  const { costProperty, subdivide } = options;
   const map = parse(TiledMap, json, 'The Tiled map');
   if (!Object.hasOwn(ORIENTATION_NOTES, map.orientation)) {
     throw new Error(
@@ -29,6 +29,28 @@ export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading
   }
   const layers = flattenLayers(map);
   const catalog = new Catalog(map, options.project);
+  return offering(choicesFor(layers, map), () => readLayers(map, layers, catalog, options));
+}
+
+/** From the embedded tilesets, so that it cannot fail for one that is missing. */
+function choicesFor(layers: FlatLayer[], { tilesets }: TiledMap): MapChoices {
+  const tiles = tilesets.flatMap((tileset) => [...tileset.tiles.values()]);
+  const properties = tiles.flatMap((tile) => [...tile.properties]);
+  const namesOf = (fits: (value: unknown) => boolean): string[] => [
+    ...new Set(properties.flatMap(([name, value]) => (fits(value) ? name : []))),
+  ];
+  return {
+    layer: layers.flatMap(({ kind, path }) => (kind === 'image' ? [] : path)),
+    property: namesOf(isTrue),
+    shapes: [],
+    tiles: [],
+    costProperty: namesOf((value) => typeof value !== 'boolean' && Number(value) > 0),
+    subdivide: [],
+  };
+}
+
+function readLayers(map: TiledMap, layers: FlatLayer[], catalog: Catalog, options: TiledOptions): MapReading {
+  const { costProperty, subdivide } = options;
   const choice = chooseWalls(layers, catalog, options);
 
   const projection = projectionOf(map);
