@@ -1,5 +1,6 @@
 // Small labelled controls that the views share.
 import type { ComponentChildren, JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 
 export interface Choice<T> {
   value: T;
@@ -22,15 +23,20 @@ export function Select<T>({
   onChange,
   whyNot,
 }: ChoiceProps<T> & { whyNot?: string }): JSX.Element {
+  const isByKeys = useRef(false);
   return (
     <label class="field" title={whyNot}>
       <span>{label}</span>
       <select
+        onKeyDown={() => (isByKeys.current = true)}
+        onPointerDown={() => (isByKeys.current = false)}
         aria-label={label}
         disabled={whyNot !== undefined}
         value={choices.findIndex((choice) => choice.value === value)}
         onChange={(event) => {
           onChange(choices[Number(event.currentTarget.value)].value);
+          // After a click, the keys are the race's again.
+          if (!isByKeys.current) event.currentTarget.blur();
         }}
       >
         {choices.map((choice, index) => (
@@ -82,19 +88,51 @@ export function NumberField({
   whyNot,
   onChange,
 }: NumberProps): JSX.Element {
+  // What is being typed belongs to the field, and is not overwritten when something else is drawn again.
+  const input = useRef<HTMLInputElement>(null);
+  const text = String(Number(value.toPrecision(10)));
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = text;
+  }, [text]);
   return (
     <label class="field" title={whyNot}>
       <span>{label}</span>
       <input
+        ref={input}
         type="number"
-        {...{ value, min, max, step }}
+        {...{ min, max, step }}
         disabled={whyNot !== undefined}
-        onChange={(event) => {
-          const wanted = Math.max(min, Math.min(max, event.currentTarget.valueAsNumber || min));
-          event.currentTarget.value = String(wanted);
+        onChange={({ currentTarget: field }) => {
+          const wanted = Number.isNaN(field.valueAsNumber)
+            ? Math.max(min, Math.min(0, max))
+            : Math.max(min, Math.min(max, field.valueAsNumber));
+          field.value = String(wanted);
           onChange(wanted);
         }}
       />
+    </label>
+  );
+}
+
+export function Check({
+  label,
+  checked,
+  onChange,
+}: {
+  label: string;
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+}): JSX.Element {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={checked}
+        onChange={(event) => {
+          onChange(event.currentTarget.checked);
+        }}
+      />
+      {label}
     </label>
   );
 }
@@ -104,6 +142,7 @@ export function Slider({
   value,
   min = 0,
   max,
+  step,
   onChange,
   children,
 }: NumberProps & { children?: ComponentChildren }): JSX.Element {
@@ -113,7 +152,7 @@ export function Slider({
       <input
         type="range"
         aria-label={label}
-        {...{ min, max, value }}
+        {...{ min, max, step, value }}
         onInput={(event) => {
           onChange(event.currentTarget.valueAsNumber);
         }}
@@ -123,12 +162,13 @@ export function Slider({
   );
 }
 
-export function Figures({ figures }: { figures: Record<string, string> }): JSX.Element {
+/** `unit` is that of the length. */
+export function Figures({ figures, unit }: { figures: Record<string, string>; unit: string }): JSX.Element {
   return (
     <dl class="figures">
       {Object.entries(figures).map(([name, value]) => (
         <div>
-          <dt>{name}</dt>
+          <dt>{name === 'length' ? `length, ${unit}` : name}</dt>
           <dd data-figure={name}>{value}</dd>
         </div>
       ))}
@@ -147,6 +187,9 @@ export const KEYS = {
   blocked: 'hidden',
   wedge: 'interval or window',
   dear: 'dearer ground',
+  margin: 'margin',
+  unknown: 'unknown space',
+  link: 'link',
 };
 
 /** A word-sized picture of one kind of mark, with its name. */

@@ -1,28 +1,30 @@
 import { effect } from '@preact/signals';
 import { type JSX, render } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
+import { CrowdView } from './crowd/crowd-view.tsx';
 import { LearnView } from './learn/learn-view.tsx';
+import { readingPlace } from './learn/progress.ts';
 import { goTo, report, startAddressing } from './model/address.ts';
+import { openFiles } from './model/opening.ts';
+import { placedIn } from './model/pile.ts';
 import { loadPlugIns } from './model/plug-ins.ts';
 import { startRacing } from './model/race.ts';
-import { dark, message, view } from './model/store.ts';
-import { chooseFiles } from './race/map-card.tsx';
+import { message, view } from './model/store.ts';
+import { chosenTheme, dark, systemIsDark } from './model/theme.ts';
 import { RaceView } from './race/race-view.tsx';
 import { SpaceView } from './space/space-view.tsx';
 
 const VIEWS = {
   race: { label: 'Race', View: RaceView },
   learn: { label: 'Learn', View: LearnView },
+  crowd: { label: 'Crowd', View: CrowdView },
   '3d': { label: '3D', View: SpaceView },
 };
-
-/** How far down the lesson was read. */
-let placeInLesson = 0;
 
 function App(): JSX.Element {
   const { View } = VIEWS[view.value];
   useLayoutEffect(() => {
-    scrollTo(0, View === LearnView ? placeInLesson : 0);
+    scrollTo(0, View === LearnView ? readingPlace.peek() : 0);
   }, [View]);
   return (
     <>
@@ -32,7 +34,7 @@ function App(): JSX.Element {
             <path d="M7 7h7v7H7z" />
             <path d="M2 14 6 6l8-4" />
           </svg>
-          anyangle
+          <span>anyangle</span>
         </span>
         <nav aria-label="Views">
           {Object.entries(VIEWS).map(([name, { label }]) => (
@@ -49,7 +51,7 @@ function App(): JSX.Element {
         <button
           class="end"
           aria-label={dark.value ? 'Use the light theme' : 'Use the dark theme'}
-          onClick={() => (dark.value = !dark.value)}
+          onClick={() => (chosenTheme.value = dark.value ? 'light' : 'dark')}
         >
           {dark.value ? 'Light' : 'Dark'}
         </button>
@@ -71,35 +73,42 @@ function App(): JSX.Element {
 }
 
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
-dark.value = prefersDark.matches;
-prefersDark.addEventListener('change', ({ matches }) => (dark.value = matches));
+systemIsDark.value = prefersDark.matches;
+prefersDark.addEventListener('change', ({ matches }) => (systemIsDark.value = matches));
 effect(() => {
   document.documentElement.dataset.theme = dark.value ? 'dark' : 'light';
 });
 history.scrollRestoration = 'manual';
 addEventListener('scroll', () => {
-  if (view.value === 'learn') placeInLesson = scrollY;
+  if (view.value === 'learn' && document.querySelector('.learn')) readingPlace.value = scrollY;
 });
 // A button that kept the focus after a click would take the Space key from the race.
 addEventListener('click', ({ detail, target }) => {
   if (detail > 0 && target instanceof Element) target.closest<HTMLElement>('button, summary')?.blur();
 });
+// What has been typed into a field counts before whatever the pointer does next.
+addEventListener(
+  'pointerdown',
+  ({ target }) => {
+    const field = document.activeElement;
+    if (field instanceof HTMLInputElement && field !== target) field.blur();
+  },
+  { capture: true },
+);
 addEventListener('dragover', (event) => {
   event.preventDefault();
 });
 addEventListener('drop', (event) => {
   event.preventDefault();
-  chooseFiles(event.dataTransfer?.files);
+  if (event.dataTransfer) placedIn(event.dataTransfer).then(openFiles).catch(report);
 });
 
-void loadPlugIns()
-  .then(
-    () => undefined,
-    (error: unknown) => error,
-  )
-  .then((error) => {
-    startAddressing();
-    if (error) report(error);
-    startRacing();
-    render(<App />, document.getElementById('app') ?? document.body);
-  });
+async function start(): Promise<void> {
+  const failure = await loadPlugIns().catch((error: unknown) => error);
+  await startAddressing();
+  if (failure) report(failure);
+  startRacing();
+  render(<App />, document.getElementById('app') ?? document.body);
+}
+
+void start();

@@ -8,7 +8,7 @@ import { fromLink, toLink } from '../playground/model/link.ts';
 import { onMap } from '../playground/model/maps.ts';
 import { narrate } from '../playground/model/narration.ts';
 import { Run } from '../playground/model/run.ts';
-import { entrant, LABELS, SHORTEST } from '../playground/model/scenario.ts';
+import { entrant, LABELS, SHORTEST, unknownOf } from '../playground/model/scenario.ts';
 import { rowsOf } from './support/files.js';
 import { forSeeds } from './support/random.js';
 import { at, legalPoint } from './support/routes.js';
@@ -104,7 +104,7 @@ test.each(Object.keys(LABELS))(
   (name) => {
     const scenario = { ...DEMOS.pillars.make(), rule: 'touch', start: at(1, 10) };
     const { recording, route } = finished(scenario, entrant(name));
-    expect([recording.lastExpansion, recording.trailAt(recording.lastExpansion).at(-1)]).toEqual([
+    expect([recording.lastExpansion(), recording.trailAt(recording.lastExpansion()).at(-1)]).toEqual([
       route.stats.expansions,
       scenario.start,
     ]);
@@ -153,6 +153,29 @@ test('a link holds the whole state, and one of format 1 still opens', () => {
   }
 });
 
+test('a link of format 2 opens with its links and its unknown space', () => {
+  const state = fromLink(readFileSync(new URL('fixtures/v2-link.txt', import.meta.url), 'utf8').trim());
+  const { grid } = state.scenario;
+  expect(state).toMatchObject(LINKED);
+  expect([rowsOf(grid), [...unknownOf.get(grid)].indexOf(1)]).toEqual([['.#3.', '....'], 1]);
+  expect(grid.links).toMatchObject([{ from: at(5.25, 0.75), to: at(6.75, 0.75), cost: 0.25, oneWay: true }]);
+});
+
+test.each([0.25, 0.4, 0.5, 1])('with radius %d, the top of the open list is expanded next', (radius) => {
+  for (const algorithm of ['default', 'theta', 'lazy-theta', 'astar']) {
+    const { recording } = finished(
+      { ...DEMOS.smoothing.make(), start: at(2.2, 10.3), goal: at(18.7, 1.4), rule: 'touch', radius },
+      entrant(algorithm),
+    );
+    expect(recording.route.status).toBe('found');
+    for (let frame = 2; frame <= recording.frameCount; frame++) {
+      const expanded = recording.eventsOf(frame).find(({ type }) => type === 'expand');
+      const top = expanded && recording.event(recording.openAt(frame - 1)[0]);
+      expect([algorithm, frame, top?.at]).toEqual([algorithm, frame, expanded?.at]);
+    }
+  }
+});
+
 test('a damaged link is refused', () => {
   for (let index = 8; index < VERSION_1.length - 2; index++) {
     expect(() => fromLink(VERSION_1.slice(0, index))).toThrow(/damaged/);
@@ -160,7 +183,7 @@ test('a damaged link is refused', () => {
       fromLink(VERSION_1.slice(0, index) + (VERSION_1[index] === 'w' ? 'A' : 'w') + VERSION_1.slice(index + 1)),
     ).toThrow(/damaged/);
   }
-  expect(() => fromLink('#v2.abc')).toThrow(/newer playground/);
+  expect(() => fromLink('#v3.abc')).toThrow(/newer playground/);
 });
 
 test.each(['astar', 'theta'])('the open list of %s has the next vertex at its top', (name) => {

@@ -1,6 +1,7 @@
 // Draws what a recording holds: the vertices reached so far, and the events of one frame.
 import type { Grid, Point } from 'anyangle';
 import type { Event, Recording } from '../model/recording.ts';
+import { rulings } from './draw-map.ts';
 import { CellImage } from './map-image.ts';
 import { pixelOf } from './palette.ts';
 import { type Pen, square } from './pen.ts';
@@ -11,23 +12,49 @@ const DETAIL_SCALE = 7;
 const POINTER = 0.62;
 
 const MOST_DOTS = 5000;
+/** The side of the portal graph's blocks, in cells. */
+const BLOCK = 16;
 
 const overlays = new WeakMap<Grid, CellImage>();
 
+/** Where cells are small, each vertex colours one. */
+export function shadeVertices(pen: Pen, grid: Grid, recording: Recording, frame: number): void {
+  const { viewport, palette } = pen;
+  if (viewport.scale >= DETAIL_SCALE) return;
+  const overlay = overlays.get(grid) ?? new CellImage(grid.width, grid.height);
+  const [closedPixel, openPixel] = [pixelOf(palette.ground, palette.closed, 0.4), pixelOf(palette.open)];
+  overlays.set(grid, overlay);
+  overlay.pixels.fill(0);
+  recording.forEachVertex(frame, (x, y, closed) => {
+    overlay.pixels[Math.min(grid.height - 1, y | 0) * grid.width + Math.min(grid.width - 1, x | 0)] = closed
+      ? closedPixel
+      : openPixel;
+  });
+  pen.cells(overlay.show());
+}
+
+/** The borders on which the portals lie. A disc's are off the grid lines, by as much as most of its portals are. */
+export function drawBlocks(pen: Pen, grid: Grid, recording: Recording): void {
+  const votes = new Map([0, 0.5, 1].map((offset) => [offset, 0]));
+  recording.forEachVertex(Math.min(recording.frameCount, 200), (x, y) => {
+    for (const offset of [x % BLOCK, y % BLOCK]) if (votes.has(offset)) votes.set(offset, (votes.get(offset) ?? 0) + 1);
+  });
+  const [[offset]] = [...votes].sort((a, b) => b[1] - a[1]);
+  const borders = (size: number): number[] =>
+    Array.from({ length: (size - offset - 0.1) / BLOCK }, (_, block) => BLOCK * (block + 1) + offset);
+  if (BLOCK * pen.viewport.scale > 12)
+    pen.lines(rulings(grid, borders(grid.width), borders(grid.height)), pen.palette.closed, 1, [4, 4], 0.6);
+}
+
 /** With `sparse`, there is room to draw each pointer all the way to its parent. */
-export function drawVertices(pen: Pen, grid: Grid, recording: Recording, frame: number, sparse: boolean): void {
+export function drawVertices(pen: Pen, recording: Recording, frame: number, sparse: boolean): void {
   const { viewport, palette } = pen;
   if (viewport.scale < DETAIL_SCALE) {
-    const overlay = overlays.get(grid) ?? new CellImage(grid.width + 1, grid.height + 1);
-    const [closedPixel, openPixel] = [pixelOf(palette.ground, palette.closed, 0.4), pixelOf(palette.open)];
-    overlays.set(grid, overlay);
-    overlay.pixels.fill(0);
+    if (!sparse) return;
     const dots: Point[] = [];
     recording.forEachVertex(frame, (x, y, closed) => {
-      overlay.pixels[(y | 0) * (grid.width + 1) + (x | 0)] = closed ? closedPixel : openPixel;
-      if (closed && sparse && dots.length < MOST_DOTS) dots.push({ x, y });
+      if (closed && dots.length < MOST_DOTS) dots.push({ x, y });
     });
-    pen.cells(overlay.show());
     pen.discs(dots, 1.5, palette.closed);
     return;
   }
@@ -46,7 +73,8 @@ export function drawVertices(pen: Pen, grid: Grid, recording: Recording, frame: 
       { x: x + (from.x - x) * share, y: y + (from.y - y) * share },
     ]);
   });
-  const onCentres = closedOnes.length > 1 && closedOnes.slice(1, 3).every(({ x, y }) => x % 1 === 0.5 && y % 1 === 0.5);
+  const onCentres =
+    !sparse && closedOnes.length > 1 && closedOnes.slice(1, 3).every(({ x, y }) => x % 1 === 0.5 && y % 1 === 0.5);
   if (onCentres)
     pen.areas(
       closedOnes.map((centre) => square(centre, 1)),
@@ -58,15 +86,20 @@ export function drawVertices(pen: Pen, grid: Grid, recording: Recording, frame: 
   pen.discs(openOnes, pen.sized(0.15, 2, 6), palette.ground, palette.open, pen.sized(0.07, 1.2, 2.2));
 }
 
+/** Anya's intervals, and AP Theta*'s windows. */
+export function shadeEvents(pen: Pen, events: Event[]): void {
+  for (const { type, at, from, third, fourth } of events) {
+    if (type === 'interval') pen.areas([[from, at, third]], pen.palette.open, 0.28);
+    if (type === 'window') drawWindow(pen, from, at, third, fourth);
+  }
+}
+
 export function drawEvents(pen: Pen, events: Event[]): void {
   const { palette } = pen;
   const width = pen.sized(0.06, 1.5, 2.5);
-  for (const { type, at, from, third, fourth } of events) {
-    if (type === 'interval') {
-      pen.areas([[from, at, third]], palette.open, 0.28);
-      pen.lines([[at, third]], palette.open, 2 * width);
-    }
-    if (type === 'window') drawWindow(pen, from, at, third, fourth);
+  for (const { type, at, from, third } of events) {
+    if (type === 'interval' || type === 'queue')
+      pen.lines([[at, third]], palette.open, type === 'queue' ? width : 2 * width);
     if (type === 'offer') pen.lines([[at, from]], palette.pointer, 1, [], 0.7);
   }
   const checks = events.filter(({ type }) => type === 'sight' || type === 'smooth');

@@ -1,8 +1,9 @@
 import type { Cell, Point, Route } from 'anyangle';
 import type { Recording } from '../model/recording.ts';
 import { type Scenario, toCells } from '../model/scenario.ts';
-import { drawEvents, drawVertices } from './draw-search.ts';
-import { imageOf } from './map-image.ts';
+import { drawGround, drawWalls, GRID_LINE_SCALE } from './draw-map.ts';
+import { drawBlocks, drawEvents, drawVertices, shadeEvents, shadeVertices } from './draw-search.ts';
+import { marginImage } from './margin-image.ts';
 import { type Pen, square } from './pen.ts';
 
 /** All that one canvas shows. */
@@ -20,8 +21,7 @@ export interface Picture {
 }
 
 /** These planners reach only a few vertices, far apart. */
-const SPARSE = ['visibility-graph', 'anya', 'jps'];
-const GRID_LINE_SCALE = 9;
+const SPARSE = ['visibility-graph', 'anya', 'jps', 'portal-graph'];
 
 export function handleRadius(scale: number): number {
   return Math.max(9, Math.min(13, 0.45 * scale));
@@ -34,29 +34,40 @@ export function draw(pen: Pen, picture: Picture, cursor: Cell | undefined): void
   const inCells = (path: Point[]): Point[] => path.map((point) => toCells(grid, point));
   const ends = inCells([scenario.start, scenario.goal]);
   const bold = pen.sized(0.15, 2.5, 4.5);
-  drawMap(pen, scenario);
-  if (recording)
-    drawVertices(
-      pen,
-      grid,
-      recording,
-      frame ?? recording.frameCount,
-      route !== undefined && scenario.rule !== 'centers' && SPARSE.includes(route.algorithm),
-    );
+  const events = frame !== null && recording ? recording.eventsOf(frame) : [];
+  const isSparse = route !== undefined && scenario.rule !== 'centers' && SPARSE.includes(route.algorithm);
+  const margin = marginImage(scenario, palette);
+  drawGround(pen, grid);
+  if (margin) pen.cells(margin);
+  if (recording) shadeVertices(pen, grid, recording, frame ?? recording.frameCount);
+  shadeEvents(pen, events);
+  drawWalls(pen, grid);
+  if (recording && route?.algorithm === 'portal-graph') drawBlocks(pen, grid, recording);
+  if (recording) drawVertices(pen, recording, frame ?? recording.frameCount, isSparse);
 
   if (frame !== null && recording) {
-    pen.lines([recording.trailAt(Math.min(frame, recording.lastExpansion))], palette.path, bold / 1.6, [], 0.55);
-    const kept = smoothedSoFar(recording, frame);
-    if (kept.length > 0) pen.lines([[ends[0], ...kept]], palette.path, bold);
-    drawEvents(pen, recording.eventsOf(frame));
+    pen.lines([recording.trailAt(recording.lastExpansion(frame))], palette.path, bold / 1.6, [], 0.55);
+    const kept = events.at(0)?.polish?.path ?? smoothedSoFar(recording, frame);
+    pen.lines([kept], palette.path, bold);
+    if (events.at(0)?.polish) pen.discs(kept.slice(1, -1), bold * 0.9, palette.ground, palette.path, bold / 2);
+    drawEvents(pen, events);
   } else {
     const path = inCells(route?.path ?? []);
+    const starts = [0, ...(route?.links ?? []).map(({ index }) => index + 1)];
+    const onFoot = starts.map((start, at) => path.slice(start, starts.at(at + 1)));
     if (scenario.radius > 0)
-      pen.lines([path], palette.path, (2 * scenario.radius * viewport.scale) / grid.cellSize, [], 0.18);
-    pen.lines([path], palette.path, bold);
+      pen.lines(onFoot, palette.path, (2 * scenario.radius * viewport.scale) / grid.cellSize, [], 0.18);
+    pen.lines(onFoot, palette.path, bold);
+    pen.lines(
+      starts.slice(1).map((start) => path.slice(start - 1, start + 1)),
+      palette.path,
+      bold / 1.5,
+      [2, 5],
+    );
     if (rival) pen.lines([inCells(rival.path)], palette.rival, bold / 1.3, [0.1, 1.6 * bold]);
     if (shortest) pen.lines([inCells(shortest.path)], palette.shortest, bold / 1.7, [1.6 * bold, 1.4 * bold]);
-    if (viewport.scale >= GRID_LINE_SCALE && path.length < 80)
+    // A disc's turns lie close together, round the corners.
+    if (viewport.scale >= GRID_LINE_SCALE && path.length < 80 && scenario.radius === 0)
       pen.discs(path.slice(1, -1), bold * 0.9, palette.ground, palette.path, bold / 2);
   }
   if (sight) {
@@ -92,68 +103,12 @@ export function draw(pen: Pen, picture: Picture, cursor: Cell | undefined): void
     );
 }
 
-function drawMap(pen: Pen, { grid }: Scenario): void {
-  const { viewport, palette, context } = pen;
-  const { width, height } = grid;
-  pen.cells(imageOf(grid, palette));
-  pen.lines(
-    [
-      [
-        [0, 0],
-        [width, 0],
-        [width, height],
-        [0, height],
-        [0, 0],
-      ].map(([x, y]) => ({ x, y })),
-    ],
-    palette.pointer,
-    1,
-  );
-  if (viewport.scale < GRID_LINE_SCALE) return;
-  const [first, last] = [viewport.toCells({ x: 0, y: 0 }), viewport.toCells({ x: viewport.width, y: viewport.height })];
-  const range = (a: number, b: number, size: number): number[] => {
-    const from = Math.max(0, Math.floor(Math.min(a, b)));
-    return Array.from({ length: Math.min(size, Math.ceil(Math.max(a, b))) - from }, (_, index) => from + index);
-  };
-  const [cols, rows] = [range(first.x, last.x, width), range(first.y, last.y, height)];
-  pen.lines(
-    [
-      ...cols.map((x) => [
-        { x, y: 0 },
-        { x, y: height },
-      ]),
-      ...rows.map((y) => [
-        { x: 0, y },
-        { x: width, y },
-      ]),
-    ],
-    palette.line,
-    1,
-    [],
-    0.35,
-  );
-  // Where there is room, a cell says its cost, so that the tint is not the only sign of it.
-  if (viewport.scale < 2 * GRID_LINE_SCALE) return;
-  Object.assign(context, {
-    fillStyle: palette.ink,
-    globalAlpha: 0.55,
-    font: `${0.34 * viewport.scale}px system-ui, sans-serif`,
-  });
-  for (const row of rows) {
-    for (const col of cols) {
-      const cost = grid.getCost(col, row);
-      const { x, y } = viewport.toScreen({ x: col + 0.74, y: row + 0.5 - 0.22 * viewport.flip });
-      if (cost !== 1 && cost < Infinity) context.fillText(String(Number(cost.toPrecision(2))), x, y);
-    }
-  }
-  context.globalAlpha = 1;
-}
-
-/** The vertices that smoothing has decided to keep. */
+/** The start, and the vertices that smoothing has decided to keep. */
 function smoothedSoFar(recording: Recording, frame: number): Point[] {
   const kept: Point[] = [];
-  for (let index = recording.lastExpansion + 1; index <= frame; index++) {
-    for (const { type, yes, third } of recording.eventsOf(index)) if (type === 'smooth' && !yes) kept.push(third);
+  for (let index = recording.lastExpansion(frame) + 1; index <= frame; index++) {
+    for (const { type, yes, from, third } of recording.eventsOf(index))
+      if (type === 'smooth' && !yes) kept.push(...(kept.length === 0 ? [from, third] : [third]));
   }
   return kept;
 }

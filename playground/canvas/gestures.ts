@@ -9,6 +9,10 @@ export type End = 'start' | 'goal';
 export interface Handlers {
   onBegin?: () => void;
   onEnd?: () => void;
+  /** The drag has turned out to be a pinch, and is to be taken back. */
+  onCancel?: () => void;
+  /** Set while the tool draws links. It is told of the one under the pointer, again and again. */
+  onLink?: (from: Point, to: Point) => void;
   onMove: (end: End, point: Point) => void;
   /** Set while the tool is a brush. */
   onPaint?: (cells: Cell[]) => void;
@@ -38,7 +42,7 @@ export class Gestures {
   cursor: Cell | undefined;
   private readonly surface: () => Surface;
   private readonly pointers = new Map<number, Point>();
-  private action: { kind: 'paint' | 'pan' } | { kind: End; grip: Point } | undefined;
+  private action: { kind: 'paint' | 'pan' } | { kind: 'link'; from: Point } | { kind: End; grip: Point } | undefined;
 
   constructor(surface: () => Surface) {
     this.surface = surface;
@@ -56,29 +60,35 @@ export class Gestures {
 
   /** A touch that would do nothing here is left to scroll the page. */
   wantsTouch(at: Point, fingers: number): boolean {
-    const { onPaint, onCamera, zoomed } = this.surface();
-    return this.endAt(at) !== undefined || onPaint !== undefined || zoomed || (fingers > 1 && onCamera !== undefined);
+    const { onPaint, onLink, onCamera, zoomed } = this.surface();
+    return (
+      this.endAt(at) !== undefined ||
+      (onPaint ?? onLink) !== undefined ||
+      zoomed ||
+      (fingers > 1 && onCamera !== undefined)
+    );
   }
 
   down(id: number, at: Point, pans: boolean): void {
-    const { scenario, viewport, onPaint, onBegin, onEnd } = this.surface();
+    const { scenario, viewport, onPaint, onLink, onBegin, onCancel } = this.surface();
     const end = pans ? undefined : this.endAt(at);
     this.pointers.set(id, at);
     this.cursor = undefined;
-    if (this.pointers.size > 1 || pans || (!end && !onPaint)) {
-      if (this.action && this.action.kind !== 'pan') onEnd?.();
+    if (this.pointers.size > 1 || pans || (!end && !onPaint && !onLink)) {
+      if (this.action && this.action.kind !== 'pan') onCancel?.();
       this.action = { kind: 'pan' };
       return;
     }
     onBegin?.();
     const [held, under] = [toCells(scenario.grid, scenario[end ?? 'start']), viewport.toCells(at)];
-    this.action = end ? { kind: end, grip: { x: held.x - under.x, y: held.y - under.y } } : { kind: 'paint' };
+    if (end) this.action = { kind: end, grip: { x: held.x - under.x, y: held.y - under.y } };
+    else this.action = onLink ? { kind: 'link', from: snapped(scenario, under) } : { kind: 'paint' };
     if (!end) onPaint?.([cellOf(under)]);
   }
 
   /** With `freely`, an endpoint does not snap. */
   move(id: number, at: Point, freely: boolean): void {
-    const { scenario, viewport, onMove, onPaint, onCamera } = this.surface();
+    const { scenario, viewport, onMove, onPaint, onLink, onCamera } = this.surface();
     const { action } = this;
     const last = this.pointers.get(id);
     if (!last || !action) return;
@@ -88,6 +98,8 @@ export class Gestures {
       const wanted = { x: to.x + action.grip.x, y: to.y + action.grip.y };
       const point = freely ? toWorld(scenario.grid, wanted) : snapped(scenario, wanted);
       if (point.x !== scenario[action.kind].x || point.y !== scenario[action.kind].y) onMove(action.kind, point);
+    } else if (action.kind === 'link') {
+      onLink?.(action.from, snapped(scenario, to));
     } else if (action.kind === 'paint') {
       const steps = Math.ceil(4 * Math.hypot(to.x - from.x, to.y - from.y)) || 1;
       onPaint?.(
@@ -128,10 +140,10 @@ export class Gestures {
         );
       return true;
     }
-    if (!['s', 'g'].includes(key) && !(key === 'Enter' && onPaint)) return false;
+    if (!/^[sg]$/i.test(key) && !(key === 'Enter' && onPaint)) return false;
     onBegin?.();
     if (key === 'Enter') onPaint?.([{ col, row }]);
-    else onMove(key === 's' ? 'start' : 'goal', snapped(scenario, { x: col + 0.25, y: row + 0.25 }));
+    else onMove(/s/i.test(key) ? 'start' : 'goal', snapped(scenario, { x: col + 0.25, y: row + 0.25 }));
     onEnd?.();
     return true;
   }

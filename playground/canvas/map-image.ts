@@ -1,4 +1,5 @@
 import type { Cell, Grid } from 'anyangle';
+import { unknownOf } from '../model/scenario.ts';
 import { mapEdit } from '../model/store.ts';
 import { type Palette, pixelOf } from './palette.ts';
 
@@ -21,8 +22,13 @@ export class CellImage {
   }
 }
 
-interface Painted {
-  image: CellImage;
+/** Walls are a picture of their own, so that whatever is shaded can go under them. */
+export interface MapImages {
+  ground: CellImage;
+  walls: CellImage;
+}
+
+interface Painted extends MapImages {
   theme: string;
   /** Cells that were edited since they were painted. */
   stale: Cell[];
@@ -30,28 +36,40 @@ interface Painted {
 
 const painted = new WeakMap<Grid, Painted>();
 
-mapEdit.subscribe(({ grid, cells = [] }) => {
+export function markStale(grid: Grid, cells: Cell[]): void {
   for (const cell of cells) painted.get(grid)?.stale.push(cell);
+}
+
+mapEdit.subscribe(({ grid, cells = [] }) => {
+  markStale(grid, cells);
 });
 
 /** The walls and costs of a map. Only edited cells are painted again. */
-export function imageOf(grid: Grid, palette: Palette): HTMLCanvasElement {
+export function imagesOf(grid: Grid, palette: Palette): MapImages {
   const known = painted.get(grid);
-  if (known?.theme === palette.ground && known.stale.length === 0) return known.image.canvas;
-  const image = known?.image ?? new CellImage(grid.width, grid.height);
-  const [wall, ground] = [pixelOf(palette.wall), pixelOf(palette.ground)];
+  if (known?.theme === palette.ground && known.stale.length === 0) return known;
+  const { ground, walls } = known ?? {
+    ground: new CellImage(grid.width, grid.height),
+    walls: new CellImage(grid.width, grid.height),
+  };
+  const unknown = unknownOf.get(grid);
+  const [wall, unknownWall] = [pixelOf(palette.wall), pixelOf(palette.unknown)];
+  const [plain, unknownGround] = [pixelOf(palette.ground), pixelOf(palette.ground, palette.unknown, 0.4)];
+  const tint = (cost: number): number =>
+    pixelOf(
+      palette.ground,
+      cost > 1 ? palette.dear : palette.cheap,
+      Math.min(1, 0.15 + Math.abs(Math.log(cost)) / 2.6),
+    );
   const paint = (col: number, row: number): void => {
-    const cost = grid.getCost(col, row);
-    const tint = (): number =>
-      pixelOf(
-        palette.ground,
-        cost > 1 ? palette.dear : palette.cheap,
-        Math.min(1, 0.15 + Math.abs(Math.log(cost)) / 2.6),
-      );
-    image.pixels[row * grid.width + col] = cost === Infinity ? wall : cost === 1 ? ground : tint();
+    const [cost, cell] = [grid.getCost(col, row), row * grid.width + col];
+    walls.pixels[cell] = cost < Infinity ? 0 : unknown?.[cell] ? unknownWall : wall;
+    ground.pixels[cell] = unknown?.[cell] ? unknownGround : cost === 1 || cost === Infinity ? plain : tint(cost);
   };
   if (known?.theme === palette.ground) for (const { col, row } of known.stale) paint(col, row);
   else for (let row = 0; row < grid.height; row++) for (let col = 0; col < grid.width; col++) paint(col, row);
-  painted.set(grid, { image, theme: palette.ground, stale: [] });
-  return image.show();
+  ground.show();
+  walls.show();
+  painted.set(grid, { ground, walls, theme: palette.ground, stale: [] });
+  return { ground, walls };
 }

@@ -1,6 +1,7 @@
 const NAMES = [
   'ground',
   'wall',
+  'unknown',
   'line',
   'dear',
   'cheap',

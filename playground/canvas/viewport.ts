@@ -1,6 +1,5 @@
-import type { Point } from 'anyangle';
+import type { Grid, Point } from 'anyangle';
 import type { LinkState } from '../model/link.ts';
-import type { Scenario } from '../model/scenario.ts';
 
 /** The cell in the middle of the canvas, and how many times larger the map is than when all of it fits. */
 export type Camera = LinkState['camera'];
@@ -20,7 +19,7 @@ export class Viewport {
   private readonly zoom: number;
   private readonly size: Point;
 
-  constructor(width: number, height: number, { grid }: Scenario, camera: Camera) {
+  constructor(width: number, height: number, grid: Grid, camera: Camera) {
     this.width = width;
     this.height = height;
     this.size = { x: grid.width, y: grid.height };

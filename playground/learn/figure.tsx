@@ -1,6 +1,7 @@
+import { useComputed } from '@preact/signals';
 import { Grid, Planner, type Route } from 'anyangle';
 import type { ComponentChildren, JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Picture } from '../canvas/draw.ts';
 import { MapCanvas } from '../canvas/map-canvas.tsx';
 import { Key, Segments, Slider } from '../controls.tsx';
@@ -9,8 +10,9 @@ import type { Event } from '../model/recording.ts';
 import { Run } from '../model/run.ts';
 import { copyOf, labelOf, type Scenario, SHORTEST } from '../model/scenario.ts';
 import { goTo } from '../model/address.ts';
-import { replace } from '../model/store.ts';
+import { frame as raceFrame, replace } from '../model/store.ts';
 import { length, REASONS } from '../model/words.ts';
+import { figures } from './progress.ts';
 
 /** What a lesson's text is computed from. `own` is the first entrant's route, and `rival` the second's. */
 export interface Facts {
@@ -30,7 +32,7 @@ export interface Lesson {
   /** What the figure shows now. */
   finding: (facts: Facts) => ComponentChildren;
   /** What is drawn besides the first entrant's path. */
-  shows: ('search' | 'rival' | 'shortest' | 'sight' | 'rules')[];
+  shows: ('search' | 'rival' | 'shortest' | 'sight' | 'rules' | 'radius')[];
   /** The figure opens on the first frame of which this is true. */
   opensOn?: (events: Event[], frame: number) => boolean;
 }
@@ -57,7 +59,13 @@ function openingFrame({ recording }: Run, { opensOn }: Lesson): number | null {
 }
 
 export function Section({ lesson, number }: { lesson: Lesson; number: number }): JSX.Element {
-  const [scenario, setScenario] = useState(lesson.make);
+  const saved = useComputed(() => figures.value[lesson.title] as (typeof figures.value)[string] | undefined).value;
+  const made = useMemo(lesson.make, [lesson]);
+  const scenario = useMemo(() => ({ ...made, ...saved?.changes }), [made, saved?.changes]);
+  const save = (shown: number | null, changes?: NonNullable<typeof saved>['changes']): void => {
+    const merged = changes ? { ...saved?.changes, ...changes } : (saved?.changes ?? {});
+    figures.value = { ...figures.value, [lesson.title]: { changes: merged, frame: shown } };
+  };
   const [own, rival, reference] = useMemo(
     () =>
       [...scenario.entrants, SHORTEST].map((runner, index) => {
@@ -68,9 +76,9 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
       }),
     [scenario],
   );
-  const sight = useMemo(() => sightBetween(scenario), [scenario]);
-  const [frame, setFrame] = useState(() => openingFrame(own, lesson));
   const shows = (what: Lesson['shows'][number]): boolean => lesson.shows.includes(what);
+  const sight = useMemo(() => (shows('sight') ? sightBetween(scenario) : { clear: false, cells: [] }), [scenario]);
+  const frame = useMemo(() => (saved ? saved.frame : openingFrame(own, lesson)), [saved]);
   const frames = own.recording?.frameCount ?? 0;
   const shortest = reference.route;
   const picture: Picture = shows('sight')
@@ -93,20 +101,13 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
           <small>{number}</small> {lesson.title}
         </h2>
         {lesson.text}
-        <p class="finding">
-          {failure ??
-            (own.route &&
-              rival.route &&
-              lesson.finding({ scenario, own: own.route, rival: rival.route, shortest, sight }))}
-        </p>
       </div>
       <figure>
         <MapCanvas
           label={lesson.title}
           picture={picture}
           onMove={(end, point) => {
-            setScenario({ ...scenario, [end]: point });
-            setFrame(null);
+            save(null, { [end]: point });
           }}
         />
         <figcaption>
@@ -116,11 +117,22 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
               value={frame ?? frames + 1}
               max={frames + 1}
               onChange={(to) => {
-                setFrame(to > frames ? null : to);
+                save(to > frames ? null : to);
               }}
             >
               {frame === null ? 'finished' : `${frame} of ${frames}`}
             </Slider>
+          )}
+          {shows('radius') && (
+            <Slider
+              label="Radius"
+              value={scenario.radius}
+              max={1.5}
+              step={0.05}
+              onChange={(radius) => {
+                save(null, { radius });
+              }}
+            />
           )}
           {frame !== null && (
             <p class="sentence">{narrate(own.recording?.eventsOf(frame) ?? [], scenario, scenario.entrants[0])}</p>
@@ -132,16 +144,16 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
                 value={scenario.rule}
                 choices={(['touch', 'squeeze', 'centers'] as const).map((rule) => ({ value: rule, label: rule }))}
                 onChange={(rule) => {
-                  setScenario({ ...scenario, rule });
+                  save(null, { rule });
                 }}
               />
             )}
-            {frame === null && picture.route && (
+            {frame === null && !failure && picture.route && (
               <Key kind="path">
                 {ownName} {length(picture.route.cost)}
               </Key>
             )}
-            {frame === null && picture.rival && (
+            {frame === null && picture.rival && picture.rival.status !== 'no-path' && (
               <Key kind="rival">
                 {rivalName} {length(picture.rival.cost)}
               </Key>
@@ -153,7 +165,8 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
               class="end"
               onClick={() => {
                 goTo('race');
-                replace(copyOf(scenario));
+                replace({ ...scenario, grid: copyOf(scenario.grid) });
+                raceFrame.value = frame;
               }}
             >
               Open in Race
@@ -161,6 +174,12 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
           </div>
         </figcaption>
       </figure>
+      <p class="finding">
+        {failure ??
+          (own.route &&
+            rival.route &&
+            lesson.finding({ scenario, own: own.route, rival: rival.route, shortest, sight }))}
+      </p>
     </section>
   );
 }

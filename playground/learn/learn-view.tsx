@@ -1,12 +1,15 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { goTo } from '../model/address.ts';
-import { counted, excess, length } from '../model/words.ts';
-import { OPENING_ENDS, routesBetween, makeScene } from '../space/scene.ts';
+import { counted, excess, length, whole } from '../model/words.ts';
+import { makeScene, OPENING_ENDS, OPENING_WEIGHTS, routesBetween } from '../space/scene.ts';
 import { Stage } from '../space/stage.tsx';
 import { Section } from './figure.tsx';
-import { LESSONS } from './lessons.tsx';
+import { LESSONS as POINT_LESSONS } from './lessons.tsx';
+import { REAL_MAP_LESSONS } from './real-maps.tsx';
 import { Key } from '../controls.tsx';
+
+const LESSONS = [...POINT_LESSONS, ...REAL_MAP_LESSONS];
 
 export function LearnView(): JSX.Element {
   return (
@@ -14,8 +17,8 @@ export function LearnView(): JSX.Element {
       <div class="lead">
         <h1>How any-angle planning works</h1>
         <p>
-          One idea at a time, from A* to the true shortest path. Every figure is live: drag S and G, and the numbers in
-          the text follow.
+          One idea at a time, from A* to the true shortest path, and on to costs and bodies. Every figure is live: drag
+          S and G, and the numbers in the text follow.
         </p>
       </div>
       {LESSONS.map((lesson, index) => (
@@ -42,13 +45,9 @@ function SpaceSection({ number }: { number: number }): JSX.Element {
           edge.
         </p>
         <p>This is what Lazy Theta* was made for: still one check for each expansion. Drag the scene to turn it.</p>
-        <p class="finding">
-          A* is {excess(astar.length, lazy.length)} longer than Lazy Theta*, which asks{' '}
-          {counted(lazy.stats.sightChecks, 'sight check')} where Theta* asks {theta.stats.sightChecks}.
-        </p>
       </div>
       <figure>
-        <Stage grid={grid} ends={OPENING_ENDS} routes={routes} />
+        <Stage grid={grid} ends={OPENING_ENDS} routes={routes} inText />
         <figcaption class="row">
           <Key kind="path">Lazy Theta* {length(lazy.length)}</Key>
           <Key kind="rival">A* {length(astar.length)}</Key>
@@ -62,6 +61,11 @@ function SpaceSection({ number }: { number: number }): JSX.Element {
           </button>
         </figcaption>
       </figure>
+      <p class="finding">
+        A* is {excess(astar.length, lazy.length)} longer than Lazy Theta*, which asks{' '}
+        {counted(lazy.stats.sightChecks, 'sight check')} where Theta* asks {whole(theta.stats.sightChecks)}. Those two
+        weigh their heuristic by {OPENING_WEIGHTS.lazy}.
+      </p>
     </section>
   );
 }

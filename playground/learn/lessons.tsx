@@ -1,6 +1,7 @@
-import { Planner } from 'anyangle';
+import { Planner, type Route } from 'anyangle';
 import { Key } from '../controls.tsx';
 import { DEMOS } from '../model/demos.ts';
+import { isLonger } from '../model/narration.ts';
 import type { Event } from '../model/recording.ts';
 import { entrant, sketched } from '../model/scenario.ts';
 import { counted, excess, length } from '../model/words.ts';
@@ -30,13 +31,20 @@ const BLOCKS = [
 
 const has = (events: Event[], type: Event['type'], yes: boolean): boolean =>
   events.some((event) => event.type === type && event.yes === yes);
+const lengthened = (route: Route, best: Route): string =>
+  isLonger(route, best) ? `${excess(route.length, best.length)} longer` : 'just as short';
 /** The worst case is a heading halfway between an axis and a diagonal. */
 const WORST_DETOUR = 1 / Math.cos(Math.PI / 8);
 
 export const LESSONS: Lesson[] = [
   {
     title: 'Why grid paths zig-zag',
-    make: () => DEMOS.openField.make(),
+    // Of the many grid paths that tie, this heuristic finds one that keeps near the straight line.
+    make: () => ({
+      ...DEMOS.openField.make(),
+      title: 'Zig-zag',
+      entrants: [entrant('astar', { heuristic: 'euclidean' }), THETA],
+    }),
     shows: ['rival'],
     text: (
       <>
@@ -51,7 +59,7 @@ export const LESSONS: Lesson[] = [
       </>
     ),
     finding: ({ own, rival }) =>
-      `A* walks ${length(own.length)} with ${counted(own.turns, 'turn')}. The straight line is ${length(rival.length)}, so the grid path is ${excess(own.length, rival.length)} longer.`,
+      `A* walks ${length(own.length)} with ${counted(own.turns, 'turn')}. The straight line is ${length(rival.length)}, so the grid path is ${lengthened(own, rival)}.`,
   },
   {
     title: 'Theta* makes two offers',
@@ -108,8 +116,11 @@ export const LESSONS: Lesson[] = [
         </p>
       </>
     ),
-    finding: ({ sight, scenario: { start, goal } }) =>
-      `This line touches ${counted(sight.cells.length, 'cell')}, where a drawing routine would visit ${1 + Math.max(Math.abs(goal.x - start.x), Math.abs(goal.y - start.y))}. It is ${sight.clear ? 'clear' : 'blocked'}.`,
+    finding: ({ sight, scenario: { grid, start, goal } }) => {
+      const [from, to] = [grid.cellAt(start), grid.cellAt(goal)];
+      const drawn = 1 + Math.max(Math.abs(to.col - from.col), Math.abs(to.row - from.row));
+      return `This line touches ${counted(sight.cells.length, 'cell')}, where a drawing routine would visit ${drawn}. It is ${sight.clear ? 'clear' : 'blocked'}.`;
+    },
   },
   {
     title: 'Why not smooth afterwards?',
@@ -161,11 +172,13 @@ export const LESSONS: Lesson[] = [
           band of vertices, the start drops out of the family line. Vertices further on may see it again, but nobody
           offers it to them.
         </p>
-        <p>Here the line of sight runs through a gap so slanted that it carries no chain of neighbours.</p>
+        <p>
+          That can happen where the line of sight runs through a gap so slanted that it carries no chain of neighbours.
+        </p>
       </>
     ),
     finding: ({ own, shortest = own }) =>
-      `Theta* finds ${length(own.length)} with ${counted(own.turns, 'turn')}. The shortest path is ${length(shortest.length)}, so Theta* is ${excess(own.length, shortest.length)} longer.`,
+      `Theta* finds ${length(own.length)} with ${counted(own.turns, 'turn')}. The shortest path is ${length(shortest.length)}, so Theta*'s is ${lengthened(own, shortest)}.`,
   },
   {
     title: 'The shortest path, for reference',
@@ -221,9 +234,10 @@ export const LESSONS: Lesson[] = [
       </>
     ),
     finding: ({ scenario: { grid, start, goal } }) => {
-      const [touch, squeeze, centers] = (['touch', 'squeeze', 'centers'] as const).map((rule) =>
-        length(new Planner(grid, { rule }).findPath(start, goal).length),
-      );
+      const [touch, squeeze, centers] = (['touch', 'squeeze', 'centers'] as const).map((rule) => {
+        const route = new Planner(grid, { rule }).findPath(start, goal);
+        return route.status === 'no-path' ? 'no path' : length(route.length);
+      });
       return `The default planner finds ${touch} under touch, ${squeeze} under squeeze and ${centers} under centers.`;
     },
   },

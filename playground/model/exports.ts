@@ -1,7 +1,7 @@
 import { algorithms, type Grid, type Route, savePlanner, Planner } from 'anyangle';
 import { costRuns } from './link.ts';
 import { plugIns } from './plug-ins.ts';
-import { type Entrant, type Scenario } from './scenario.ts';
+import { type Entrant, type Scenario, unknownOf } from './scenario.ts';
 
 const FACTORIES: Record<keyof typeof algorithms, string> = {
   'visibility-graph': 'visibilityGraph',
@@ -52,7 +52,7 @@ function frameOf({ cellSize, origin, rotation, yUp }: Grid): object | undefined 
 
 /** Plain text where that loses nothing, and otherwise a saved planner. */
 export function mapFile({ grid }: Scenario): Download {
-  const rows = frameOf(grid) ? undefined : toRows(grid);
+  const rows = frameOf(grid) || grid.links.length > 0 ? undefined : toRows(grid);
   return rows
     ? { name: 'map.txt', content: `${rows.join('\n')}\n` }
     : { name: 'map.anyangle', content: savePlanner(new Planner(grid)) };
@@ -64,7 +64,7 @@ export function pathFile(route: Route): Download {
 
 export async function pictureFile({ grid, radius }: Scenario, route: Route): Promise<Download> {
   const { toSvg } = await import('anyangle/formats');
-  return { name: 'route.svg', content: toSvg(grid, route, { radius }) };
+  return { name: 'route.svg', content: toSvg({ grid, notes: [], unknown: unknownOf.get(grid) }, route, { radius }) };
 }
 
 /** A program that asks the same query. */
@@ -101,6 +101,9 @@ export function programFile({ grid, start, goal, rule, radius, margin, query }: 
     ...(isPlugIn ? [`import * as plugIns from './plug-in.js'; // the file that you gave to --plugin`] : []),
     '',
     ...map,
+    ...grid.links.map(
+      ({ from, to, cost, oneWay }) => `grid.addLink(${call(code(from), code(to), code({ cost, oneWay }))});`,
+    ),
     `const planner = new Planner(grid, { ${options} });`,
     `const route = planner.findPath(${call(code(start), code(goal), optional(query))});`,
     'console.log(route.status, route.length, route.path);\n',

@@ -1,11 +1,12 @@
-// A link is "#v1." and then the state as JSON, compressed with zlib and written in base64url. See docs/playground.md.
+// A link is "#v", its format and a dot, and then the state as JSON, compressed with zlib and written in base64url. See docs/playground.md.
 import { algorithms, Grid } from 'anyangle';
 import { unzlibSync, zlibSync } from 'fflate';
 import * as v from 'valibot';
 import { plugIns } from './plug-ins.ts';
-import { costsOf, makeAlgorithm, type Scenario } from './scenario.ts';
+import { costsOf, layLinks, makeAlgorithm, type Scenario, unknownOf } from './scenario.ts';
 
-const VERSION = 1;
+/** Format 2 adds the map's links. It is written only where there are some, since an older playground would drop them. */
+const VERSION = 2;
 const MOST_JSON_BYTES = 16_000_000;
 /** Browsers refuse addresses of much more. */
 const LONGEST_LINK = 1_000_000;
@@ -18,8 +19,9 @@ const Runner = v.object({
   algorithm: v.string(),
   options: v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
 });
+export const VIEWS = ['race', 'learn', 'crowd', '3d'] as const;
 const Stored = v.object({
-  view: v.picklist(['race', 'learn', '3d']),
+  view: v.picklist(VIEWS),
   frame: v.nullable(v.pipe(distance, v.integer())),
   camera: v.nullable(v.object({ ...Point.entries, zoom: v.pipe(finite, v.minValue(1)) })),
   title: v.string(),
@@ -31,6 +33,8 @@ const Stored = v.object({
     origin: Point,
     rotation: finite,
     runs: v.array(distance),
+    /** The same for unknown space, which is 1. */
+    unknown: v.optional(v.array(distance)),
   }),
   yUp: v.boolean(),
   start: Point,
@@ -39,6 +43,9 @@ const Stored = v.object({
   radius: distance,
   margin: v.optional(v.object({ distance, cost: distance })),
   query: v.object({ nearest: v.optional(v.boolean()), within: v.optional(distance), escape: v.optional(distance) }),
+  links: v.optional(
+    v.array(v.object({ from: Point, to: Point, cost: distance, oneWay: v.boolean(), id: v.optional(v.string()) })),
+  ),
   entrants: v.strictTuple([Runner, Runner]),
 });
 
@@ -47,27 +54,48 @@ export interface LinkState extends Pick<v.InferOutput<typeof Stored>, 'view' | '
   scenario: Scenario;
 }
 
-export function costRuns(grid: Grid): number[] {
+export type StoredMap = v.InferOutput<typeof Stored>['map'];
+
+function runsOf(values: Iterable<number>): number[] {
   const runs: number[] = [];
-  for (const cost of costsOf(grid)) {
-    const stored = cost === Infinity ? 0 : cost;
+  for (const value of values) {
+    const stored = value === Infinity ? 0 : value;
     if (runs.at(-2) === stored) runs[runs.length - 1]++;
     else runs.push(stored, 1);
   }
   return runs;
 }
 
+export const costRuns = (grid: Grid): number[] => runsOf(costsOf(grid));
+
+export function storedMap(grid: Grid): StoredMap {
+  const { width, height, cellSize, origin, rotation } = grid;
+  const unknown = unknownOf.get(grid);
+  return {
+    width,
+    height,
+    cellSize,
+    origin,
+    rotation,
+    runs: costRuns(grid),
+    ...(unknown && { unknown: runsOf(unknown) }),
+  };
+}
+
+/** All that a link holds, but the map. */
+export function storedSettings({ scenario: { grid, ...rest }, ...view }: LinkState): object {
+  return { ...view, ...rest, yUp: grid.yUp };
+}
+
 /** Nothing if the map is too detailed for a link. */
-export function toLink({ scenario: { grid, ...rest }, ...view }: LinkState, runs = costRuns(grid)): string | undefined {
-  const { width, height, cellSize, origin, rotation, yUp } = grid;
-  const json = new TextEncoder().encode(
-    JSON.stringify({ ...view, ...rest, yUp, map: { width, height, cellSize, origin, rotation, runs } }),
-  );
+export function toLink(state: LinkState, map = storedMap(state.scenario.grid)): string | undefined {
+  if (2 * map.runs.length >= MOST_JSON_BYTES) return undefined;
+  const json = new TextEncoder().encode(JSON.stringify({ ...storedSettings(state), map }));
   if (json.length >= MOST_JSON_BYTES) return undefined;
   const text = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(''));
   return text.length > LONGEST_LINK
     ? undefined
-    : `#v${VERSION}.${text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+    : `#v${state.scenario.links?.length ? VERSION : 1}.${text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
 }
 
 export function fromBase64(text: string): Uint8Array {
@@ -77,35 +105,45 @@ export function fromBase64(text: string): Uint8Array {
 export function fromLink(link: string): LinkState {
   const [, version = '', data = ''] = /^#v(\d+)\.(.*)$/.exec(link) ?? [];
   if (Number(version) > VERSION) throw new Error(`This link has format ${version}, and needs a newer playground.`);
-  let missing: string | undefined;
   try {
     const packed = fromBase64(link.length > 2 * LONGEST_LINK ? '' : data);
     const json = unzlibSync(packed, { out: new Uint8Array(Math.min(MOST_JSON_BYTES, 1100 * packed.length)) });
     if (zlibSync(json, { level: 0 }).subarray(-4).join() !== packed.subarray(-4).join())
       throw new Error('The checksum does not match.');
-    const { view, frame, camera, map, yUp, ...rest } = v.parse(Stored, JSON.parse(new TextDecoder().decode(json)));
-    missing = rest.entrants.find(
-      ({ algorithm: name }) => name !== 'default' && !Object.hasOwn(algorithms, name) && !plugIns.has(name),
-    )?.algorithm;
-    rest.entrants.forEach(makeAlgorithm);
-    return { view, frame, camera, scenario: { ...rest, grid: toGrid(map, yUp) } };
+    return fromStored(JSON.parse(new TextDecoder().decode(json)));
   } catch (cause) {
-    if (missing !== undefined)
-      throw new Error(`This link needs the plug-in ${missing.slice(0, 40)}. Start anyangle play with --plugin.`, {
-        cause,
-      });
+    if (cause instanceof MissingPlugIn) throw cause;
     throw new Error('This link is damaged, or was cut short when it was copied.', { cause });
   }
 }
 
-function toGrid({ width, height, runs, ...frame }: v.InferOutput<typeof Stored>['map'], yUp: boolean): Grid {
-  const cells = runs.reduce((sum, count, index) => (index % 2 === 1 ? sum + count : sum), 0);
-  if (cells !== width * height || cells > MOST_CELLS) throw new Error('The cells do not match the size.');
-  let [at, left] = [-2, 0];
-  const nextCost = (): number => {
-    while (left <= 0) left = runs[(at += 2) + 1];
-    left--;
-    return runs[at] || Infinity;
+class MissingPlugIn extends Error {}
+
+export function fromStored(stored: unknown): LinkState {
+  const { view, frame, camera, map, yUp, ...rest } = v.parse(Stored, stored);
+  for (const { algorithm: name } of rest.entrants)
+    if (name !== 'default' && !Object.hasOwn(algorithms, name) && !plugIns.has(name))
+      throw new MissingPlugIn(`This link needs the plug-in ${name.slice(0, 40)}. Start anyangle play with --plugin.`);
+  rest.entrants.forEach(makeAlgorithm);
+  const scenario = { ...rest, grid: toGrid(map, yUp) };
+  layLinks(scenario);
+  return { view, frame, camera, scenario };
+}
+
+function toGrid({ width, height, runs, unknown, ...frame }: StoredMap, yUp: boolean): Grid {
+  /** Makes the function that gives one cell's value after another. */
+  const readerOf = (list: number[]): (() => number) => {
+    const cells = list.reduce((sum, count, index) => (index % 2 === 1 ? sum + count : sum), 0);
+    if (cells !== width * height || cells > MOST_CELLS) throw new Error('The cells do not match the size.');
+    let [at, left] = [-2, 0];
+    return () => {
+      while (left <= 0) left = list[(at += 2) + 1];
+      left--;
+      return list[at];
+    };
   };
-  return Grid.fromCosts(width, height, nextCost, { ...frame, yUp });
+  const nextCost = readerOf(runs);
+  const grid = Grid.fromCosts(width, height, () => nextCost() || Infinity, { ...frame, yUp });
+  if (unknown) unknownOf.set(grid, new Uint8Array(width * height).map(readerOf(unknown)));
+  return grid;
 }

@@ -5,6 +5,12 @@ import { counted, excess, length, place, REASONS } from './words.ts';
 
 const same = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
+const STAGES = {
+  rough: 'Polishing begins with the rough path, which crosses each border at a portal.',
+  pulled: 'Polishing drops each turn that a straight line does as well without, and pulls the rest taut.',
+  nudged: 'Polishing nudges the turns on uneven ground for as long as that saves.',
+};
+
 /** One frame of a search, in a sentence or two. */
 export function narrate(events: Event[], { grid }: Scenario, { algorithm }: Entrant): string {
   const name = (point: Point): string => place(toWorld(grid, point));
@@ -15,8 +21,11 @@ export function narrate(events: Event[], { grid }: Scenario, { algorithm }: Entr
       ? `Smoothing: ${name(smooth.from)} sees ${name(smooth.at)}, so ${name(smooth.third)} is dropped.`
       : `Smoothing: ${name(smooth.from)} has no clear, cheaper line to ${name(smooth.at)}, so ${name(smooth.third)} stays as a turn.`;
   }
+  const polished = ofType('polish').at(0);
+  if (polished?.polish)
+    return `${STAGES[polished.polish.stage]} It costs ${length(polished.g)}, with ${counted(polished.polish.path.length - 2, 'turn')}.`;
   const taken = ofType('expand').at(0) ?? ofType('interval').at(0);
-  if (!taken) return 'The search has not begun. Step or play to watch it.';
+  if (!taken) return 'The search has not begun.';
   const what =
     taken.type === 'expand'
       ? name(taken.at)
@@ -35,6 +44,8 @@ export function narrate(events: Event[], { grid }: Scenario, { algorithm }: Entr
   const offers = ofType('offer');
   const accepted = offers.filter((offer) => offer.yes);
   const shown = accepted.find((offer) => hidden.some((check) => same(check.at, offer.at))) ?? accepted.at(0);
+  const queued = ofType('queue').length;
+  if (!shown && queued > 0) return `${sentences[0]} It puts ${counted(queued, 'interval')} on the queue.`;
   if (!shown)
     return `${sentences[0]} ${offers.length > 0 ? `None of its ${counted(offers.length, 'offer')} beat what the neighbours had.` : 'It made no offers.'}`;
   const before = shown.previous === Infinity ? '' : `, down from ${length(shown.previous)}`;
@@ -59,21 +70,35 @@ export function narrate(events: Event[], { grid }: Scenario, { algorithm }: Entr
   return `${sentences.join(' ')} Offers accepted: ${accepted.length} of ${offers.length}.`;
 }
 
+/** Is the reference planner's path known to be the very shortest? Round a disc's corners, and into range under 'centers', it is only near that. */
+export function isExact({ radius, rule, query }: Scenario): boolean {
+  return radius === 0 && !(rule === 'centers' && query.within);
+}
+
+/** Costs are compared, since links count too. On even ground they are lengths. */
 export function isLonger(route: Route, shortest: Route | undefined): boolean {
-  return route.status !== 'no-path' && shortest !== undefined && route.length > shortest.length * (1 + 1e-7);
+  return route.status !== 'no-path' && shortest !== undefined && route.cost > shortest.cost * (1 + 1e-7);
 }
 
 /** How a search ended. */
-export function verdict(route: Route, shortest: Route | undefined): string {
+export function verdict(route: Route, shortest: Route | undefined, scenario: Scenario): string {
   if (route.status === 'no-path') {
     const knewAtOnce = route.reason === 'unreachable' && route.stats.expansions === 0;
     return `No path. ${REASONS[route.reason]}${knewAtOnce ? ' Unless it is watched, the planner knows that with no search.' : ''}`;
   }
   const opening =
     route.status === 'partial' ? 'The goal is out of reach. This path goes as near as it can' : 'Found a path';
-  if (!shortest) return `${opening}, at a cost of ${length(route.cost)}.`;
+  const links =
+    route.links.length > 0
+      ? ` It takes ${counted(route.links.length, 'link')}, chosen by a search that is not shown.`
+      : '';
+  if (!shortest || (!isExact(scenario) && route.cost < 1.001 * shortest.cost))
+    return `${opening}, at a cost of ${length(route.cost)}.${links}`;
+  const [more, best] =
+    scenario.links?.length || shortest.cost !== shortest.length ? ['dearer', 'cheaper'] : ['longer', 'shorter'];
+  const reference = isExact(scenario) ? `the ${best.slice(0, -1)}st` : `the visibility graph's`;
   const comparison = isLonger(route, shortest)
-    ? `${excess(route.length, shortest.length)} longer than the shortest, ${length(shortest.length)}`
-    : 'and none is shorter';
-  return `${opening}, ${comparison}.`;
+    ? `${excess(route.cost, shortest.cost)} ${more} than ${reference}, ${length(shortest.cost)}`
+    : `and none is ${best}`;
+  return `${opening}, ${comparison}.${links}`;
 }

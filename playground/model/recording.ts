@@ -16,9 +16,11 @@ export interface Event {
   g: number;
   h: number;
   previous: number;
+  /** For polishing: the whole path, and what has just been done to it. */
+  polish?: Pick<Extract<Step, { type: 'polish' }>, 'stage' | 'path'>;
 }
 
-const TYPES: Step['type'][] = ['expand', 'offer', 'sight', 'repair', 'interval', 'window', 'smooth'];
+const TYPES: Step['type'][] = ['expand', 'offer', 'sight', 'repair', 'interval', 'window', 'smooth', 'queue', 'polish'];
 const NOWHERE = { x: NaN, y: NaN };
 /** A search can take a million steps, so they are kept as rows of numbers, in the order of `Event`. */
 const ROW = 13;
@@ -26,19 +28,22 @@ const FLOAT_ROUNDING = 2 ** -22;
 /** Past this many the recording stops. */
 const MOST_EVENTS = 2_000_000;
 
-/** A traced search, cut into frames of one expansion or one smoothing check each, which can be shown in any order. */
+/** A traced search, cut into frames of one expansion, smoothing check or stage of polishing each, which can be shown in any order. */
 export class Recording {
   route: Route | undefined;
   private readonly grid: Grid;
   private readonly trace: Generator<Step, Route>;
   private rows = new Float32Array(ROW * 1024);
   private count = 0;
-  /** For each frame: its first event, and the expansions and sight checks before it. */
-  private readonly frames: { first: number; expansions: number; checks: number }[] = [];
+  /** For each frame: its first event, the expansions and sight checks before it, and the search that it belongs to. */
+  private readonly frames: { first: number; expansions: number; checks: number; search: number }[] = [];
   private expansions = 0;
   private checks = 0;
-  /** Each vertex's latest change, and for each change the one before it. Vertices are numbered as they appear. */
-  private readonly vertexAt = new Map<number, number>();
+  /** A trip with links, or with several ways out of a wall, is several searches. This is the first vertex of each. */
+  private readonly searches = [0];
+  private readonly polishes = new Map<number, Event['polish']>();
+  /** Each vertex's latest change, and for each change the one before it. Vertices, and Anya's intervals, are numbered as they appear. */
+  private readonly vertexAt = new Map<number | string, number>();
   private readonly firstChange: number[] = [];
   private readonly lastChange: number[] = [];
   private readonly earlierChange: number[] = [];
@@ -78,23 +83,22 @@ export class Recording {
 
   /** Visits every vertex that is open or closed after a frame. `event` is the index of its latest change. */
   forEachVertex(frame: number, visit: (x: number, y: number, closed: boolean, event: number) => void): void {
-    const { rows, firstChange, lastChange, earlierChange } = this;
-    const end = this.endOf(frame);
-    for (let vertex = 0; vertex < firstChange.length && firstChange[vertex] < end; vertex++) {
-      let event = lastChange[vertex];
-      while (event >= end) event = earlierChange[event];
-      visit(rows[event * ROW + 2], rows[event * ROW + 3], TYPES[rows[event * ROW]] !== 'offer', event);
-    }
+    const { rows } = this;
+    this.forEachChange(frame, 0, (event) => {
+      const type = TYPES[rows[event * ROW]];
+      if (type !== 'queue' && type !== 'interval')
+        visit(rows[event * ROW + 2], rows[event * ROW + 3], type !== 'offer', event);
+    });
   }
 
-  /** The offers that stand after a frame, best first. Those that tie are in the order in which the search goes on to take them. */
+  /** What is on the queue after a frame, best first. Those that tie are in the order in which the search goes on to take them. */
   openAt(frame: number): number[] {
     const open: { offer: number; f: number; taken: number }[] = [];
-    this.forEachVertex(frame, (x, y, closed, offer) => {
-      if (closed) return;
-      const last = this.lastChange[this.vertexAt.get(keyOf({ x, y })) ?? 0];
-      const { g, h } = this.event(offer);
-      open.push({ offer, f: g + h, taken: this.event(last).type === 'offer' ? this.count : last });
+    const isOpen = ({ type }: Event): boolean => type === 'offer' || type === 'queue';
+    this.forEachChange(frame, this.searches[this.searchOf(frame)], (offer, vertex) => {
+      const [event, last] = [this.event(offer), this.lastChange[vertex]];
+      if (isOpen(event))
+        open.push({ offer, f: event.g + event.h, taken: isOpen(this.event(last)) ? this.count : last });
     });
     open.sort((a, b) => (Math.abs(a.f - b.f) > a.f * FLOAT_ROUNDING ? a.f - b.f : a.taken - b.taken));
     return open.map(({ offer }) => offer);
@@ -106,7 +110,7 @@ export class Recording {
     const end = this.endOf(frame);
     const trail = own ? [own.at, own.from] : [];
     while (own && trail.length <= this.firstChange.length) {
-      let change = this.lastChange[this.vertexAt.get(keyOf(trail[trail.length - 1])) ?? -1] ?? -1;
+      let change = this.lastChange[this.vertexAt.get(keyOf(trail[trail.length - 1], this.searchOf(frame))) ?? -1] ?? -1;
       while (change >= end) change = this.earlierChange[change];
       const { at, from } = this.event(change);
       if (change < 0 || keyOf(at) === keyOf(from)) break;
@@ -115,9 +119,11 @@ export class Recording {
     return trail;
   }
 
-  /** The frames after this one are smoothing checks. */
-  get lastExpansion(): number {
-    return Math.min(this.expansions, this.frames.length);
+  /** The last frame up to this one that is an expansion. Those after it smooth or polish the path. */
+  lastExpansion(frame = this.frameCount): number {
+    let last = Math.min(frame, this.frameCount);
+    while (last > 0 && this.countsAt(last).expansions === this.countsAt(last - 1).expansions) last--;
+    return last;
   }
 
   event(index: number): Event {
@@ -133,7 +139,23 @@ export class Recording {
       g: rest[8],
       h: rest[9],
       previous: rest[10],
+      polish: this.polishes.get(index),
     };
+  }
+
+  /** Visits the vertices from `first` on that have appeared by the end of a frame, each with its latest change. */
+  private forEachChange(frame: number, first: number, visit: (event: number, vertex: number) => void): void {
+    const { firstChange, lastChange, earlierChange } = this;
+    const end = this.endOf(frame);
+    for (let vertex = first; vertex < firstChange.length && firstChange[vertex] < end; vertex++) {
+      let event = lastChange[vertex];
+      while (event >= end) event = earlierChange[event];
+      visit(event, vertex);
+    }
+  }
+
+  private searchOf(frame: number): number {
+    return this.frames[Math.min(frame, this.frameCount) - 1]?.search ?? 0;
   }
 
   private endOf(frame: number): number {
@@ -148,8 +170,13 @@ export class Recording {
     // Anya's flat intervals lie on their root's row, and belong to that root's expansion.
     const expands = step.type === 'expand' || (step.type === 'interval' && Math.abs(at.y - from.y) > 1e-7);
     const { expansions, checks } = this;
-    if (this.count === 0 || (expands && expansions > 0) || step.type === 'smooth')
-      this.frames.push({ first: this.count, expansions, checks });
+    if (step.type === 'expand' && expansions > 0 && step.g === 0 && keyOf(at) === keyOf(from))
+      this.searches.push(this.firstChange.length);
+    const search = this.searches.length - 1;
+    if (this.count === 0 || (expands && expansions > 0) || step.type === 'smooth' || step.type === 'polish')
+      this.frames.push({ first: this.count, expansions, checks, search });
+    if (step.type === 'polish')
+      this.polishes.set(this.count, { stage: step.stage, path: step.path.map((point) => toCells(this.grid, point)) });
     if (expands) this.expansions++;
     if (step.type === 'sight' || step.type === 'smooth') this.checks++;
 
@@ -178,17 +205,18 @@ export class Recording {
       this.count * ROW,
     );
 
-    const changes = step.type === 'expand' || step.type === 'repair' || (step.type === 'offer' && yes);
-    const vertex = changes ? this.vertexAt.get(keyOf(at)) : undefined;
+    const changes = expands || step.type === 'repair' || step.type === 'queue' || (step.type === 'offer' && yes);
+    const key = 'root' in step ? [at, from, third].map((point) => keyOf(point, search)).join() : keyOf(at, search);
+    const vertex = changes ? this.vertexAt.get(key) : undefined;
     this.earlierChange.push(vertex === undefined ? -1 : this.lastChange[vertex]);
-    if (changes && vertex === undefined) this.vertexAt.set(keyOf(at), this.firstChange.push(this.count) - 1);
+    if (changes && vertex === undefined) this.vertexAt.set(key, this.firstChange.push(this.count) - 1);
     if (changes) this.lastChange[vertex ?? this.firstChange.length - 1] = this.count;
     this.count++;
   }
 }
 
-function keyOf({ x, y }: Point): number {
-  return Math.round(Math.fround(y) * 256) * 2 ** 23 + Math.round(Math.fround(x) * 256);
+function keyOf({ x, y }: Point, search = 0): number {
+  return (search % 128) * 2 ** 46 + Math.round(Math.fround(y) * 256) * 2 ** 23 + Math.round(Math.fround(x) * 256);
 }
 
 function pointsOf(step: Step): (Point | undefined)[] {
@@ -197,6 +225,9 @@ function pointsOf(step: Step): (Point | undefined)[] {
       return [step.to, step.from];
     case 'smooth':
       return [step.to, step.from, step.at];
+    case 'polish':
+      return [step.path.at(-1), step.path[0]];
+    case 'queue':
     case 'interval':
       return [step.from, step.root, step.to];
     case 'window':

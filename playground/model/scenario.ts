@@ -2,6 +2,8 @@ import {
   type AlgorithmName,
   algorithms,
   Grid,
+  type Link,
+  type LinkData,
   type Margin,
   type PathAlgorithm,
   type PlannerOptions,
@@ -30,6 +32,8 @@ export interface Scenario {
   radius: number;
   margin?: Margin;
   query: QueryOptions;
+  /** `layLinks` puts them on the grid. */
+  links?: readonly LinkData[];
   entrants: [Entrant, Entrant];
 }
 
@@ -107,16 +111,25 @@ export function* costsOf(grid: Grid): Generator<number> {
   for (let row = 0; row < grid.height; row++) for (let col = 0; col < grid.width; col++) yield grid.getCost(col, row);
 }
 
-export function copyOf(scenario: Scenario): Scenario {
-  const { grid } = scenario;
-  const { cellSize, origin, rotation, yUp } = grid;
-  return {
-    ...scenario,
-    grid: Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row), {
-      cellSize,
-      origin,
-      rotation,
-      yUp,
-    }),
-  };
+/** 1 for each cell of a ROS map that is unknown space. */
+export const unknownOf = new WeakMap<Grid, Uint8Array>();
+
+const laid = new WeakMap<Grid, { links: Scenario['links']; handles: Link[] }>();
+
+export function layLinks({ grid, links }: Scenario): void {
+  const old = laid.get(grid);
+  if (old?.links === links) return;
+  for (const handle of old?.handles ?? []) handle.remove();
+  laid.set(grid, { links, handles: (links ?? []).map(({ from, to, ...options }) => grid.addLink(from, to, options)) });
+}
+
+/** The same cells, with no links. */
+export function copyOf(grid: Grid): Grid {
+  const { width, height, cellSize, origin, rotation, yUp } = grid;
+  return Grid.fromCosts(width, height, (col, row) => grid.getCost(col, row), { cellSize, origin, rotation, yUp });
+}
+
+/** What lengths are measured in. Robots' maps point up and are in metres, and tile maps are in pixels. */
+export function unitOf({ cellSize, yUp }: Grid): string {
+  return yUp ? 'm' : cellSize === 1 ? 'cells' : Number.isInteger(cellSize) ? 'px' : 'units';
 }

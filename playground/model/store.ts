@@ -4,7 +4,7 @@ import type { Cell, Grid } from 'anyangle';
 import { factsOf } from './compatibility.ts';
 import { DEMOS } from './demos.ts';
 import type { LinkState } from './link.ts';
-import type { Scenario } from './scenario.ts';
+import { layLinks, type Scenario } from './scenario.ts';
 
 export const view = signal<LinkState['view']>('race');
 export const scenario = signal<Scenario>(DEMOS.rooms.make());
@@ -15,7 +15,6 @@ export const playing = signal(false);
 /** While the user drags or draws, only the answers are kept up. */
 export const dragging = signal(false);
 export const message = signal<{ kind: 'note' | 'error'; text: string } | undefined>(undefined);
-export const dark = signal(false);
 
 /** Changes whenever the map's cells do. `cells` lists those that did, unless the whole map is new. */
 export const mapEdit = signal<{ grid: Grid; cells?: Cell[] }>({ grid: scenario.value.grid });
@@ -41,8 +40,12 @@ function remember(): void {
 
 /** Changes the scenario as part of the step that was last remembered. */
 export function amend(changes: Partial<Scenario>, cells?: Cell[]): void {
+  show({ ...scenario.value, ...changes }, cells);
+}
+
+function show(next: Scenario, cells?: Cell[]): void {
+  layLinks(next);
   batch(() => {
-    const next = { ...scenario.value, ...changes };
     if (next.grid !== scenario.value.grid) camera.value = null;
     if (cells ?? next.grid !== scenario.value.grid) mapEdit.value = { grid: next.grid, cells };
     if (!dragging.value) settledEdit.value = mapEdit.value;
@@ -59,7 +62,13 @@ export function change(changes: Partial<Scenario>): void {
 
 export function replace(next: Scenario): void {
   message.value = undefined;
-  change({ margin: undefined, ...next });
+  remember();
+  show(next);
+}
+
+/** Begins with a scenario that has nothing before it to undo. */
+export function startWith(next: Scenario): void {
+  show(next);
 }
 
 export function paint(cells: Cell[], cost: number): void {
@@ -91,6 +100,16 @@ export function endDrag(): void {
   });
 }
 
+/** Takes back all that the drag has done, as if it had not begun. */
+export function cancelDrag(): void {
+  if (!beforeDrag) return;
+  const before = beforeDrag;
+  const shown = frame.value;
+  undo();
+  endDrag();
+  [past.value, future.value, frame.value] = [before.past, before.future, shown];
+}
+
 function travel(from: typeof past, to: typeof past): void {
   const memory = from.value.at(-1);
   if (!memory) return;
@@ -102,7 +121,7 @@ function travel(from: typeof past, to: typeof past): void {
   });
   to.value = [...to.value, { scenario: scenario.value, cells }];
   from.value = from.value.slice(0, -1);
-  amend({ margin: undefined, ...memory.scenario }, cells.length > 0 ? cells : undefined);
+  show(memory.scenario, cells.length > 0 ? cells : undefined);
 }
 
 export function undo(): void {

@@ -8,6 +8,7 @@ export const place = ({ x, y }: Point): string => `(${Number(x.toFixed(2))}, ${N
 /** How much greater `value` is than `best`, in percent. */
 export function excess(value: number, best: number): string {
   const percent = 100 * (value / best - 1) || 0;
+  if (percent > 1e-6 && percent < 0.005) return 'under 0.01%';
   return `${percent.toFixed(percent > 1e-6 && percent < 0.1 ? 2 : 1)}%`;
 }
 

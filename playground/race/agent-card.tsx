@@ -1,8 +1,8 @@
 import type { Rule } from 'anyangle';
 import type { JSX } from 'preact';
-import { NumberField, Segments } from '../controls.tsx';
+import { Check, NumberField, Segments } from '../controls.tsx';
 import { settledEnds } from '../model/maps.ts';
-import type { Scenario } from '../model/scenario.ts';
+import { type Scenario, unitOf } from '../model/scenario.ts';
 import { change, scenario } from '../model/store.ts';
 
 const RULES: Record<Rule, string> = {
@@ -27,7 +27,24 @@ export function AgentCard(): JSX.Element {
   }));
   return (
     <section class="card" aria-label="Agent">
-      <h2>Rule and agent</h2>
+      <h2>
+        Ends, rule and agent <small>in {unitOf(grid)}</small>
+      </h2>
+      <div class="row">
+        {(['start', 'goal'] as const).flatMap((end) =>
+          (['x', 'y'] as const).map((axis) => (
+            <NumberField
+              label={`${end === 'start' ? 'Start' : 'Goal'} ${axis}`}
+              value={scenario.value[end][axis]}
+              min={-1e9}
+              step={grid.cellSize / 2}
+              onChange={(value) => {
+                change({ [end]: { ...scenario.value[end], [axis]: value } });
+              }}
+            />
+          )),
+        )}
+      </div>
       <Segments
         label="Rule"
         value={rule}
@@ -86,16 +103,13 @@ export function AgentCard(): JSX.Element {
           }}
         />
       </div>
-      <label class="check">
-        <input
-          type="checkbox"
-          checked={Boolean(query.nearest)}
-          onChange={(event) => {
-            change({ query: { ...query, nearest: event.currentTarget.checked || undefined } });
-          }}
-        />
-        If there is no path, go as near as possible
-      </label>
+      <Check
+        label="If there is no path, go as near as possible"
+        checked={Boolean(query.nearest)}
+        onChange={(nearest) => {
+          change({ query: { ...query, nearest: nearest || undefined } });
+        }}
+      />
     </section>
   );
 }

@@ -1,11 +1,12 @@
 import { signal } from '@preact/signals';
-import type { MapOptions } from 'anyangle/formats';
 import type { JSX } from 'preact';
 import { NumberField, Select } from '../controls.tsx';
-import { report, showMap } from '../model/address.ts';
+import { report } from '../model/address.ts';
 import { download, mapFile } from '../model/exports.ts';
 import { GENERATORS, seeded } from '../model/generators.ts';
-import { onMap, openFiles } from '../model/maps.ts';
+import { onMap } from '../model/maps.ts';
+import { openFiles } from '../model/opening.ts';
+import { placedFiles } from '../model/pile.ts';
 import { replace, scenario } from '../model/store.ts';
 
 const SIZES = [
@@ -21,46 +22,9 @@ const recipe = signal<{ kind: keyof typeof GENERATORS; size: number; seed: numbe
   seed: 1,
 });
 
-const list = (text: string): string[] => text.split(',').map((item) => item.trim());
-/** The readers' options, and how each is read from its field. */
-const READER_OPTIONS: Record<keyof MapOptions, (text: string) => unknown> = {
-  layer: list,
-  property: String,
-  tiles: (text) => list(text).map(Number),
-  shapes: (text) => /^(true|yes|1)$/i.test(text),
-  costProperty: String,
-  project: String,
-  subdivide: Number,
-  level: String,
-  values: list,
-  unknown: (text) => (Number.isNaN(Number(text)) ? text : Number(text)),
-  costmap: (text) => text === 'true',
-  weight: Number,
-  threshold: Number,
-};
-const chosenFiles = signal<File[]>([]);
-const typed = signal<Partial<Record<keyof MapOptions, string>>>({});
-const needsOptions = signal(false);
-
-function readChosen(): void {
-  const entries = Object.entries(typed.value).filter(([, text]) => text.trim() !== '');
-  const options = Object.fromEntries(
-    entries.map(([name, text]) => [name, READER_OPTIONS[name as keyof MapOptions](text.trim())]),
-  );
-  openFiles(chosenFiles.value, options)
-    .then(showMap)
-    .catch((error: unknown) => {
-      needsOptions.value ||= String(error).includes('option');
-      report(error);
-    });
-}
-
-export function chooseFiles(files: FileList | null | undefined): void {
-  if (!files?.length) return;
-  chosenFiles.value = [...files];
-  typed.value = {};
-  needsOptions.value = false;
-  readChosen();
+function choose({ currentTarget: input }: { currentTarget: HTMLInputElement }): void {
+  openFiles(placedFiles(input.files)).catch(report);
+  input.value = '';
 }
 
 function generate(changes: Partial<typeof recipe.value>): void {
@@ -112,43 +76,15 @@ export function MapCard(): JSX.Element {
         </button>
       </div>
       <label class="drop">
-        <input
-          type="file"
-          multiple
-          aria-label="Open map files"
-          onChange={(event) => {
-            chooseFiles(event.currentTarget.files);
-            event.currentTarget.value = '';
-          }}
-        />
-        <b>Drop a map anywhere, or choose one.</b> ROS, Tiled, LDtk, MovingAI, an image or a matrix, together with the
-        files that it links to. Nothing leaves your browser.
+        <input type="file" multiple aria-label="Open map files" onChange={choose} />
+        <b>Drop a map or a folder anywhere, or choose files.</b> ROS, Tiled, LDtk, MovingAI, an image or a matrix. What
+        it links to can come with it or after it. Nothing leaves your browser.
       </label>
-      {chosenFiles.value.length > 0 && (
-        <details open={needsOptions.value}>
-          <summary>Reader options</summary>
-          <form
-            class="row"
-            onSubmit={(event) => {
-              event.preventDefault();
-              readChosen();
-            }}
-          >
-            {(Object.keys(READER_OPTIONS) as (keyof MapOptions)[]).map((name) => (
-              <label class="field">
-                <span>{name}</span>
-                <input
-                  type="text"
-                  value={typed.value[name] ?? ''}
-                  onInput={(event) => (typed.value = { ...typed.value, [name]: event.currentTarget.value })}
-                />
-              </label>
-            ))}
-            <button>Read again</button>
-          </form>
-        </details>
-      )}
       <div class="row">
+        <label class="chooser">
+          <input type="file" {...{ webkitdirectory: true }} onChange={choose} />
+          Choose a folder
+        </label>
         <button
           onClick={() => {
             download(mapFile(scenario.value));

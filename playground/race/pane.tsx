@@ -5,14 +5,14 @@ import { MapCanvas } from '../canvas/map-canvas.tsx';
 import { Figures, Select } from '../controls.tsx';
 import { OPTION_VALUES, whyNot, whyNotOption } from '../model/compatibility.ts';
 import { download, pathFile, pictureFile, programFile } from '../model/exports.ts';
-import { isLonger, narrate, verdict } from '../model/narration.ts';
+import { isExact, isLonger, narrate, verdict } from '../model/narration.ts';
 import { race } from '../model/race.ts';
 import type { Recording } from '../model/recording.ts';
 import { plugIns } from '../model/plug-ins.ts';
-import { type AlgorithmOptions, type Entrant, entrant, labelOf, LABELS, toWorld } from '../model/scenario.ts';
-import { amend, beginDrag, camera, change, endDrag, frame, paint, scenario, mapFacts } from '../model/store.ts';
+import { type AlgorithmOptions, type Entrant, entrant, labelOf, LABELS, toWorld, unitOf } from '../model/scenario.ts';
+import { amend, beginDrag, camera, cancelDrag, change, endDrag, frame, scenario, mapFacts } from '../model/store.ts';
 import { length, place, whole } from '../model/words.ts';
-import { brush } from './toolbar.tsx';
+import { applyBrush, stretchLink, tool } from '../model/tools.ts';
 
 const LISTED_VERTICES = 12;
 
@@ -34,7 +34,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
     (shown !== null
       ? narrate(recording?.eventsOf(shown) ?? [], current, runner)
       : route
-        ? verdict(route, shortest)
+        ? verdict(route, shortest, current)
         : 'Searching…');
   const setRunner = (next: Entrant): void => {
     change({ entrants: side === 0 ? [next, current.entrants[1]] : [current.entrants[0], next] });
@@ -48,7 +48,6 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
       })),
     [current.rule, current.radius, current.margin, current.query, mapFacts.value],
   );
-  const cost = brush.value;
 
   return (
     <section class="pane" aria-label={side === 0 ? 'Left planner' : 'Right planner'}>
@@ -69,7 +68,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
           recording,
           frame: shown,
           route,
-          shortest: route && isLonger(route, shortest) ? shortest : undefined,
+          shortest: route && isExact(current) && isLonger(route, shortest) ? shortest : undefined,
         }}
         camera={camera.value}
         onCamera={(next) => (camera.value = next)}
@@ -78,18 +77,15 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
         onMove={(end, point) => {
           amend({ [end]: point });
         }}
-        onPaint={
-          cost === undefined
-            ? undefined
-            : (cells): void => {
-                paint(cells, cost);
-              }
-        }
+        onCancel={cancelDrag}
+        onPaint={tool.value === 'Move' || tool.value === 'Link' ? undefined : applyBrush}
+        onLink={tool.value === 'Link' ? stretchLink : undefined}
       />
       <Figures
+        unit={unitOf(current.grid)}
         figures={{
           length: length(finished?.length ?? NaN),
-          ...(finished && length(finished.cost) !== length(finished.length) && { cost: length(finished.cost) }),
+          cost: length(finished?.cost ?? NaN),
           turns: finished ? whole(finished.turns) : '–',
           expansions: stats ? whole(stats.expansions) : '–',
           'sight checks': stats ? whole(stats.sightChecks) : '–',
@@ -209,13 +205,17 @@ function OpenList({
           </tr>
         </thead>
         <tbody>
-          {best.map(({ at, from, g, h }) => (
+          {best.map(({ type, at, from, third, g, h }) => (
             <tr>
-              {[place(toWorld(grid, at)), length(g), length(h), length(g + h), place(toWorld(grid, from))].map(
-                (cell) => (
-                  <td>{cell}</td>
-                ),
-              )}
+              {[
+                (type === 'queue' ? [at, third] : [at]).map((point) => place(toWorld(grid, point))).join(' to '),
+                length(g),
+                length(h),
+                length(g + h),
+                place(toWorld(grid, from)),
+              ].map((cell) => (
+                <td>{cell}</td>
+              ))}
             </tr>
           ))}
         </tbody>

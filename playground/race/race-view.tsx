@@ -1,22 +1,25 @@
 import type { JSX } from 'preact';
 import { Key, KEYS } from '../controls.tsx';
-import { DEMOS } from '../model/demos.ts';
+import { demoOf, DEMOS } from '../model/demos.ts';
+import { unitOf } from '../model/scenario.ts';
 import { replace, scenario } from '../model/store.ts';
 import { AgentCard } from './agent-card.tsx';
 import { MapCard } from './map-card.tsx';
 import { Pane } from './pane.tsx';
+import { ReaderBar } from './reader-bar.tsx';
 import { Toolbar } from './toolbar.tsx';
 import { Transport } from './transport.tsx';
 
 export function RaceView(): JSX.Element {
   const { title, grid } = scenario.value;
   const demos = Object.values(DEMOS);
+  const shown = demoOf(scenario.value);
   return (
     <main class="race">
       <nav class="demos" aria-label="Demos">
         {demos.map((demo) => (
           <button
-            aria-pressed={demo.title === title}
+            aria-pressed={demo === shown}
             onClick={() => {
               replace(demo.make());
             }}
@@ -28,17 +31,18 @@ export function RaceView(): JSX.Element {
       <div class="lead">
         <h1>{title}</h1>
         <p>
-          {demos.find((demo) => demo.title === title)?.moral ??
-            `${grid.width} × ${grid.height} cells${grid.cellSize === 1 ? '' : ` of size ${grid.cellSize}`}.`}
+          {shown?.moral ??
+            `${grid.width} × ${grid.height} cells${grid.cellSize === 1 ? '' : ` of ${Number(grid.cellSize.toPrecision(6))} ${unitOf(grid)}`}.`}
         </p>
       </div>
+      <ReaderBar />
       <Toolbar />
       <div class="track">
+        <Transport />
         <div class="panes">
           <Pane side={0} />
           <Pane side={1} />
         </div>
-        <Transport />
       </div>
       <p class="legend" aria-label="Legend">
         {Object.entries(KEYS).map(([kind, name]) => (

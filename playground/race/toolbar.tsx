@@ -1,35 +1,36 @@
-import { computed, signal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { NumberField, Segments } from '../controls.tsx';
 import { report, updateAddress } from '../model/address.ts';
+import { brushCost, linkCost, tool, TOOLS } from '../model/tools.ts';
 import { future, message, past, redo, undo } from '../model/store.ts';
-
-const TOOLS = ['Move', 'Wall', 'Erase', 'Cost'] as const;
-const tool = signal<(typeof TOOLS)[number]>('Move');
-const brushCost = signal(3);
-
-/** The cost that the tool paints, if it is a brush. */
-export const brush = computed(() => ({ Move: undefined, Wall: Infinity, Erase: 1, Cost: brushCost.value })[tool.value]);
 
 const HINTS = {
   Move: 'Drag S and G. Hold Alt to place them freely.',
   Wall: 'Draw walls on either map.',
-  Erase: 'Rub out walls and costs.',
+  Erase: 'Rub out walls, costs and links.',
   Cost: '',
+  Link: 'Drag from one end to the other.',
 };
 
 async function copyLink(): Promise<void> {
   if (!updateAddress()) throw new Error('This map is too detailed to fit in a link. Export it instead.');
-  const copied = await navigator.clipboard.writeText(location.href).then(
-    () => true,
-    () => false,
-  );
-  message.value = {
-    kind: 'note',
-    text: copied
+  // A page that is not served securely has no clipboard at all.
+  const copied = await Promise.resolve()
+    .then(() => navigator.clipboard.writeText(location.href))
+    .then(
+      () => true,
+      () => false,
+    );
+  const isLocal = ['127.0.0.1', 'localhost', '[::1]'].includes(location.hostname);
+  const sentences = [
+    copied
       ? 'The link is copied. It holds the map and all settings.'
       : 'The address bar holds the link. Copy it from there.',
-  };
+    isLocal
+      ? `It works only on this machine, while this server runs. Elsewhere, put the part from # on after any playground's address.`
+      : '',
+  ];
+  message.value = { kind: 'note', text: sentences.join(' ').trim() };
 }
 
 export function Toolbar(): JSX.Element {
@@ -41,6 +42,13 @@ export function Toolbar(): JSX.Element {
         choices={TOOLS.map((name) => ({ value: name, label: name }))}
         onChange={(name) => (tool.value = name)}
       />
+      {tool.value === 'Link' && (
+        <NumberField
+          label="Costs as many cells as"
+          value={linkCost.value}
+          onChange={(cost) => (linkCost.value = cost)}
+        />
+      )}
       {tool.value === 'Cost' ? (
         <NumberField
           label="Cost to paint"

@@ -31,14 +31,15 @@ const SYNONYMS: Partial<Record<string, string>> = { ',': 'ArrowLeft', '.': 'Arro
 
 function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
-  // Fields, and buttons that Space presses, keep their own keys.
+  // Fields, and buttons that Space presses, keep their own keys. A drop-down keeps all but those that step.
   if (
-    target.matches('select, input:not([type=range])') ||
-    (event.key === ' ' && target.matches('button, summary')) ||
+    target.matches('input:not([type=range], [type=checkbox], [type=file])') ||
+    (target.matches('select') && !/^(ArrowLeft|ArrowRight|,|\.)$/.test(event.key)) ||
+    (event.key === ' ' && target.matches('button, summary, input:not([type=range])')) ||
     event.altKey
   )
     return;
-  if (target.matches('input') && /^(Arrow|Home|End)/.test(event.key)) return;
+  if (target.matches('[type=range]') && /^(Arrow|Home|End)/.test(event.key)) return;
   const key = SYNONYMS[event.key] ?? event.key;
   const history = { z: event.shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
   const action = event.ctrlKey || event.metaKey ? history : Object.hasOwn(ACTIONS, key) ? ACTIONS[key] : undefined;

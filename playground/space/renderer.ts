@@ -19,7 +19,7 @@ export class Renderer {
   /** What holds memory on the graphics card. */
   private readonly owned: { dispose(): void }[] = [];
 
-  constructor(canvas: HTMLCanvasElement) {
+  constructor(canvas: HTMLCanvasElement, inText: boolean) {
     this.webgl = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
     this.webgl.setPixelRatio(Math.min(2, devicePixelRatio));
     const sun = new THREE.DirectionalLight(0xffffff, 1.6);
@@ -28,7 +28,8 @@ export class Renderer {
     this.camera.up.set(0, 0, 1);
     this.camera.position.set(SIZE.x / 2 + 8, SIZE.y / 2 - 42, 36);
     this.controls = new OrbitControls(this.camera, canvas);
-    Object.assign(this.controls, { minDistance: 15, maxDistance: 120, enablePan: false });
+    Object.assign(this.controls, { minDistance: 15, maxDistance: 120, enablePan: false, enableZoom: !inText });
+    if (inText) canvas.style.touchAction = 'pan-y';
     this.controls.target.set(SIZE.x / 2, SIZE.y / 2, 3);
     this.controls.update();
     this.controls.addEventListener('change', () => {

@@ -1,4 +1,6 @@
 import { type Point3, VoxelGrid, VoxelPlanner, type VoxelRoute } from 'anyangle/3d';
+import * as v from 'valibot';
+import { kept } from '../model/kept.ts';
 import { seeded } from '../model/generators.ts';
 
 /** z points up. */
@@ -9,6 +11,19 @@ export type Ends = Record<'start' | 'goal', Point3>;
 export type Routes = Record<'astar' | 'theta' | 'lazy', VoxelRoute>;
 
 export const OPENING_ENDS: Ends = { start: { x: 0, y: 2, z: 0 }, goal: { x: 27, y: 15, z: 7 } };
+
+/** The factors on the heuristics. These are the library's defaults. */
+export const OPENING_WEIGHTS = { lazy: 1.1, astar: 1 };
+
+const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
+const weight = v.pipe(v.number(), v.finite(), v.minValue(0));
+const Voxel = v.object({ x: whole, y: whole, z: whole });
+const Settings = v.object({
+  seed: whole,
+  ends: v.object({ start: Voxel, goal: Voxel }),
+  weights: v.object({ lazy: weight, astar: weight }),
+});
+export const settings = kept('3d', Settings, { seed: 1, ends: OPENING_ENDS, weights: OPENING_WEIGHTS });
 
 /** Towers of random heights, with the two ends of the volume left free. */
 export function makeScene(seed: number): VoxelGrid {
@@ -24,10 +39,13 @@ export function makeScene(seed: number): VoxelGrid {
   return grid;
 }
 
-export function routesBetween(grid: VoxelGrid, ends: Ends): Routes {
+export function routesBetween(grid: VoxelGrid, ends: Ends, weights = OPENING_WEIGHTS): Routes {
   const [start, goal] = [ends.start, ends.goal].map(({ x, y, z }) => grid.center(x, y, z));
   const [astar, theta, lazy] = (['astar', 'theta', 'lazy-theta'] as const).map((algorithm) =>
-    new VoxelPlanner(grid, { algorithm }).findPath(start, goal),
+    new VoxelPlanner(grid, {
+      algorithm,
+      heuristicWeight: algorithm === 'astar' ? weights.astar : weights.lazy,
+    }).findPath(start, goal),
   );
   return { astar, theta, lazy };
 }

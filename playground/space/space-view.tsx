@@ -1,10 +1,15 @@
 import type { VoxelRoute } from 'anyangle/3d';
 import type { JSX } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import { Figures, Key, NumberField, Slider } from '../controls.tsx';
 import { length, REASONS, whole } from '../model/words.ts';
-import { makeScene, OPENING_ENDS, routesBetween, SIZE } from './scene.ts';
+import { makeScene, routesBetween, settings, SIZE } from './scene.ts';
 import { Stage } from './stage.tsx';
+
+const PLANNERS = [
+  ['lazy', 'Lazy Theta*', 'path'],
+  ['astar', 'A*', 'rival'],
+] as const;
 
 function figuresOf({ length: total, turns, stats }: VoxelRoute): Record<string, string> {
   return {
@@ -16,34 +21,45 @@ function figuresOf({ length: total, turns, stats }: VoxelRoute): Record<string, 
 }
 
 export function SpaceView(): JSX.Element {
-  const [seed, setSeed] = useState(1);
-  const [ends, setEnds] = useState(OPENING_ENDS);
+  const { seed, ends, weights } = settings.value;
+  const change = (changes: Partial<typeof settings.value>): void => {
+    settings.value = { ...settings.value, ...changes };
+  };
   const grid = useMemo(() => makeScene(seed), [seed]);
-  const routes = useMemo(() => routesBetween(grid, ends), [grid, ends]);
+  const routes = useMemo(() => routesBetween(grid, ends, weights), [grid, ends, weights]);
   return (
     <main>
       <div class="lead">
         <h1>Through a volume</h1>
-        <p>A* and Lazy Theta* on voxels. Drag to orbit, and move the two ends with the sliders.</p>
+        <p>
+          A* and Lazy Theta* on voxels. Drag to orbit, and move the ends with the sliders. A weight above 1 saves
+          expansions, so compare those at equal weights.
+        </p>
       </div>
       <div class="space">
         <section class="pane" aria-label="Scene">
           <Stage grid={grid} ends={ends} routes={routes} />
         </section>
         <div class="side">
-          <section class="card" aria-label="Lazy Theta*">
-            <h2>
-              <Key kind="path">Lazy Theta*</Key>
-            </h2>
-            <Figures figures={figuresOf(routes.lazy)} />
-            {routes.lazy.status === 'no-path' && <p class="problem">{REASONS[routes.lazy.reason]}</p>}
-          </section>
-          <section class="card" aria-label="A*">
-            <h2>
-              <Key kind="rival">A*</Key>
-            </h2>
-            <Figures figures={figuresOf(routes.astar)} />
-          </section>
+          {PLANNERS.map(([key, name, kind]) => (
+            <section class="card" aria-label={name}>
+              <div class="row heading">
+                <h2>
+                  <Key kind={kind}>{name}</Key>
+                </h2>
+                <NumberField
+                  label="Heuristic weight"
+                  value={weights[key]}
+                  max={100}
+                  step={0.1}
+                  onChange={(weight) => {
+                    change({ weights: { ...weights, [key]: weight } });
+                  }}
+                />
+              </div>
+              <Figures figures={figuresOf(routes[key])} unit="voxels" />
+            </section>
+          ))}
           <section class="card" aria-label="Ends">
             <h2>● Start and ◆ goal</h2>
             {(['start', 'goal'] as const).flatMap((end) =>
@@ -53,7 +69,7 @@ export function SpaceView(): JSX.Element {
                   value={ends[end][axis]}
                   max={SIZE[axis] - 1}
                   onChange={(value) => {
-                    setEnds({ ...ends, [end]: { ...ends[end], [axis]: value } });
+                    change({ ends: { ...ends, [end]: { ...ends[end], [axis]: value } } });
                   }}
                 />
               )),
@@ -62,9 +78,10 @@ export function SpaceView(): JSX.Element {
               label="Scene seed"
               value={seed}
               onChange={(value) => {
-                setSeed(Math.round(value));
+                change({ seed: Math.round(value) });
               }}
             />
+            {routes.lazy.status === 'no-path' && <p class="problem">{REASONS[routes.lazy.reason]}</p>}
           </section>
         </div>
       </div>

@@ -1,12 +1,22 @@
 import type { VoxelGrid } from 'anyangle/3d';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { dark } from '../model/store.ts';
+import { dark } from '../model/theme.ts';
 import type { Renderer } from './renderer.ts';
 import type { Ends, Routes } from './scene.ts';
 
-/** A voxel scene that can be turned. */
-export function Stage({ grid, ends, routes }: { grid: VoxelGrid; ends: Ends; routes: Routes }): JSX.Element {
+/** A voxel scene that can be turned. One that is `inText` leaves the wheel, and a finger that moves up or down, to the page. */
+export function Stage({
+  grid,
+  ends,
+  routes,
+  inText = false,
+}: {
+  grid: VoxelGrid;
+  ends: Ends;
+  routes: Routes;
+  inText?: boolean;
+}): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [renderer, setRenderer] = useState<Renderer>();
   const [failed, setFailed] = useState(false);
@@ -15,7 +25,7 @@ export function Stage({ grid, ends, routes }: { grid: VoxelGrid; ends: Ends; rou
     let made: Renderer | undefined;
     const load = async (): Promise<void> => {
       const module = await import('./renderer.ts');
-      if (canvas.current) setRenderer((made = new module.Renderer(canvas.current)));
+      if (canvas.current) setRenderer((made = new module.Renderer(canvas.current, inText)));
     };
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some((entry) => entry.isIntersecting)) return;

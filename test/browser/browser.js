@@ -4,16 +4,17 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
-/** Chromium from PATH, or from the variable CHROMIUM. */
+/** The program that a variable names, or else the first of these names that is on PATH. */
+export function executable(variable, names) {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  if (!found) throw new Error(`These tests need ${names[0]}. Put it on PATH, or name it in the variable ${variable}.`);
+  return found;
+}
+
 export function launch() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!executablePath)
-    throw new Error('These tests need Chromium. Put it on PATH, or name it in the variable CHROMIUM.');
   return chromium.launch({
-    executablePath,
+    executablePath: executable('CHROMIUM', ['chromium', 'chromium-browser', 'google-chrome']),
     args: [
       '--disable-quic',
       '--disable-background-networking',

@@ -4,77 +4,30 @@ import { createServer, get } from 'node:http';
 import { once } from 'node:events';
 import { join, resolve } from 'node:path';
 import sirv from 'sirv';
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { DEMOS } from '../../playground/model/demos.ts';
 import { Run } from '../../playground/model/run.ts';
 import { corpus } from '../corpus/folder.js';
 import { commandIn, folderWith } from '../support/cli.js';
 import { CELLS, pgm, rosYaml, tmx, tmxLayer } from '../support/files.js';
-import { launch, play } from './browser.js';
+import { play } from './browser.js';
+import {
+  drag,
+  drop,
+  eventually,
+  figure,
+  fingers,
+  open,
+  page,
+  pane,
+  picture,
+  press,
+  ready,
+  server,
+  spot,
+} from './page.js';
 
 const folder = folderWith();
-let browser, server, page, complaints;
-
-beforeAll(async () => {
-  [browser, server] = await Promise.all([launch(), play()]);
-});
-afterAll(async () => {
-  server.stop();
-  await browser.close();
-});
-afterEach(async () => {
-  await page.close();
-  expect(complaints).toEqual([]);
-});
-
-async function open(url = server.url, options = {}) {
-  await page?.close();
-  complaints = [];
-  page = await browser.newPage({ viewport: { width: 1360, height: 1000 }, ...options });
-  page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
-  page.on('pageerror', (error) => complaints.push(error.message));
-  page.on(
-    'request',
-    (request) => /^(http:\/\/127\.0\.0\.1|blob:|data:)/.test(request.url()) || complaints.push(request.url()),
-  );
-  await page.goto(url);
-  await ready();
-}
-
-const ready = () => page.waitForSelector('.transport[data-ready=true]', { timeout: 120_000 });
-const press = (name) => page.getByRole('button', { name, exact: true }).first().click();
-const pane = (side) => page.locator('.pane').nth(side);
-const figure = (side, name) => pane(side).locator(`[data-figure="${name}"]`).textContent();
-const eventually = (read) => expect.poll(read, { timeout: 30_000 });
-const picture = (side) =>
-  pane(side)
-    .locator('canvas')
-    .evaluate((canvas) => canvas.toDataURL());
-
-/** Where a point of an unzoomed map is on the page. */
-async function spot(x, y, [width, height] = [20, 12]) {
-  const box = await pane(0).locator('canvas').boundingBox();
-  const scale = Math.min((box.width - 28) / width, (box.height - 28) / height);
-  return [box.x + box.width / 2 + (x - width / 2) * scale, box.y + box.height / 2 + (y - height / 2) * scale];
-}
-
-async function drag(from, to, meanwhile) {
-  await page.mouse.move(...from);
-  await page.mouse.down();
-  await page.mouse.move(...to, { steps: 6 });
-  await meanwhile?.();
-  await page.mouse.up();
-}
-
-async function drop(files) {
-  const entries = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
-  const dataTransfer = await page.evaluateHandle((list) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of list) transfer.items.add(new File([Uint8Array.from(bytes)], name));
-    return transfer;
-  }, entries);
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
-}
 
 test('each demo shows its figures', async () => {
   await open();
@@ -148,17 +101,13 @@ test('a finger drags an end on a phone, where nothing is wider than the screen',
     colorScheme: 'dark',
   });
   await press('Open field');
-  const session = await page.context().newCDPSession(page);
-  for (const [type, ...points] of [
-    ['touchStart', await spot(17.5, 2.5)],
-    ['touchMove', await spot(15, 6)],
-    ['touchMove', await spot(12.5, 9.5)],
-    ['touchEnd'],
-  ]) {
-    await session.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y]) => ({ x, y })) });
-  }
+  const touch = await fingers();
+  await touch('touchStart', await spot(17.5, 2.5));
+  await touch('touchMove', await spot(15, 6));
+  await touch('touchMove', await spot(12.5, 9.5));
+  await touch('touchEnd');
   await eventually(() => figure(1, 'length')).toBe('10.00');
-  for (const view of ['Learn', '3D', 'Race']) {
+  for (const view of ['Learn', 'Crowd', '3D', 'Race']) {
     await press(view);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   }
@@ -194,14 +143,11 @@ test('dropped files are read with their links, a bad one keeps the map, and name
   });
   await eventually(() => page.locator('h1').textContent()).toBe(name);
   await drop({ 'lonely.yaml': rosYaml() });
-  await eventually(() => page.locator('.messages').textContent()).toMatch(
-    /Cannot read map.pgm: choose or drop it together/,
-  );
+  await eventually(() => page.locator('.messages').textContent()).toMatch(/Cannot read map.pgm: drop it now/);
   await drop({ 'town.tmx': tmx(tmxLayer('Houses')) });
   await eventually(() => page.locator('.messages').textContent()).toMatch(/option layer \("Houses"\)/);
   expect([await page.locator('h1').textContent(), await page.locator('img').count()]).toEqual([name, 0]);
-  await page.getByLabel('layer').fill('Houses');
-  await press('Read again');
+  await page.getByLabel('Houses').check();
   await eventually(() => page.locator('h1').textContent()).toBe('town.tmx');
 });
 
@@ -256,7 +202,7 @@ test('the lesson computes its numbers, opens in Race, and loads 3D on demand', a
     await page.locator('.finding').count(),
     await first.locator('.finding').textContent(),
     await loaded(),
-  ]).toEqual([12, expect.stringMatching(/17.90 .* 16.55, .* 8.1%/), false]);
+  ]).toEqual([14, expect.stringMatching(/17.90 .* 16.55, .* 8.1%/), false]);
   await first.locator('canvas').focus();
   for (const key of ['Shift+ArrowRight', 'g']) await page.keyboard.press(key);
   await eventually(() => first.locator('.finding').textContent()).toMatch(/10.00 with 0 turns/);
