@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
 
 export const CLI = resolve('dist/cli.js');
@@ -9,7 +9,10 @@ export const CLI = resolve('dist/cli.js');
 /** A folder with these files, which goes when the tests are done. */
 export function folderWith(files = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'anyangle-'));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
