@@ -139,5 +139,6 @@ export class PathQueue {
 }
 
 function sliced<R>(search: Search<R>): SlicedSearch<R> {
-  return search instanceof SlicedSearch ? search : refuse('search', 'the result of planner.search()', search);
+  if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
+  return search as SlicedSearch<R>;
 }
