@@ -1,9 +1,10 @@
-// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]...
+// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]... [--against commit]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type BenchMap, loadMaps } from './maps.ts';
 import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
+import { commit } from './suites/commit.ts';
 import { costs } from './suites/costs.ts';
 import { crowd } from './suites/crowd.ts';
 import { driving } from './suites/driving.ts';
@@ -18,12 +19,17 @@ import { workers } from './suites/workers.ts';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' }, ros: { type: 'string', multiple: true, default: [] } },
+  options: {
+    only: { type: 'string' },
+    against: { type: 'string' },
+    ros: { type: 'string', multiple: true, default: [] },
+  },
 });
 
 const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   peers,
   prepared,
+  commit: (maps) => values.against && commit(maps, values.against),
   costs,
   robots: () => robots(values.ros),
   driving: () => driving(values.ros),

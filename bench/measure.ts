@@ -46,6 +46,16 @@ export function warm(planner: Planner, queries: Query[]): Contender {
   return asking(planner);
 }
 
+/** Each pass over the queries gets a new planner on a new grid, and is charged for all but making those. */
+export function firstTime(make: () => Planner, queries: Query[]): Contender {
+  let planner: Planner;
+  return (query) => {
+    if (query === queries[0]) planner = make();
+    const { result, ms } = timed(() => planner.findPath(query.start, query.goal));
+    return { length: result.length, ms };
+  };
+}
+
 /** The contenders take turns, round after round, so that a change in the machine's speed hits them all alike. */
 export function race<K extends string, Q = Query>(contenders: Record<K, Contender<Q>>, queries: Q[]): Record<K, Score> {
   const entries = Object.entries<Contender<Q>>(contenders).map(([name, answer]) => ({
