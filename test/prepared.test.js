@@ -44,6 +44,50 @@ test('prepared answers equal unprepared ones, whichever index fits', () => {
   expect([...kinds].sort()).toEqual(['corner-landmarks', 'hub-labels', 'none']);
 });
 
+test('a prepared planner gives the shortest path after walls are added, removed and put back, and after costs', () => {
+  forSeeds(120, (random) => {
+    const radius = random.pick([0, 0, 0, 0.25, 0.5, 0.9]);
+    const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'touch', 'squeeze']) };
+    const rows = random.rows(random.integer(4, 30), random.integer(4, 30), random.pick([0, 0.05, 0.15, 0.3]));
+    const grid = Grid.fromRows(rows);
+    const [plain, prepared] = [new Planner(grid, options), new Planner(grid, options)];
+    prepared.prepare({ maxBytes: random.pick([undefined, undefined, 20_000]) });
+    const edits = [];
+    for (let step = 0; step < 12; step++) {
+      const cell = [random.integer(0, grid.width - 1), random.integer(0, grid.height - 1)];
+      const cost = random.pick([Infinity, Infinity, Infinity, Infinity, Infinity, 'undo', 'undo', 1, 3]);
+      if (cost !== 'undo') {
+        edits.push([...cell, grid.getCost(...cell)]);
+        grid.setCost(...cell, cost);
+      } else if (edits.length > 0) grid.setCost(...edits.pop());
+      for (let query = 0; query < 8; query++) {
+        const goals = Array.from({ length: random.pick([1, 1, 3]) }, () => random.point(rows));
+        const asked = [random.point(rows), goals, { escape: 2, nearest: query % 2 === 0 }];
+        const route = prepared.findPath(...asked);
+        assertClose(route.cost, plain.findPath(...asked).cost, 1e-7 + radius, JSON.stringify([rows, edits, asked]));
+        expect(prepared.isClear(route.path)).toBe(true);
+      }
+    }
+  });
+});
+
+test('the index answers past new walls and after an undone edit, but not through a pinch or while a wall is missing', () => {
+  const planner = plannerOn('......../......../..###.../..###.../..###.../..###.../..###...');
+  const { grid } = planner;
+  const ask = () => planner.findPath(at(0.5, 6.5), at(7.5, 6.5));
+  planner.prepare();
+  const { length } = ask();
+  grid.setBlocked(7, 0, true);
+  expect([planner.prepared, ask().length, ask().stats.expansions]).toEqual([false, length, 0]);
+  grid.setBlocked(1, 1, true);
+  expect(ask().length).toBeGreaterThan(length + 1);
+  grid.setBlocked(1, 1, false);
+  grid.setBlocked(2, 2, false);
+  expect(ask().length).toBeLessThan(length);
+  grid.setBlocked(2, 2, true);
+  expect([ask().length, ask().stats.expansions]).toEqual([length, 0]);
+});
+
 test.each(['.', '.559'])('preparing ground of "%s" saves most expansions, and reports its progress', (ground) => {
   const rows = seeded(3).rows(140, 140, 0.2, ground);
   const planner = new Planner(Grid.fromRows(rows));

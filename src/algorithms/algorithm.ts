@@ -1,6 +1,6 @@
 // What the planner asks of an algorithm. Points are in the free space, and costs are lengths on the cheapest ground.
 import type { AgentMap } from '../geometry/agent-map.ts';
-import type { Entry } from '../geometry/free-space.ts';
+import type { Entry, FreeSpace } from '../geometry/free-space.ts';
 import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
@@ -114,8 +114,10 @@ export interface Indexing {
   load(map: AgentMap, data: IndexData): Index | undefined;
 }
 
-/** A faster solver, which holds until the next edit. */
+/** A faster solver for the map as it was prepared. */
 export interface Index extends Solver {
+  /** Its own copy of the free space, in which its paths are the shortest. An index with none is dropped at the first edit. */
+  readonly space?: FreeSpace;
   accepts(goals: GoalSet): boolean;
 }
 

@@ -57,7 +57,9 @@ export class Runs implements Layer {
 
   /** It is for scans only, and must not be repaired. */
   copy(): Runs {
-    const copy = new Runs(this.space);
+    const { walls, inflation, shift, squeeze } = this.space;
+    const copy = new Runs({ walls: new BitGrid(walls.width, walls.height), inflation, shift, squeeze });
+    copy.space.walls.words.set(walls.words);
     copy.starts.set(this.starts);
     copy.counts.set(this.counts);
     copy.table = this.table.slice(0, this.used);

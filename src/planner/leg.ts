@@ -24,9 +24,9 @@ export interface Leg {
 
 /** Solves by the index if there is one that takes these goals, and otherwise by a search. A trace always searches. */
 export function bySearch(state: PlannerState, context: SearchContext): Solve {
-  return ({ solver }, { start, goals }) => {
-    const index = context.watch ? undefined : state.preparation?.index;
-    return (index?.accepts(goals) ? index : solver).solve(start, goals, context);
+  return ({ solver }, problem) => {
+    const preparation = context.watch ? undefined : state.lastPreparation;
+    return preparation?.solve(solver, problem, context) ?? solver.solve(problem.start, problem.goals, context);
   };
 }
 

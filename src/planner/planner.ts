@@ -93,7 +93,7 @@ export class Planner {
     return end === target ? goal : map.toWorld(end);
   }
 
-  /** Builds an index that makes queries several times faster, until the next edit. */
+  /** Builds an index that makes queries several times faster. For a small agent on even ground, it still helps after edits that add walls or are undone. */
   prepare(options: PrepareOptions = {}): void {
     prepare(this.state, options);
   }

@@ -1,6 +1,7 @@
 import type { IndexData } from '../algorithms/algorithm.ts';
 import { checkLimit, checkOptions, refuse } from '../grid/check.ts';
 import { Meter } from '../search/budget.ts';
+import { Preparation } from './preparation.ts';
 import type { PlannerState } from './state.ts';
 
 export interface PrepareOptions {
@@ -32,5 +33,5 @@ export function prepare(state: PlannerState, options: PrepareOptions): void {
 export function useIndex(state: PlannerState, data: IndexData): void {
   const { indexing } = state.engine(new Meter()).algorithm;
   const index = data.kind === NO_INDEX.kind ? undefined : indexing?.load(state.map, data);
-  state.preparation = index || data.kind === NO_INDEX.kind ? { version: state.map.version, data, index } : undefined;
+  state.preparation = index || data.kind === NO_INDEX.kind ? new Preparation(state.map, data, index) : undefined;
 }

@@ -1,11 +1,4 @@
-import {
-  FEATURES,
-  type Index,
-  type IndexData,
-  type PathAlgorithm,
-  type Solver,
-  type Supports,
-} from '../algorithms/algorithm.ts';
+import { FEATURES, type PathAlgorithm, type Solver, type Supports } from '../algorithms/algorithm.ts';
 import { defaultAlgorithm } from '../algorithms/default.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import type { Rule } from '../geometry/free-space.ts';
@@ -15,6 +8,7 @@ import type { Grid } from '../grid/grid.ts';
 import type { Meter } from '../search/budget.ts';
 import { MapKeeper } from '../search/map-keeper.ts';
 import { LinkNetwork } from './links/network.ts';
+import type { Preparation } from './preparation.ts';
 
 export interface PlannerOptions {
   /** By default each query uses the visibility graph, or the portal graph if costs differ. Under `'centers'` it uses Theta*. */
@@ -30,13 +24,6 @@ export interface PlannerOptions {
 export interface Engine {
   readonly algorithm: PathAlgorithm;
   readonly solver: Solver;
-}
-
-/** What `prepare()` has made for one version of the grid. If nothing fitted, there is no index. */
-export interface Preparation {
-  readonly version: number;
-  readonly data: IndexData;
-  readonly index: Index | undefined;
 }
 
 /** What a planner's queries share: its checked options, its map, its engines and its index. */
@@ -102,9 +89,14 @@ export class PlannerState {
     return this.network;
   }
 
-  /** It is dropped at the first edit. */
+  /** The preparation for as long as it may be of use, edits or not. */
+  get lastPreparation(): Preparation | undefined {
+    return this.kept?.followEdits() ? this.kept : (this.kept = undefined);
+  }
+
+  /** Nothing after the first edit. */
   get preparation(): Preparation | undefined {
-    return this.kept?.version === this.grid.cells.log.version ? this.kept : (this.kept = undefined);
+    return this.lastPreparation?.isUnedited ? this.kept : undefined;
   }
 
   set preparation(preparation: Preparation | undefined) {

@@ -33,7 +33,9 @@ export const CORNER_INDEXING: Indexing = {
     return dijkstra.graph.cache.hasOverflowed ? undefined : index;
   },
   load(map, data) {
-    const graph = wholeGraph(map);
-    return HubLabels.load(graph, data) ?? loadCornerLandmarks(map, graph, data);
+    // A disc's passages follow every edit, so an index that uses them cannot be frozen.
+    const graph = map.passages ? wholeGraph(map) : wholeGraph(map).frozen();
+    const index = HubLabels.load(graph, data) ?? loadCornerLandmarks(map, graph, data);
+    return index && Object.assign(index, { space: map.passages ? undefined : graph.scan.runs.space });
   },
 };

@@ -20,11 +20,12 @@ export function* searchCorners(
   const search = pool.take().begin(graph);
   const { frontier } = search;
   const { watch } = context;
+  const { space } = graph.scan.runs;
   search.goals = goals;
   search.guide = guide;
   search.root = start;
   search.watch = watch;
-  let best = goals.directExit(map.space, start, Infinity, context);
+  let best = goals.directExit(space, start, Infinity, context);
   const isDirectBest = best !== undefined && best.cost <= goals.lowerBound(start.x, start.y, false) + TIE;
   /** The last leg from each corner that sees a goal. */
   const exits = new Map<number, Exit>();
@@ -56,7 +57,7 @@ export function* searchCorners(
     if (goals.centres.length > 0)
       offerExit(
         node,
-        goals.directExit(map.space, search.point(node), frontier.costTo(GOAL) - frontier.g[node], context, []),
+        goals.directExit(space, search.point(node), frontier.costTo(GOAL) - frontier.g[node], context, []),
       );
     return false;
   };

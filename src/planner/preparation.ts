@@ -1,0 +1,79 @@
+// An index outlives edits that only add walls. They make no path shorter, so a shortest path that is still clear is still the shortest.
+import type { Index, IndexData, Solution, Solver } from '../algorithms/algorithm.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
+import type { FreeSpace } from '../geometry/free-space.ts';
+import { sees } from '../geometry/sight.ts';
+import type { Point } from '../grid/point.ts';
+import type { SearchContext } from '../search/best-first.ts';
+import type { Task } from '../search/budget.ts';
+import type { Problem } from './resolve.ts';
+
+/** Once this many cells differ, few of the index's paths are clear, and it is given up. */
+const MOST_CHANGES = 4096;
+
+/** What `prepare()` has made for one version of the grid. If nothing fitted, there is no index. */
+export class Preparation {
+  readonly data: IndexData;
+  private readonly map: AgentMap;
+  private readonly index: Index | undefined;
+  private readonly version: number;
+  /** The cells that differ from that version, as of `followed`, and whether all of them are walls now. */
+  private readonly changes = new Map<number, number>();
+  private followed: number;
+  private hasOnlyNewWalls = true;
+
+  constructor(map: AgentMap, data: IndexData, index: Index | undefined) {
+    this.map = map;
+    this.data = data;
+    this.index = index;
+    this.version = this.followed = map.version;
+  }
+
+  get isUnedited(): boolean {
+    return this.version === this.map.cells.log.version;
+  }
+
+  /** Returns false once the index can be of no more use. A wall that has been removed may yet be put back. */
+  followEdits(): boolean {
+    const { changes } = this;
+    const { cells } = this.map;
+    if (this.followed === cells.log.version) return true;
+    if (!this.index?.space || !cells.listChanges(this.followed, changes) || changes.size > MOST_CHANGES) return false;
+    this.followed = cells.log.version;
+    this.hasOnlyNewWalls = [...changes.keys()].every((cell) =>
+      cells.walls.isWall(cell % cells.width, Math.floor(cell / cells.width)),
+    );
+    return true;
+  }
+
+  /** By the index if it can answer, and otherwise by the solver. The edits must have been followed. */
+  solve(solver: Solver, problem: Problem, context: SearchContext): Task<Solution | undefined> {
+    const { index } = this;
+    const { start, goals } = problem;
+    if (!this.hasOnlyNewWalls || !index?.accepts(goals)) return solver.solve(start, goals, context);
+    const indexed = index.solve(start, goals, context);
+    return index.space && this.changes.size > 0 ? this.orElse(solver, indexed, index.space, problem, context) : indexed;
+  }
+
+  private *orElse(
+    solver: Solver,
+    indexed: Task<Solution | undefined>,
+    before: FreeSpace,
+    { start, goals }: Problem,
+    context: SearchContext,
+  ): Task<Solution | undefined> {
+    const solution = yield* indexed;
+    if (solution && isStillClear(solution.points, before, this.map.space)) return solution;
+    return yield* solver.solve(start, goals, context);
+  }
+}
+
+/** A new wall may leave two segments clear and still pinch the turn between them shut, so none may stand beside a point of the path. */
+function isStillClear(points: Point[], before: FreeSpace, now: FreeSpace): boolean {
+  return points.every(({ x, y }, index) => {
+    for (let row = Math.floor(y) - 1; row <= y + 1; row++)
+      for (let col = Math.floor(x) - 1; col <= x + 1; col++)
+        if (now.walls.isWall(col, row) !== before.walls.isWall(col, row)) return false;
+    return index === 0 || sees(now, points[index - 1].x, points[index - 1].y, x, y);
+  });
+}
