@@ -8,7 +8,9 @@ import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { distance, norm, type Point } from '../../../grid/point.ts';
 import { Corners } from './corners.ts';
-import { EdgeCache, EditHistory } from './edge-cache.ts';
+import { DeadEnds } from './dead-ends.ts';
+import { EdgeCache } from './edge-cache.ts';
+import { EditHistory } from './views.ts';
 
 /**
  * A path can wrap round a corner in two ways. Each is a *directed corner*, numbered 2 × corner + way.
@@ -54,6 +56,8 @@ export class CornerGraph {
   readonly scan: Scan;
   /** Each directed corner's edges, sorted by SLOPE_OUT. */
   readonly cache: EdgeCache;
+  /** Nothing for a disc with passages, since a notch may be the mouth of one. */
+  readonly deadEnds: DeadEnds | undefined;
   private readonly passages: PassageGraph | undefined;
   private readonly scanned = new EdgeList();
 
@@ -62,6 +66,7 @@ export class CornerGraph {
     this.scan = new Scan(runs);
     this.corners = corners;
     this.cache = cache;
+    this.deadEnds = passages ? undefined : new DeadEnds(runs, corners, cache.history);
   }
 
   static of(map: AgentMap, cacheLimit = CACHE_LIMIT): CornerGraph {

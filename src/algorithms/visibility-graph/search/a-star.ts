@@ -18,17 +18,17 @@ export function* searchCorners(
 ): Task<Solution | undefined> {
   const pool = map.shared(makeSearchPool);
   const search = pool.take().begin(graph);
-  const { frontier } = search;
+  const { frontier, exits } = search;
   const { watch } = context;
   const { space } = graph.scan.runs;
   search.goals = goals;
   search.guide = guide;
+  const { onlyPoint } = goals;
+  if (onlyPoint) search.headFor(onlyPoint);
   search.root = start;
   search.watch = watch;
   let best = goals.directExit(space, start, Infinity, context);
   const isDirectBest = best !== undefined && best.cost <= goals.lowerBound(start.x, start.y, false) + TIE;
-  /** The last leg from each corner that sees a goal. */
-  const exits = new Map<number, Exit>();
 
   const offerExit = (node: number, exit: Exit | undefined): void => {
     if (!exit) return;
@@ -53,7 +53,7 @@ export function* searchCorners(
       return false;
     }
     search.expand(node);
-    if (search.isExit(node)) offerExit(node, exits.get(node));
+    if (exits.has(node)) offerExit(node, exits.of(node));
     if (goals.centres.length > 0)
       offerExit(
         node,
@@ -74,8 +74,8 @@ export function* searchCorners(
         end = yield* bestFirst(frontier, visit, context, limit);
       }
       if (!goal || end !== EXHAUSTED || distance(start, goal) > goals.limit) continue;
-      search.addExits(goal, exits, (corner) => {
-        offerExit(corner, exits.get(corner));
+      search.addExits(goal, (corner) => {
+        offerExit(corner, exits.of(corner));
       });
       if (next > 0 && context.mustPauseAfter(1)) yield;
     }

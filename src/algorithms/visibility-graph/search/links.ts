@@ -7,7 +7,7 @@ import { bestFirst, EXHAUSTED, type SearchContext } from '../../../search/best-f
 import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
 import type { LinkChooser, LinkEdge } from '../../algorithm.ts';
-import type { Exit, GoalSet } from '../../goal-set.ts';
+import type { GoalSet } from '../../goal-set.ts';
 import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, TARGET } from '../graph/corner-graph.ts';
 import { GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
@@ -64,9 +64,8 @@ export class CornerLinks implements LinkChooser {
     const heuristic = yield* this.heuristicFor(goals, context);
     const pool = map.shared(makeSearchPool);
     const search = pool.take().begin(this.graph);
-    const { frontier } = search;
+    const { frontier, exits } = search;
     search.goals = heuristic;
-    const exits = new Map<number, Exit>();
 
     const offerGoal = (parent: number, cost = Infinity): void => {
       if (frontier.g[parent] + cost < frontier.costTo(GOAL) - TIE)
@@ -101,7 +100,7 @@ export class CornerLinks implements LinkChooser {
         return false;
       }
       search.expand(node);
-      if (search.isExit(node)) offerGoal(node, exits.get(node)?.cost);
+      if (exits.has(node)) offerGoal(node, exits.of(node)?.cost);
       if (goals.centres.length > 0)
         offerGoal(
           node,
@@ -113,7 +112,7 @@ export class CornerLinks implements LinkChooser {
 
     try {
       for (const goal of goals.entries) {
-        search.addExits(goal, exits);
+        search.addExits(goal);
         if (goals.entries.length > 1 && context.mustPauseAfter(1)) yield;
       }
       frontier.open(ROOT, ROOT, 0, 0);

@@ -1,0 +1,53 @@
+// A search for one goal skips the corners that hide only a notch. A search for several skips none, and so checks it.
+import { Grid, Planner } from 'anyangle';
+import { expect, test } from 'vitest';
+import { rowsOf } from './support/files.js';
+import { forSeeds } from './support/random.js';
+import { assertClose, at } from './support/routes.js';
+
+/** Ellipses, whose edges are staircases of every slope. */
+function islands(random, size) {
+  const shapes = Array.from({ length: random.integer(1, 7) }, () => ({
+    x: random.integer(0, size),
+    y: random.integer(0, size),
+    across: random.integer(1, size / 3),
+    down: random.integer(1, size / 3),
+  }));
+  const isLand = (col, row) =>
+    shapes.some(({ x, y, across, down }) => Math.hypot((col - x) / across, (row - y) / down) < 1);
+  return Grid.fromCosts(size, size, (col, row) => (isLand(col, row) ? Infinity : 1));
+}
+
+test('among slanting walls that are edited, paths are as short, and the same as on a new grid', () => {
+  forSeeds(150, (random) => {
+    const grid = islands(random, random.pick([12, 30, 60]));
+    const radius = random.pick([0, 0, 0.25, 0.5]);
+    const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
+    const planner = new Planner(grid, options);
+    const rows = rowsOf(grid);
+    // An illegal point is moved to the wall's edge, and so often into a notch.
+    const point = () => planner.nearestPoint(random.point(rows)) ?? at(0, 0);
+    for (let query = 0; query < 25; query++) {
+      const [start, goal, { col, row }] = [point(), point(), grid.cellAt(point())];
+      const route = planner.findPath(start, goal);
+      // Of two ways that tie round square corners, one may be a little shorter for a disc.
+      assertClose(
+        route.length,
+        planner.findPath(start, [goal, goal]).length,
+        1e-7 + radius,
+        JSON.stringify([start, goal]),
+      );
+      if (query % 5 === 0) expect(new Planner(grid.clone(), options).findPath(start, goal)).toEqual(route);
+      const cell = [Math.min(grid.width - 1, Math.max(0, col - 1)), Math.min(grid.height - 1, Math.max(0, row))];
+      grid.setBlocked(...cell, !grid.isBlocked(...cell));
+    }
+  });
+});
+
+test('a path across a bay expands few of the steps of its shore', () => {
+  const isShore = (col, row) => Math.hypot(col - 50, row - 50) > 48 || (col === 50 && row > 10);
+  const planner = new Planner(Grid.fromCosts(100, 100, (col, row) => (isShore(col, row) ? Infinity : 1)));
+  const [start, goal] = [at(40, 90), at(60, 90)];
+  const expansions = (to) => planner.findPath(start, to).stats.expansions;
+  expect(expansions(goal)).toBeLessThan(expansions([goal, goal]) / 2);
+});
