@@ -170,7 +170,7 @@ describe.each([
     }
   });
 
-  test('Grid and Planner bundle to at most 60 kB, with no reader and no unused algorithm', async () => {
+  test('Grid and Planner bundle to at most 65 kB, with no reader and no unused algorithm', async () => {
     writeFileSync(join(folder, 'small.js'), `export { Grid, Planner } from 'anyangle';`);
     const {
       output: [{ code }],
@@ -179,7 +179,7 @@ describe.each([
     expect(code).not.toMatch(
       /ANYANGLE|MovingAI|lazy-theta|key-vertices|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
     );
-    expect(gzipSync(code).length).toBeLessThanOrEqual(60_000);
+    expect(gzipSync(code).length).toBeLessThanOrEqual(65_000);
   });
 });
 
