@@ -49,6 +49,15 @@ export class Corners {
     return this.keys[corner] < 0;
   }
 
+  /** The sign of x, and of y, in which a path leaves a directed corner. */
+  leavesTowardsX(directed: number): number {
+    return wallSideX(this.keys[directed >> 1]) * (directed & 1 ? -1 : 1);
+  }
+
+  leavesTowardsY(directed: number): number {
+    return wallSideY(this.keys[directed >> 1]) * (directed & 1 ? 1 : -1);
+  }
+
   /** Has an edit taken its wall away? */
   hasGone(corner: number): boolean {
     const { x, y } = this.point(corner);

@@ -4,7 +4,7 @@
 //      #########c--..__          A path that wraps round c must go out between the wall's face and its own line.
 //      ##############  ''#       There is no corner there, so it could only end there.
 //      ###################
-import { cornerLine, cornerX, Scan, wallSideX, wallSideY } from '../../../geometry/scan.ts';
+import { cornerLine, cornerX, Scan } from '../../../geometry/scan.ts';
 import type { Runs } from '../../../geometry/runs.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Corners } from './corners.ts';
@@ -45,8 +45,8 @@ export class DeadEnds {
     const x = corners.positions[directed & ~1];
     const y = corners.positions[directed | 1];
     const upright = (directed & 1) === 1;
-    const towardsX = upright ? -wallSideX(key) : wallSideX(key);
-    const towardsY = upright ? wallSideY(key) : -wallSideY(key);
+    const towardsX = corners.leavesTowardsX(directed);
+    const towardsY = corners.leavesTowardsY(directed);
     scan.clear(x, y);
     if (!upright) scan.ray(x, cornerLine(runs, key), towardsX);
     if (scan.count > 0) return 0;
