@@ -15,6 +15,7 @@ import {
   open,
   page,
   pane,
+  PHONE,
   picture,
   press,
   ready,
@@ -106,7 +107,7 @@ test(`the last step counts what the result does, and the open list's top is expa
 });
 
 test('captions go when they stop being true, and sentences stay whole', async () => {
-  await open();
+  await open(server.url, PHONE);
   await press('Open field');
   const lead = () => page.locator('.lead p').textContent();
   expect(await lead()).toBe(DEMOS.openField.moral);
