@@ -24,9 +24,9 @@ export interface Leg {
 
 /** Solves by the index if there is one that takes these goals, and otherwise by a search. A trace always searches. */
 export function bySearch(state: PlannerState, context: SearchContext): Solve {
-  return ({ solver }, problem) => {
+  return ({ solver }, { start, goals }) => {
     const preparation = context.watch ? undefined : state.lastPreparation;
-    return preparation?.solve(solver, problem, context) ?? solver.solve(problem.start, problem.goals, context);
+    return preparation?.solve(solver, start, goals, context) ?? solver.solve(start, goals, context);
   };
 }
 

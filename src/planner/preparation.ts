@@ -1,12 +1,12 @@
 // An index outlives edits that only add walls. They make no path shorter, so a shortest path that is still clear is still the shortest.
 import type { Index, IndexData, Solution, Solver } from '../algorithms/algorithm.ts';
+import type { GoalSet } from '../algorithms/goal-set.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
-import type { FreeSpace } from '../geometry/free-space.ts';
+import type { Entry, FreeSpace } from '../geometry/free-space.ts';
 import { sees } from '../geometry/sight.ts';
 import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
-import type { Problem } from './resolve.ts';
 
 /** Once this many cells differ, few of the index's paths are clear, and it is given up. */
 const MOST_CHANGES = 4096;
@@ -47,24 +47,22 @@ export class Preparation {
   }
 
   /** By the index if it can answer, and otherwise by the solver. The edits must have been followed. */
-  solve(solver: Solver, problem: Problem, context: SearchContext): Task<Solution | undefined> {
+  solve(solver: Solver, start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined> {
     const { index } = this;
-    const { start, goals } = problem;
     if (!this.hasOnlyNewWalls || !index?.accepts(goals)) return solver.solve(start, goals, context);
     const indexed = index.solve(start, goals, context);
-    return index.space && this.changes.size > 0 ? this.orElse(solver, indexed, index.space, problem, context) : indexed;
+    return index.space && this.changes.size > 0
+      ? this.ifStillClear(indexed, index.space, () => solver.solve(start, goals, context))
+      : indexed;
   }
 
-  private *orElse(
-    solver: Solver,
+  private *ifStillClear(
     indexed: Task<Solution | undefined>,
     before: FreeSpace,
-    { start, goals }: Problem,
-    context: SearchContext,
+    search: () => Task<Solution | undefined>,
   ): Task<Solution | undefined> {
     const solution = yield* indexed;
-    if (solution && isStillClear(solution.points, before, this.map.space)) return solution;
-    return yield* solver.solve(start, goals, context);
+    return solution && isStillClear(solution.points, before, this.map.space) ? solution : yield* search();
   }
 }
 
