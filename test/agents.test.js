@@ -138,24 +138,24 @@ test('over edits, queries and half-finished searches, every answer is that of a 
     const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
     const rows = random.rows(random.integer(10, 70), random.integer(10, 70), radius > 0.5 ? 0.03 : 0.3);
     const grid = Grid.fromRows(rows);
-    const planner = new Planner(grid, options);
+    const [planner, indexed] = [new Planner(grid, options), new Planner(grid, options)];
     const pending = [];
     const fieldGoal = random.point(rows);
     const field = planner.field(fieldGoal, { nearest: true });
     for (let turn = 0; turn < 120; turn++) {
       editAtRandom(random, grid, rows);
-      if (random.next() < 0.02) planner.prepare();
+      if (random.next() < 0.02) indexed.prepare();
       const fresh = new Planner(Grid.fromRows(rows), options);
       const query = [random.point(rows), random.point(rows), { nearest: random.next() < 0.5, escape: 2 }];
       const route = planner.findPath(...query);
       // Of two ways that tie round square corners, one may be a little shorter for a disc.
       const slack = 1e-7 + 2 * radius;
-      if (planner.prepared) assertClose(route.length, fresh.findPath(...query).length, slack);
-      else assert.deepEqual(route, fresh.findPath(...query));
+      assert.deepEqual(route, fresh.findPath(...query));
+      assertClose(indexed.findPath(...query).length, route.length, slack);
       if (turn % 8 === 0)
         assertClose(field.cost(query[0]), fresh.findPath(query[0], fieldGoal, { nearest: true }).cost, slack);
 
-      if (pending.length < 4) pending.push({ query, search: planner.search(...query) });
+      if (pending.length < 4) pending.push({ query, search: (turn % 2 ? planner : indexed).search(...query) });
       const job = pending.shift();
       const toTheEnd = random.next() < 0.3;
       const answer = job.search.run(toTheEnd ? undefined : { expansions: random.integer(1, 20) });

@@ -159,7 +159,8 @@ test(`isClear, an index, a search under way and a saved planner follow a view's 
   expect([planner.isClear(path), planner.prepared]).toEqual([false, false]);
   expect(loadPlanner(savePlanner(planner)).findPath(start, goal).status).toBe('no-path');
   gate.remove();
-  const search = planner.search(start, goal);
+  expect(planner.findPath(start, goal).stats.expansions).toBe(0);
+  const search = new Planner(planner.grid).search(start, goal);
   expect(search.run({ expansions: 1 })).toBeUndefined();
   grid.addZone(rect(2, 0, 1, 3));
   expect(search.run().status).toBe('no-path');
