@@ -117,7 +117,7 @@ test('captions go when they stop being true, and sentences stay whole', async ()
 
   await press('Learn');
   expect(Number(/with (\d+) turns/.exec(await page.locator('.finding').first().textContent())[1])).toBeGreaterThan(8);
-  for (const canvas of await page.locator('.lesson canvas[role=application]').all()) {
+  for (const canvas of await page.locator('.lesson canvas[aria-label*="Arrow keys move a cursor"]').all()) {
     await canvas.focus();
     const box = await canvas.boundingBox();
     for (const key of ['Shift+ArrowLeft', 'ArrowUp', 'ArrowRight', 'g']) await page.keyboard.press(key);
