@@ -22,7 +22,8 @@ export function spread(planner: Planner, goal: Point, count: number): Point[] {
   return centre ? new Places(radiusOf(planner)).take(planner, centre, count) : [];
 }
 
-export function radiusOf({ state, grid }: Planner): number {
+export function radiusOf(planner: Planner): number {
+  const { state, grid } = planner;
   return state.options.radius || POINT_RADIUS * grid.cellSize;
 }
 
