@@ -1,15 +1,11 @@
 import { distance, lerp, type Point } from '../grid/point.ts';
 import type { Planner } from '../planner/planner.ts';
-import type { Route } from '../planner/route.ts';
+import { pointsOf, type Route, type RoutePoint } from '../planner/route.ts';
 import { canWalk } from './walls.ts';
 
-export interface Waypoint extends Point {
+export interface Waypoint extends RoutePoint {
   /** The way from here to the end, on foot. */
   rest: number;
-  /** Whether a link leads here from the waypoint before. */
-  byLink: boolean;
-  /** How many of the order's stops are made here. */
-  stops: number;
   /** It is no turn of a route, and is dropped as soon as the unit sees past it. */
   isLoose: boolean;
 }
@@ -68,10 +64,8 @@ export class Course {
   }
 
   /** Appends a route that begins where the course ends. */
-  extend({ path, links, stops = [] }: Route): void {
-    const added = path.map(({ x, y }) => ({ x, y, rest: 0, byLink: false, stops: 0, isLoose: false }));
-    for (const { index } of links) added[index + 1].byLink = true;
-    for (const index of stops) added[index].stops++;
+  extend(route: Route): void {
+    const added = pointsOf(route).map(({ x, y, byLink, stops }) => ({ x, y, rest: 0, byLink, stops, isLoose: false }));
     added[0].isLoose = true;
     this.setList([...this.list().slice(0, -1), ...added]);
   }

@@ -10,15 +10,10 @@ import { bySearch } from './leg.ts';
 import { planTrip } from './links/plan.ts';
 import { queryTo } from './query.ts';
 import type { Attempt, Trip } from './review.ts';
-import type { Route } from './route.ts';
+import { pointsOf, type Route, type RoutePoint } from './route.ts';
 import type { PlannerState } from './state.ts';
 
-/** A point of the route, in world units. */
-interface Turn extends Point {
-  /** How many of the query's stops are made here. */
-  stops: number;
-  /** Whether a link leads here from the point before. */
-  byLink: boolean;
+interface Turn extends RoutePoint {
   /** Set on an end that the query no longer resolves to. */
   isOutdated?: boolean;
 }
@@ -34,7 +29,7 @@ export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
   const { state, query, context } = trip;
   let { route } = attempt;
   if (route.path.length < 2) return undefined;
-  const turns = turnsOf(route);
+  const turns: Turn[] = pointsOf(route);
   turns[0].isOutdated = turns[turns.length - 1].isOutdated = attempt.endsMoved;
 
   let { meter } = context;
@@ -51,7 +46,7 @@ export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
     }
     if (endsTrip(turns, to) || detour.status === 'no-path') route = detour;
     if (detour.status === 'no-path') break;
-    const replacement = turnsOf(detour);
+    const replacement = pointsOf(detour);
     replacement[0].stops += turns[from].stops;
     replacement[0].byLink = turns[from].byLink;
     replacement[replacement.length - 1].stops += turns[to].stops;
@@ -62,13 +57,6 @@ export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
   if (route.status === 'no-path') return undefined;
   const mended = { ...route, ...measure(state, withoutIdleTurns(state, turns), query.via !== undefined) };
   return mended.cost <= query.maxCost ? { ...attempt, route: mended, endsMoved: false } : undefined;
-}
-
-function turnsOf({ path, links, stops = [] }: Route): Turn[] {
-  const turns = path.map(({ x, y }) => ({ x, y, stops: 0, byLink: false }));
-  for (const index of stops) turns[index].stops++;
-  for (const { index } of links) turns[index + 1].byLink = true;
-  return turns;
 }
 
 function endsTrip(turns: Turn[], index: number): boolean {

@@ -79,3 +79,19 @@ export function joined(first: Route, second: Route, link?: { cost: number; id?: 
     links: [...first.links, ...between, ...second.links.map((taken) => ({ ...taken, index: taken.index + offset }))],
   };
 }
+
+/** A point of a route, in world units. */
+export interface RoutePoint extends Point {
+  /** How many of the query's stops are made here. */
+  stops: number;
+  /** Whether a link leads here from the point before. */
+  byLink: boolean;
+}
+
+/** The path with its stops and links marked on the points, so that it can be cut and joined without renumbering them. */
+export function pointsOf({ path, links, stops = [] }: Route): RoutePoint[] {
+  const points = path.map(({ x, y }) => ({ x, y, stops: 0, byLink: false }));
+  for (const index of stops) points[index].stops++;
+  for (const { index } of links) points[index + 1].byLink = true;
+  return points;
+}
