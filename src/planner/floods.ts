@@ -1,6 +1,6 @@
 import type { Flood } from '../algorithms/algorithm.ts';
 import type { GoalSet } from '../algorithms/goal-set.ts';
-import type { Point } from '../grid/point.ts';
+import { keyOf } from '../geometry/disc/passage-graph.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { SetUp } from '../search/set-up.ts';
@@ -11,8 +11,6 @@ import type { Engine, PlannerState } from './state.ts';
 
 /** Each flood may hold memory for the whole map, so only this many are kept beside the main one. */
 const MOST_FLOODS = 7;
-
-const keyOf = ({ x, y }: Point): string => `${x} ${y}`;
 
 /**
  * What a field has found since it last started afresh. One flood from the goals themselves serves most starts. A
