@@ -1,6 +1,5 @@
 // What the user has made is not lost: to a click, to Back, to a reload, or to a wrong file.
 import { expect, test } from 'vitest';
-import { fromLink } from '../../playground/model/link.ts';
 import { png, tmx, tmxLayer } from '../support/files.js';
 import { seeded } from '../support/random.js';
 import {
@@ -8,6 +7,7 @@ import {
   drop,
   eventually,
   figure,
+  linked,
   messages,
   open,
   page,
@@ -42,8 +42,7 @@ test('a typed number counts without Enter', async () => {
   await drag(await spot(7.5, 0.5), await spot(7.5, 3.5));
   await page.getByLabel('Radius').fill('0.3');
   await pane(0).locator('canvas').click();
-  await press('Copy link');
-  const { grid, radius } = fromLink(new URL(page.url()).hash).scenario;
+  const { grid, radius } = await linked();
   expect([grid.getCost(7, 2), radius, await page.getByLabel('Cost to paint').inputValue()]).toEqual([9, 0.3, '9']);
 });
 
@@ -131,7 +130,6 @@ test('files that are no map leave the map, and another reading leaves the settin
   await pane(0).getByLabel('Algorithm').selectOption({ label: 'Lazy Theta*' });
   await page.getByLabel('Radius').fill('2');
   await page.getByLabel('Trees').check();
-  await press('Copy link');
-  const { grid, radius, entrants } = fromLink(new URL(page.url()).hash).scenario;
+  const { grid, radius, entrants } = await linked();
   expect([grid.isBlocked(3, 0), radius, entrants[0].algorithm]).toEqual([true, 2, 'lazy-theta']);
 });

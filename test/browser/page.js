@@ -1,5 +1,6 @@
 // One Chromium and one playground for a file of tests, and the ways to use its page. A complaint in the console fails the test.
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { fromLink } from '../../playground/model/link.ts';
 import { launch, play } from './browser.js';
 
 export let server, page;
@@ -76,4 +77,10 @@ export async function fingers() {
   const session = await page.context().newCDPSession(page);
   return (type, ...points) =>
     session.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+}
+
+/** The scenario that Copy link hands out. */
+export async function linked() {
+  await press('Copy link');
+  return fromLink(new URL(page.url()).hash).scenario;
 }

@@ -1,7 +1,6 @@
 // The playground by finger, by key, and with a project's folders.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fromLink } from '../../playground/model/link.ts';
 import { folderWith } from '../support/cli.js';
 import { rowsOf, tmx, tmxLayer } from '../support/files.js';
 import {
@@ -10,6 +9,7 @@ import {
   eventually,
   figure,
   fingers,
+  linked,
   messages,
   open,
   page,
@@ -34,11 +34,6 @@ const folder = folderWith({
   'game/rock/t.tsx': tileset(true),
   'game/grass/t.tsx': tileset(false),
 });
-
-async function linked() {
-  await press('Copy link');
-  return fromLink(new URL(page.url()).hash).scenario;
-}
 
 test('a folder is read with tilesets of one name, which are never taken for each other', async () => {
   await open();
