@@ -55,7 +55,7 @@ export class Runs implements Layer {
     this.band = new BitGrid(width, 1);
   }
 
-  /** It is for scans only, and must not be repaired. */
+  /** The runs and their walls as they are now. It is only to be read, and must not be repaired. */
   copy(): Runs {
     const { walls, inflation, shift, squeeze } = this.space;
     const copy = new Runs({ walls: new BitGrid(walls.width, walls.height), inflation, shift, squeeze });
