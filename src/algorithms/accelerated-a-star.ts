@@ -1,7 +1,7 @@
 // Accelerated A*: Šišlák, Volf and Pěchouček, 2009.
 import { EPSILON } from '../geometry/free-space.ts';
 import { STEP_X, STEP_Y } from '../geometry/lattice.ts';
-import { Scan } from '../geometry/scan.ts';
+import { SteppedScan } from '../geometry/stepped-scan.ts';
 import { sees } from '../geometry/sight.ts';
 import { BitGrid, lowestBit } from '../grid/bit-grid.ts';
 import { checkOptions } from '../grid/check.ts';
@@ -21,7 +21,7 @@ export function acceleratedAStar(options: Record<string, never> = {}): PathAlgor
     supports: supporting(),
     paths: 'any-angle',
     solver(map) {
-      const scan = new Scan(map.useRuns());
+      const scan = new SteppedScan(map.useRuns());
       const pool = new ScratchPool(() => new BitGrid(map.cells.width + 1, map.cells.height + 1));
       const strategy = (search: LatticeSearch): Strategy => new AcceleratedAStar(search, scan, pool);
       return new LatticeSolver(map, { weight: 1, tieBreak: 'larger-g', neighbors: 4, strategy });
@@ -31,7 +31,7 @@ export function acceleratedAStar(options: Record<string, never> = {}): PathAlgor
 
 class AcceleratedAStar implements Strategy {
   private readonly search: LatticeSearch;
-  private readonly scan: Scan;
+  private readonly scan: SteppedScan;
   private readonly pool: ScratchPool<BitGrid>;
   /** The closed vertices, as a list and as one bit each. */
   private readonly closedList: number[] = [];
@@ -40,7 +40,7 @@ class AcceleratedAStar implements Strategy {
   /** The vertices that a stride must not pass over: the goal, or those that lead to it. */
   private stops: number[] = [];
 
-  constructor(search: LatticeSearch, scan: Scan, pool: ScratchPool<BitGrid>) {
+  constructor(search: LatticeSearch, scan: SteppedScan, pool: ScratchPool<BitGrid>) {
     this.search = search;
     this.scan = scan;
     this.pool = pool;
@@ -113,7 +113,7 @@ class AcceleratedAStar implements Strategy {
     if (sees(search.space, search.x(root), search.y(root), x, y)) {
       consider(root, via(root));
     } else {
-      this.scan.around(x, y, (line, left, right) => {
+      this.scan.spansAround(x, y, (line, left, right) => {
         const row = this.scan.runs.lines[line] | 0;
         const end = Math.floor(right + EPSILON) + 1;
         for (let word = Math.ceil(left - EPSILON) | 0; word < end; word = (word | 31) + 1) {

@@ -11,9 +11,10 @@
 //      ----[==========]-------     turning there. So c becomes a root, of the non-observable successors.
 //
 // A node's f is its root's g, plus the shortest way from the root through the interval to the goal.
+import { cornerLine, cornerX, wallSideX, wallSideY } from '../geometry/corner-keys.ts';
 import { closedPinch, type Entry, EPSILON } from '../geometry/free-space.ts';
 import { LEFT, RIGHT } from '../geometry/runs.ts';
-import { cornerLine, cornerX, Scan, wallSideX, wallSideY } from '../geometry/scan.ts';
+import { SteppedScan } from '../geometry/stepped-scan.ts';
 import { sees } from '../geometry/sight.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { checkOptions } from '../grid/check.ts';
@@ -33,7 +34,7 @@ export function anya(options: Record<string, never> = {}): PathAlgorithm {
     supports: supporting(),
     paths: 'shortest',
     solver(map) {
-      const scan = new Scan(map.useRuns());
+      const scan = new SteppedScan(map.useRuns());
       const pool = new ScratchPool(() => new AnyaSearch(map, scan));
       return {
         *solve(start, { entries: [goal] }, context) {
@@ -73,7 +74,7 @@ const RUN = 4;
 class AnyaSearch {
   readonly frontier = new Frontier(256);
   private readonly map: AgentMap;
-  private readonly scan: Scan;
+  private readonly scan: SteppedScan;
   private nodes = new Float64Array(256 * SIZE);
   private count = 0;
   /** The node of each corner that has been a root. Its g is what root pruning compares with. */
@@ -82,7 +83,7 @@ class AnyaSearch {
   private context!: SearchContext;
   private version = 0;
 
-  constructor(map: AgentMap, scan: Scan) {
+  constructor(map: AgentMap, scan: SteppedScan) {
     this.map = map;
     this.scan = scan;
   }

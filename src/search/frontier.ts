@@ -78,6 +78,11 @@ export class Frontier {
     return this.firstSerial;
   }
 
+  /** The stamp of the next offer that is accepted. */
+  get nextStamp(): number {
+    return this.nextSerial;
+  }
+
   /** The node's g, or Infinity if it has not been reached. */
   costTo(node: number): number {
     return this.serial[node] >= this.firstSerial ? this.g[node] : Infinity;
@@ -86,6 +91,11 @@ export class Frontier {
   /** The least f in the open set, or Infinity if it is empty. */
   get leastF(): number {
     return this.size > 0 ? this.heapKeys[0] - ROUNDER : Infinity;
+  }
+
+  /** The open node that `pop` would return. */
+  get best(): number {
+    return this.heapNodes[0];
   }
 
   /** Opens or reopens a node, or lowers the g of an open one. */

@@ -1,76 +1,83 @@
 import { withRoom } from '../../../grid/layer.ts';
 import type { Box } from '../../../grid/point.ts';
-import { type EditHistory, Views } from './views.ts';
+import type { EdgeList } from './edge-list.ts';
+import { type EditHistory, OWN_FIELDS, RECORD_SIZE, Views } from './views.ts';
 
-/** The cache grows by pages of this many numbers, so that no slice has to copy all of it. */
-const PAGE = 2 ** 14;
+/** Where a list starts and ends in `edges`, and the slope that it was scanned up to: a number of steps, or WHOLE. */
+const START = OWN_FIELDS;
+const END = OWN_FIELDS + 1;
+const WEDGE = OWN_FIELDS + 2;
+const WHOLE = -1;
+const STEPS_PER_SLOPE = 16;
+/** A wedge up to a greater slope is nearly the whole quarter. */
+const WIDEST_WEDGE = 8;
+/** Where the mean list is shorter than this, as in rooms and noise, a scan is too quick to be worth the risk of a second. */
+const LONG_LIST = 16;
 
-/** For each list: its page, and where it starts and ends there. */
-const SPAN_SIZE = 3;
-const PAGE_NUMBER = 0;
-const START = 1;
-const END = 2;
-
-/** Keeps a list of numbers for each directed corner, until an edit comes into the view that it was scanned in. */
-export class EdgeCache {
+/** Keeps the edges of each directed corner, until an edit comes into the view that they were scanned in. */
+export class EdgeCache extends Views {
+  /** All lists, one after another. */
+  edges = new Int32Array(4096);
   /** Whether it has ever been emptied for want of room. */
   hasOverflowed = false;
   readonly limit: number;
-  readonly history: EditHistory;
-  private pages: Float64Array[] = [];
-  /** The numbers in use on the last page, on all pages, and in lists that have since been replaced. */
-  private filled = 0;
+  /** The lists that have been stored, their edges, and the edges of those that have since been replaced. */
+  private lists = 0;
   private used = 0;
   private wasted = 0;
-  private spans = new Int32Array(512 * SPAN_SIZE);
-  private readonly views: Views;
 
   constructor(history: EditHistory, limit: number) {
-    this.history = history;
+    super(history);
     this.limit = limit;
-    this.views = new Views(history);
   }
 
-  has(list: number): boolean {
-    return this.views.holds(list);
+  /** Does it hold all edges that go out with less than this slope? */
+  has(directed: number, slope: number): boolean {
+    return this.holds(directed) && this.covers(directed, slope);
   }
 
-  pageOf(list: number): Float64Array {
-    return this.pages[this.spans[list * SPAN_SIZE + PAGE_NUMBER]];
+  /** The same, for a list that is known to hold. */
+  covers(directed: number, slope: number): boolean {
+    const wedge = this.records[directed * RECORD_SIZE + WEDGE];
+    return wedge === WHOLE || slope * STEPS_PER_SLOPE <= wedge;
   }
 
-  startOf(list: number): number {
-    return this.spans[list * SPAN_SIZE + START];
+  startOf(directed: number): number {
+    return this.records[directed * RECORD_SIZE + START];
   }
 
-  endOf(list: number): number {
-    return this.spans[list * SPAN_SIZE + END];
+  endOf(directed: number): number {
+    return this.records[directed * RECORD_SIZE + END];
   }
 
-  /** Makes room for a list, which the caller then fills. It may drop all others. `view` bounds the points that were seen. */
-  allocate(list: number, size: number, view: Box): void {
-    const at = list * SPAN_SIZE;
-    const spans = (this.spans = withRoom(this.spans, at + SPAN_SIZE));
-    this.wasted += spans[at + END] - spans[at + START];
-    if (this.filled + size > (this.pages.at(-1)?.length ?? -1)) this.addPage(size);
-    spans[at + PAGE_NUMBER] = this.pages.length - 1;
-    spans[at + START] = this.filled;
-    spans[at + END] = this.filled += size;
-    this.used += size;
-    this.views.note(list, view);
+  /** The slope to scan up to. In the open, a corner's first scan covers only the wedge that is needed, and its second the whole quarter. */
+  limitFor(directed: number, slope: number): number {
+    const isWhole = slope > WIDEST_WEDGE || this.used < LONG_LIST * this.lists || this.holds(directed);
+    return isWhole ? Infinity : Math.ceil(slope * STEPS_PER_SLOPE) / STEPS_PER_SLOPE;
   }
 
-  /** Once half of the cache is waste, it is emptied instead of grown. So edits can at most double its size. */
-  private addPage(size: number): void {
-    const isFull = this.used + size > this.limit;
+  /** It may drop all other lists. `view` bounds the points that were seen. */
+  store(directed: number, limit: number, list: EdgeList, view: Box): void {
+    const at = directed * RECORD_SIZE;
+    if (at < this.records.length) this.wasted += this.endOf(directed) - this.startOf(directed);
+    if (this.used + list.count > this.edges.length) this.makeRoom(list.count);
+    this.note(directed, view);
+    const { records, edges, used } = this;
+    for (let index = 0; index < list.count; index++) edges[used + index] = list.edges[index];
+    records[at + START] = used;
+    records[at + END] = this.used += list.count;
+    records[at + WEDGE] = limit < Infinity ? limit * STEPS_PER_SLOPE : WHOLE;
+    this.lists++;
+  }
+
+  /** Once half of the cache is waste, it is emptied instead of grown. So edits cannot make it grow without end. */
+  private makeRoom(count: number): void {
+    const isFull = this.used + count > this.limit;
     this.hasOverflowed ||= isFull;
     if (isFull || 2 * this.wasted > this.used) {
-      this.spans.fill(0);
-      this.views.clear();
-      this.pages = [];
-      this.used = this.wasted = 0;
+      this.records.fill(0);
+      this.lists = this.used = this.wasted = 0;
     }
-    this.pages.push(new Float64Array(Math.max(PAGE, size)));
-    this.filled = 0;
+    this.edges = withRoom(this.edges, this.used + count);
   }
 }

@@ -18,46 +18,71 @@ export class EditHistory implements Layer {
   }
 }
 
+/** The fields of a scan's record: 1 + the number of edits that it was checked against, and the cells that it depended on. */
+const CHECKED = 0;
+const LEFT = 1;
+const TOP = 2;
+const RIGHT = 3;
+const BOTTOM = 4;
+/** The fields from here on are the owner's, so that all that an expansion reads lies in one cache line. */
+export const OWN_FIELDS = 5;
+export const RECORD_SIZE = 8;
+
 /** Knows which numbered scans still hold: those that no edit has come into the view of. */
 export class Views {
-  private readonly history: EditHistory;
-  /** For each scan, 1 + the number of edits that it was checked against, and the cells that it depended on: left, top, right, bottom. */
-  private checked = new Int32Array(512);
-  private boxes = new Int32Array(512 * 4);
+  readonly history: EditHistory;
+  protected records = new Int32Array(512 * RECORD_SIZE);
 
   constructor(history: EditHistory) {
     this.history = history;
   }
 
   holds(scan: number): boolean {
-    return scan < this.checked.length && (this.checked[scan] === this.history.count + 1 || this.outlivesEdits(scan));
+    return this.isChecked(scan) || this.outlivesEdits(scan * RECORD_SIZE);
+  }
+
+  /** Is it known to hold, with no edit to compare it with? */
+  isChecked(scan: number): boolean {
+    const { records } = this;
+    return scan * RECORD_SIZE < records.length && records[scan * RECORD_SIZE + CHECKED] === this.history.count + 1;
+  }
+
+  /** False if a scan that holds has seen nothing of this cell. */
+  mayHaveSeen(scan: number, col: number, row: number): boolean {
+    const { records } = this;
+    const at = scan * RECORD_SIZE;
+    // One test of the sign bits takes the place of four branches that nothing could predict.
+    const margins =
+      (col - records[at + LEFT]) |
+      (row - records[at + TOP]) |
+      (records[at + RIGHT] - col) |
+      (records[at + BOTTOM] - row);
+    return margins >= 0;
   }
 
   /** `view` bounds the points that were seen. */
-  note(scan: number, view: Box): void {
-    const boxes = (this.boxes = withRoom(this.boxes, 4 * scan + 4));
-    this.checked = withRoom(this.checked, scan + 1);
-    this.checked[scan] = this.history.count + 1;
-    boxes[4 * scan] = Math.floor(view.left) - 2;
-    boxes[4 * scan + 1] = Math.floor(view.top) - 2;
-    boxes[4 * scan + 2] = Math.ceil(view.right) + 1;
-    boxes[4 * scan + 3] = Math.ceil(view.bottom) + 1;
+  protected note(scan: number, view: Box): void {
+    const at = scan * RECORD_SIZE;
+    if (at >= this.records.length) this.records = withRoom(this.records, at + RECORD_SIZE);
+    const { records } = this;
+    records[at + CHECKED] = this.history.count + 1;
+    records[at + LEFT] = Math.floor(view.left) - 2;
+    records[at + TOP] = Math.floor(view.top) - 2;
+    records[at + RIGHT] = Math.ceil(view.right) + 1;
+    records[at + BOTTOM] = Math.ceil(view.bottom) + 1;
   }
 
-  clear(): void {
-    this.checked.fill(0);
-  }
-
-  private outlivesEdits(scan: number): boolean {
-    const { boxes: views } = this;
+  private outlivesEdits(at: number): boolean {
+    const { records } = this;
     const { count, boxes } = this.history;
-    const checked = this.checked[scan] - 1;
+    const checked = at < records.length ? records[at + CHECKED] - 1 : -1;
     if (checked < 0 || count - checked > REMEMBERED_EDITS) return false;
-    for (let edit = checked, at = 4 * scan; edit < count; edit++) {
+    for (let edit = checked; edit < count; edit++) {
       const { left, top, right, bottom } = boxes[edit % REMEMBERED_EDITS];
-      if (right >= views[at] && bottom >= views[at + 1] && left <= views[at + 2] && top <= views[at + 3]) return false;
+      const isBeside = right < records[at + LEFT] || left > records[at + RIGHT];
+      if (!isBeside && bottom >= records[at + TOP] && top <= records[at + BOTTOM]) return false;
     }
-    this.checked[scan] = count + 1;
+    records[at + CHECKED] = count + 1;
     return true;
   }
 }

@@ -3,7 +3,7 @@
 import type { AgentMap } from '../../../geometry/agent-map.ts';
 import type { Index, IndexData } from '../../algorithm.ts';
 import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf, seedInLargestPart } from '../../landmarks.ts';
-import { type CornerGraph, SLOPE_OUT } from '../graph/corner-graph.ts';
+import type { CornerGraph } from '../graph/corner-graph.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
 import { searchCorners } from '../search/a-star.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
@@ -44,9 +44,11 @@ export function buildCornerLandmarks(
   };
   const table = buildLandmarks(nodes, count, seedInLargestPart(graph.corners.listAll(), measure), measure, onProgress);
   for (let directed = 2 * FIRST_CORNER; directed < 2 * nodes; directed++) {
-    const edges = graph.edgesOf(directed);
+    graph.scanIfNew(directed);
     const first = graph.cache.startOf(directed);
-    const slope = first < graph.cache.endOf(directed) ? edges[first + SLOPE_OUT] : Infinity;
+    let slope = Infinity;
+    if (first < graph.cache.endOf(directed))
+      slope = graph.corners.isWaypoint(directed >> 1) ? 0 : graph.slopeOut(directed, graph.cache.edges[first]);
     // Never rounded up, which would lose paths.
     leastSlopes[directed] = Math.fround(slope) <= slope ? slope : slope * (1 - 2 ** -22);
   }

@@ -23,8 +23,9 @@ export class CornerDijkstra {
       if (taut && corner !== root) {
         search.expand(corner);
       } else {
-        search.follow(2 * corner, Infinity);
-        search.follow(2 * corner + 1, Infinity);
+        search.slopes[corner] = Infinity;
+        search.follow(2 * corner);
+        search.follow(2 * corner + 1);
       }
     }
   }

@@ -1,11 +1,11 @@
 import type { Entry } from '../../../geometry/free-space.ts';
-import { Pockets } from '../../../geometry/pockets.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { SearchContext } from '../../../search/best-first.ts';
 import { answered, type Task } from '../../../search/budget.ts';
 import type { Index, IndexData, Solution } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
-import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, SLOPE_IN, TARGET } from '../graph/corner-graph.ts';
+import type { CornerGraph } from '../graph/corner-graph.ts';
+import { EdgeList } from '../graph/edge-list.ts';
 
 /** Joining labels cannot be sliced, so with more goals than this the search is used. */
 const MOST_JOINED_GOALS = 16;
@@ -21,7 +21,6 @@ const AT_HUB = -1;
  */
 export class HubLabels implements Index {
   private readonly graph: CornerGraph;
-  private readonly pockets: Pockets;
   private readonly seen = new EdgeList();
   /** Where each directed corner's entries start. */
   private readonly starts: Int32Array;
@@ -38,7 +37,6 @@ export class HubLabels implements Index {
   private constructor(graph: CornerGraph, arrays: [Int32Array, Int32Array, Float32Array, Float64Array, Int32Array]) {
     const { count } = graph.corners;
     this.graph = graph;
-    this.pockets = new Pockets(graph.scan.runs);
     [this.starts, this.hubs, this.slopes, this.distances, this.ways] = arrays;
     this.lengths = new Float64Array(count).fill(Infinity);
     this.entries = new Int32Array(count);
@@ -72,20 +70,17 @@ export class HubLabels implements Index {
     const direct = goals.directExit(graph.scan.runs.space, start, Infinity, context);
     if (direct && goals.entries.length === 1) return { points: [start, direct.goal], goal: direct.goal };
 
-    const reachedCount = this.spreadFrom(
-      start,
-      goals.entries.length === 1 ? this.pockets.headFor(goals.entries[0]) : undefined,
-    );
+    const reachedCount = this.spreadFrom(start);
     let least = direct?.cost ?? Infinity;
     let bestHub = -1;
     let bestEntry = AT_HUB;
     let bestGoal = direct?.goal;
     for (const goal of goals.entries) {
-      const { edges: seen, end: size } = graph.look(goal, this.seen, this.pockets.headFor(start));
-      for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-        const directed = seen[edge + TARGET] | 0;
-        const leg = seen[edge + LENGTH] + goal.leadCost;
-        const slope = seen[edge + SLOPE_IN];
+      const { edges: seen, count: size } = graph.look(goal, this.seen);
+      for (let edge = 0; edge < size; edge++) {
+        const directed = seen[edge];
+        const leg = graph.corners.distanceTo(directed >> 1, goal) + goal.leadCost;
+        const slope = graph.corners.slopeFrom(directed, goal);
         if (leg + lengths[directed >> 1] < least) {
           least = leg + lengths[directed >> 1];
           bestHub = directed >> 1;
@@ -114,14 +109,14 @@ export class HubLabels implements Index {
   }
 
   /** Fills `lengths` and `entries` for the hubs of the corners that the start sees. Returns how many it lists in `reached`. */
-  private spreadFrom(start: Point, pockets: Pockets | undefined): number {
+  private spreadFrom(start: Point): number {
     const { graph, starts, hubs, slopes, distances, lengths, entries, reached } = this;
-    const { edges: seen, end: size } = graph.look(start, this.seen, pockets);
+    const { edges: seen, count: size } = graph.look(start, this.seen);
     let count = 0;
-    for (let edge = 0; edge < size; edge += EDGE_SIZE) {
-      const directed = seen[edge + TARGET] | 0;
-      const leg = seen[edge + LENGTH];
-      const slope = seen[edge + SLOPE_IN];
+    for (let edge = 0; edge < size; edge++) {
+      const directed = seen[edge];
+      const leg = graph.corners.distanceTo(directed >> 1, start);
+      const slope = graph.corners.slopeFrom(directed, start);
       if (lengths[directed >> 1] === Infinity) reached[count++] = directed >> 1;
       lengths[directed >> 1] = leg;
       entries[directed >> 1] = AT_HUB;

@@ -7,8 +7,8 @@ import { CornerDijkstra } from './dijkstra.ts';
 import { buildHubLabels } from './hub-building.ts';
 import { HubLabels } from './hub-labels.ts';
 
-/** Building an index searches the whole graph many times, so for that while it may cache up to 256 MB of it. */
-const BUILDING_CACHE = 2 ** 25;
+/** Building an index searches the whole graph many times, which takes too long with more edges than this. */
+const MOST_EDGES = 2 ** 23;
 
 /** A graph whose corners are all numbered, in an order that depends on the map alone. */
 function wholeGraph(map: AgentMap, cacheLimit?: number): CornerGraph {
@@ -20,7 +20,7 @@ function wholeGraph(map: AgentMap, cacheLimit?: number): CornerGraph {
 export const CORNER_INDEXING: Indexing = {
   build(map, maxBytes, onProgress) {
     if (map.rule === 'centers') return undefined;
-    const dijkstra = new CornerDijkstra(wholeGraph(map, BUILDING_CACHE));
+    const dijkstra = new CornerDijkstra(wholeGraph(map, MOST_EDGES));
     if (dijkstra.graph.seemsTooLarge()) return undefined;
     let shown = 0;
     const labels = buildHubLabels(dijkstra, maxBytes, (fraction) => {

@@ -23,8 +23,7 @@ export function* searchCorners(
   const { space } = graph.scan.runs;
   search.goals = goals;
   search.guide = guide;
-  const { onlyPoint } = goals;
-  if (onlyPoint) search.headFor(onlyPoint);
+  const looksForGoal = goals.entries.length === 1 && goals.range === 0 && search.headFor(goals.entries[0]);
   search.root = start;
   search.watch = watch;
   let best = goals.directExit(space, start, Infinity, context);
@@ -49,7 +48,9 @@ export function* searchCorners(
     if (node === GOAL) return true;
     if (node === ROOT) {
       offerExit(ROOT, best);
-      if (!isDirectBest) search.offerFrom(start, 0);
+      if (isDirectBest) return false;
+      const { edges, count } = search.look(start);
+      search.offerFrom(start, 0, ROOT, edges, count);
       return false;
     }
     search.expand(node);
@@ -59,19 +60,20 @@ export function* searchCorners(
         node,
         goals.directExit(space, search.point(node), frontier.costTo(GOAL) - frontier.g[node], context, []),
       );
+    else if (!watch) search.runOn(context);
     return false;
   };
 
   try {
     // Of many goals, most are too far to matter. Each is scanned from only when f has risen to its distance.
-    const waiting = isDirectBest ? [] : byDistanceFrom(start, goals.entries);
+    const waiting = isDirectBest || looksForGoal ? [] : byDistanceFrom(start, goals.entries);
     frontier.open(ROOT, ROOT, 0, 0);
     let end = EXHAUSTED;
     for (let next = 0; end === EXHAUSTED && next <= waiting.length; next++) {
       const goal = waiting.at(next);
       if (!goal || (next > 0 && !guide)) {
-        const limit = goal ? Math.min(goals.limit, distance(start, goal) - 2 * TIE) : goals.limit;
-        end = yield* bestFirst(frontier, visit, context, limit);
+        search.limit = goal ? Math.min(goals.limit, distance(start, goal) - 2 * TIE) : goals.limit;
+        end = yield* bestFirst(frontier, visit, context, search.limit);
       }
       if (!goal || end !== EXHAUSTED || distance(start, goal) > goals.limit) continue;
       search.addExits(goal, (corner) => {

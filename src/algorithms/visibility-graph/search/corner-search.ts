@@ -1,13 +1,17 @@
 import type { Entry } from '../../../geometry/free-space.ts';
+import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { norm, type Point } from '../../../grid/point.ts';
+import type { SearchContext } from '../../../search/best-first.ts';
 import { Frontier, TIE } from '../../../search/frontier.ts';
 import { ScratchPool } from '../../../search/scratch-pool.ts';
 import type { Step } from '../../../search/step.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { LandmarkBound } from '../../landmarks.ts';
-import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, SLOPE_IN, SLOPE_OUT, TARGET } from '../graph/corner-graph.ts';
-import type { DeadEnds } from '../graph/dead-ends.ts';
+import type { CornerGraph } from '../graph/corner-graph.ts';
+import { FIRST_CORNER, slopeAt } from '../graph/corners.ts';
+import { type DeadEnds, NOTCH_DEPTH } from '../graph/dead-ends.ts';
+import { EdgeList } from '../graph/edge-list.ts';
 import { Exits } from './exits.ts';
 
 /** The two nodes that are not corners. */
@@ -48,37 +52,47 @@ export class CornerSearch {
   /** Without goals, the search is Dijkstra's. */
   goals: Pick<GoalSet, 'lowerBound'> | undefined;
   guide: CornerGuide | undefined;
+  /** The greatest f that `runOn` may expand. */
+  limit = Infinity;
   /** For a trace: who watches, and where the root lies. */
   watch: ((step: Step) => void) | undefined;
   root: Point = { x: 0, y: 0 };
   private readonly seen = new EdgeList();
-  /** Set by `headFor`. */
+  /** The x, y and g of the point whose edges are being offered, and the slope that they must stay below. V8 would box them as arguments. */
+  private readonly from = new Float64Array(4);
+  /** These are set by `headFor`. */
+  private aim: Entry | undefined;
+  private readonly aimAt = new Float64Array(2);
+  private looksForAim = false;
   private deadEnds: DeadEnds | undefined;
   private credit = 0;
-  private hasAim = false;
-  private readonly aim = new Float64Array(2);
   private editsAtStart = 0;
   private goneCount = 0;
 
   begin(graph: CornerGraph): this {
     this.graph = graph;
-    this.goals = this.guide = this.deadEnds = this.watch = undefined;
+    this.goals = this.guide = this.deadEnds = this.watch = this.aim = undefined;
     this.editsAtStart = graph.cache.history.count;
     this.goneCount = 0;
-    this.hasAim = false;
+    this.looksForAim = false;
     this.exits.clear();
     this.frontier.reset('larger-g');
     this.makeRoom();
     return this;
   }
 
-  /** With a single goal, the heuristic is one distance. All exits are then known from the start, so other dead ends can be skipped. */
-  headFor({ x, y }: Point): void {
-    this.hasAim = true;
-    this.aim[0] = x;
-    this.aim[1] = y;
+  /**
+   * With a single goal, the heuristic is one distance, and dead ends can be skipped. Returns true if the search will also
+   * look for the goal from each corner that it expands, which is much quicker in the open than `addExits`.
+   */
+  headFor(goal: Entry): boolean {
+    this.aim = goal;
+    this.aimAt[0] = goal.x;
+    this.aimAt[1] = goal.y;
     this.credit = FREE_LOOKS;
-    if (!this.guide) this.deadEnds = this.graph.deadEnds;
+    // Landmarks need all exits for their bound.
+    this.deadEnds = this.guide ? undefined : this.graph.deadEnds;
+    return (this.looksForAim = this.deadEnds !== undefined);
   }
 
   /** The edges from a point. They hold until the next call. */
@@ -93,10 +107,10 @@ export class CornerSearch {
    * that have gained an exit too late for their expansion.
    */
   addExits(goal: Entry, onClosed?: (corner: number) => void): void {
-    const { edges, end } = this.look(goal);
-    for (let edge = 0; edge < end; edge += EDGE_SIZE) {
-      const corner = edges[edge + TARGET] >> 1;
-      const cost = edges[edge + LENGTH] + goal.leadCost;
+    const { edges, count } = this.look(goal);
+    for (let index = 0; index < count; index++) {
+      const corner = edges[index] >> 1;
+      const cost = this.graph.corners.distanceTo(corner, goal) + goal.leadCost;
       if (!this.exits.offer(corner, cost, goal)) continue;
       this.guide?.bound.addExit(corner, cost);
       if (onClosed && this.frontier.isClosed(corner)) onClosed(corner);
@@ -107,67 +121,142 @@ export class CornerSearch {
     return corner === ROOT ? this.root : this.graph.corners.point(corner);
   }
 
-  /** Offers the corners that a point sees, as children of ROOT, and tells `onTaken` of those that accept. */
-  offerFrom(point: Point, g: number, onTaken?: (corner: number) => void): void {
-    const { edges, end } = this.look(point);
-    for (let edge = 0; edge < end; edge += EDGE_SIZE)
-      if (this.offer(edges, edge, ROOT, g)) onTaken?.(edges[edge + TARGET] >> 1);
+  /** Offers some edges from a point that has been reached at the cost `g`, as children of `parent`. */
+  offerFrom(point: Point, g: number, parent: number, edges: Int32Array, count: number): void {
+    const { from } = this;
+    from[0] = point.x;
+    from[1] = point.y;
+    from[2] = g;
+    from[3] = Infinity;
+    this.makeRoom();
+    this.offer(edges, 0, count, 2 * parent, false);
   }
 
   expand(corner: number): void {
     const { cache, corners } = this.graph;
     if (cache.history.count !== this.editsAtStart && corners.hasGone(corner) && ++this.goneCount === MOST_GONE)
       this.freeze();
-    this.follow(this.directedCorners[corner], this.slopes[corner]);
+    this.follow(this.directedCorners[corner]);
   }
 
-  /** Offers the edges of a directed corner that go out with less than `slope`. */
-  follow(directed: number, slope: number): void {
-    const { graph } = this;
-    const edges = graph.edgesOf(directed);
-    const first = graph.cache.startOf(directed);
-    const end = graph.cache.endOf(directed);
-    this.makeRoom();
-    const g = this.frontier.g[directed >> 1];
-    for (let edge = first; edge < end && edges[edge + SLOPE_OUT] < slope; edge += EDGE_SIZE)
-      this.offer(edges, edge, directed >> 1, g);
-  }
-
-  /** A closed corner is reopened if it can still improve, which only the landmarks' rounding can cause. */
-  offer(edges: Float64Array, edge: number, parent: number, parentG: number): boolean {
-    const { frontier } = this;
-    const directed = edges[edge + TARGET] | 0;
+  /** Offers the edges of a directed corner that go out with less than the corner's slope. One that sees the aim gets an exit instead. */
+  follow(directed: number): void {
+    const { graph, from, aimAt } = this;
+    const { cache, corners } = graph;
     const corner = directed >> 1;
-    if (this.guide && edges[edge + SLOPE_IN] <= this.guide.leastSlopes[directed] && !this.exits.has(corner))
-      return false;
-    const g = parentG + edges[edge + LENGTH];
-    const previous = frontier.costTo(corner);
-    const accepted = g < previous - TIE;
-    if (accepted) {
-      if (this.deadEnds && this.isDeadEnd(this.deadEnds, directed, edges[edge + SLOPE_IN])) return false;
-      frontier.open(corner, parent, g, this.estimate(corner));
-      this.directedCorners[corner] = directed;
-      this.slopes[corner] = edges[edge + SLOPE_IN];
-    }
-    if (this.watch) this.report(corner, parent, g, previous, accepted);
-    return accepted;
+    const slope = this.slopes[corner];
+    const isCached = cache.has(directed, slope);
+    if (this.looksForAim && (!isCached || cache.mayHaveSeen(directed, aimAt[0] | 0, aimAt[1] | 0)))
+      if (this.exitToAim(directed)) return;
+    if (!isCached) graph.scanEdges(directed, slope);
+    from[0] = corners.positions[2 * corner];
+    from[1] = corners.positions[2 * corner + 1];
+    from[2] = this.frontier.g[corner];
+    from[3] = slope;
+    this.makeRoom();
+    this.offer(cache.edges, cache.startOf(directed), cache.endOf(directed), directed, false);
   }
 
-  /** Scans number new corners, which need room in every array. */
+  /** Expands the next corners, up to `limit`, until one needs a scan or may have an exit. A search in slices takes them one by one. */
+  runOn(context: SearchContext): void {
+    if (context.meter.isLimited || this.graph.cache.history.count !== this.editsAtStart) return;
+    this.makeRoom();
+    context.expansions += this.offer(this.graph.cache.edges, 0, 0, ROOT, true);
+  }
+
+  /** Scans, also those of other searches, number new corners, which need room in every array. */
   makeRoom(): void {
     const { count } = this.graph.corners;
     if (count <= this.slopes.length) return;
     this.directedCorners = withRoom(this.directedCorners, count);
     this.slopes = withRoom(this.slopes, count);
-    this.exits.reserve(count);
+    this.exits.reserve(this.slopes.length);
     this.frontier.reserve(this.slopes.length);
   }
 
-  private isDeadEnd(deadEnds: DeadEnds, directed: number, slope: number): boolean {
-    const isDead = slope <= deadEnds.leastSlope(directed) && !this.exits.has(directed >> 1);
-    this.credit += isDead ? LOOKS_PER_DEAD_END : -1;
-    if (this.credit < 0) this.deadEnds = undefined;
-    return isDead;
+  /**
+   * Offers a stretch of a list, from the point in `from`. A closed corner is reopened if it can still improve, which
+   * only the landmarks' rounding can cause.
+   *
+   * With `goesOn`, it then expands one corner after another, for as long as they need nothing but their cached edges,
+   * and returns their number. Among corridors, staying in this one loop saves a fifth of the time.
+   */
+  private offer(edges: Int32Array, first: number, last: number, directedRoot: number, goesOn: boolean): number {
+    const { frontier, from, aimAt, guide, watch, directedCorners, slopes, exits, looksForAim, limit } = this;
+    const { corners, passages, cache } = this.graph;
+    const { positions } = corners;
+    const aimX = aimAt[0];
+    const aimY = aimAt[1];
+    const isStraight = this.aim !== undefined && guide === undefined;
+    let { deadEnds, credit } = this;
+    let edge = first;
+    let end = last;
+    let directedParent = directedRoot;
+    let x = from[0];
+    let y = from[1];
+    let parentG = from[2];
+    let slopeIn = from[3];
+    let expansions = 0;
+    for (; ; expansions++) {
+      for (; edge < end; edge++) {
+        const directed = edges[edge];
+        const corner = directed >> 1;
+        const toX = positions[2 * corner];
+        const toY = positions[2 * corner + 1];
+        if (slopeIn < Infinity && slopeAt(directedParent, toX - x, toY - y) >= slopeIn) break;
+        const g = parentG + norm(toX - x, toY - y);
+        const previous = frontier.costTo(corner);
+        const accepted = g < previous - TIE;
+        if (accepted) {
+          const isWaypoint = passages !== undefined && corners.isWaypoint(corner);
+          const slope = isWaypoint ? Infinity : slopeAt(directed, toX - x, toY - y);
+          if (guide !== undefined && slope <= guide.leastSlopes[directed] && !exits.has(corner)) continue;
+          if (deadEnds !== undefined) {
+            const isDead =
+              slope <= deadEnds.leastSlope(directed) &&
+              (Math.abs(toY - aimY) > NOTCH_DEPTH || !corners.canTurnTo(directed, slope, this.aim as Point));
+            if ((credit += isDead ? LOOKS_PER_DEAD_END : -1) < 0) deadEnds = undefined;
+            if (isDead) continue;
+          }
+          frontier.open(
+            corner,
+            directedParent >> 1,
+            g,
+            isStraight ? norm(toX - aimX, toY - aimY) : this.estimate(corner),
+          );
+          directedCorners[corner] = directed;
+          slopes[corner] = slope;
+        }
+        if (watch !== undefined) this.report(corner, directedParent >> 1, g, previous, accepted);
+      }
+
+      if (!goesOn || frontier.size === 0 || frontier.leastF > limit) break;
+      const next = frontier.best;
+      directedParent = directedCorners[next];
+      slopeIn = slopes[next];
+      if (next < FIRST_CORNER || !cache.isChecked(directedParent) || !cache.covers(directedParent, slopeIn)) break;
+      if (looksForAim ? cache.mayHaveSeen(directedParent, aimX | 0, aimY | 0) : exits.has(next)) break;
+      edge = cache.startOf(directedParent);
+      end = cache.endOf(directedParent);
+      x = positions[2 * next];
+      y = positions[2 * next + 1];
+      parentG = frontier.g[next];
+      frontier.pop();
+    }
+    this.credit = credit;
+    this.deadEnds = deadEnds;
+    return expansions;
+  }
+
+  private exitToAim(directed: number): boolean {
+    const { corners, scan } = this.graph;
+    const { aim } = this;
+    const corner = directed >> 1;
+    if (!aim || !corners.canTurnTo(directed, this.slopes[corner], aim)) return false;
+    if (!sees(scan.runs.space, corners.positions[2 * corner], corners.positions[2 * corner + 1], aim.x, aim.y))
+      return false;
+    this.exits.offer(corner, corners.distanceTo(corner, aim) + aim.leadCost, aim);
+    return true;
   }
 
   private freeze(): void {
@@ -176,12 +265,12 @@ export class CornerSearch {
   }
 
   private estimate(corner: number): number {
-    const { goals, guide, aim } = this;
+    const { goals, guide, aimAt } = this;
     if (!goals) return 0;
     const { positions } = this.graph.corners;
     const x = positions[2 * corner];
     const y = positions[2 * corner + 1];
-    const h = this.hasAim ? norm(x - aim[0], y - aim[1]) : goals.lowerBound(x, y, false);
+    const h = this.aim ? norm(x - aimAt[0], y - aimAt[1]) : goals.lowerBound(x, y, false);
     return guide ? Math.max(h, guide.bound.from(corner) - guide.rounding) : h;
   }
 

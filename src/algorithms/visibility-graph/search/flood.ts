@@ -1,11 +1,11 @@
+import { wallSideX, wallSideY } from '../../../geometry/corner-keys.ts';
 import type { Entry } from '../../../geometry/free-space.ts';
-import { wallSideX, wallSideY } from '../../../geometry/scan.ts';
 import { bestFirst, type SearchContext } from '../../../search/best-first.ts';
 import { afreshEachSlice, type Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
 import type { Flood, Solution } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
-import { type CornerGraph, EDGE_SIZE, LENGTH, TARGET } from '../graph/corner-graph.ts';
+import type { CornerGraph } from '../graph/corner-graph.ts';
 import { CornerSearch, ROOT } from './corner-search.ts';
 
 /** Trying this many circles from a corner takes about as long as an expansion. */
@@ -38,9 +38,10 @@ export class CornerFlood implements Flood {
     const { search, goals } = this;
     const { frontier, graph } = search;
     const direct = goals.directExit(graph.scan.runs.space, start, Infinity, this.context);
-    const { edges, end } = search.look(start);
+    const { edges, count } = search.look(start);
     const legs = new Map<number, number>();
-    for (let edge = 0; edge < end; edge += EDGE_SIZE) legs.set(edges[edge + TARGET] >> 1, edges[edge + LENGTH]);
+    for (let index = 0; index < count; index++)
+      legs.set(edges[index] >> 1, graph.corners.distanceTo(edges[index] >> 1, start));
 
     // No corner that is still open can beat the best path through those that are closed.
     const through = (corner: number): number =>
@@ -65,7 +66,8 @@ export class CornerFlood implements Flood {
     frontier.open(ROOT, ROOT, 0, 0);
     frontier.pop();
     for (const entry of goals.entries) {
-      search.offerFrom(entry, entry.leadCost, (corner) => this.exits.set(corner, entry));
+      const { edges, count } = search.look(entry);
+      this.offerFrom(entry, edges, count);
       if (goals.entries.length > 1 && context.mustPauseAfter(1)) yield;
     }
     if (goals.centres.length === 0) return;
@@ -88,17 +90,24 @@ export class CornerFlood implements Flood {
     const limit = Math.min(this.limit + 1, frontier.costTo(corner));
     const exit = goals.directExit(graph.scan.runs.space, from, limit, context, []);
     if (!exit || exit.cost === 0) return;
-    let edge = Float64Array.of(2 * corner, exit.cost, Infinity);
+    let level = true;
     if (!graph.corners.isWaypoint(corner)) {
       // The line out of the circle must be able to wrap round the corner, one way or the other.
       const key = graph.corners.keys[corner];
       const inX = (from.x - exit.goal.x) * wallSideX(key);
       const inY = (from.y - exit.goal.y) * wallSideY(key);
-      const level = inX >= 0 && inY < 0;
+      level = inX >= 0 && inY < 0;
       if (!level && !(inX < 0 && inY >= 0)) return;
-      edge = Float64Array.of(level ? 2 * corner : 2 * corner + 1, exit.cost, Math.abs(level ? inY / inX : inX / inY));
     }
-    if (search.offer(edge, 0, ROOT, 0)) this.exits.set(corner, exit.goal);
+    this.offerFrom(exit.goal, Int32Array.of(level ? 2 * corner : 2 * corner + 1), 1);
+  }
+
+  private offerFrom(goal: Entry, edges: Int32Array, count: number): void {
+    const { frontier } = this.search;
+    const firstStamp = frontier.nextStamp;
+    this.search.offerFrom(goal, goal.leadCost, ROOT, edges, count);
+    for (let index = 0; index < count; index++)
+      if (frontier.stamp(edges[index] >> 1) >= firstStamp) this.exits.set(edges[index] >> 1, goal);
   }
 
   /** Grows until every open corner costs more than `bound`, which is asked again as each corner closes. */

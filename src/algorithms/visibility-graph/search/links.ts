@@ -8,7 +8,8 @@ import type { Task } from '../../../search/budget.ts';
 import { TIE } from '../../../search/frontier.ts';
 import type { LinkChooser, LinkEdge } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
-import { type CornerGraph, EDGE_SIZE, EdgeList, LENGTH, TARGET } from '../graph/corner-graph.ts';
+import type { CornerGraph } from '../graph/corner-graph.ts';
+import { EdgeList } from '../graph/edge-list.ts';
 import { GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
 /** Each link costs this much more, so that one which saves nothing is not taken. */
@@ -16,7 +17,7 @@ const TOLL = 8 * TIE;
 
 /** What a point sees: edges to corners, and the near ends of links, as pairs of an index and the distance. */
 interface Outlook {
-  readonly edges: Float64Array;
+  readonly edges: Int32Array;
   readonly entrances: number[];
 }
 
@@ -83,8 +84,7 @@ export class CornerLinks implements LinkChooser {
     const setOut = (node: number, point: Entry, { edges, entrances: inSight }: Outlook): void => {
       const g = frontier.g[node];
       offerGoal(node, goals.directExit(map.space, point, frontier.costTo(GOAL) - g, context)?.cost);
-      search.makeRoom();
-      for (let edge = 0; edge < edges.length; edge += EDGE_SIZE) search.offer(edges, edge, node, g);
+      search.offerFrom(point, g, node, edges, edges.length);
       offerLinks(node, inSight);
     };
     const visit = (node: number): boolean => {
@@ -124,16 +124,17 @@ export class CornerLinks implements LinkChooser {
   }
 
   private scanEntrance(index: number): void {
-    const { edges, end } = this.graph.look(this.links[index].from, this.seen);
-    for (let edge = 0; edge < end; edge += EDGE_SIZE) {
-      const corner = edges[edge + TARGET] >> 1;
+    const { from } = this.links[index];
+    const { edges, count } = this.graph.look(from, this.seen);
+    for (let edge = 0; edge < count; edge++) {
+      const corner = edges[edge] >> 1;
       if (!this.entrances.has(corner)) this.entrances.set(corner, []);
-      this.entrances.get(corner)?.push(index, edges[edge + LENGTH]);
+      this.entrances.get(corner)?.push(index, this.graph.corners.distanceTo(corner, from));
     }
   }
 
   private outlookFrom(point: Entry): Outlook {
-    const { edges, end } = this.graph.look(point, this.seen);
+    const { edges, count } = this.graph.look(point, this.seen);
     const { left, top, right, bottom } = this.graph.scan;
     const entrances: number[] = [];
     for (const index of this.useful) {
@@ -142,7 +143,7 @@ export class CornerLinks implements LinkChooser {
       if (wasScanned && sees(this.map.space, point.x, point.y, x, y))
         entrances.push(index, norm(x - point.x, y - point.y));
     }
-    return { edges: edges.slice(0, end), entrances };
+    return { edges: edges.slice(0, count), entrances };
   }
 
   /** The straight line to a goal, or to a short cut from which straight lines and short cuts lead there for less. */
