@@ -5,8 +5,7 @@ import { type Budget, ifBudgetAllows, Meter, runToEnd } from '../search/budget.t
 import { Floods } from './floods.ts';
 import { bySearch } from './leg.ts';
 import { plan, searchFor, type Source } from './plan.ts';
-import { type Goal, type Query, type QueryOptions, readQuery } from './query.ts';
-import type { Trip } from './review.ts';
+import { type Goal, type Query, type QueryOptions, readQuery, type Trip } from './query.ts';
 import { type Route, type Stats, statsOf } from './route.ts';
 import type { Search } from './search.ts';
 import type { Engine, PlannerState } from './state.ts';

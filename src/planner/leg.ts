@@ -1,13 +1,12 @@
 // A trip on foot, from end to end: resolve, solve, finish. Most queries are one such leg.
 import type { Solution } from '../algorithms/algorithm.ts';
 import { EPSILON } from '../geometry/free-space.ts';
-import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { type SetUp, whenBudgetAllows } from '../search/set-up.ts';
 import { completePath, finish } from './finish.ts';
 import { checkPlugInRoute } from './plug-in-check.ts';
-import type { Query } from './query.ts';
+import type { Trip } from './query.ts';
 import { type Problem, resolve, type ResolvedQuery } from './resolve.ts';
 import { betterOf, type Route } from './route.ts';
 import type { Engine, PlannerState } from './state.ts';
@@ -31,14 +30,8 @@ export function bySearch(state: PlannerState, context: SearchContext): Solve {
 }
 
 /** It may throw at a checkpoint. */
-export function beginLeg(
-  state: PlannerState,
-  start: Point,
-  query: Query,
-  context: SearchContext,
-  solve: Solve,
-  setUp: SetUp,
-): Leg {
+export function beginLeg(trip: Trip, solve: Solve, setUp: SetUp): Leg {
+  const { state, start, query, context } = trip;
   const { meter: pacer, watch } = context;
   const { regions } = state.keeper;
   const engine = state.engine(pacer);
@@ -49,30 +42,17 @@ export function beginLeg(
     setUp,
     takesDirectLine: engine.algorithm.paths === 'shortest' && !skipReachability,
   });
-  return { engine, resolved, task: answer(state, start, query, context, solve, engine, resolved) };
+  return { engine, resolved, task: answer(trip, solve, engine, resolved) };
 }
 
-export function* planLeg(
-  state: PlannerState,
-  start: Point,
-  query: Query,
-  context: SearchContext,
-  solve: Solve,
-): Task<Route> {
-  return yield* (yield* whenBudgetAllows(context, (setUp) => beginLeg(state, start, query, context, solve, setUp)))
-    .task;
+export function* planLeg(trip: Trip, solve: Solve): Task<Route> {
+  const { task } = yield* whenBudgetAllows(trip.context, (setUp) => beginLeg(trip, solve, setUp));
+  return yield* task;
 }
 
 /** Solves and finishes each alternative, and keeps the best route. */
-function* answer(
-  { map, grid }: PlannerState,
-  start: Point,
-  query: Query,
-  context: SearchContext,
-  solve: Solve,
-  engine: Engine,
-  resolved: ResolvedQuery,
-): Task<Route> {
+function* answer({ state, start, query, context }: Trip, solve: Solve, engine: Engine, resolved: ResolvedQuery): Task<Route> {
+  const { map, grid } = state;
   const { algorithm } = engine;
   const { version } = map;
   let best: Route | undefined;

@@ -8,8 +8,8 @@ import { Meter, type Task } from '../search/budget.ts';
 import { isWalkable, linkBetween } from './is-clear.ts';
 import { bySearch } from './leg.ts';
 import { planTrip } from './links/plan.ts';
-import { queryTo } from './query.ts';
-import type { Attempt, Trip } from './review.ts';
+import { queryTo, type Trip } from './query.ts';
+import type { Attempt } from './review.ts';
 import { pointsOf, type Route, type RoutePoint } from './route.ts';
 import type { PlannerState } from './state.ts';
 
@@ -105,7 +105,7 @@ function planStretch({ state, start, query, context }: Trip, turns: Turn[], from
   const own = { ...query, maxCost, escape: beginsTrip ? query.escape : 0 };
   const [first, last] = [turns[from], turns[to]].map(({ x, y }) => ({ x, y }));
   const part = endsTrip(turns, to) ? own : queryTo(state, last, own);
-  return planTrip(state, beginsTrip ? start : first, part, context, bySearch(state, context));
+  return planTrip({ state, start: beginsTrip ? start : first, query: part, context }, bySearch(state, context));
 }
 
 /** Drops the turns round walls that have gone, and those that only a joint has left. Grid paths keep to their steps. */

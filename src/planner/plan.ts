@@ -1,17 +1,15 @@
 // A query as a whole: one leg, or several that stops and links join, kept right across edits.
-import type { Point } from '../grid/point.ts';
 import { acrossEdits } from '../search/across-edits.ts';
-import type { SearchContext } from '../search/best-first.ts';
-import type { Task } from '../search/budget.ts';
-import { whenBudgetAllows } from '../search/set-up.ts';
-import { beginLeg, bySearch, type Solve } from './leg.ts';
+import { runToEnd, type Task } from '../search/budget.ts';
+import { SetUp, whenBudgetAllows } from '../search/set-up.ts';
+import { beginLeg, bySearch, type Leg, type Solve } from './leg.ts';
 import { planTrip } from './links/plan.ts';
 import { mend } from './mend.ts';
-import { type Query, queryTo, spanOf } from './query.ts';
-import { type Attempt, endsOf, review, type Trip } from './review.ts';
+import { queryTo, spanOf, type Trip } from './query.ts';
+import { type Attempt, endsOf, review } from './review.ts';
 import { joined, noPath, type Route, statsOf } from './route.ts';
 import { type Search, SlicedSearch } from './search.ts';
-import type { PlannerState } from './state.ts';
+import type { Engine } from './state.ts';
 
 /** A field answers from what it has found before, perhaps on an older version of the grid. */
 export interface Source {
@@ -24,12 +22,23 @@ export interface Source {
 }
 
 export function* plan(trip: Trip, source?: Source): Task<Route> {
-  const { state, query, context } = trip;
+  const { state, context } = trip;
   const { route } = yield* acrossEdits<Attempt>(state.map, context, {
     search: (earlier) => attempt(trip, source?.solverFor(earlier) ?? bySearch(state, context), source),
     review: (answer) => review(trip, answer, source !== undefined),
     mend: (answer) => mend(trip, answer),
   });
+  return handOver(trip, route);
+}
+
+/** `plan` with no budget. Nothing can pause it or edit the grid meanwhile, but for a plug-in's own code. */
+export function planAtOnce(trip: Trip): Route {
+  const { state, context } = trip;
+  if (state.options.algorithm?.isPlugIn) return runToEnd(plan(trip));
+  return handOver(trip, runToEnd(begin(trip, state.engine(context.meter), bySearch(state, context), new SetUp(context)).task));
+}
+
+function handOver({ query, context }: Trip, route: Route): Route {
   if (route.status !== 'no-path' && route.cost > query.maxCost * (1 + 1e-12))
     return noPath('too-far', route.algorithm, context);
   route.stats = statsOf(context);
@@ -47,15 +56,21 @@ export function searchFor(trip: Trip, source?: Source): Search {
   });
 }
 
-function* attempt({ state, start, query, context }: Trip, solve: Solve, source: Source | undefined): Task<Attempt> {
+/** The map must be up to date. It may throw at a checkpoint. A trip of several legs is resolved leg by leg, as its task runs. */
+function begin(trip: Trip, engine: Engine, solve: Solve, setUp: SetUp): Omit<Leg, 'resolved'> & Partial<Leg> {
+  return trip.query.via || trip.state.map.cells.links.length > 0
+    ? { engine, task: planStops(trip, solve) }
+    : beginLeg(trip, solve, setUp);
+}
+
+function* attempt(trip: Trip, solve: Solve, source: Source | undefined): Task<Attempt> {
+  const { state, context } = trip;
   const { failures } = context;
   let version = 0;
   const { engine, resolved, task } = yield* whenBudgetAllows(context, (setUp) => {
     const engine = state.engine(context.meter);
     if (!setUp.isResumed) version = state.map.version;
-    return query.via || state.map.cells.links.length > 0
-      ? { engine, resolved: undefined, task: planStops(state, start, query, context, solve) }
-      : beginLeg(state, start, query, context, solve, setUp);
+    return begin(trip, engine, solve, setUp);
   });
   const route = yield* task;
   version = Math.min(version, source?.version ?? version);
@@ -64,13 +79,8 @@ function* attempt({ state, start, query, context }: Trip, solve: Solve, source: 
 }
 
 /** `escape` applies to the first leg, and the options about the goal to the last. */
-function* planStops(
-  state: PlannerState,
-  start: Point,
-  query: Query,
-  context: SearchContext,
-  solve: Solve,
-): Task<Route> {
+function* planStops(trip: Trip, solve: Solve): Task<Route> {
+  const { state, start, query, context } = trip;
   const { via = [] } = query;
   const stops: number[] = [];
   let route: Route | undefined;
@@ -78,8 +88,8 @@ function* planStops(
     const own = index === 0 ? query : { ...query, escape: 0 };
     const from = index === 0 ? start : via[index - 1];
     const part = yield* index < via.length
-      ? planTrip(state, from, queryTo(state, via[index], own), context, bySearch(state, context))
-      : planTrip(state, from, own, context, solve);
+      ? planTrip({ ...trip, start: from, query: queryTo(state, via[index], own) }, bySearch(state, context))
+      : planTrip({ ...trip, start: from, query: own }, solve);
     route = route ? joined(route, part) : part;
     if (index < via.length) stops.push(route.path.length - 1);
   }

@@ -2,16 +2,14 @@ import { checkPath, checkPoint, refuse } from '../grid/check.ts';
 import { Grid } from '../grid/grid.ts';
 import type { Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { runToEnd } from '../search/budget.ts';
 import type { Step } from '../search/step.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
 import { isClear } from './is-clear.ts';
-import { plan, searchFor } from './plan.ts';
+import { planAtOnce, searchFor } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
-import { type Goal, type QueryOptions, readQuery } from './query.ts';
+import { type Goal, type QueryOptions, readQuery, type Trip } from './query.ts';
 import { connected, type ConnectedOptions, costOf, nearestPoint, type NearestPointOptions } from './questions.ts';
 import { type Hit, raycast, slide } from './raycast.ts';
-import type { Trip } from './review.ts';
 import type { Route } from './route.ts';
 import type { Search } from './search.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
@@ -34,7 +32,7 @@ export class Planner {
 
   /** The path from `start` to `goal`, or the reason why there is none. */
   findPath(start: Point, goal: Goal, options?: QueryOptions): Route {
-    return runToEnd(plan(this.trip(start, goal, options)));
+    return planAtOnce(this.trip(start, goal, options));
   }
 
   /** `findPath` in slices. Nothing is done before the first `run`. */

@@ -1,6 +1,7 @@
 import { checkArray, checkLimit, checkOptions, checkPoint, refuse } from '../grid/check.ts';
 import { Grid } from '../grid/grid.ts';
 import { distance, type Point } from '../grid/point.ts';
+import type { SearchContext } from '../search/best-first.ts';
 import type { PlannerState } from './state.ts';
 
 /** One goal, or several, of which the cheapest to reach wins. */
@@ -42,6 +43,14 @@ export interface Query {
   /** These two are in world units. */
   readonly via: readonly Point[] | undefined;
   readonly maxCost: number;
+}
+
+/** One call of `findPath` or the like, or a part of one. The start is in world units. */
+export interface Trip {
+  readonly state: PlannerState;
+  readonly start: Point;
+  readonly query: Query;
+  readonly context: SearchContext;
 }
 
 /** Longer than any distance to a map, and short enough to square. */

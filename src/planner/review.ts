@@ -1,24 +1,15 @@
 // What edits have done to a route that was planned while they went on.
 import { distance, type Point } from '../grid/point.ts';
 import type { Verdict, Versioned } from '../search/across-edits.ts';
-import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { whenBudgetAllows } from '../search/set-up.ts';
 import { isClear, linkBetween } from './is-clear.ts';
 import { beginLeg, bySearch } from './leg.ts';
-import { closestGoal, type Query } from './query.ts';
+import { closestGoal, type Query, type Trip } from './query.ts';
 import type { ResolvedQuery } from './resolve.ts';
 import type { Route } from './route.ts';
 import { goalInSight } from './sight.ts';
 import type { Engine, PlannerState } from './state.ts';
-
-/** One call of `findPath` or the like. The start is in world units. */
-export interface Trip {
-  readonly state: PlannerState;
-  readonly start: Point;
-  readonly query: Query;
-  readonly context: SearchContext;
-}
 
 /** One try at a trip. */
 export interface Attempt extends Versioned {
@@ -61,7 +52,7 @@ export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<V
   // A clear path from the start to a goal needs no more proof. Other ends are resolved again.
   if (attempt.ends !== undefined && (route.status === 'partial' || distance(route.path[0], start) > 0)) {
     const solve = bySearch(state, context);
-    const leg = yield* whenBudgetAllows(context, (setUp) => beginLeg(state, start, query, context, solve, setUp));
+    const leg = yield* whenBudgetAllows(context, (setUp) => beginLeg(trip, solve, setUp));
     const ends = endsOf(leg.resolved);
     attempt.endsMoved = ends !== attempt.ends;
     attempt.ends = ends;

@@ -10,7 +10,7 @@ import { findEntry } from '../endpoint.ts';
 import { escapesFrom } from '../escape.ts';
 import { goalEntries, goalsInReach, nearestInReach, searchLimit } from '../goals.ts';
 import { bySearch, planLeg, type Solve } from '../leg.ts';
-import { type Query, queryTo } from '../query.ts';
+import { type Query, queryTo, type Trip } from '../query.ts';
 import { betterOf, joined, noPath, type Route } from '../route.ts';
 import type { PlannerState } from '../state.ts';
 import { ChainSearch } from './chains.ts';
@@ -34,13 +34,8 @@ interface Legs {
 }
 
 /** From a start to a goal, on foot and by the grid's links. */
-export function* planTrip(
-  state: PlannerState,
-  start: Point,
-  query: Query,
-  context: SearchContext,
-  solve: Solve,
-): Task<Route> {
+export function* planTrip(trip: Trip, solve: Solve): Task<Route> {
+  const { state, start, query, context } = trip;
   const departures =
     state.grid.cells.links.length > 0
       ? yield* whenBudgetAllows(context, (setUp) => departuresFrom(state, start, query, context.meter, setUp))
@@ -61,7 +56,7 @@ export function* planTrip(
     best = best ? betterOf(best, route, query.given, EPSILON * state.grid.cellSize) : route;
   }
   // Where the regions show that no link helps, the trip on foot gives the reason.
-  return best ?? (yield* planLeg(state, start, query, context, solve));
+  return best ?? (yield* planLeg(trip, solve));
 }
 
 function departuresFrom(state: PlannerState, given: Point, query: Query, pacer: Meter, setUp: SetUp): Departure[] {
@@ -104,8 +99,8 @@ function legsFor(state: PlannerState, query: Query, context: SearchContext, solv
       const route =
         known(from, to) ??
         (yield* to
-          ? planLeg(state, start, queryTo(state, { x: to.x, y: to.y }, onFoot), context, bySearch(state, context))
-          : planLeg(state, start, query, context, solve));
+          ? planLeg({ state, start, query: queryTo(state, { x: to.x, y: to.y }, onFoot), context }, bySearch(state, context))
+          : planLeg({ state, start, query, context }, solve));
       if (to) from.legs.set(to, route);
       else lastLegs.set(from, route);
       if (context.mustPauseAfter(1)) yield;
