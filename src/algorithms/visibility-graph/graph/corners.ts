@@ -125,6 +125,14 @@ export class Corners {
     return norm(this.positions[2 * corner] - x, this.positions[2 * corner + 1] - y);
   }
 
+  /** The corner that is nearest to a point, among the first `count` of some directed corners. */
+  nearestOf(directed: Int32Array, count: number, point: Point): number {
+    let nearest = directed[0] >> 1;
+    for (let index = 1; index < count; index++)
+      if (this.distanceTo(directed[index] >> 1, point) < this.distanceTo(nearest, point)) nearest = directed[index] >> 1;
+    return nearest;
+  }
+
   /** The slope with which the line from a point comes in. */
   slopeFrom(directed: number, { x, y }: Point): number {
     if (this.passages && this.isWaypoint(directed >> 1)) return Infinity;

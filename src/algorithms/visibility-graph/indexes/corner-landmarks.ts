@@ -9,8 +9,8 @@ import { searchCorners } from '../search/a-star.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
 
 const KIND = 'corner-landmarks';
-/** A corner's distances then fill one cache line. */
-const WANTED = 16;
+/** In noise, twice as many would save another fifth of a query's time, and take twice as long to build. */
+const WANTED = 32;
 
 export function loadCornerLandmarks(map: AgentMap, graph: CornerGraph, { kind, arrays }: IndexData): Index | undefined {
   const [table, leastSlopes, rounding] = arrays;

@@ -9,6 +9,9 @@ import type { Exit, GoalSet } from '../../goal-set.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { type CornerGuide, GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
+/** A query asks only this many of an index's landmarks. With half or twice as many, it was slower. */
+const ACTIVE_LANDMARKS = 8;
+
 /** A* over the corners, from a start to the nearest goal. */
 export function* searchCorners(
   map: AgentMap,
@@ -50,6 +53,7 @@ export function* searchCorners(
       offerExit(ROOT, best);
       if (isDirectBest) return false;
       const { edges, count } = search.look(start);
+      if (guide && count > 0) guide.bound.focus(graph.corners.nearestOf(edges, count, start), ACTIVE_LANDMARKS);
       search.offerFrom(start, 0, ROOT, edges, count);
       return false;
     }
