@@ -1,5 +1,5 @@
 // A search for one goal skips the corners that hide only a notch. A search for several skips none, and so checks it.
-import { Grid, Planner } from 'anyangle';
+import { anya, Grid, Planner } from 'anyangle';
 import { expect, test } from 'vitest';
 import { rowsOf } from './support/files.js';
 import { forSeeds } from './support/random.js';
@@ -40,6 +40,53 @@ test('among slanting walls that are edited, paths are as short, and the same as 
       if (query % 5 === 0) expect(new Planner(grid.clone(), options).findPath(start, goal)).toEqual(route);
       const cell = [Math.min(grid.width - 1, Math.max(0, col - 1)), Math.min(grid.height - 1, Math.max(0, row))];
       grid.setBlocked(...cell, !grid.isBlocked(...cell));
+    }
+  });
+});
+
+test('a prepared planner, which lists no dead ends, finds the same lengths into and out of notches', () => {
+  forSeeds(120, (random) => {
+    const grid = islands(random, random.pick([12, 30, 60]));
+    const radius = random.pick([0, 0, 0.25, 0.3, 0.5]);
+    const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
+    const [planner, prepared] = [new Planner(grid, options), new Planner(grid, options)];
+    prepared.prepare();
+    const rows = rowsOf(grid);
+    const point = () => planner.nearestPoint(random.point(rows)) ?? at(0, 0);
+    for (let query = 0; query < 60; query++) {
+      const [start, goal] = [point(), point()];
+      const goals = query % 4 === 0 ? [goal, point()] : [goal];
+      const route = prepared.findPath(start, goals);
+      const expected = planner.findPath(start, [...goals, goal]).length;
+      assertClose(route.length, expected, 1e-7 + radius, JSON.stringify([start, goals]));
+      if (route.status === 'found') expect(planner.isClear(route.path)).toBe(true);
+      expect(route.stats.expansions).toBe(0);
+    }
+  });
+});
+
+test('a path round a diagonal wall expands no more corners as the wall grows', () => {
+  const expansions = (size) => {
+    const isWall = (col, row) => Math.abs(col + row - size) <= 1 && col > 4;
+    const planner = new Planner(Grid.fromCosts(size, size, (col, row) => (isWall(col, row) ? Infinity : 1)));
+    return planner.findPath(at(size / 2, 1), at(size - 1, size / 2)).stats.expansions;
+  };
+  expect(expansions(400)).toBe(expansions(40));
+});
+
+test('among pillars, a path is the same whether its corners were scanned for it, for others or not at all', () => {
+  forSeeds(6, (random) => {
+    const isWall = (col, row) => random.next() < 0.02 || (col === 60 && row < 100);
+    const grid = Grid.fromCosts(120, 120, (col, row) => (isWall(col, row) ? Infinity : 1));
+    const options = { radius: random.pick([0, 0.3]) };
+    const planner = new Planner(grid, options);
+    const rows = rowsOf(grid);
+    for (let query = 0; query < 12; query++) {
+      const [start, goal] = [random.point(rows), random.point(rows)];
+      const route = planner.findPath(start, goal);
+      expect(new Planner(grid.clone(), options).findPath(start, goal)).toEqual(route);
+      if (options.radius === 0)
+        assertClose(route.length, new Planner(grid, { algorithm: anya() }).findPath(start, goal).length, 1e-7);
     }
   });
 });

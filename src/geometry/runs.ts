@@ -28,10 +28,11 @@ export class Runs implements Layer {
   readonly lines: Float64Array;
   /** Where each band's runs begin in `table`. */
   readonly starts: Int32Array;
+  /** How many runs each band has. */
+  readonly counts: Int32Array;
   table: Int32Array;
   /** Runs in neighbouring bands must share this many columns for a ray to pass. */
   readonly shared: number;
-  private readonly counts: Int32Array;
   private readonly capacities: Int32Array;
   private used = RUN_SIZE;
   private readonly dirty: DirtyRows;

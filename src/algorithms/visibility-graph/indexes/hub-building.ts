@@ -11,6 +11,7 @@ import type { IndexData } from '../../algorithm.ts';
 import { GrowingLabels } from './growing-labels.ts';
 import { orderHubs } from './hub-order.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
+import { buildSightLists } from './sight-lists.ts';
 
 const BYTES_PER_ENTRY = 24;
 /** Labels are seldom shorter than this, so a map with more corners than would fit is not even tried. */
@@ -64,5 +65,7 @@ export function buildHubLabels(
     if (labels.count > room) return undefined;
     if (rank % 64 === 0) onProgress(ORDER_SHARE + (1 - ORDER_SHARE) * Math.sqrt(rank / order.length));
   }
-  return { kind: 'hub-labels', arrays: labels.finish() };
+  const arrays = labels.finish();
+  const spareBytes = arrays.reduce((spare, array) => spare - array.byteLength, maxBytes);
+  return { kind: 'hub-labels', arrays: [...arrays, ...buildSightLists(dijkstra.graph, spareBytes)] };
 }

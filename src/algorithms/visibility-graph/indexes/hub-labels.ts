@@ -1,11 +1,14 @@
 import type { Entry } from '../../../geometry/free-space.ts';
+import { sees } from '../../../geometry/sight.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { SearchContext } from '../../../search/best-first.ts';
 import { answered, type Task } from '../../../search/budget.ts';
 import type { Index, IndexData, Solution } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
+import { NOTCH_DEPTH } from '../graph/dead-ends.ts';
 import { EdgeList } from '../graph/edge-list.ts';
+import { SightLists } from './sight-lists.ts';
 
 /** Joining labels cannot be sliced, so with more goals than this the search is used. */
 const MOST_JOINED_GOALS = 16;
@@ -21,7 +24,10 @@ const AT_HUB = -1;
  */
 export class HubLabels implements Index {
   private readonly graph: CornerGraph;
-  private readonly seen = new EdgeList();
+  /** What finds the corners in sight of an end. Without sight lists it is the graph's own scan. */
+  private readonly eyes: SightLists | CornerGraph;
+  private readonly fromStart = new EdgeList();
+  private readonly fromGoal = new EdgeList();
   /** Where each directed corner's entries start. */
   private readonly starts: Int32Array;
   private readonly hubs: Int32Array;
@@ -34,9 +40,14 @@ export class HubLabels implements Index {
   private readonly entries: Int32Array;
   private readonly reached: Int32Array;
 
-  private constructor(graph: CornerGraph, arrays: [Int32Array, Int32Array, Float32Array, Float64Array, Int32Array]) {
+  private constructor(
+    graph: CornerGraph,
+    arrays: [Int32Array, Int32Array, Float32Array, Float64Array, Int32Array],
+    sightLists: SightLists | undefined,
+  ) {
     const { count } = graph.corners;
     this.graph = graph;
+    this.eyes = sightLists ?? graph;
     [this.starts, this.hubs, this.slopes, this.distances, this.ways] = arrays;
     this.lengths = new Float64Array(count).fill(Infinity);
     this.entries = new Int32Array(count);
@@ -45,7 +56,7 @@ export class HubLabels implements Index {
 
   static load(
     graph: CornerGraph,
-    { kind, arrays: [starts, hubs, slopes, distances, ways] }: IndexData,
+    { kind, arrays: [starts, hubs, slopes, distances, ways, ...rest] }: IndexData,
   ): HubLabels | undefined {
     if (kind !== 'hub-labels' || !(starts instanceof Int32Array) || starts.length !== 2 * graph.corners.count + 1)
       return undefined;
@@ -54,7 +65,9 @@ export class HubLabels implements Index {
       slopes instanceof Float32Array &&
       distances instanceof Float64Array &&
       ways instanceof Int32Array;
-    return fits ? new HubLabels(graph, [starts, hubs, slopes, distances, ways]) : undefined;
+    return fits
+      ? new HubLabels(graph, [starts, hubs, slopes, distances, ways], SightLists.load(graph, rest))
+      : undefined;
   }
 
   accepts(goals: GoalSet): boolean {
@@ -66,55 +79,69 @@ export class HubLabels implements Index {
   }
 
   private join(start: Entry, goals: GoalSet, context: SearchContext): Solution | undefined {
-    const { graph, starts, hubs, slopes, distances, lengths } = this;
+    const { graph, eyes, starts, hubs, slopes, distances, lengths, entries } = this;
+    const { corners } = graph;
     const direct = goals.directExit(graph.scan.runs.space, start, Infinity, context);
     if (direct && goals.entries.length === 1) return { points: [start, direct.goal], goal: direct.goal };
 
-    const reachedCount = this.spreadFrom(start);
+    const fromStart = eyes.look(start, this.fromStart);
+    const reachedCount = this.spread(start, fromStart);
     let least = direct?.cost ?? Infinity;
     let bestHub = -1;
-    let bestEntry = AT_HUB;
+    let startEntry = AT_HUB;
+    let goalEntry = AT_HUB;
     let bestGoal = direct?.goal;
     for (const goal of goals.entries) {
-      const { edges: seen, count: size } = graph.look(goal, this.seen);
-      for (let edge = 0; edge < size; edge++) {
-        const directed = seen[edge];
-        const leg = graph.corners.distanceTo(directed >> 1, goal) + goal.leadCost;
-        const slope = graph.corners.slopeFrom(directed, goal);
+      const before = least;
+      const fromGoal = eyes.look(goal, this.fromGoal);
+      for (let edge = 0; edge < fromGoal.count; edge++) {
+        const directed = fromGoal.edges[edge];
+        const leg = corners.distanceTo(directed >> 1, goal) + goal.leadCost;
+        const slope = corners.slopeFrom(directed, goal);
         if (leg + lengths[directed >> 1] < least) {
           least = leg + lengths[directed >> 1];
           bestHub = directed >> 1;
-          bestEntry = AT_HUB;
-          bestGoal = goal;
+          goalEntry = AT_HUB;
         }
         for (let entry = starts[directed], end = starts[directed + 1]; entry < end && slopes[entry] < slope; entry++) {
           const length = leg + distances[entry] + lengths[hubs[entry]];
           if (length >= least) continue;
           least = length;
           bestHub = hubs[entry];
-          bestEntry = entry;
-          bestGoal = goal;
+          goalEntry = entry;
         }
       }
+      if (least < before) startEntry = entries[bestHub];
+
+      for (let side = 0; eyes !== graph && side < 2; side++) {
+        const corner =
+          side === 0 ? this.wayOutOfNotch(start, fromStart, goal) : this.wayOutOfNotch(goal, fromGoal, start);
+        const length =
+          corner < 0 ? Infinity : corners.distanceTo(corner, start) + corners.distanceTo(corner, goal) + goal.leadCost;
+        if (length >= least) continue;
+        least = length;
+        bestHub = corner;
+        startEntry = goalEntry = AT_HUB;
+      }
+      if (least < before) bestGoal = goal;
     }
     for (let index = 0; index < reachedCount; index++) lengths[this.reached[index]] = Infinity;
     if (!bestGoal) return undefined;
     if (bestHub < 0) return { points: [start, bestGoal], goal: bestGoal };
 
-    const points = this.wayToHub(start, this.entries[bestHub]);
-    points.push(graph.corners.point(bestHub));
-    const back = this.wayToHub(bestGoal, bestEntry);
+    const points = this.wayToHub(start, startEntry);
+    points.push(corners.point(bestHub));
+    const back = this.wayToHub(bestGoal, goalEntry);
     for (let index = back.length - 1; index >= 0; index--) points.push(back[index]);
     return { points, goal: bestGoal };
   }
 
   /** Fills `lengths` and `entries` for the hubs of the corners that the start sees. Returns how many it lists in `reached`. */
-  private spreadFrom(start: Point): number {
+  private spread(start: Point, { edges, count: size }: EdgeList): number {
     const { graph, starts, hubs, slopes, distances, lengths, entries, reached } = this;
-    const { edges: seen, count: size } = graph.look(start, this.seen);
     let count = 0;
     for (let edge = 0; edge < size; edge++) {
-      const directed = seen[edge];
+      const directed = edges[edge];
       const leg = graph.corners.distanceTo(directed >> 1, start);
       const slope = graph.corners.slopeFrom(directed, start);
       if (lengths[directed >> 1] === Infinity) reached[count++] = directed >> 1;
@@ -130,6 +157,28 @@ export class HubLabels implements Index {
       }
     }
     return count;
+  }
+
+  /**
+   * Where one end lies in a corner's notch, the other end's sight list may lack that corner, as a dead end. This is
+   * the corner of the shortest path with one such turn, or -1.
+   */
+  private wayOutOfNotch(end: Point, { edges, count }: EdgeList, other: Point): number {
+    const { corners, deadEnds, scan } = this.graph;
+    let best = -1;
+    let least = Infinity;
+    for (let edge = 0; deadEnds && edge < count; edge++) {
+      const directed = edges[edge];
+      const y = corners.positions[directed | 1];
+      if (Math.abs(y - end.y) > NOTCH_DEPTH) continue;
+      const slope = corners.slopeFrom(directed, end);
+      if (!corners.canTurnTo(directed, slope, other) || 1 / slope > 1.001 * deadEnds.leastSlope(directed ^ 1)) continue;
+      const length = corners.distanceTo(directed >> 1, end) + corners.distanceTo(directed >> 1, other);
+      if (length >= least || !sees(scan.runs.space, corners.positions[directed & ~1], y, other.x, other.y)) continue;
+      best = directed >> 1;
+      least = length;
+    }
+    return best;
   }
 
   private wayToHub(from: Point, first: number): Point[] {
