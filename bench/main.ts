@@ -7,6 +7,7 @@ import { agents } from './suites/agents.ts';
 import { commit } from './suites/commit.ts';
 import { costs } from './suites/costs.ts';
 import { crowd } from './suites/crowd.ts';
+import { dense } from './suites/dense.ts';
 import { driving } from './suites/driving.ts';
 import { family } from './suites/family.ts';
 import { links } from './suites/links.ts';
@@ -29,7 +30,8 @@ const { values, positionals } = parseArgs({
 const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   peers,
   prepared,
-  commit: (maps) => values.against && commit(maps, values.against),
+  commit: (maps) => values.against && commit(maps, values.ros, values.against),
+  dense,
   costs,
   robots: () => robots(values.ros),
   driving: () => driving(values.ros),
