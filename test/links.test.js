@@ -1,7 +1,7 @@
 // Links, against a brute-force search over the oracle's distances between all their ends.
 import assert from 'node:assert/strict';
-import { algorithms, costMatrix, Grid, loadPlanner, Planner, savePlanner } from 'anyangle';
-import { toSvg } from 'anyangle/formats';
+import { algorithms, costMatrix, Grid, loadPlanner, Planner, resample, savePlanner } from 'anyangle';
+import { toNavPath, toSvg } from 'anyangle/formats';
 import { expect, test } from 'vitest';
 import { discLengths } from './support/disc-oracle.js';
 import { cheapestFrom, gap, isLegalPoint, pathLength, shortestFrom } from './support/oracle.js';
@@ -184,6 +184,17 @@ test.each([
   const planner = plannerOn('.#.');
   expect(() => planner.grid.addLink(...link)).toThrow(message);
   expect(planner.connected(at(0, 0), at(3, 1))).toBe(false);
+});
+
+test('cells, resampled points and poses jump at a link, and lie nowhere along it', () => {
+  const planner = plannerOn('..#..#..');
+  planner.grid.addLink(at(1.5, 0.5), at(6.5, 0.5));
+  const route = planner.findPath(at(0.5, 0.5), at(7.5, 0.5));
+  expect(planner.grid.cellsAlong(route.path).map(({ col }) => col)).toEqual([0, 1, 6, 7]);
+  const xs = [0.5, 1, 1.5, 6.5, 7, 7.5];
+  expect(resample(route.path, 0.5, route.links).map(({ x }) => x)).toEqual(xs);
+  expect(toNavPath(route, { frameId: 'map', spacing: 0.5 }).poses.map(({ pose }) => pose.position.x)).toEqual(xs);
+  expect(() => resample(route.path, 0.5, route)).toThrow(/links must be an array/);
 });
 
 test('a picture dashes links, and draws a body on foot alone', () => {

@@ -1,7 +1,7 @@
 import { Cells, LEAST_COST, MOST_COST } from './cells.ts';
 import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkPoint, refuse } from './check.ts';
 import { type Frame, Transform } from './frame.ts';
-import { checkLink, type Link, type LinkData, type LinkOptions } from './link.ts';
+import { checkLink, type Link, type LinkData, type LinkOptions, stretchesOf } from './link.ts';
 import { type Box, type Cell, cellsIn, type Point } from './point.ts';
 import { Footprint, type Shape } from './shape.ts';
 import { freeCellsAt, walkCells } from './walk.ts';
@@ -196,10 +196,13 @@ export class Grid {
     return { col: Math.floor(x), row: Math.floor(y) };
   }
 
-  /** The free cells that a path walks through, in order. */
+  /** The free cells that a path walks through, in order. At a link they jump from its near end to its far end. */
   cellsAlong(path: readonly Point[]): Cell[] {
-    const points = checkPath(path).map((point) => this.transform.toCells(point));
-    return walkCells(this.cells.walls, points, ({ col, row }) => this.cells.groundCost(col, row));
+    const { cells, transform } = this;
+    return stretchesOf(checkPath(path), cells.links, this.cellSize).flatMap((stretch) => {
+      const points = stretch.map((point) => transform.toCells(point));
+      return walkCells(cells.walls, points, ({ col, row }) => cells.groundCost(col, row));
+    });
   }
 
   /** @internal Whoever keeps `cells` calls this before reading them. */

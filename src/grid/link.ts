@@ -46,3 +46,25 @@ export function checkLink(ends: [Point, Point], options: LinkOptions, transform:
     ...(id !== undefined && { id }),
   };
 }
+
+/** The cheapest link that leads from one point to the other. Points are in world units. */
+export function linkJoining(links: readonly LinkData[], cellSize: number, a: Point, b: Point): LinkData | undefined {
+  const tolerance = TOLERANCE * cellSize;
+  const joins = (from: Point, to: Point): boolean => distance(from, a) <= tolerance && distance(to, b) <= tolerance;
+  let best: LinkData | undefined;
+  for (const link of links) {
+    const { from, to, cost, oneWay } = link;
+    if (cost < (best?.cost ?? Infinity) && (joins(from, to) || (!oneWay && joins(to, from)))) best = link;
+  }
+  return best;
+}
+
+/** The stretches of a path that are walked. A link leads from each to the next. */
+export function stretchesOf(path: readonly Point[], links: readonly LinkData[], cellSize: number): Point[][] {
+  const stretches: Point[][] = [[]];
+  for (const [index, point] of path.entries()) {
+    if (index > 0 && linkJoining(links, cellSize, path[index - 1], point)) stretches.push([]);
+    stretches[stretches.length - 1].push(point);
+  }
+  return stretches;
+}

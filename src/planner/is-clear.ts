@@ -1,31 +1,19 @@
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/free-space.ts';
 import { isOpen } from '../geometry/sight.ts';
-import type { LinkData } from '../grid/link.ts';
+import { type LinkData, linkJoining, stretchesOf } from '../grid/link.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 import { findEntry, movesStraight } from './endpoint.ts';
 
 /** Can the agent follow this path, on foot and by links? It reads only the grid's own walls, so no cache needs to be up to date. */
 export function isClear(map: AgentMap, path: readonly Point[]): boolean {
   if (map.cells.links.length === 0) return isWalkable(map, path);
-  const pieces: Point[][] = [[]];
-  for (const [index, point] of path.entries()) {
-    if (index > 0 && linkBetween(map, path[index - 1], point)) pieces.push([]);
-    pieces[pieces.length - 1].push(point);
-  }
-  return pieces.every((piece) => isWalkable(map, piece));
+  return stretchesOf(path, map.cells.links, map.cellSize).every((stretch) => isWalkable(map, stretch));
 }
 
 /** The cheapest link that leads from one point to the other. Points are in world units. */
 export function linkBetween(map: AgentMap, a: Point, b: Point): LinkData | undefined {
-  const tolerance = TOLERANCE * map.cellSize;
-  const joins = (from: Point, to: Point): boolean => distance(from, a) <= tolerance && distance(to, b) <= tolerance;
-  let best: LinkData | undefined;
-  for (const link of map.cells.links) {
-    const { from, to, cost, oneWay } = link;
-    if (cost < (best?.cost ?? Infinity) && (joins(from, to) || (!oneWay && joins(to, from)))) best = link;
-  }
-  return best;
+  return linkJoining(map.cells.links, map.cellSize, a, b);
 }
 
 export function isWalkable(map: AgentMap, path: readonly Point[]): boolean {

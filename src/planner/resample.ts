@@ -1,5 +1,6 @@
-import { checkFinite, checkPath, checkPositive, refuse } from '../grid/check.ts';
+import { checkArray, checkFinite, checkPath, checkPositive, refuse } from '../grid/check.ts';
 import { lerp, type Point } from '../grid/point.ts';
+import type { Route } from './route.ts';
 
 const MOST_POINTS = 1e7;
 
@@ -15,13 +16,15 @@ export function checkPathInSpace(path: readonly PathPoint[]): PathPoint[] {
 
 /**
  * Adds points to a path in 2D or 3D, evenly along each segment, until none is further than `spacing` from the
- * next. Every turn is kept.
+ * next. Every turn is kept. Give it the route's `links` too, if it may have any, and it adds no points along those.
  */
-export function resample(path: readonly (Point & { z: number })[], spacing: number): (Point & { z: number })[];
-export function resample(path: readonly Point[], spacing: number): Point[];
-export function resample(path: readonly PathPoint[], spacing: number): PathPoint[] {
+export function resample(path: readonly (Point & { z: number })[], spacing: number, links?: Route['links']): (Point & { z: number })[];
+export function resample(path: readonly Point[], spacing: number, links?: Route['links']): Point[];
+export function resample(path: readonly PathPoint[], spacing: number, links: Route['links'] = []): PathPoint[] {
+  checkArray('links', links, 'an array, such as route.links');
+  const jumps = new Set(links.map(({ index }) => index));
   const turns = checkPathInSpace(path);
-  const lengths = turns.slice(1).map((to, leg) => lengthBetween(turns[leg], to));
+  const lengths = turns.slice(1).map((to, leg) => (jumps.has(leg) ? 0 : lengthBetween(turns[leg], to)));
   const least = lengths.reduce((sum, length) => sum + length, 0) / MOST_POINTS;
   if (checkPositive('spacing', spacing) < least)
     refuse('spacing', `at least ${least}, which gives ten million points`, spacing);
