@@ -2,6 +2,7 @@
 import { anya, Grid, Planner } from 'anyangle';
 import { expect, test } from 'vitest';
 import { rowsOf } from './support/files.js';
+import { gap } from './support/oracle.js';
 import { forSeeds } from './support/random.js';
 import { assertClose, at } from './support/routes.js';
 
@@ -61,6 +62,23 @@ test('a prepared planner, which lists no dead ends, finds the same lengths into 
       assertClose(route.length, expected, 1e-7 + radius, JSON.stringify([start, goals]));
       if (route.status === 'found') expect(planner.isClear(route.path)).toBe(true);
       expect(route.stats.expansions).toBe(0);
+    }
+  });
+});
+
+test('a link whose end lies in a notch is still taken', () => {
+  forSeeds(100, (random) => {
+    const grid = islands(random, random.pick([30, 60]));
+    const planner = new Planner(grid, { rule: random.pick(['touch', 'squeeze']) });
+    const rows = rowsOf(grid);
+    const point = () => planner.nearestPoint(random.point(rows)) ?? at(0, 0);
+    for (let link = 0; link < 6; link++) {
+      const [from, to] = [point(), point()];
+      if (gap(from, to) > 1) grid.addLink(from, to, { cost: random.pick([0, 3, undefined]) });
+    }
+    for (let query = 0; query < 20; query++) {
+      const [start, goal] = [point(), point()];
+      assertClose(planner.findPath(start, goal).cost, planner.findPath(start, [goal, goal]).cost, 1e-7);
     }
   });
 });

@@ -42,8 +42,8 @@ export class GoalSet {
   }
 
   /** The goal, if it is a single point. */
-  get onlyPoint(): Point | undefined {
-    return this.entries.length === 1 && this.range === 0 ? { x: this.boxes[0], y: this.boxes[1] } : undefined;
+  get only(): Entry | undefined {
+    return this.entries.length === 1 && this.range === 0 ? this.entries[0] : undefined;
   }
 
   /** The heuristic: no path from here to a goal is shorter. With `octile`, that holds in the eight grid directions only. */

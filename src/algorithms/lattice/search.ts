@@ -284,7 +284,8 @@ export class LatticeSearch {
   aimAt(goals: GoalSet, guide: Guide | undefined): void {
     this.goals = goals;
     this.guide = guide;
-    this.target = guide || this.settings.octile || this.settings.weight !== 1 ? undefined : goals.onlyPoint;
+    const only = guide || this.settings.octile || this.settings.weight !== 1 ? undefined : goals.only;
+    this.target = only && { x: only.x, y: only.y };
   }
 
   estimate(node: number, x: number, y: number): number {

@@ -24,9 +24,10 @@ export function* searchCorners(
   const { frontier, exits } = search;
   const { watch } = context;
   const { space } = graph.scan.runs;
-  search.goals = goals;
   search.guide = guide;
-  const looksForGoal = goals.entries.length === 1 && goals.range === 0 && search.headFor(goals.entries[0]);
+  const { only } = goals;
+  const looksForGoal = only !== undefined && search.headFor(only);
+  if (!only) search.goals = goals;
   search.root = start;
   search.watch = watch;
   let best = goals.directExit(space, start, Infinity, context);

@@ -49,7 +49,7 @@ export class CornerSearch {
   /** How each reached corner is wrapped: its direction, and the slope that the path comes in with. */
   directedCorners = new Int32Array(256);
   slopes = new Float64Array(256);
-  /** Without goals, the search is Dijkstra's. */
+  /** The heuristic. Without it, that is the straight line to the aim, and with no aim either the search is Dijkstra's. */
   goals: Pick<GoalSet, 'lowerBound'> | undefined;
   guide: CornerGuide | undefined;
   /** The greatest f that `runOn` may expand. */
@@ -64,6 +64,7 @@ export class CornerSearch {
   private aim: Entry | undefined;
   private readonly aimAt = new Float64Array(2);
   private looksForAim = false;
+  private exceptions: ReadonlySet<number> | undefined;
   private deadEnds: DeadEnds | undefined;
   private credit = 0;
   private editsAtStart = 0;
@@ -82,10 +83,11 @@ export class CornerSearch {
   }
 
   /**
-   * With a single goal, the heuristic is one distance, and dead ends can be skipped. Returns true if the search will also
-   * look for the goal from each corner that it expands, which is much quicker in the open than `addExits`.
+   * With a single goal, dead ends can be skipped, but for the corners in `exceptions`. Returns true if the search will
+   * also look for the goal from each corner that it expands, which is much quicker in the open than `addExits`.
    */
-  headFor(goal: Entry): boolean {
+  headFor(goal: Entry, exceptions?: ReadonlySet<number>): boolean {
+    this.exceptions = exceptions;
     this.aim = goal;
     this.aimAt[0] = goal.x;
     this.aimAt[1] = goal.y;
@@ -139,7 +141,7 @@ export class CornerSearch {
     this.follow(this.directedCorners[corner]);
   }
 
-  /** Offers the edges of a directed corner that go out with less than the corner's slope. One that sees the aim gets an exit instead. */
+  /** Offers the edges of a directed corner that go out with less than the corner's slope. One that sees the aim gets an exit, which only a link could beat. */
   follow(directed: number): void {
     const { graph, from, aimAt } = this;
     const { cache, corners } = graph;
@@ -147,7 +149,7 @@ export class CornerSearch {
     const slope = this.slopes[corner];
     const isCached = cache.has(directed, slope);
     if (this.looksForAim && (!isCached || cache.mayHaveSeen(directed, aimAt[0] | 0, aimAt[1] | 0)))
-      if (this.exitToAim(directed)) return;
+      if (this.exitToAim(directed) && !this.goals) return;
     if (!isCached) graph.scanEdges(directed, slope);
     from[0] = corners.positions[2 * corner];
     from[1] = corners.positions[2 * corner + 1];
@@ -187,7 +189,7 @@ export class CornerSearch {
     const { positions } = corners;
     const aimX = aimAt[0];
     const aimY = aimAt[1];
-    const isStraight = this.aim !== undefined && guide === undefined;
+    const isStraight = this.aim !== undefined && this.goals === undefined && guide === undefined;
     let { deadEnds, credit } = this;
     let edge = first;
     let end = last;
@@ -214,7 +216,8 @@ export class CornerSearch {
           if (deadEnds !== undefined) {
             const isDead =
               slope <= deadEnds.leastSlope(directed) &&
-              (Math.abs(toY - aimY) > NOTCH_DEPTH || !corners.canTurnTo(directed, slope, this.aim as Point));
+              (Math.abs(toY - aimY) > NOTCH_DEPTH || !corners.canTurnTo(directed, slope, this.aim as Point)) &&
+              this.exceptions?.has(corner) !== true;
             if ((credit += isDead ? LOOKS_PER_DEAD_END : -1) < 0) deadEnds = undefined;
             if (isDead) continue;
           }
@@ -266,11 +269,11 @@ export class CornerSearch {
 
   private estimate(corner: number): number {
     const { goals, guide, aimAt } = this;
-    if (!goals) return 0;
+    if (!goals && !this.aim) return 0;
     const { positions } = this.graph.corners;
     const x = positions[2 * corner];
     const y = positions[2 * corner + 1];
-    const h = this.aim ? norm(x - aimAt[0], y - aimAt[1]) : goals.lowerBound(x, y, false);
+    const h = goals ? goals.lowerBound(x, y, false) : norm(x - aimAt[0], y - aimAt[1]);
     return guide ? Math.max(h, guide.bound.from(corner) - guide.rounding) : h;
   }
 

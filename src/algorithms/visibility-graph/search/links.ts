@@ -9,6 +9,7 @@ import { TIE } from '../../../search/frontier.ts';
 import type { LinkChooser, LinkEdge } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
+import { NOTCH_DEPTH } from '../graph/dead-ends.ts';
 import { EdgeList } from '../graph/edge-list.ts';
 import { GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
@@ -33,6 +34,8 @@ export class CornerLinks implements LinkChooser {
   private readonly linkAt = new Map<number, number>();
   /** For each corner, the links whose near end it sees, as in an `Outlook`. */
   private readonly entrances = new Map<number, number[]>();
+  /** The corners whose notch may hold a link's near end, and which are so no dead ends. */
+  private readonly besideEntrances = new Set<number>();
   private scannedEntrances = 0;
   /** The links that cost less than a straight line. The others leave the usual heuristic a lower bound. */
   private readonly shortCuts: LinkEdge[];
@@ -66,7 +69,9 @@ export class CornerLinks implements LinkChooser {
     const pool = map.shared(makeSearchPool);
     const search = pool.take().begin(this.graph);
     const { frontier, exits } = search;
-    search.goals = heuristic;
+    const { only } = goals;
+    const looksForGoal = only !== undefined && search.headFor(only, this.besideEntrances);
+    if (!only || heuristic !== goals) search.goals = heuristic;
 
     const offerGoal = (parent: number, cost = Infinity): void => {
       if (frontier.g[parent] + cost < frontier.costTo(GOAL) - TIE)
@@ -111,7 +116,7 @@ export class CornerLinks implements LinkChooser {
     };
 
     try {
-      for (const goal of goals.entries) {
+      for (const goal of looksForGoal ? [] : goals.entries) {
         search.addExits(goal);
         if (goals.entries.length > 1 && context.mustPauseAfter(1)) yield;
       }
@@ -128,6 +133,7 @@ export class CornerLinks implements LinkChooser {
     const { edges, count } = this.graph.look(from, this.seen);
     for (let edge = 0; edge < count; edge++) {
       const corner = edges[edge] >> 1;
+      if (Math.abs(this.graph.corners.point(corner).y - from.y) <= NOTCH_DEPTH) this.besideEntrances.add(corner);
       if (!this.entrances.has(corner)) this.entrances.set(corner, []);
       this.entrances.get(corner)?.push(index, this.graph.corners.distanceTo(corner, from));
     }
