@@ -123,8 +123,8 @@ export class Scan {
     let run = runs.runAt(band, x);
     if (run < 0 || (watch && !watch(band, run, fromSlope, toSlope))) return;
     let next = table[run + link];
-    let low = +fromSlope;
-    let high = +toSlope;
+    let low = fromSlope;
+    let high = toSlope;
     let { count, found } = this;
     let forkCount = 0;
     let heldCount = 0;

@@ -6,8 +6,9 @@ import type { Runs } from '../../../geometry/runs.ts';
 import { Scan } from '../../../geometry/scan.ts';
 import { sees } from '../../../geometry/sight.ts';
 import type { Point } from '../../../grid/point.ts';
-import { Corners, slopeAt } from './corners.ts';
+import { Corners } from './corners.ts';
 import { DeadEnds } from './dead-ends.ts';
+import { beginScan, canTurnTo, leavesTowardsX, scanWedge, slopeOut } from './directed-corners.ts';
 import { EdgeCache } from './edge-cache.ts';
 import { EdgeList } from './edge-list.ts';
 import { EditHistory } from './views.ts';
@@ -105,15 +106,17 @@ export class CornerGraph {
       return;
     }
     const limit = cache.limitFor(directed, slope);
-    corners.beginScan(scan, directed);
+    beginScan(scan, corners, directed);
     const alongFace = scan.count;
-    corners.scanCone(scan, directed, limit);
+    scanWedge(scan, corners, directed, limit);
     scanned.count = 0;
     this.addFound(scanned);
     // The cone's corners come from left to right.
-    if (corners.leavesTowardsX(directed) > 0 === ((directed & 1) === 0)) scanned.reverseFrom(alongFace);
+    if (leavesTowardsX(corners, directed) > 0 === ((directed & 1) === 0)) scanned.reverseFrom(alongFace);
     if (this.passages) {
-      const gates = this.gatesInSight(corners.point(directed >> 1), (gate) => corners.canTurnTo(directed, limit, gate));
+      const gates = this.gatesInSight(corners.point(directed >> 1), (gate) =>
+        canTurnTo(corners, directed, limit, gate),
+      );
       this.addWaypoints(gates, scanned);
     }
     this.sortBySlope(directed, limit, scanned);
@@ -131,16 +134,6 @@ export class CornerGraph {
     return (size / SIZE_SAMPLES) * corners.count > cache.limit;
   }
 
-  /** The slope with which the edge to `target` leaves a directed corner. */
-  slopeOut(directed: number, target: number): number {
-    const { positions } = this.corners;
-    return slopeAt(
-      directed,
-      positions[target & ~1] - positions[directed & ~1],
-      positions[target | 1] - positions[directed | 1],
-    );
-  }
-
   /** Keeps the edges whose slope is below the limit. Only waypoints and rounding upset their order, so insertion is quick. */
   private sortBySlope(directed: number, limit: number, list: EdgeList): void {
     const { edges, count } = list;
@@ -148,11 +141,11 @@ export class CornerGraph {
     list.count = 0;
     for (let index = 0; index < count; index++) {
       const target = edges[index];
-      const slope = this.slopeOut(directed, target);
+      const slope = slopeOut(this.corners, directed, target);
       if (!(slope < limit)) continue;
       let at = list.count++;
       if (slope >= steepest) steepest = slope;
-      else for (; at > 0 && this.slopeOut(directed, edges[at - 1]) > slope; at--) edges[at] = edges[at - 1];
+      else for (; at > 0 && slopeOut(this.corners, directed, edges[at - 1]) > slope; at--) edges[at] = edges[at - 1];
       edges[at] = target;
     }
   }

@@ -1,7 +1,6 @@
 import { cornerKey, cornerLine, cornerX, wallSideX, wallSideY } from '../../../geometry/corner-keys.ts';
 import { keyOf, type PassageGraph } from '../../../geometry/disc/passage-graph.ts';
 import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../../geometry/runs.ts';
-import type { ConeWatcher, Scan } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { norm, type Point } from '../../../grid/point.ts';
 
@@ -12,27 +11,6 @@ export const FIRST_CORNER = 2;
 const KEYS = 2 ** 31;
 /** Corners are listed in tiles of this many bands and columns. */
 const STRIP = 16;
-
-/**
- * A path can wrap round a corner in two ways. Each is a *directed corner*, numbered 2 × corner + way.
- *
- *        way 0: it leaves along the wall's level face        way 1: it leaves along the upright face
- *
- *                    .-' out                                    in ..__
- *                 .-'                                                  ''--..
- *               c#########                                       #########c
- *              / #########                                       ######### \
- *          in /                                                  #########  \ out
- *
- * A line's *slope* is the tangent of its angle with that face. The path is taut, and so can be part of a
- * shortest one, only if it goes out with a smaller slope than it came in with.
- *
- * A disc's waypoints count as corners, with way 0 alone. A path may turn there as it likes, so every line comes in
- * with an infinite slope.
- */
-export function slopeAt(directed: number, dx: number, dy: number): number {
-  return Math.abs(directed & 1 ? dx / dy : dy / dx);
-}
 
 /** Numbers the corners of walls as they are met, and a disc's waypoints among them. A corner keeps its number across edits. */
 export class Corners {
@@ -71,47 +49,6 @@ export class Corners {
     return this.keys[corner] < 0;
   }
 
-  /** The sign of x, and of y, in which a path leaves a directed corner. */
-  leavesTowardsX(directed: number): number {
-    return wallSideX(this.keys[directed >> 1]) * (directed & 1 ? -1 : 1);
-  }
-
-  leavesTowardsY(directed: number): number {
-    return wallSideY(this.keys[directed >> 1]) * (directed & 1 ? 1 : -1);
-  }
-
-  /** Does a point lie where a path that comes in with this slope could go next? The way may be blocked. */
-  canTurnTo(directed: number, slope: number, { x, y }: Point): boolean {
-    const dx = x - this.positions[directed & ~1];
-    const dy = y - this.positions[directed | 1];
-    return (
-      dx * this.leavesTowardsX(directed) >= 0 &&
-      dy * this.leavesTowardsY(directed) >= 0 &&
-      slopeAt(directed, dx, dy) <= slope
-    );
-  }
-
-  /**
-   * Scans the rays that leave a directed corner with at most this slope. Those along a row are left to the caller.
-   * A cone's slopes are in x per unit of y, as those of way 1 are.
-   */
-  scanCone(scan: Scan, directed: number, slope: number, watch?: ConeWatcher): void {
-    const x = this.positions[directed & ~1];
-    const y = this.positions[directed | 1];
-    const steep = directed & 1 ? 0 : 1 / slope;
-    const flat = directed & 1 ? slope : Infinity;
-    const isRight = this.leavesTowardsX(directed) > 0;
-    scan.cone(x, y, this.leavesTowardsY(directed), isRight ? steep : -flat, isRight ? flat : -steep, watch);
-  }
-
-  /** Begins a scan from a directed corner, with the ray along its level face if it leaves that way. */
-  beginScan(scan: Scan, directed: number): void {
-    const x = this.positions[directed & ~1];
-    scan.clear(x, this.positions[directed | 1]);
-    if ((directed & 1) === 0)
-      scan.ray(x, cornerLine(this.runs, this.keys[directed >> 1]), this.leavesTowardsX(directed));
-  }
-
   /** Has an edit taken its wall away? */
   hasGone(corner: number): boolean {
     const { x, y } = this.point(corner);
@@ -129,14 +66,9 @@ export class Corners {
   nearestOf(directed: Int32Array, count: number, point: Point): number {
     let nearest = directed[0] >> 1;
     for (let index = 1; index < count; index++)
-      if (this.distanceTo(directed[index] >> 1, point) < this.distanceTo(nearest, point)) nearest = directed[index] >> 1;
+      if (this.distanceTo(directed[index] >> 1, point) < this.distanceTo(nearest, point))
+        nearest = directed[index] >> 1;
     return nearest;
-  }
-
-  /** The slope with which the line from a point comes in. */
-  slopeFrom(directed: number, { x, y }: Point): number {
-    if (this.passages && this.isWaypoint(directed >> 1)) return Infinity;
-    return slopeAt(directed, this.positions[directed & ~1] - x, this.positions[directed | 1] - y);
   }
 
   point(corner: number): Point {

@@ -8,7 +8,8 @@ import { cornerLine, cornerX } from '../../../geometry/corner-keys.ts';
 import type { Runs } from '../../../geometry/runs.ts';
 import { Scan } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
-import { type Corners, slopeAt } from './corners.ts';
+import type { Corners } from './corners.ts';
+import { beginScan, leavesTowardsY, scanWedge, slopeAt } from './directed-corners.ts';
 import { type EditHistory, Views } from './views.ts';
 
 /** A notch is looked into for this many bands, and so reaches no more rows from its corner. Rays that go further may meet anything. */
@@ -41,10 +42,10 @@ export class DeadEnds extends Views {
     if (directed >= this.slopes.length) this.slopes = withRoom(this.slopes, directed + 1);
     const { slopes } = this;
     slopes[directed] = Infinity;
-    corners.beginScan(scan, directed);
+    beginScan(scan, corners, directed);
     if (scan.count === 0) {
-      const first = runs.bandFrom(y, corners.leavesTowardsY(directed));
-      corners.scanCone(scan, directed, Infinity, (band, _, low, high) => {
+      const first = runs.bandFrom(y, leavesTowardsY(corners, directed));
+      scanWedge(scan, corners, directed, Infinity, (band, _, low, high) => {
         if (Math.abs(band - first) < NOTCH_DEPTH) return true;
         slopes[directed] = Math.min(slopes[directed], slopeAt(directed, low, 1), slopeAt(directed, high, 1));
         return false;

@@ -5,11 +5,12 @@ import type { Index, IndexData } from '../../algorithm.ts';
 import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf, seedInLargestPart } from '../../landmarks.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
+import { slopeOut } from '../graph/directed-corners.ts';
 import { searchCorners } from '../search/a-star.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
 
 const KIND = 'corner-landmarks';
-/** In noise, twice as many would save another fifth of a query's time, and take twice as long to build. */
+/** In noise, twice as many would save another tenth of a query's time, and take twice as long to build. */
 const WANTED = 32;
 
 export function loadCornerLandmarks(map: AgentMap, graph: CornerGraph, { kind, arrays }: IndexData): Index | undefined {
@@ -48,7 +49,7 @@ export function buildCornerLandmarks(
     const first = graph.cache.startOf(directed);
     let slope = Infinity;
     if (first < graph.cache.endOf(directed))
-      slope = graph.corners.isWaypoint(directed >> 1) ? 0 : graph.slopeOut(directed, graph.cache.edges[first]);
+      slope = graph.corners.isWaypoint(directed >> 1) ? 0 : slopeOut(graph.corners, directed, graph.cache.edges[first]);
     // Never rounded up, which would lose paths.
     leastSlopes[directed] = Math.fround(slope) <= slope ? slope : slope * (1 - 2 ** -22);
   }

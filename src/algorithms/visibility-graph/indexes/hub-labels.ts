@@ -1,12 +1,11 @@
 import type { Entry } from '../../../geometry/free-space.ts';
-import { sees } from '../../../geometry/sight.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { SearchContext } from '../../../search/best-first.ts';
 import { answered, type Task } from '../../../search/budget.ts';
 import type { Index, IndexData, Solution } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
-import { NOTCH_DEPTH } from '../graph/dead-ends.ts';
+import { slopeFrom } from '../graph/directed-corners.ts';
 import { EdgeList } from '../graph/edge-list.ts';
 import { SightLists } from './sight-lists.ts';
 
@@ -20,12 +19,12 @@ const AT_HUB = -1;
  * corners share a hub on their shortest path. A query joins the labels of the corners that its two ends see.
  *
  * Entries are grouped by directed corner and sorted by the slope of their first edge, so that a query reads only those
- * that continue its own line tautly. Most corners in sight have none.
+ * that continue its own line tautly.
  */
 export class HubLabels implements Index {
   private readonly graph: CornerGraph;
-  /** What finds the corners in sight of an end. Without sight lists it is the graph's own scan. */
-  private readonly eyes: SightLists | CornerGraph;
+  /** Without these, a query scans from both ends. */
+  private readonly sightLists: SightLists | undefined;
   private readonly fromStart = new EdgeList();
   private readonly fromGoal = new EdgeList();
   /** Where each directed corner's entries start. */
@@ -47,7 +46,7 @@ export class HubLabels implements Index {
   ) {
     const { count } = graph.corners;
     this.graph = graph;
-    this.eyes = sightLists ?? graph;
+    this.sightLists = sightLists;
     [this.starts, this.hubs, this.slopes, this.distances, this.ways] = arrays;
     this.lengths = new Float64Array(count).fill(Infinity);
     this.entries = new Int32Array(count);
@@ -79,12 +78,12 @@ export class HubLabels implements Index {
   }
 
   private join(start: Entry, goals: GoalSet, context: SearchContext): Solution | undefined {
-    const { graph, eyes, starts, hubs, slopes, distances, lengths, entries } = this;
+    const { graph, sightLists, starts, hubs, slopes, distances, lengths, entries } = this;
     const { corners } = graph;
     const direct = goals.directExit(graph.scan.runs.space, start, Infinity, context);
     if (direct && goals.entries.length === 1) return { points: [start, direct.goal], goal: direct.goal };
 
-    const fromStart = eyes.look(start, this.fromStart);
+    const fromStart = (sightLists ?? graph).look(start, this.fromStart);
     const reachedCount = this.spread(start, fromStart);
     let least = direct?.cost ?? Infinity;
     let bestHub = -1;
@@ -93,11 +92,11 @@ export class HubLabels implements Index {
     let bestGoal = direct?.goal;
     for (const goal of goals.entries) {
       const before = least;
-      const fromGoal = eyes.look(goal, this.fromGoal);
+      const fromGoal = (sightLists ?? graph).look(goal, this.fromGoal);
       for (let edge = 0; edge < fromGoal.count; edge++) {
         const directed = fromGoal.edges[edge];
         const leg = corners.distanceTo(directed >> 1, goal) + goal.leadCost;
-        const slope = corners.slopeFrom(directed, goal);
+        const slope = slopeFrom(corners, directed, goal);
         if (leg + lengths[directed >> 1] < least) {
           least = leg + lengths[directed >> 1];
           bestHub = directed >> 1;
@@ -113,17 +112,13 @@ export class HubLabels implements Index {
       }
       if (least < before) startEntry = entries[bestHub];
 
-      for (let side = 0; eyes !== graph && side < 2; side++) {
-        const corner =
-          side === 0 ? this.wayOutOfNotch(start, fromStart, goal) : this.wayOutOfNotch(goal, fromGoal, start);
-        const length =
-          corner < 0 ? Infinity : corners.distanceTo(corner, start) + corners.distanceTo(corner, goal) + goal.leadCost;
-        if (length >= least) continue;
-        least = length;
-        bestHub = corner;
+      const turn = sightLists?.turnAtNotch(start, fromStart, goal, fromGoal, least - goal.leadCost) ?? -1;
+      if (turn >= 0) {
+        least = corners.distanceTo(turn, start) + corners.distanceTo(turn, goal) + goal.leadCost;
+        bestHub = turn;
         startEntry = goalEntry = AT_HUB;
       }
-      if (least < before) bestGoal = goal;
+      if (least < before || turn >= 0) bestGoal = goal;
     }
     for (let index = 0; index < reachedCount; index++) lengths[this.reached[index]] = Infinity;
     if (!bestGoal) return undefined;
@@ -143,7 +138,7 @@ export class HubLabels implements Index {
     for (let edge = 0; edge < size; edge++) {
       const directed = edges[edge];
       const leg = graph.corners.distanceTo(directed >> 1, start);
-      const slope = graph.corners.slopeFrom(directed, start);
+      const slope = slopeFrom(graph.corners, directed, start);
       if (lengths[directed >> 1] === Infinity) reached[count++] = directed >> 1;
       lengths[directed >> 1] = leg;
       entries[directed >> 1] = AT_HUB;
@@ -157,28 +152,6 @@ export class HubLabels implements Index {
       }
     }
     return count;
-  }
-
-  /**
-   * Where one end lies in a corner's notch, the other end's sight list may lack that corner, as a dead end. This is
-   * the corner of the shortest path with one such turn, or -1.
-   */
-  private wayOutOfNotch(end: Point, { edges, count }: EdgeList, other: Point): number {
-    const { corners, deadEnds, scan } = this.graph;
-    let best = -1;
-    let least = Infinity;
-    for (let edge = 0; deadEnds && edge < count; edge++) {
-      const directed = edges[edge];
-      const y = corners.positions[directed | 1];
-      if (Math.abs(y - end.y) > NOTCH_DEPTH) continue;
-      const slope = corners.slopeFrom(directed, end);
-      if (!corners.canTurnTo(directed, slope, other) || 1 / slope > 1.001 * deadEnds.leastSlope(directed ^ 1)) continue;
-      const length = corners.distanceTo(directed >> 1, end) + corners.distanceTo(directed >> 1, other);
-      if (length >= least || !sees(scan.runs.space, corners.positions[directed & ~1], y, other.x, other.y)) continue;
-      best = directed >> 1;
-      least = length;
-    }
-    return best;
   }
 
   private wayToHub(from: Point, first: number): Point[] {

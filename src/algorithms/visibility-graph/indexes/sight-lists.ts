@@ -8,11 +8,14 @@
 //     +---------------+
 import { closedPinch, EPSILON } from '../../../geometry/free-space.ts';
 import { RUN_SIZE, type Runs } from '../../../geometry/runs.ts';
+import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { IndexArray } from '../../algorithm.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
-import { FIRST_CORNER, slopeAt } from '../graph/corners.ts';
+import { FIRST_CORNER } from '../graph/corners.ts';
+import { NOTCH_DEPTH } from '../graph/dead-ends.ts';
+import { beginScan, canTurnTo, leavesTowardsY, scanWedge, slopeAt, slopeFrom } from '../graph/directed-corners.ts';
 import type { EdgeList } from '../graph/edge-list.ts';
 
 const BYTES_PER_CONE = 20;
@@ -93,13 +96,41 @@ export class SightLists {
     }
     return list;
   }
+
+  /**
+   * Where one end lies in a corner's notch, the other end's list may lack that corner, as a dead end. Only a path with
+   * that one turn is missed so. This is the corner of the shortest such path, or -1 if none is shorter than `limit`.
+   */
+  turnAtNotch(start: Point, fromStart: EdgeList, goal: Point, fromGoal: EdgeList, limit: number): number {
+    const { corners, deadEnds, scan } = this.graph;
+    let best = -1;
+    let least = limit;
+    for (let side = 0; deadEnds && side < 2; side++) {
+      const end = side === 0 ? start : goal;
+      const other = side === 0 ? goal : start;
+      const { edges, count } = side === 0 ? fromStart : fromGoal;
+      for (let edge = 0; edge < count; edge++) {
+        const directed = edges[edge];
+        const y = corners.positions[directed | 1];
+        if (Math.abs(y - end.y) > NOTCH_DEPTH) continue;
+        const slope = slopeFrom(corners, directed, end);
+        if (!canTurnTo(corners, directed, slope, other) || ALL_BUT / slope > deadEnds.leastSlope(directed ^ 1))
+          continue;
+        const length = corners.distanceTo(directed >> 1, end) + corners.distanceTo(directed >> 1, other);
+        if (length >= least || !sees(scan.runs.space, corners.positions[directed & ~1], y, other.x, other.y)) continue;
+        best = directed >> 1;
+        least = length;
+      }
+    }
+    return best;
+  }
 }
 
 /** The arrays of `SightLists`, or none if they do not fit, or if the agent is a disc with passages. */
 export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxBytes: number): IndexArray[] {
   const numbers = new ListNumbers(scan.runs);
   const room = (maxBytes - 4 * (numbers.count + 1)) / BYTES_PER_CONE;
-  if (!deadEnds) return [];
+  if (!deadEnds || room < 0) return [];
   const starts = new Int32Array(numbers.count + 1);
   /** Four numbers a cone: its list, the corner as a path from there would wrap it, and its slopes. */
   let cones = new Float64Array(1024);
@@ -107,9 +138,9 @@ export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxByt
   for (let directed = 2 * FIRST_CORNER; directed < 2 * corners.count; directed++) {
     // Walked backwards, a line wraps the corner the other way, and its slope is measured from the other face.
     const limit = Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
-    const direction = corners.leavesTowardsY(directed);
-    corners.beginScan(scan, directed);
-    corners.scanCone(scan, directed, limit, (band, run, low, high) => {
+    const direction = leavesTowardsY(corners, directed);
+    beginScan(scan, corners, directed);
+    scanWedge(scan, corners, directed, limit, (band, run, low, high) => {
       // The one ray at the limit is a dead end too. It would graze every step of a slanting wall.
       if (Math.min(slopeAt(directed, low, 1), slopeAt(directed, high, 1)) >= ALL_BUT * limit) return false;
       const number = numbers.of(band, run, direction);
@@ -133,5 +164,5 @@ export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxByt
     slopes[2 * entry] = cones[4 * cone + 2];
     slopes[2 * entry + 1] = cones[4 * cone + 3];
   }
-  return room >= 0 ? [starts, targets, slopes] : [];
+  return [starts, targets, slopes];
 }

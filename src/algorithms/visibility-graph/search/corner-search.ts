@@ -9,8 +9,9 @@ import type { Step } from '../../../search/step.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { LandmarkBound } from '../../landmarks.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
-import { FIRST_CORNER, slopeAt } from '../graph/corners.ts';
+import { FIRST_CORNER } from '../graph/corners.ts';
 import { type DeadEnds, NOTCH_DEPTH } from '../graph/dead-ends.ts';
+import { canTurnTo, slopeAt } from '../graph/directed-corners.ts';
 import { EdgeList } from '../graph/edge-list.ts';
 import { Exits } from './exits.ts';
 
@@ -60,7 +61,7 @@ export class CornerSearch {
   private readonly seen = new EdgeList();
   /** The x, y and g of the point whose edges are being offered, and the slope that they must stay below. V8 would box them as arguments. */
   private readonly from = new Float64Array(4);
-  /** These are set by `headFor`. */
+  /** These are set by `headFor`. The *aim* is the only goal. */
   private aim: Entry | undefined;
   private readonly aimAt = new Float64Array(2);
   private looksForAim = false;
@@ -216,17 +217,13 @@ export class CornerSearch {
           if (deadEnds !== undefined) {
             const isDead =
               slope <= deadEnds.leastSlope(directed) &&
-              (Math.abs(toY - aimY) > NOTCH_DEPTH || !corners.canTurnTo(directed, slope, this.aim as Point)) &&
+              (Math.abs(toY - aimY) > NOTCH_DEPTH || !canTurnTo(corners, directed, slope, this.aim as Point)) &&
               this.exceptions?.has(corner) !== true;
             if ((credit += isDead ? LOOKS_PER_DEAD_END : -1) < 0) deadEnds = undefined;
             if (isDead) continue;
           }
-          frontier.open(
-            corner,
-            directedParent >> 1,
-            g,
-            isStraight ? norm(toX - aimX, toY - aimY) : this.estimate(corner),
-          );
+          const h = isStraight ? norm(toX - aimX, toY - aimY) : this.estimate(corner);
+          frontier.open(corner, directedParent >> 1, g, h);
           directedCorners[corner] = directed;
           slopes[corner] = slope;
         }
@@ -255,7 +252,7 @@ export class CornerSearch {
     const { corners, scan } = this.graph;
     const { aim } = this;
     const corner = directed >> 1;
-    if (!aim || !corners.canTurnTo(directed, this.slopes[corner], aim)) return false;
+    if (!aim || !canTurnTo(corners, directed, this.slopes[corner], aim)) return false;
     if (!sees(scan.runs.space, corners.positions[2 * corner], corners.positions[2 * corner + 1], aim.x, aim.y))
       return false;
     this.exits.offer(corner, corners.distanceTo(corner, aim) + aim.leadCost, aim);

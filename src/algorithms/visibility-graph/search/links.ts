@@ -34,7 +34,7 @@ export class CornerLinks implements LinkChooser {
   private readonly linkAt = new Map<number, number>();
   /** For each corner, the links whose near end it sees, as in an `Outlook`. */
   private readonly entrances = new Map<number, number[]>();
-  /** The corners whose notch may hold a link's near end, and which are so no dead ends. */
+  /** The corners whose notch may hold a link's near end, so that a path may have to enter it. */
   private readonly besideEntrances = new Set<number>();
   private scannedEntrances = 0;
   /** The links that cost less than a straight line. The others leave the usual heuristic a lower bound. */
