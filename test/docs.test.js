@@ -1,4 +1,4 @@
-// Every snippet of the manual runs against the built package, and prints what its "// →" comments say.
+// Every snippet of the manual, and of each released one, runs against the built package, and prints what its "// →" comments say.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -14,22 +14,31 @@ writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
 mkdirSync(join(folder, 'node_modules'));
 symlinkSync(process.cwd(), join(folder, 'node_modules/anyangle'), 'junction');
 
-test.each(snippets('ts'))('$name', ({ code }) => {
+const RELEASED = ['test/fixtures/v0.1.0-manual.md'];
+const promised = (code) => [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => line).join(' ');
+
+function printed(code) {
   writeFileSync(join(folder, 'snippet.mjs'), typescript.transpile(code, { target: 'es2022', module: 'es2022' }));
-  const printed = execFileSync(process.execPath, ['snippet.mjs'], {
-    cwd: folder,
-    encoding: 'utf8',
-    env: { NO_COLOR: '1' },
-  });
-  expect(printed.replace(/\s+/g, ' ').trim()).toBe(
-    [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => line).join(' '),
-  );
+  const output = execFileSync(process.execPath, ['snippet.mjs'], { cwd: folder, encoding: 'utf8', env: { NO_COLOR: '1' } });
+  return output.replace(/\s+/g, ' ').trim();
+}
+
+test.each(snippets('ts'))('$name', ({ code }) => {
+  expect(printed(code)).toBe(promised(code));
 });
 
-const commands = snippets('sh').flatMap(({ code }) =>
-  [...code.matchAll(/^npx anyangle (?!play)([^#\n]*)/gm)].map(([, line]) => line.trim()),
+test.each(snippets('ts', RELEASED))('$name', ({ code }) => {
+  // A disc's path follows the circle round a corner, and so has more points than that release's had.
+  const comparable = (text) => (/radius[^]*(turns|path\.length)/.test(code) ? text.replace(/\d+/g, 'n') : text);
+  expect(comparable(printed(code))).toBe(comparable(promised(code)));
+});
+
+const commands = new Set(
+  snippets('sh', [...PAGES, ...RELEASED]).flatMap(({ code }) =>
+    [...code.matchAll(/^npx anyangle (?!play)([^#\n]*)/gm)].map(([, line]) => line.trim()),
+  ),
 );
-test.each(commands)('anyangle %s', (line) => {
+test.each([...commands])('anyangle %s', (line) => {
   expect(commandIn(folder)(line)).toMatchObject({ status: 0 });
 });
 

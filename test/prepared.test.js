@@ -165,6 +165,17 @@ test('a file of format version 2 opens with its links, zones and unknown space',
   expect([...unknown]).toEqual([0, 0, 1, 0, 0]);
 });
 
+test.each(['v1-hub-labels', 'v2-sight-lists'])('%s opens with its index, and answers as a new planner does', (name) => {
+  const loaded = loadPlanner(fixture(name));
+  const fresh = new Planner(loaded.grid);
+  expect(loaded.state.preparation.data.arrays).toHaveLength(name === 'v1-hub-labels' ? 5 : 8);
+  forSeeds(40, (random) => {
+    const [start, goal] = [0, 1].map(() => fresh.nearestPoint(at(random.length(24), random.length(24))));
+    const route = loaded.findPath(start, goal);
+    expect([route.length, route.stats.expansions]).toEqual([expect.closeTo(fresh.findPath(start, goal).length, 9), 0]);
+  });
+});
+
 test('an index that cannot be read is built again', () => {
   const bytes = Buffer.from(fixture('v1-walls'));
   bytes.write('"version":9', bytes.indexOf('"version":1'));

@@ -8,8 +8,8 @@ export const PAGES = [
 ];
 
 /** The code blocks of the manual that are in one language. */
-export function snippets(language) {
-  return PAGES.flatMap((page) =>
+export function snippets(language, pages = PAGES) {
+  return pages.flatMap((page) =>
     [...readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(
       ([, code], index) => ({ name: `${page} ${index + 1}`, code }),
     ),
