@@ -123,8 +123,9 @@ export class Scan {
     let run = runs.runAt(band, x);
     if (run < 0 || (watch && !watch(band, run, fromSlope, toSlope))) return;
     let next = table[run + link];
-    let low = fromSlope;
-    let high = toSlope;
+    // Adding 0 tells V8 that the slopes are numbers. It would otherwise allocate each new one on the heap.
+    let low = fromSlope + 0;
+    let high = toSlope + 0;
     let { count, found } = this;
     let forkCount = 0;
     let heldCount = 0;
