@@ -38,6 +38,11 @@ test('among slanting walls that are edited, paths are as short, and the same as 
         1e-7 + radius,
         JSON.stringify([start, goal]),
       );
+      // A repeat runs the loop for cached edges, and a search in slices never does.
+      expect([planner.findPath(start, goal), planner.search(start, goal).run({ expansions: 1e9 })]).toEqual([
+        route,
+        route,
+      ]);
       if (query % 5 === 0) expect(new Planner(grid.clone(), options).findPath(start, goal)).toEqual(route);
       const cell = [Math.min(grid.width - 1, Math.max(0, col - 1)), Math.min(grid.height - 1, Math.max(0, row))];
       grid.setBlocked(...cell, !grid.isBlocked(...cell));

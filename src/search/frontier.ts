@@ -107,10 +107,7 @@ export class Frontier {
     const key = g + h + ROUNDER;
     if (at === CLOSED) {
       at = this.size++;
-      if (at === this.heapNodes.length) {
-        this.heapNodes = withRoom(this.heapNodes, this.size);
-        this.heapKeys = withRoom(this.heapKeys, this.size);
-      }
+      if (at === this.heapNodes.length) this.growHeap();
     }
     this.siftUp(at, node, key);
   }
@@ -150,6 +147,11 @@ export class Frontier {
     const nodes = [node];
     for (let at = node; this.parent[at] !== at; at = this.parent[at]) nodes.push(this.parent[at]);
     return nodes.reverse();
+  }
+
+  private growHeap(): void {
+    this.heapNodes = withRoom(this.heapNodes, this.size);
+    this.heapKeys = withRoom(this.heapKeys, this.size);
   }
 
   private siftUp(from: number, node: number, key: number): void {

@@ -4,11 +4,11 @@ import type { EdgeList } from './edge-list.ts';
 import { type EditHistory, OWN_FIELDS, RECORD_SIZE, Views } from './views.ts';
 
 /** Where a list starts and ends in `edges`, and the slope that it was scanned up to: a number of steps, or WHOLE. */
-const START = OWN_FIELDS;
-const END = OWN_FIELDS + 1;
-const WEDGE = OWN_FIELDS + 2;
-const WHOLE = -1;
-const STEPS_PER_SLOPE = 16;
+export const START = OWN_FIELDS;
+export const END = OWN_FIELDS + 1;
+export const WEDGE = OWN_FIELDS + 2;
+export const WHOLE = -1;
+export const STEPS_PER_SLOPE = 16;
 /** A wedge up to a greater slope is nearly the whole quarter. */
 const WIDEST_WEDGE = 8;
 /** Where the mean list is shorter than this, as in rooms and noise, a scan is too quick to be worth the risk of a second. */
@@ -33,11 +33,7 @@ export class EdgeCache extends Views {
 
   /** Does it hold all edges that go out with less than this slope? */
   has(directed: number, slope: number): boolean {
-    return this.holds(directed) && this.covers(directed, slope);
-  }
-
-  /** The same, for a list that is known to hold. */
-  covers(directed: number, slope: number): boolean {
+    if (!this.holds(directed)) return false;
     const wedge = this.records[directed * RECORD_SIZE + WEDGE];
     return wedge === WHOLE || slope * STEPS_PER_SLOPE <= wedge;
   }

@@ -9,6 +9,11 @@ export class EditHistory implements Layer {
   count = 0;
   readonly boxes: Box[] = [];
 
+  /** Marks what has been checked against all edits so far. It is never 0. */
+  get stamp(): number {
+    return this.count + 1;
+  }
+
   invalidate(box: Box): void {
     this.boxes[this.count++ % REMEMBERED_EDITS] = box;
   }
@@ -18,12 +23,12 @@ export class EditHistory implements Layer {
   }
 }
 
-/** The fields of a scan's record: 1 + the number of edits that it was checked against, and the cells that it depended on. */
-const CHECKED = 0;
-const LEFT = 1;
-const TOP = 2;
-const RIGHT = 3;
-const BOTTOM = 4;
+/** The fields of a scan's record: the history's stamp when it was last checked, and the cells that it depended on. */
+export const CHECKED = 0;
+export const LEFT = 1;
+export const TOP = 2;
+export const RIGHT = 3;
+export const BOTTOM = 4;
 /** The fields from here on are the owner's, so that all that an expansion reads lies in one cache line. */
 export const OWN_FIELDS = 5;
 export const RECORD_SIZE = 8;
@@ -31,20 +36,15 @@ export const RECORD_SIZE = 8;
 /** Knows which numbered scans still hold: those that no edit has come into the view of. */
 export class Views {
   readonly history: EditHistory;
-  protected records = new Int32Array(512 * RECORD_SIZE);
+  records = new Int32Array(512 * RECORD_SIZE);
 
   constructor(history: EditHistory) {
     this.history = history;
   }
 
   holds(scan: number): boolean {
-    return this.isChecked(scan) || this.outlivesEdits(scan * RECORD_SIZE);
-  }
-
-  /** Is it known to hold, with no edit to compare it with? */
-  isChecked(scan: number): boolean {
-    const { records } = this;
-    return scan * RECORD_SIZE < records.length && records[scan * RECORD_SIZE + CHECKED] === this.history.count + 1;
+    const at = scan * RECORD_SIZE;
+    return at < this.records.length && (this.records[at + CHECKED] === this.history.stamp || this.outlivesEdits(at));
   }
 
   /** False if a scan that holds has seen nothing of this cell. */
@@ -65,7 +65,7 @@ export class Views {
     const at = scan * RECORD_SIZE;
     if (at >= this.records.length) this.records = withRoom(this.records, at + RECORD_SIZE);
     const { records } = this;
-    records[at + CHECKED] = this.history.count + 1;
+    records[at + CHECKED] = this.history.stamp;
     records[at + LEFT] = Math.floor(view.left) - 2;
     records[at + TOP] = Math.floor(view.top) - 2;
     records[at + RIGHT] = Math.ceil(view.right) + 1;
@@ -75,14 +75,14 @@ export class Views {
   private outlivesEdits(at: number): boolean {
     const { records } = this;
     const { count, boxes } = this.history;
-    const checked = at < records.length ? records[at + CHECKED] - 1 : -1;
+    const checked = records[at + CHECKED] - 1;
     if (checked < 0 || count - checked > REMEMBERED_EDITS) return false;
     for (let edit = checked; edit < count; edit++) {
       const { left, top, right, bottom } = boxes[edit % REMEMBERED_EDITS];
       const isBeside = right < records[at + LEFT] || left > records[at + RIGHT];
       if (!isBeside && bottom >= records[at + TOP] && top <= records[at + BOTTOM]) return false;
     }
-    records[at + CHECKED] = count + 1;
+    records[at + CHECKED] = this.history.stamp;
     return true;
   }
 }

@@ -65,7 +65,7 @@ export function* searchCorners(
         node,
         goals.directExit(space, search.point(node), frontier.costTo(GOAL) - frontier.g[node], context, []),
       );
-    else if (!watch) search.runOn(context);
+    else search.runOn(context, goals.limit);
     return false;
   };
 
@@ -77,8 +77,8 @@ export function* searchCorners(
     for (let next = 0; end === EXHAUSTED && next <= waiting.length; next++) {
       const goal = waiting.at(next);
       if (!goal || (next > 0 && !guide)) {
-        search.limit = goal ? Math.min(goals.limit, distance(start, goal) - 2 * TIE) : goals.limit;
-        end = yield* bestFirst(frontier, visit, context, search.limit);
+        const limit = goal ? Math.min(goals.limit, distance(start, goal) - 2 * TIE) : goals.limit;
+        end = yield* bestFirst(frontier, visit, context, limit);
       }
       if (!goal || end !== EXHAUSTED || distance(start, goal) > goals.limit) continue;
       search.addExits(goal, (corner) => {

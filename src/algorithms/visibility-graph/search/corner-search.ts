@@ -9,10 +9,10 @@ import type { Step } from '../../../search/step.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { LandmarkBound } from '../../landmarks.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
-import { FIRST_CORNER } from '../graph/corners.ts';
-import { type DeadEnds, NOTCH_DEPTH } from '../graph/dead-ends.ts';
+import { FREE_LOOKS, LOOKS_PER_DEAD_END, notchMayHold } from '../graph/dead-ends.ts';
 import { canTurnTo, slopeAt } from '../graph/directed-corners.ts';
 import { EdgeList } from '../graph/edge-list.ts';
+import { expandCached } from './cached-loop.ts';
 import { Exits } from './exits.ts';
 
 /** The two nodes that are not corners. */
@@ -25,13 +25,6 @@ export const GOAL = 1;
  * that stands still. A door or a building has fewer.
  */
 const MOST_GONE = 16;
-
-/**
- * Among square rooms or in noise few corners are dead ends, and looking for them costs more than it saves. So a search
- * may look this often in vain, and so much more often for each that it finds.
- */
-const FREE_LOOKS = 48;
-const LOOKS_PER_DEAD_END = 4;
 
 /** What an index can tell a search. */
 export interface CornerGuide {
@@ -53,8 +46,8 @@ export class CornerSearch {
   /** The heuristic. Without it, that is the straight line to the aim, and with no aim either the search is Dijkstra's. */
   goals: Pick<GoalSet, 'lowerBound'> | undefined;
   guide: CornerGuide | undefined;
-  /** The greatest f that `runOn` may expand. */
-  limit = Infinity;
+  /** How many more times it may look for a dead end in vain. */
+  credit = -1;
   /** For a trace: who watches, and where the root lies. */
   watch: ((step: Step) => void) | undefined;
   root: Point = { x: 0, y: 0 };
@@ -66,17 +59,16 @@ export class CornerSearch {
   private readonly aimAt = new Float64Array(2);
   private looksForAim = false;
   private exceptions: ReadonlySet<number> | undefined;
-  private deadEnds: DeadEnds | undefined;
-  private credit = 0;
   private editsAtStart = 0;
   private goneCount = 0;
 
   begin(graph: CornerGraph): this {
     this.graph = graph;
-    this.goals = this.guide = this.deadEnds = this.watch = this.aim = undefined;
+    this.goals = this.guide = this.watch = this.aim = undefined;
     this.editsAtStart = graph.cache.history.count;
     this.goneCount = 0;
     this.looksForAim = false;
+    this.credit = -1;
     this.exits.clear();
     this.frontier.reset('larger-g');
     this.makeRoom();
@@ -92,10 +84,10 @@ export class CornerSearch {
     this.aim = goal;
     this.aimAt[0] = goal.x;
     this.aimAt[1] = goal.y;
-    this.credit = FREE_LOOKS;
     // Landmarks need all exits for their bound.
-    this.deadEnds = this.guide ? undefined : this.graph.deadEnds;
-    return (this.looksForAim = this.deadEnds !== undefined);
+    this.looksForAim = !this.guide && this.graph.deadEnds !== undefined;
+    if (this.looksForAim) this.credit = FREE_LOOKS;
+    return this.looksForAim;
   }
 
   /** The edges from a point. They hold until the next call. */
@@ -132,7 +124,7 @@ export class CornerSearch {
     from[2] = g;
     from[3] = Infinity;
     this.makeRoom();
-    this.offer(edges, 0, count, 2 * parent, false);
+    this.offer(edges, 0, count, 2 * parent);
   }
 
   expand(corner: number): void {
@@ -157,14 +149,16 @@ export class CornerSearch {
     from[2] = this.frontier.g[corner];
     from[3] = slope;
     this.makeRoom();
-    this.offer(cache.edges, cache.startOf(directed), cache.endOf(directed), directed, false);
+    this.offer(cache.edges, cache.startOf(directed), cache.endOf(directed), directed);
   }
 
-  /** Expands the next corners, up to `limit`, until one needs a scan or may have an exit. A search in slices takes them one by one. */
-  runOn(context: SearchContext): void {
-    if (context.meter.isLimited || this.graph.cache.history.count !== this.editsAtStart) return;
+  /** Goes on with the corners that need nothing but their cached edges, if this is a plain search with no budget. */
+  runOn(context: SearchContext, limit: number): void {
+    const { graph, aim } = this;
+    if (!aim || !this.looksForAim || this.goals || this.watch || context.meter.isLimited) return;
+    if (graph.cache.history.count !== this.editsAtStart || !graph.deadEnds) return;
     this.makeRoom();
-    context.expansions += this.offer(this.graph.cache.edges, 0, 0, ROOT, true);
+    context.expansions += expandCached(this, graph.deadEnds, aim, limit);
   }
 
   /** Scans, also those of other searches, number new corners, which need room in every array. */
@@ -177,75 +171,45 @@ export class CornerSearch {
     this.frontier.reserve(this.slopes.length);
   }
 
-  /**
-   * Offers a stretch of a list, from the point in `from`. A closed corner is reopened if it can still improve, which
-   * only the landmarks' rounding can cause.
-   *
-   * With `goesOn`, it then expands one corner after another, for as long as they need nothing but their cached edges,
-   * and returns their number. Among corridors, staying in this one loop saves a fifth of the time.
-   */
-  private offer(edges: Int32Array, first: number, last: number, directedRoot: number, goesOn: boolean): number {
-    const { frontier, from, aimAt, guide, watch, directedCorners, slopes, exits, looksForAim, limit } = this;
-    const { corners, passages, cache } = this.graph;
+  /** Offers a stretch of a list, from the point in `from`. A closed corner is reopened if it can still improve, which only the landmarks' rounding can cause. */
+  private offer(edges: Int32Array, first: number, end: number, directedParent: number): void {
+    const { frontier, from, aimAt, guide, watch, directedCorners, slopes, exits } = this;
+    const { corners, passages, deadEnds } = this.graph;
     const { positions } = corners;
-    const aimX = aimAt[0];
-    const aimY = aimAt[1];
-    const isStraight = this.aim !== undefined && this.goals === undefined && guide === undefined;
-    let { deadEnds, credit } = this;
-    let edge = first;
-    let end = last;
-    let directedParent = directedRoot;
-    let x = from[0];
-    let y = from[1];
-    let parentG = from[2];
-    let slopeIn = from[3];
-    let expansions = 0;
-    for (; ; expansions++) {
-      for (; edge < end; edge++) {
-        const directed = edges[edge];
-        const corner = directed >> 1;
-        const toX = positions[2 * corner];
-        const toY = positions[2 * corner + 1];
-        if (slopeIn < Infinity && slopeAt(directedParent, toX - x, toY - y) >= slopeIn) break;
-        const g = parentG + norm(toX - x, toY - y);
-        const previous = frontier.costTo(corner);
-        const accepted = g < previous - TIE;
-        if (accepted) {
-          const isWaypoint = passages !== undefined && corners.isWaypoint(corner);
-          const slope = isWaypoint ? Infinity : slopeAt(directed, toX - x, toY - y);
-          if (guide !== undefined && slope <= guide.leastSlopes[directed] && !exits.has(corner)) continue;
-          if (deadEnds !== undefined) {
-            const isDead =
-              slope <= deadEnds.leastSlope(directed) &&
-              (Math.abs(toY - aimY) > NOTCH_DEPTH || !canTurnTo(corners, directed, slope, this.aim as Point)) &&
-              this.exceptions?.has(corner) !== true;
-            if ((credit += isDead ? LOOKS_PER_DEAD_END : -1) < 0) deadEnds = undefined;
-            if (isDead) continue;
-          }
-          const h = isStraight ? norm(toX - aimX, toY - aimY) : this.estimate(corner);
-          frontier.open(corner, directedParent >> 1, g, h);
-          directedCorners[corner] = directed;
-          slopes[corner] = slope;
+    const x = from[0];
+    const y = from[1];
+    const parentG = from[2];
+    const slopeIn = from[3];
+    const isStraight = this.looksForAim && this.goals === undefined;
+    for (let edge = first; edge < end; edge++) {
+      const directed = edges[edge];
+      const corner = directed >> 1;
+      const dx = positions[2 * corner] - x;
+      const dy = positions[2 * corner + 1] - y;
+      if (slopeIn < Infinity && slopeAt(directedParent, dx, dy) >= slopeIn) break;
+      const g = parentG + norm(dx, dy);
+      const previous = frontier.costTo(corner);
+      const accepted = g < previous - TIE;
+      if (accepted) {
+        const slope = passages !== undefined && corners.isWaypoint(corner) ? Infinity : slopeAt(directed, dx, dy);
+        if (guide !== undefined && slope <= guide.leastSlopes[directed] && !exits.has(corner)) continue;
+        if (this.credit >= 0 && deadEnds !== undefined) {
+          const isDead =
+            slope <= deadEnds.leastSlope(directed) &&
+            !notchMayHold(corners, directed, slope, this.aim as Point) &&
+            this.exceptions?.has(corner) !== true;
+          this.credit += isDead ? LOOKS_PER_DEAD_END : -1;
+          if (isDead) continue;
         }
-        if (watch !== undefined) this.report(corner, directedParent >> 1, g, previous, accepted);
+        const h = isStraight
+          ? norm(positions[2 * corner] - aimAt[0], positions[2 * corner + 1] - aimAt[1])
+          : this.estimate(corner);
+        frontier.open(corner, directedParent >> 1, g, h);
+        directedCorners[corner] = directed;
+        slopes[corner] = slope;
       }
-
-      if (!goesOn || frontier.size === 0 || frontier.leastF > limit) break;
-      const next = frontier.best;
-      directedParent = directedCorners[next];
-      slopeIn = slopes[next];
-      if (next < FIRST_CORNER || !cache.isChecked(directedParent) || !cache.covers(directedParent, slopeIn)) break;
-      if (looksForAim ? cache.mayHaveSeen(directedParent, aimX | 0, aimY | 0) : exits.has(next)) break;
-      edge = cache.startOf(directedParent);
-      end = cache.endOf(directedParent);
-      x = positions[2 * next];
-      y = positions[2 * next + 1];
-      parentG = frontier.g[next];
-      frontier.pop();
+      if (watch !== undefined) this.report(corner, directedParent >> 1, g, previous, accepted);
     }
-    this.credit = credit;
-    this.deadEnds = deadEnds;
-    return expansions;
   }
 
   private exitToAim(directed: number): boolean {
@@ -261,7 +225,6 @@ export class CornerSearch {
 
   private freeze(): void {
     this.graph = this.graph.frozen();
-    this.deadEnds &&= this.graph.deadEnds;
   }
 
   private estimate(corner: number): number {
