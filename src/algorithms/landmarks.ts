@@ -96,9 +96,9 @@ export function seedInLargestPart(nodes: readonly number[], measure: Measure): n
 }
 
 /**
- * Chooses landmarks in the part of the graph that holds `seed`. Each is far from the nearest of those before it. One
- * in the middle of the map lies behind few goals, so the sum of the distances to them all counts too. Of the powers of
- * that sum from 0 to 5, the higher ones saved the most expansions: up to a quarter.
+ * Chooses landmarks in the part of the graph that holds `seed`. Each is the node with the best score: its distance to the
+ * nearest landmark so far, times the fifth power of the sum of its distances to all. The sum draws them to the rim, where
+ * they lie behind the most goals. Lower powers saved fewer expansions.
  */
 export function buildLandmarks(
   nodes: number,

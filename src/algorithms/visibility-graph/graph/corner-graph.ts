@@ -111,8 +111,9 @@ export class CornerGraph {
     scanWedge(scan, corners, directed, limit);
     scanned.count = 0;
     this.addFound(scanned);
-    // The cone's corners come from left to right.
-    if (leavesTowardsX(corners, directed) > 0 === ((directed & 1) === 0)) scanned.reverseFrom(alongFace);
+    // The scan lists corners from left to right. Slopes rise away from the wall's face, so where that is on the right, the order is reversed.
+    const isFaceOnRight = directed & 1 ? leavesTowardsX(corners, directed) < 0 : leavesTowardsX(corners, directed) > 0;
+    if (isFaceOnRight) scanned.reverseFrom(alongFace);
     if (this.passages) {
       const gates = this.gatesInSight(corners.point(directed >> 1), (gate) =>
         canTurnTo(corners, directed, limit, gate),

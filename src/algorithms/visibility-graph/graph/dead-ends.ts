@@ -18,7 +18,7 @@ export const NOTCH_DEPTH = 8;
 
 /**
  * Among square rooms or in noise few corners are dead ends, and looking for them costs more than it saves. So a search
- * may look this often in vain, and so much more often for each that it finds.
+ * has a credit of FREE_LOOKS. A look in vain costs 1, a dead end earns LOOKS_PER_DEAD_END, and below 0 it stops looking.
  */
 export const FREE_LOOKS = 48;
 export const LOOKS_PER_DEAD_END = 4;
@@ -43,7 +43,7 @@ export class DeadEnds extends Views {
     this.scan = new Scan(runs);
   }
 
-  /** The rays that leave this directed corner with a smaller slope all end in its notch. So a path that comes in with no more is at a dead end. */
+  /** The rays that leave this directed corner with a smaller slope all end in its notch. So a path that comes in with at most this slope is at a dead end. */
   leastSlope(directed: number): number {
     if (2 * directed >= this.slopes.length || this.slopes[2 * directed] !== this.history.stamp) this.update(directed);
     return this.slopes[2 * directed + 1];

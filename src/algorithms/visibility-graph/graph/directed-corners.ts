@@ -62,7 +62,7 @@ export function beginScan(scan: Scan, corners: Corners, directed: number): void 
     scan.ray(x, cornerLine(scan.runs, corners.keys[directed >> 1]), leavesTowardsX(corners, directed));
 }
 
-/** Scans the other rays that go out with at most this slope. A cone's own slopes are in x per unit of y, as those of way 1 are. */
+/** Scans the rays that go out with at most this slope, but for the level one, which `beginScan` follows. A cone's own slopes are in x per unit of y, as those of way 1 are. */
 export function scanWedge(scan: Scan, corners: Corners, directed: number, slope: number, watch?: ConeWatcher): void {
   const x = corners.positions[directed & ~1];
   const y = corners.positions[directed | 1];

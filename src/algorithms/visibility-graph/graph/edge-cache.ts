@@ -3,15 +3,18 @@ import type { Box } from '../../../grid/point.ts';
 import type { EdgeList } from './edge-list.ts';
 import { type EditHistory, OWN_FIELDS, RECORD_SIZE, Views } from './views.ts';
 
-/** Where a list starts and ends in `edges`, and the slope that it was scanned up to: a number of steps, or WHOLE. */
+/**
+ * The fields of a list: where it starts and ends in `edges`, and its *wedge*, which is the rays from the wall's face up
+ * to the slope that was scanned. That slope is kept in sixteenths, or as WHOLE if all 90° were scanned.
+ */
 export const START = OWN_FIELDS;
 export const END = OWN_FIELDS + 1;
 export const WEDGE = OWN_FIELDS + 2;
 export const WHOLE = -1;
 export const STEPS_PER_SLOPE = 16;
-/** A wedge up to a greater slope is nearly the whole quarter. */
+/** A wedge up to a greater slope takes in nearly all 90°. */
 const WIDEST_WEDGE = 8;
-/** Where the mean list is shorter than this, as in rooms and noise, a scan is too quick to be worth the risk of a second. */
+/** Where the mean list is shorter than this, as in rooms and noise, scanning a wedge saves less than scanning again would later cost. */
 const LONG_LIST = 16;
 
 /** Keeps the edges of each directed corner, until an edit comes into the view that they were scanned in. */
@@ -46,7 +49,7 @@ export class EdgeCache extends Views {
     return this.records[directed * RECORD_SIZE + END];
   }
 
-  /** The slope to scan up to. In the open, a corner's first scan covers only the wedge that is needed, and its second the whole quarter. */
+  /** The slope to scan up to. In the open, a corner's first scan covers only the wedge that is needed, and its second all 90°. */
   limitFor(directed: number, slope: number): number {
     const isWhole = slope > WIDEST_WEDGE || this.used < LONG_LIST * this.lists || this.holds(directed);
     return isWhole ? Infinity : Math.ceil(slope * STEPS_PER_SLOPE) / STEPS_PER_SLOPE;

@@ -98,8 +98,9 @@ export class SightLists {
   }
 
   /**
-   * Where one end lies in a corner's notch, the other end's list may lack that corner, as a dead end. Only a path with
-   * that one turn is missed so. This is the corner of the shortest such path, or -1 if none is shorter than `limit`.
+   * Where one end lies in a corner's notch, the other end's list may lack that corner, as a dead end. A path with two
+   * turns or more is safe, since each end's first corner leads on to another, and so is no dead end. This finds the paths
+   * with one turn: it returns the corner of the shortest, or -1 if none is shorter than `limit`.
    */
   turnAtNotch(start: Point, fromStart: EdgeList, goal: Point, fromGoal: EdgeList, limit: number): number {
     const { corners, deadEnds, scan } = this.graph;
@@ -136,12 +137,13 @@ export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxByt
   let cones = new Float64Array(1024);
   let count = 0;
   for (let directed = 2 * FIRST_CORNER; directed < 2 * corners.count; directed++) {
-    // Walked backwards, a line wraps the corner the other way, and its slope is measured from the other face.
+    // Two wedges need the corner in their lists: its notch, and the points from which it is no dead end. A path from
+    // those wraps it the other way, where slopes are measured from the other face, and so are the inverse of these.
     const limit = Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
     const direction = leavesTowardsY(corners, directed);
     beginScan(scan, corners, directed);
     scanWedge(scan, corners, directed, limit, (band, run, low, high) => {
-      // The one ray at the limit is a dead end too. It would graze every step of a slanting wall.
+      // The ray with exactly that slope is in neither wedge. Left to go on, it would graze every step of a slanting wall.
       if (Math.min(slopeAt(directed, low, 1), slopeAt(directed, high, 1)) >= ALL_BUT * limit) return false;
       const number = numbers.of(band, run, direction);
       if (4 * count === cones.length) cones = withRoom(cones, cones.length + 1);

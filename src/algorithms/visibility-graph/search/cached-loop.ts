@@ -38,7 +38,7 @@ export function expandCached(search: SearchState, deadEnds: DeadEnds, goal: Poin
     const parent = frontier.best;
     const directedParent = directedCorners[parent];
     const slopeIn = slopes[parent];
-    // Stop unless `cache.has` the edges, and if it `mayHaveSeen` the goal's cell.
+    // The first two tests are `cache.has`, and the third is `cache.mayHaveSeen` for the goal's cell.
     const at = directedParent * RECORD_SIZE;
     if (parent < FIRST_CORNER || at >= records.length || records[at + CHECKED] !== stamp) break;
     if (records[at + WEDGE] !== WHOLE && slopeIn * STEPS_PER_SLOPE > records[at + WEDGE]) break;

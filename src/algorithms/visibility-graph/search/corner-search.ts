@@ -134,15 +134,16 @@ export class CornerSearch {
     this.follow(this.directedCorners[corner]);
   }
 
-  /** Offers the edges of a directed corner that go out with less than the corner's slope. One that sees the aim gets an exit, which only a link could beat. */
+  /** Offers the edges of a directed corner that go out with less than the corner's slope. One that sees the aim gets an exit. */
   follow(directed: number): void {
     const { graph, from, aimAt } = this;
     const { cache, corners } = graph;
     const corner = directed >> 1;
     const slope = this.slopes[corner];
     const isCached = cache.has(directed, slope);
-    if (this.looksForAim && (!isCached || cache.mayHaveSeen(directed, aimAt[0] | 0, aimAt[1] | 0)))
-      if (this.exitToAim(directed) && !this.goals) return;
+    const maySeeAim = this.looksForAim && (!isCached || cache.mayHaveSeen(directed, aimAt[0] | 0, aimAt[1] | 0));
+    // No edge can beat a straight line to the aim, unless a link is a short cut. The search then has its own heuristic, in `goals`.
+    if (maySeeAim && this.exitToAim(directed) && !this.goals) return;
     if (!isCached) graph.scanEdges(directed, slope);
     from[0] = corners.positions[2 * corner];
     from[1] = corners.positions[2 * corner + 1];
