@@ -19,7 +19,11 @@ const promised = (code) => [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) =
 
 function printed(code) {
   writeFileSync(join(folder, 'snippet.mjs'), typescript.transpile(code, { target: 'es2022', module: 'es2022' }));
-  const output = execFileSync(process.execPath, ['snippet.mjs'], { cwd: folder, encoding: 'utf8', env: { NO_COLOR: '1' } });
+  const output = execFileSync(process.execPath, ['snippet.mjs'], {
+    cwd: folder,
+    encoding: 'utf8',
+    env: { NO_COLOR: '1' },
+  });
   return output.replace(/\s+/g, ' ').trim();
 }
 

@@ -51,7 +51,12 @@ export function* planLeg(trip: Trip, solve: Solve): Task<Route> {
 }
 
 /** Solves and finishes each alternative, and keeps the best route. */
-function* answer({ state, start, query, context }: Trip, solve: Solve, engine: Engine, resolved: ResolvedQuery): Task<Route> {
+function* answer(
+  { state, start, query, context }: Trip,
+  solve: Solve,
+  engine: Engine,
+  resolved: ResolvedQuery,
+): Task<Route> {
   const { map, grid } = state;
   const { algorithm } = engine;
   const { version } = map;

@@ -35,7 +35,10 @@ export function* plan(trip: Trip, source?: Source): Task<Route> {
 export function planAtOnce(trip: Trip): Route {
   const { state, context } = trip;
   if (state.options.algorithm?.isPlugIn) return runToEnd(plan(trip));
-  return handOver(trip, runToEnd(begin(trip, state.engine(context.meter), bySearch(state, context), new SetUp(context)).task));
+  return handOver(
+    trip,
+    runToEnd(begin(trip, state.engine(context.meter), bySearch(state, context), new SetUp(context)).task),
+  );
 }
 
 function handOver({ query, context }: Trip, route: Route): Route {

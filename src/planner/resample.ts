@@ -18,7 +18,11 @@ export function checkPathInSpace(path: readonly PathPoint[]): PathPoint[] {
  * Adds points to a path in 2D or 3D, evenly along each segment, until none is further than `spacing` from the
  * next. Every turn is kept. Give it the route's `links` too, if it may have any, and it adds no points along those.
  */
-export function resample(path: readonly (Point & { z: number })[], spacing: number, links?: Route['links']): (Point & { z: number })[];
+export function resample(
+  path: readonly (Point & { z: number })[],
+  spacing: number,
+  links?: Route['links'],
+): (Point & { z: number })[];
 export function resample(path: readonly Point[], spacing: number, links?: Route['links']): Point[];
 export function resample(path: readonly PathPoint[], spacing: number, links: Route['links'] = []): PathPoint[] {
   checkArray('links', links, 'an array, such as route.links');

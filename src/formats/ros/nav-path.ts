@@ -40,7 +40,8 @@ export function toNavPath(route: Route, options: NavPathOptions): NavPath {
   const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, stamp.nanosec];
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
-  const points: PathPoint[] = spacing === undefined ? checkPathInSpace(route.path) : resample(route.path, spacing, route.links);
+  const points: PathPoint[] =
+    spacing === undefined ? checkPathInSpace(route.path) : resample(route.path, spacing, route.links);
   const yaws = headings(points);
   if (goalYaw !== undefined) yaws.fill(checkFinite('goalYaw', goalYaw), -1);
   const poses = yaws.map((yaw, index) => {

@@ -99,7 +99,10 @@ function legsFor(state: PlannerState, query: Query, context: SearchContext, solv
       const route =
         known(from, to) ??
         (yield* to
-          ? planLeg({ state, start, query: queryTo(state, { x: to.x, y: to.y }, onFoot), context }, bySearch(state, context))
+          ? planLeg(
+              { state, start, query: queryTo(state, { x: to.x, y: to.y }, onFoot), context },
+              bySearch(state, context),
+            )
           : planLeg({ state, start, query, context }, solve));
       if (to) from.legs.set(to, route);
       else lastLegs.set(from, route);
