@@ -10,7 +10,7 @@ import { Scan } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { Corners } from './corners.ts';
-import { beginScan, canTurnTo, leavesTowardsY, scanWedge, slopeAt } from './directed-corners.ts';
+import { ALL_BUT, beginScan, canTurnTo, leavesTowardsY, scanWedge, slopeAt, slopeFrom } from './directed-corners.ts';
 import { type EditHistory, Views } from './views.ts';
 
 /** A notch is looked into for this many bands, and so reaches no more rows from its corner. Rays that go further may meet anything. */
@@ -47,6 +47,16 @@ export class DeadEnds extends Views {
   leastSlope(directed: number): number {
     if (2 * directed >= this.slopes.length || this.slopes[2 * directed] !== this.history.stamp) this.update(directed);
     return this.slopes[2 * directed + 1];
+  }
+
+  /** Does a point lie in the notch of a corner that it sees? `seen` is that corner as a path from the point would wrap it. */
+  hides(seen: number, point: Point): boolean {
+    const { corners } = this;
+    // A path to the point wraps the corner the other way, where slopes are measured from the other face.
+    return (
+      Math.abs(corners.positions[seen | 1] - point.y) <= NOTCH_DEPTH &&
+      ALL_BUT / slopeFrom(corners, seen, point) <= this.leastSlope(seen ^ 1)
+    );
   }
 
   /** Brings a directed corner's pair in `slopes` up to date. */

@@ -18,6 +18,9 @@ import type { ConeWatcher, Scan } from '../../../geometry/scan.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { Corners } from './corners.ts';
 
+/** Slopes within this factor differ only by rounding. */
+export const ALL_BUT = 1 - 2 ** -46;
+
 export function slopeAt(directed: number, dx: number, dy: number): number {
   return Math.abs(directed & 1 ? dx / dy : dy / dx);
 }

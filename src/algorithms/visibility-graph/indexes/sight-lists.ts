@@ -14,13 +14,18 @@ import type { Point } from '../../../grid/point.ts';
 import type { IndexArray } from '../../algorithm.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
-import { NOTCH_DEPTH } from '../graph/dead-ends.ts';
-import { beginScan, canTurnTo, leavesTowardsY, scanWedge, slopeAt, slopeFrom } from '../graph/directed-corners.ts';
+import {
+  ALL_BUT,
+  beginScan,
+  canTurnTo,
+  leavesTowardsY,
+  scanWedge,
+  slopeAt,
+  slopeFrom,
+} from '../graph/directed-corners.ts';
 import type { EdgeList } from '../graph/edge-list.ts';
 
 const BYTES_PER_CONE = 20;
-/** Slopes within this factor differ only by rounding. */
-const ALL_BUT = 1 - 2 ** -46;
 
 /** Numbers the lists by the map alone: two for each run, of the cones that come down into it and of those that come up. */
 class ListNumbers {
@@ -112,13 +117,14 @@ export class SightLists {
       const { edges, count } = side === 0 ? fromStart : fromGoal;
       for (let edge = 0; edge < count; edge++) {
         const directed = edges[edge];
-        const y = corners.positions[directed | 1];
-        if (Math.abs(y - end.y) > NOTCH_DEPTH) continue;
-        const slope = slopeFrom(corners, directed, end);
-        if (!canTurnTo(corners, directed, slope, other) || ALL_BUT / slope > deadEnds.leastSlope(directed ^ 1))
+        if (!deadEnds.hides(directed, end) || !canTurnTo(corners, directed, slopeFrom(corners, directed, end), other))
           continue;
         const length = corners.distanceTo(directed >> 1, end) + corners.distanceTo(directed >> 1, other);
-        if (length >= least || !sees(scan.runs.space, corners.positions[directed & ~1], y, other.x, other.y)) continue;
+        if (
+          length >= least ||
+          !sees(scan.runs.space, corners.positions[directed & ~1], corners.positions[directed | 1], other.x, other.y)
+        )
+          continue;
         best = directed >> 1;
         least = length;
       }

@@ -9,7 +9,6 @@ import { TIE } from '../../../search/frontier.ts';
 import type { LinkChooser, LinkEdge } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
-import { NOTCH_DEPTH } from '../graph/dead-ends.ts';
 import { EdgeList } from '../graph/edge-list.ts';
 import { GOAL, makeSearchPool, ROOT } from './corner-search.ts';
 
@@ -34,7 +33,7 @@ export class CornerLinks implements LinkChooser {
   private readonly linkAt = new Map<number, number>();
   /** For each corner, the links whose near end it sees, as in an `Outlook`. */
   private readonly entrances = new Map<number, number[]>();
-  /** The corners whose notch may hold a link's near end, so that a path may have to enter it. */
+  /** The corners whose notch holds a link's near end, so that a path may have to enter it. */
   private readonly besideEntrances = new Set<number>();
   private scannedEntrances = 0;
   /** The links that cost less than a straight line. The others leave the usual heuristic a lower bound. */
@@ -133,7 +132,7 @@ export class CornerLinks implements LinkChooser {
     const { edges, count } = this.graph.look(from, this.seen);
     for (let edge = 0; edge < count; edge++) {
       const corner = edges[edge] >> 1;
-      if (Math.abs(this.graph.corners.point(corner).y - from.y) <= NOTCH_DEPTH) this.besideEntrances.add(corner);
+      if (this.graph.deadEnds?.hides(edges[edge], from)) this.besideEntrances.add(corner);
       if (!this.entrances.has(corner)) this.entrances.set(corner, []);
       this.entrances.get(corner)?.push(index, this.graph.corners.distanceTo(corner, from));
     }
@@ -162,8 +161,12 @@ export class CornerLinks implements LinkChooser {
     const kept: number[] = [];
     const lowerBound = (x: number, y: number): number => {
       let least = goals.lowerBound(x, y, false);
-      for (let at = 0; at < kept.length && kept[at + 2] < least; at += 3)
-        least = Math.min(least, norm(x - kept[at], y - kept[at + 1]) + kept[at + 2]);
+      for (let at = 0; at < kept.length && kept[at + 2] < least; at += 3) {
+        const dx = x - kept[at];
+        const dy = y - kept[at + 1];
+        const room = least - kept[at + 2];
+        if (dx * dx + dy * dy < room * room) least = norm(dx, dy) + kept[at + 2];
+      }
       return least;
     };
     while (open.length > 0) {
