@@ -77,8 +77,13 @@ test('a link whose end lies in a notch is still taken', () => {
     const planner = new Planner(grid, { rule: random.pick(['touch', 'squeeze']) });
     const rows = rowsOf(grid);
     const point = () => planner.nearestPoint(random.point(rows)) ?? at(0, 0);
+    // The innermost point of a notch has wall in three of the four cells round it.
+    const wallsRound = ({ x, y }) =>
+      [0, 1, 2, 3].filter((cell) => grid.isBlocked(x - (cell & 1), y - (cell >> 1))).length;
+    const vertices = rows.flatMap((row, y) => [...row].map((_, x) => at(x, y)));
+    const notches = vertices.filter((vertex) => wallsRound(vertex) === 3);
     for (let link = 0; link < 6; link++) {
-      const [from, to] = [point(), point()];
+      const [from, to] = [random.pick(notches) ?? point(), point()];
       if (gap(from, to) > 1) grid.addLink(from, to, { cost: random.pick([0, 3, undefined]) });
     }
     for (let query = 0; query < 20; query++) {
