@@ -182,12 +182,15 @@ function everyAlgorithm(): void {
     'time-and-length.svg',
     'Game maps',
     gameMaps(maps, COUNTS.everyAlgorithm),
-    Object.entries(algorithms).map(([name, factory]) => ({
-      series: name,
-      label: name,
-      side: sides[name],
-      algorithm: factory(),
-    })),
+    // On even ground the portal graph is the visibility graph.
+    Object.entries(algorithms)
+      .filter(([name]) => name !== 'portal-graph')
+      .map(([name, factory]) => ({
+        series: name,
+        label: name,
+        side: sides[name],
+        algorithm: factory(),
+      })),
   );
 }
 
