@@ -71,7 +71,15 @@ test('a prepared planner, which lists no dead ends, finds the same lengths into 
   });
 });
 
-test('a link whose end lies in a notch is still taken', () => {
+test('a link at the back of an alcove is taken, though the alcove leads to no corner', () => {
+  const rows = Array.from({ length: 20 }, (_, row) => (row === 2 ? '.....#.' : '..####.'));
+  const grid = Grid.fromRows(rows);
+  grid.addLink(at(4.5, 2.5), at(6.5, 2.5), { cost: 0 });
+  const route = new Planner(grid).findPath(at(1.5, 19), at(6.5, 19));
+  expect(route.path).toEqual([at(1.5, 19), at(2, 3), at(4.5, 2.5), at(6.5, 2.5), at(6.5, 19)]);
+});
+
+test('with links in notches, a route to one goal costs no more than a search that skips nothing', () => {
   forSeeds(100, (random) => {
     const grid = islands(random, random.pick([30, 60]));
     const planner = new Planner(grid, { rule: random.pick(['touch', 'squeeze']) });
