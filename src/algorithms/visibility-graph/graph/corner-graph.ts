@@ -100,8 +100,10 @@ export class CornerGraph {
     const { cache, corners, scan, scanned } = this;
     if (corners.isWaypoint(directed >> 1)) {
       const point = corners.point(directed >> 1);
-      this.addWaypoints(this.passages?.neighborsOf(point) ?? [], this.look(point, scanned));
-      if (directed & 1) scanned.count = 0;
+      // A waypoint has edges for way 0 alone.
+      scan.clear(point.x, point.y);
+      scanned.count = 0;
+      if ((directed & 1) === 0) this.addWaypoints(this.passages?.neighborsOf(point) ?? [], this.look(point, scanned));
       cache.store(directed, Infinity, scanned, scan);
       return;
     }

@@ -14,15 +14,7 @@ import type { Point } from '../../../grid/point.ts';
 import type { IndexArray } from '../../algorithm.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
-import {
-  ALL_BUT,
-  beginScan,
-  canTurnTo,
-  leavesTowardsY,
-  scanWedge,
-  slopeAt,
-  slopeFrom,
-} from '../graph/directed-corners.ts';
+import { ALL_BUT, canTurnTo, leavesTowardsY, scanWedge, slopeAt, slopeFrom } from '../graph/directed-corners.ts';
 import type { EdgeList } from '../graph/edge-list.ts';
 
 const BYTES_PER_CONE = 20;
@@ -87,7 +79,7 @@ export class SightLists {
       if (run < 0) continue;
       const number = this.numbers.of(band, run, direction);
       const end = starts[number + 1];
-      const edges = list.reserve(end - starts[number] + 1);
+      const edges = list.reserve(end - starts[number]);
       let { count } = list;
       for (let entry = starts[number]; entry < end; entry++) {
         const directed = corners[entry];
@@ -147,7 +139,8 @@ export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxByt
     // those wraps it the other way, where slopes are measured from the other face, and so are the inverse of these.
     const limit = Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
     const direction = leavesTowardsY(corners, directed);
-    beginScan(scan, corners, directed);
+    // Only the cones matter here, and not the corners that they find.
+    scan.count = 0;
     scanWedge(scan, corners, directed, limit, (band, run, low, high) => {
       // The ray with exactly that slope is in neither wedge. Left to go on, it would graze every step of a slanting wall.
       if (Math.min(slopeAt(directed, low, 1), slopeAt(directed, high, 1)) >= ALL_BUT * limit) return false;

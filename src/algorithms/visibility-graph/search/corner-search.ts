@@ -130,7 +130,7 @@ export class CornerSearch {
   expand(corner: number): void {
     const { cache, corners } = this.graph;
     if (cache.history.count !== this.editsAtStart && corners.hasGone(corner) && ++this.goneCount === MOST_GONE)
-      this.freeze();
+      this.graph = this.graph.frozen();
     this.follow(this.directedCorners[corner]);
   }
 
@@ -222,10 +222,6 @@ export class CornerSearch {
       return false;
     this.exits.offer(corner, corners.distanceTo(corner, aim) + aim.leadCost, aim);
     return true;
-  }
-
-  private freeze(): void {
-    this.graph = this.graph.frozen();
   }
 
   private estimate(corner: number): number {
