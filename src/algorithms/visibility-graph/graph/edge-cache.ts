@@ -59,7 +59,7 @@ export class EdgeCache extends Views {
   store(directed: number, limit: number, list: EdgeList, view: Box): void {
     const at = directed * RECORD_SIZE;
     if (at < this.records.length) this.wasted += this.endOf(directed) - this.startOf(directed);
-    if (this.used + list.count > this.edges.length) this.makeRoom(list.count);
+    if (this.used + list.count > Math.min(this.edges.length, this.limit)) this.makeRoom(list.count);
     this.note(directed, view);
     const { records, edges, used } = this;
     for (let index = 0; index < list.count; index++) edges[used + index] = list.edges[index];
