@@ -253,7 +253,7 @@ test('objects come with their middles, classes and typed properties, from JSON a
   const properties =
     '<properties><property name="hp" type="int" value="3"/><property name="open" type="bool" value="false"/></properties>';
   const xml = `<group name="Things" offsetx="2"><objectgroup name="Doors"><object id="1" name="north" type="Door" x="4" y="6" width="8" height="4">${properties}</object></objectgroup></group>`;
-  const door = { name: 'north', type: 'Door', x: 4, y: 6, width: 8, height: 4 };
+  const door = { id: 1, name: 'north', type: 'Door', x: 4, y: 6, width: 8, height: 4 };
   const objects = [
     {
       ...door,
@@ -277,6 +277,7 @@ test('objects come with their middles, classes and typed properties, from JSON a
     const reading = await read(file);
     expect(reading.objects).toEqual([
       {
+        id: 1,
         name: 'north',
         type: 'Door',
         layer: 'Things/Doors',

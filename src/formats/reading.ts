@@ -18,6 +18,8 @@ export interface MapReading {
 
 /** A spawn point, a door, a pickup: whatever the map's maker has placed. */
 export interface MapObject {
+  /** In Tiled: the number by which other objects' properties refer to it. */
+  id?: number;
   name: string;
   /** Its class in Tiled, or its entity's identifier in LDtk. */
   type: string;
@@ -43,7 +45,7 @@ export interface RosOptions {
 export interface TiledOptions {
   /** One or more layers, by name or as `group/layer`. Alone, it makes all their tiles or objects walls. */
   layer?: string | readonly string[];
-  /** Tiles on which this property is true are walls. */
+  /** Tiles on which this property is true are walls. With `name=value`, those on which it has that value are. */
   property?: string;
   /** Tiles with these global ids are walls. */
   tiles?: readonly number[];

@@ -3,9 +3,19 @@
 import { checkArray, checkBoolean, checkInteger, refuse } from '../../grid/check.ts';
 import { isNamed } from '../names.ts';
 import { listed, quoted, type TiledOptions } from '../reading.ts';
-import { isCollisionLayer, isOverhead, isPlayer, isWallLayer, judge, mayBeWallLayer } from './conventions.ts';
+import {
+  isCollisionLayer,
+  isForGridEngine,
+  isOverhead,
+  isPlayer,
+  isWallLayer,
+  judge,
+  mayBeWallLayer,
+  type Verdict,
+} from './conventions.ts';
 import { type FlatLayer, TILE_ID } from './layers.ts';
-import { isTrue, type Shape } from './schema.ts';
+import { isTrue, leavesOf, matches, optionFor, type Property } from './properties.ts';
+import type { Shape } from './schema.ts';
 import { type Catalog, tileIdOf, type Traits } from './tiles.ts';
 
 /** How much of a tile or an object is a wall: all of it, or some of its tile's collision shapes, which may be none. */
@@ -14,19 +24,22 @@ export type Part = 'whole' | Shape[];
 /** The walls on one layer. */
 export interface WallRule {
   layer: FlatLayer;
-  ofTile(id: number): Part;
+  /** `'square'` is the tile's place on the map, however large its picture is. */
+  ofTile(id: number): Part | 'square';
   ofObject(object: Shape): Part;
 }
 
 export interface WallChoice {
   rules: WallRule[];
   notes: string[];
+  /** Whether a cell is a wall if no layer has a tile there. */
+  needsGround?: boolean;
 }
 
 const pathsOf = (layers: FlatLayer[]): string => listed(layers.map((layer) => quoted(layer.path)));
 const layersOf = (rules: WallRule[]): FlatLayer[] => rules.map((rule) => rule.layer);
-const everything = (layer: FlatLayer): WallRule => ({ layer, ofTile: () => 'whole', ofObject: () => 'whole' });
-const isSomething = (part: Part): boolean => part.length > 0;
+const everything = (layer: FlatLayer): WallRule => ({ layer, ofTile: () => 'square', ofObject: () => 'whole' });
+const isSomething = (part: Part | 'square'): boolean => part.length > 0;
 
 function findsWalls(rule: WallRule): boolean {
   const { used, objects } = rule.layer;
@@ -59,18 +72,18 @@ function byOptions(
   const { property, tiles, shapes = false } = options;
   const ids = new Set(tiles?.map((id) => checkInteger('A tile id', id, 1, TILE_ID)));
   const hasProperty = (layer: FlatLayer): boolean =>
-    catalog.contentsOf(layer).some(({ properties }) => properties.has(property ?? ''));
+    catalog.contentsOf(layer).some(({ properties }) => matches(properties, property ?? '') !== undefined);
   if (property !== undefined && !(named?.some(hasProperty) === true || all.some(hasProperty)))
     throw new Error(`No tile on the map has the property ${quoted(property)}. ${candidates(all, catalog)}`);
 
   // A list of ids needs no tileset, so the traits are looked up only if another option asks for them.
   const partOf = (id: number, traits: () => Traits): Part => {
-    if (ids.has(id & TILE_ID) || (property !== undefined && isTrue(traits().properties.get(property)))) return 'whole';
+    if (ids.has(id & TILE_ID) || (property !== undefined && matches(traits().properties, property))) return 'whole';
     return shapes ? traits().shapes : [];
   };
   const ruleFor = (layer: FlatLayer): WallRule => ({
     layer,
-    ofTile: (id) => partOf(id, () => catalog.tile(id)),
+    ofTile: (id) => (ids.has(id & TILE_ID) ? 'square' : partOf(id, () => catalog.tile(id))),
     ofObject(object) {
       if (named) return 'whole';
       const part = partOf(tileIdOf(object), () => catalog.object(object));
@@ -80,7 +93,8 @@ function byOptions(
   const found = (named ?? all).map(ruleFor).filter((rule) => named !== undefined || findsWalls(rule));
   const { rules, notes } = named || tiles ? { rules: found, notes: [] } : withoutOverhead(found);
   const kinds = [
-    property !== undefined && `tiles whose property ${quoted(property)} is true`,
+    property !== undefined &&
+      `tiles whose property ${quoted(property)} ${property.includes('=') ? 'holds' : 'is true'}`,
     tiles && 'the listed tiles',
     shapes && `the tiles' collision shapes`,
   ];
@@ -91,6 +105,8 @@ function byOptions(
   const hasOtherShapes = (traits: Traits): boolean => traits.shapes.length > 0 && !isSomething(partOf(0, () => traits));
   if (!named && property !== undefined && all.some((layer) => catalog.contentsOf(layer).some(hasOtherShapes)))
     notes.push('Other tiles have collision shapes, which do not block (option: shapes).');
+  const unused = named ? [] : all.filter((layer) => isWallLayer(layer, catalog) && !layersOf(rules).includes(layer));
+  if (unused.length > 0) notes.push(`Nothing blocks on ${pathsOf(unused)}, which may be walls too (option: layer).`);
   return { rules, notes };
 }
 
@@ -120,7 +136,7 @@ function byConvention(all: FlatLayer[], catalog: Catalog, hasCosts: boolean): Wa
   const marks = new Set<string>();
   const partOf = (traits: Traits): Part => {
     const verdict = judge(traits);
-    if (verdict?.is === 'wall') marks.add(`tiles ${verdict.by}`);
+    if (verdict?.is === 'wall') marks.add(`tiles ${describe(verdict)}`);
     if (verdict && verdict.is !== 'unclear') return verdict.is === 'wall' ? 'whole' : [];
     if (traits.shapes.length > 0) marks.add(`the tiles' collision shapes`);
     return traits.shapes;
@@ -136,8 +152,8 @@ function byConvention(all: FlatLayer[], catalog: Catalog, hasCosts: boolean): Wa
     const unmarked = catalog
       .contentsOf(layer)
       .filter((traits) => !isPlayer(traits, layer) && !isSomething(partOf(traits)));
-    if (unmarked.some((traits) => judge(traits)?.is === 'unclear'))
-      throw doubt(`Something on ${quoted(layer.path)} has a property that may make it a wall.`);
+    const unclear = unmarked.map(judge).find((verdict) => verdict?.is === 'unclear');
+    if (unclear) throw doubt(`Something on ${quoted(layer.path)} ${mayBlock(unclear.by as Property)}`);
     if (mayBeWallLayer(layer, catalog) && (layer.kind === 'image' || unmarked.some((traits) => !judge(traits))))
       throw doubt(`The layer ${quoted(layer.path)} may be walls, or only a picture of them.`);
     const tilesets = Array.from(layer.used.keys(), (id) => catalog.tile(id)).filter(
@@ -151,6 +167,7 @@ function byConvention(all: FlatLayer[], catalog: Catalog, hasCosts: boolean): Wa
     throw doubt('It has a layer of walls, and tiles on other layers that are marked as walls too.');
 
   const where = pathsOf(layersOf(rules));
+  const needsGround = all.some(({ used }) => used.size > 0) && isForGridEngine(all, catalog);
   if (wallLayers.length > 0) {
     notes.push(`Walls are everything on these layers: ${pathsOf(wallLayers)}.`);
     if (rules.length > 0)
@@ -158,8 +175,19 @@ function byConvention(all: FlatLayer[], catalog: Catalog, hasCosts: boolean): Wa
   } else if (rules.length > 0)
     notes.unshift(`Walls are ${[...marks].slice(0, 6).join(' and ')}, on these layers: ${where}.`);
   else if (hasCosts) notes.push('Nothing marks a wall, so the map has costs only.');
-  else throw doubt('Nothing marks one.');
-  return { rules: [...wallLayers.map(everything), ...rules], notes };
+  else if (!needsGround) throw doubt('Nothing marks one.');
+  if (needsGround) notes.push('Walls are also the cells with no tile, as in Grid Engine (option: property).');
+  return { rules: [...wallLayers.map(everything), ...rules], notes, needsGround };
+}
+
+function describe({ by }: Verdict): string {
+  return typeof by === 'string' ? `called ${quoted(by)}` : `whose property ${quoted(by.path)} is ${isTrue(by.value)}`;
+}
+
+function mayBlock(property: Property): string {
+  const doubt = `has the property ${quoted(property.path)}, which may make it a wall.`;
+  if (!property.parts) return `${doubt} If it does, pass ${JSON.stringify(optionFor(property))} as property.`;
+  return property.type ? `${doubt} Its class may have defaults (option: project).` : doubt;
 }
 
 export function notEvident(all: FlatLayer[], catalog: Catalog, reason: string): Error {
@@ -169,11 +197,8 @@ export function notEvident(all: FlatLayer[], catalog: Catalog, reason: string): 
 
 function candidates(all: FlatLayer[], catalog: Catalog): string {
   const contents = all.flatMap((layer) => catalog.contentsOf(layer));
-  const properties = new Set(
-    contents.flatMap((traits) =>
-      [...traits.properties].flatMap(([name, value]) => (isTrue(value) ? quoted(name) : [])),
-    ),
-  );
+  const marks = contents.flatMap((traits) => leavesOf(traits.properties)).filter(({ value }) => isTrue(value));
+  const properties = new Set(marks.map((mark) => quoted(optionFor(mark))));
   const choices = [
     `layer (${pathsOf(all)})`,
     ...(properties.size > 0 ? [`property (${listed([...properties])})`] : []),

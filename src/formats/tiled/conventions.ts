@@ -1,14 +1,14 @@
 // How map makers say that something is a wall, since Tiled itself has no such notion.
 import { isCalledAWall, isNamed, WALL_WORD, wordsOf } from '../names.ts';
 import type { FlatLayer } from './layers.ts';
-import { isFalse, isTrue, type Properties } from './schema.ts';
+import { isFalse, isTrue, leavesOf, type Property } from './properties.ts';
 import type { Catalog, Traits } from './tiles.ts';
 
 /** `'unclear'` is for a mark that speaks of walls and may mean something else, such as `collides_top`. */
 export interface Verdict {
   is: 'wall' | 'free' | 'unclear';
-  /** The property or class that says so. */
-  by: string;
+  /** The property that says so, or else the class or name. */
+  by: Property | string;
 }
 
 const FREE_WORD = /^(walkable|passable)$/;
@@ -18,47 +18,66 @@ const COLLISION_WORD = /^colli[sd]/;
 const OBSTACLE_WORD = /^(colli[sd].*|obstacles?)$/;
 const SOLID_LAYER = /^(solids?|block(ed|ers?|ing)|impassable|unwalkable)$/i;
 const OVERHEAD_WORD = /^(above|overhead|foreground|roofs?|canopy)$/;
+/** Things that act on whoever comes in, and stop nobody. */
+const TRIGGER_WORD = /^(event|trigger|sensor|script|warp|teleport(er)?|interact(ion)?)s?$/;
+const CROSSING_WORD = /^(enter|entry|exit|leave|pass|passable|walkable)$/;
+const SIDE_WORD = /^(from|sides?|up|down|left|right|top|bottom|north|south|east|west)$/;
 const PLAYER = /^((player|hero|spawn|start|point|position|character)s? ?)+$/;
 
 const namesOf = ({ path }: FlatLayer): string[] => path.split('/');
 
-/** The members of a property whose type is a class count as properties too. */
-function withMembers(properties: Properties): [string, unknown][] {
-  const entries = [...properties];
-  for (const [, value] of entries) {
-    if (typeof value === 'object' && value !== null && !Array.isArray(value)) entries.push(...Object.entries(value));
-  }
-  return entries.filter(([, value]) => typeof value !== 'object');
+/** Does it say by which sides a tile may be entered or left, as `enter_from` and `exit: "up,left"` do? */
+function isAboutSides({ name, value }: Property): boolean {
+  const words = wordsOf(name);
+  if (words.join('').includes('oneway')) return !isFalse(value);
+  const listed = typeof value === 'string' ? wordsOf(value) : [];
+  const isSide = (word: string): boolean => SIDE_WORD.test(word);
+  const hasSides = words.some(isSide) || (words.length === 1 && listed.length > 0);
+  return (
+    hasSides &&
+    words.some((word) => CROSSING_WORD.test(word)) &&
+    listed.every((word) => isSide(word) || isTrue(word) || isFalse(word))
+  );
 }
 
-function judgeProperty(name: string, value: unknown): Verdict['is'] | undefined {
+function judgeValue(property: Property): Verdict['is'] | undefined {
+  const { name, chosen } = property;
+  const value = chosen ? chosen.join() : property.value;
   const words = wordsOf(name).filter((word) => !FILLER.test(word));
   if (words.length === 1 && FREE_WORD.test(words[0]))
-    return isFalse(value) ? 'wall' : isTrue(value) ? 'free' : undefined;
+    return isFalse(value) ? 'wall' : isTrue(value) ? 'free' : 'unclear';
+  // An empty value may be a tag, which counts by being there.
   if (words.length === 1 && WALL_WORD.test(words[0]))
-    return isTrue(value) ? 'wall' : isFalse(value) || value === '' ? 'free' : 'unclear';
-  const hints = isTrue(value)
-    ? isNamed(name, WALL_WORD)
-    : /^(type|kind|class|tag)$/i.test(name) && isCalledAWall(String(value));
+    return isTrue(value) ? 'wall' : isFalse(value) ? 'free' : 'unclear';
+  const kinds = chosen ?? (/^(type|kind|class|tag)s?$/i.test(name) ? [String(value)] : []);
+  const hints = (isTrue(value) && isNamed(name, WALL_WORD)) || kinds.some(isCalledAWall) || isAboutSides(property);
   return hints ? 'unclear' : undefined;
 }
 
-/** What a tile, an object or a layer says of itself. Its properties outweigh its class. */
+/** A class or a list says what its parts say. If they say nothing, its own name may still speak of walls. */
+function judgeProperty(property: Property): Verdict[] {
+  const { name, type, value, parts } = property;
+  const is = parts ? undefined : judgeValue(property);
+  const verdicts = is ? [{ is, by: property }] : (parts ?? []).flatMap(judgeProperty);
+  const isEmptyList = Array.isArray(value) && value.length === 0;
+  const mayBeWall = parts && !isEmptyList && verdicts.length === 0 && [name, type].some(isCalledAWall);
+  return mayBeWall ? [{ is: 'unclear', by: property }] : verdicts;
+}
+
+/** What a tile, an object or a layer says of itself. Its properties outweigh its class, and that its name. */
 export function judge({ labels, properties }: Pick<Traits, 'labels' | 'properties'>): Verdict | undefined {
-  const stated = withMembers(properties).map(([name, value]) => ({ is: judgeProperty(name, value), name }));
-  const label = labels.find(isCalledAWall);
-  const found = (is: Verdict['is']): Verdict | undefined => {
-    const name = stated.find((property) => property.is === is)?.name;
-    return name === undefined
-      ? undefined
-      : {
-          is,
-          by: `whose property ${JSON.stringify(name)} is ${FREE_WORD.test(wordsOf(name).at(-1) ?? '') ? 'false' : 'true'}`,
-        };
-  };
-  const byLabel: Verdict | undefined =
-    label === undefined ? undefined : { is: 'wall', by: `called ${JSON.stringify(label)}` };
+  const stated = properties.flatMap(judgeProperty);
+  const found = (is: Verdict['is']): Verdict | undefined => stated.find((verdict) => verdict.is === is);
+  const isTrigger = (label: string): boolean => TRIGGER_WORD.test(wordsOf(label).at(-1) ?? '');
+  const label = labels.find((each) => isTrigger(each) || isCalledAWall(each));
+  const byLabel: Verdict | undefined = label === undefined || isTrigger(label) ? undefined : { is: 'wall', by: label };
   return found('wall') ?? found('unclear') ?? found('free') ?? byLabel;
+}
+
+/** Grid Engine, whose properties all begin with `ge_`, lets nobody onto a cell that has no tile. */
+export function isForGridEngine(layers: FlatLayer[], catalog: Catalog): boolean {
+  const properties = [...catalog.tileProperties(), ...layers.flatMap((layer) => catalog.layer(layer).properties)];
+  return leavesOf(properties).some(({ name }) => name.startsWith('ge_'));
 }
 
 /** Is everything on this layer a wall? Its own word on the matter outweighs its name. */

@@ -3,12 +3,14 @@ import type { Point } from '../../grid/point.ts';
 import { type MapChoices, offering } from '../choices.ts';
 import { type MapReading, parse, quoted, TILED_OPTIONS, type TiledOptions } from '../reading.ts';
 import { chooseWalls, notEvident } from './choice.ts';
+import { judge } from './conventions.ts';
 import { type FlatLayer, flattenLayers } from './layers.ts';
 import { extentOf, layOutGrid } from './layout.ts';
 import { listObjects } from './objects.ts';
 import { Painter } from './painting.ts';
 import { projectionOf } from './projection.ts';
-import { isTrue, TiledMap } from './schema.ts';
+import { isTrue, leavesOf, optionFor } from './properties.ts';
+import { TiledMap } from './schema.ts';
 import { Catalog } from './tiles.ts';
 import { Surveyor } from './walls.ts';
 
@@ -29,22 +31,22 @@ export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading
   }
   const layers = flattenLayers(map);
   const catalog = new Catalog(map, options.project);
-  return offering(choicesFor(layers, map), () => readLayers(map, layers, catalog, options));
+  return offering(choicesFor(layers, catalog), () => readLayers(map, layers, catalog, options));
 }
 
 /** From the embedded tilesets, so that it cannot fail for one that is missing. */
-function choicesFor(layers: FlatLayer[], { tilesets }: TiledMap): MapChoices {
-  const tiles = tilesets.flatMap((tileset) => [...tileset.tiles.values()]);
-  const properties = tiles.flatMap((tile) => [...tile.properties]);
-  const namesOf = (fits: (value: unknown) => boolean): string[] => [
-    ...new Set(properties.flatMap(([name, value]) => (fits(value) ? name : []))),
-  ];
+function choicesFor(layers: FlatLayer[], catalog: Catalog): MapChoices {
+  const properties = leavesOf(catalog.tileProperties());
+  const marks = properties.filter(
+    (property) => isTrue(property.value) || (judge({ labels: [], properties: [property] })?.is ?? 'free') !== 'free',
+  );
+  const numbers = properties.filter(({ value }) => typeof value !== 'boolean' && Number(value) > 0);
   return {
     layer: layers.flatMap(({ kind, path }) => (kind === 'image' ? [] : path)),
-    property: namesOf(isTrue),
+    property: [...new Set(marks.map(optionFor))],
     shapes: [],
     tiles: [],
-    costProperty: namesOf((value) => typeof value !== 'boolean' && Number(value) > 0),
+    costProperty: [...new Set(numbers.map(({ path }) => path))],
     subdivide: [],
   };
 }
@@ -60,6 +62,7 @@ function readLayers(map: TiledMap, layers: FlatLayer[], catalog: Catalog, option
   const layout = layOutGrid(extentOf(map, layers, projection, surveyor), projection, walls, subdivide);
   const { grid } = layout;
   const painter = new Painter(grid, projection.tile);
+  if (choice.needsGround) painter.paintVoid(layers, surveyor);
   painter.paintWalls(walls);
   const isGuessed = options.layer === undefined && options.property === undefined && !options.tiles && !options.shapes;
   if (isGuessed && walls.some(({ layer }) => layer.kind === 'tiles') && grid.cells.walls.countFree() === 0)
@@ -73,13 +76,13 @@ function readLayers(map: TiledMap, layers: FlatLayer[], catalog: Catalog, option
     notes.push(`A wall layer is offset, and whatever that moves past the map's edge is left out.`);
   const reading = {
     grid,
-    objects: listObjects(map, layers, catalog, surveyor),
+    objects: listObjects(layers, catalog, surveyor),
     ...(map.orientation !== 'orthogonal' && {
       toScreen: (point: Point) => projection.toScreen(checkPoint('point', point)),
       fromScreen: (point: Point) => projection.toGround(checkPoint('point', point)),
     }),
   };
-  if (costProperty === undefined) return { ...reading, notes: [...notes, ...unusedCosts(map)] };
+  if (costProperty === undefined) return { ...reading, notes: [...notes, ...unusedCosts(catalog)] };
   const painted = painter.paintCosts(layers, costProperty, catalog, surveyor);
   if (painted === 0)
     throw new Error(`No tile on the map has the property ${JSON.stringify(costProperty)} to take costs from.`);
@@ -89,10 +92,7 @@ function readLayers(map: TiledMap, layers: FlatLayer[], catalog: Catalog, option
   };
 }
 
-function unusedCosts({ tilesets }: TiledMap): string[] {
-  const names = tilesets.flatMap(({ tiles }) =>
-    [...tiles.values()].flatMap(({ properties }) => [...properties.keys()]),
-  );
-  const name = names.find((candidate) => /cost/i.test(candidate));
+function unusedCosts(catalog: Catalog): string[] {
+  const name = leavesOf(catalog.tileProperties()).find((property) => /cost/i.test(property.name))?.path;
   return name ? [`Some tiles have the property ${quoted(name)}, but every cell costs 1 (option: costProperty).`] : [];
 }

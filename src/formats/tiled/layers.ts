@@ -5,7 +5,7 @@ import { naming } from '../files.ts';
 import { viewOf } from '../images/image.ts';
 import { parse, quoted } from '../reading.ts';
 import { unpack } from '../unpack.ts';
-import { Layer, type Properties, type TiledMap } from './schema.ts';
+import { Layer, type SavedProperty, type TiledMap } from './schema.ts';
 
 export const MOST_NESTING = 64;
 /** The tiles of all layers together. A few bytes of compressed data can stand for a whole layer. */
@@ -24,7 +24,7 @@ export interface FlatLayer extends Pick<Layer, 'name' | 'objects'> {
   kind: 'tiles' | 'objects' | 'image';
   /** These three include those of its groups. The offset is in pixels on the screen. */
   classes: string[];
-  properties: Properties;
+  properties: SavedProperty[];
   offset: Point;
   chunks: Chunk[];
   /** How often each tile is on it, by its id with its flip flags. */
@@ -50,7 +50,7 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
       const layer = parse(Layer, json, `Layer ${[...parents, index + 1].join('/')}`);
       const names = [...parents, layer.name];
       const offset = { x: group.offset.x + layer.offsetx, y: group.offset.y + layer.offsety };
-      const properties = new Map([...group.properties, ...layer.properties]);
+      const properties = [...group.properties, ...layer.properties];
       const classes = [...group.classes, layer.class];
       if (layer.type === 'group') return flatten(layer.layers, names, { offset, classes, properties });
       const kind = KINDS[layer.type];
@@ -93,7 +93,7 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
       ];
     });
   };
-  return flatten(map.layers, [], { offset: { x: 0, y: 0 }, classes: [], properties: new Map() });
+  return flatten(map.layers, [], { offset: { x: 0, y: 0 }, classes: [], properties: [] });
 }
 
 /** Visits the tiles that are not empty. `tile` still has its flip flags. */

@@ -3,6 +3,7 @@ import { checkCost, type Grid } from '../../grid/grid.ts';
 import type { Box, Point } from '../../grid/point.ts';
 import { quoted } from '../reading.ts';
 import { type FlatLayer, forEachTile, TILE_ID } from './layers.ts';
+import { propertiesCalled } from './properties.ts';
 import { mapOutline, type Outline } from './shapes.ts';
 import { effortOf, spansOf } from './spans.ts';
 import type { Catalog } from './tiles.ts';
@@ -35,6 +36,20 @@ export class Painter {
     this.corner = { x: Math.round(x), y: Math.round(y) };
   }
 
+  /** Comes first. It makes a wall of every cell that no layer has a tile on. */
+  paintVoid(layers: FlatLayer[], surveyor: Surveyor): void {
+    const { walls } = this.grid.cells;
+    walls.words.fill(-1);
+    for (const layer of layers) {
+      const square = this.stampOf([surveyor.squareOf(layer)]);
+      forEachTile(layer, (_, x, y) => {
+        this.stamp(square, x, y, (row, first, last) => {
+          walls.fill(row, first, last, false);
+        });
+      });
+    }
+  }
+
   paintWalls(all: LayerWalls[]): void {
     const { walls, log } = this.grid.cells;
     this.refuseIfTooIntricate(all);
@@ -55,8 +70,10 @@ export class Painter {
     let painted = 0;
     for (const layer of layers) {
       const square = this.stampOf([surveyor.squareOf(layer)]);
+      const valueOf = (id: number): unknown => propertiesCalled(catalog.tile(id).properties, property).at(0)?.value;
+      const values = new Map(Array.from(layer.used.keys(), (id) => [id, valueOf(id)]));
       forEachTile(layer, (id, x, y) => {
-        const value = catalog.tile(id).properties.get(property);
+        const value = values.get(id);
         if (value === undefined) return;
         const cost = typeof value === 'boolean' ? NaN : Number(value);
         if (!(cost > 0))

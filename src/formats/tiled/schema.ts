@@ -6,20 +6,14 @@ const whole = v.pipe(v.number(), v.safeInteger());
 const size = v.pipe(whole, v.minValue(0));
 const Point = v.object({ x: finite, y: finite });
 
-/** A list of names and values, or in older files a plain object. */
+/** `propertytype` names a class or an enum of the project. */
+const Property = v.object({ name: v.string(), propertytype: v.optional(v.string()), value: v.optional(v.unknown()) });
+
+/** A list of properties, or in older files a plain object. */
 const Properties = v.pipe(
-  v.nullish(
-    v.union([
-      v.array(v.object({ name: v.string(), value: v.optional(v.unknown()) })),
-      v.record(v.string(), v.unknown()),
-    ]),
-    [],
-  ),
-  v.transform(
-    (properties) =>
-      new Map(
-        Array.isArray(properties) ? properties.map(({ name, value }) => [name, value]) : Object.entries(properties),
-      ),
+  v.nullish(v.union([v.array(Property), v.record(v.string(), v.unknown())]), []),
+  v.transform((properties): SavedProperty[] =>
+    Array.isArray(properties) ? properties : Object.entries(properties).map(([name, value]) => ({ name, value })),
   ),
 );
 
@@ -27,6 +21,7 @@ const Properties = v.pipe(
 const className = { type: v.optional(v.string()), class: v.optional(v.string()) };
 
 export const Shape = v.object({
+  id: v.optional(size),
   name: v.optional(v.string(), ''),
   ...className,
   x: v.optional(finite, 0),
@@ -130,20 +125,19 @@ export const TiledMap = v.object({
 });
 
 export const TiledProject = v.object({
-  propertyTypes: v.array(v.object({ name: v.string(), members: Properties })),
+  propertyTypes: v.array(
+    v.object({
+      name: v.string(),
+      members: Properties,
+      values: v.optional(v.array(v.string()), []),
+      valuesAsFlags: v.optional(v.boolean(), false),
+    }),
+  ),
 });
 
-export type Properties = ReadonlyMap<string, unknown>;
+export type SavedProperty = v.InferOutput<typeof Property>;
+export type PropertyType = v.InferOutput<typeof TiledProject>['propertyTypes'][number];
 export type Shape = v.InferOutput<typeof Shape>;
 export type Layer = v.InferOutput<typeof Layer>;
 export type Tileset = v.InferOutput<typeof Tileset>;
 export type TiledMap = v.InferOutput<typeof TiledMap>;
-
-/** In XML every value is text, and "false" must not count as true. */
-export function isTrue(value: unknown): boolean {
-  return value === true || value === 1 || (typeof value === 'string' && /^(true|yes|1)$/i.test(value));
-}
-
-export function isFalse(value: unknown): boolean {
-  return value === false || value === 0 || (typeof value === 'string' && /^(false|no|none|0)$/i.test(value));
-}

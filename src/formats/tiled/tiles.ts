@@ -1,14 +1,15 @@
 // Looks up what tiles and objects are, with all that they inherit from tilesets and classes.
 import type { Point } from '../../grid/point.ts';
-import { parse, quoted } from '../reading.ts';
+import { quoted } from '../reading.ts';
 import { type FlatLayer, TILE_ID } from './layers.ts';
-import { type Properties, type Shape, type TiledMap, TiledProject, type Tileset } from './schema.ts';
+import { type Property, PropertyTypes } from './properties.ts';
+import type { SavedProperty, Shape, TiledMap, Tileset } from './schema.ts';
 
 /** What can mark a tile, an object or a layer as a wall. */
 export interface Traits {
-  /** Its classes, and for an object its name. */
+  /** Its classes, and last for an object its name. */
   labels: string[];
-  properties: Properties;
+  properties: Property[];
   /** The collision shapes, measured from the top-left of the tile's picture. */
   shapes: Shape[];
 }
@@ -17,22 +18,27 @@ export interface Tile extends Traits {
   /** The size of its picture. */
   size: Point;
   tileset: Tileset | undefined;
+  /** Its class, and the properties that are set on the tile itself. An object that shows it inherits these. */
+  className: string | undefined;
+  own: SavedProperty[];
 }
 
 export class Catalog {
   private readonly map: TiledMap;
   private readonly tilesets: Tileset[];
-  /** The default properties of each class. */
-  private readonly classes: Map<string, Properties>;
+  private readonly types: PropertyTypes;
   private readonly tiles = new Map<number, Tile>();
+  private readonly objects = new Map<Shape, Traits>();
 
   constructor(map: TiledMap, project: string | object | undefined) {
-    if (typeof project === 'string')
-      throw new Error('fromTiled reads no files. Pass the parsed JSON as project, or use readMap.');
-    const types = project === undefined ? [] : parse(TiledProject, project, 'The Tiled project').propertyTypes;
     this.map = map;
     this.tilesets = map.tilesets.toSorted((a, b) => a.firstgid - b.firstgid);
-    this.classes = new Map(types.map(({ name, members }) => [name, members]));
+    this.types = new PropertyTypes(project);
+  }
+
+  /** False if the tile's tileset is in a file that could not be read. */
+  knows(flaggedId: number): boolean {
+    return this.tilesetOf(flaggedId & TILE_ID)?.source === undefined;
   }
 
   /** The id may have flip flags. It throws if the tileset's file could not be read. */
@@ -49,20 +55,35 @@ export class Catalog {
     return id > 0 ? this.tile(id) : undefined;
   }
 
-  /** An object has its tile's class and shapes, and those of its tile's properties that it does not set itself. */
+  /** An object has its tile's shapes, and its tile's class unless it has one of its own. */
   object(object: Shape): Traits {
     const tile = this.tileOf(object);
     const ownClass = object.class || object.type;
-    return {
-      labels: [object.name, ...(ownClass ? [ownClass] : (tile?.labels ?? []))],
-      properties: new Map([...this.defaults(ownClass), ...(tile?.properties ?? []), ...object.properties]),
+    const traits = this.objects.get(object) ?? {
+      labels: [...(ownClass ? [ownClass] : (tile?.labels ?? [''])), object.name],
+      properties: this.inherit(tile?.tileset, ownClass || tile?.className, [
+        ...(tile?.own ?? []),
+        ...object.properties,
+      ]),
       shapes: tile?.shapes ?? [],
     };
+    this.objects.set(object, traits);
+    return traits;
   }
 
   layer({ classes, properties }: FlatLayer): Traits {
-    const defaults = classes.flatMap((name) => [...this.defaults(name)]);
-    return { labels: classes, properties: new Map([...defaults, ...properties]), shapes: [] };
+    const defaults = classes.flatMap((name) => this.types.defaultsOf(name));
+    return { labels: classes, properties: this.types.resolve([...defaults, ...properties]), shapes: [] };
+  }
+
+  /** The properties of the tiles that the tilesets describe, whether or not the map uses them. It needs no linked file. */
+  tileProperties(): Property[] {
+    return this.tilesets.flatMap((tileset) =>
+      [...new Set([...tileset.tiles.keys(), ...Object.keys(tileset.tileproperties).map(Number)])].flatMap((local) => {
+        const { className, own } = detailsOf(tileset, local);
+        return this.inherit(tileset, className, own);
+      }),
+    );
   }
 
   /** Each kind of tile on a layer, and each object. */
@@ -70,28 +91,31 @@ export class Catalog {
     return [...Array.from(used.keys(), (id) => this.tile(id)), ...objects.map((object) => this.object(object))];
   }
 
-  private defaults(className: string | undefined): Properties {
-    return this.classes.get(className ?? '') ?? new Map();
+  /** From the weakest to the strongest: the tileset's class, the tileset, the class, and what is set by hand. */
+  private inherit(tileset: Tileset | undefined, className: string | undefined, own: SavedProperty[]): Property[] {
+    const { types } = this;
+    const ofTileset = [...types.defaultsOf(tileset?.class), ...(tileset?.properties ?? [])];
+    return types.resolve([...ofTileset, ...types.defaultsOf(className), ...own]);
   }
 
   /** A tile belongs to the tileset with the greatest `firstgid` that is not above its id. */
+  private tilesetOf(id: number): Tileset | undefined {
+    return this.tilesets.findLast(({ firstgid }) => firstgid <= id);
+  }
+
   private describe(id: number): Tile {
-    const tileset = this.tilesets.findLast(({ firstgid }) => firstgid <= id);
+    const tileset = this.tilesetOf(id);
     if (tileset?.source !== undefined) throw unreadLink('tileset', tileset.source, tileset.problem);
     const local = id - (tileset?.firstgid ?? 0);
     const details = tileset?.tiles.get(local);
-    const ownClass = details?.class || details?.type;
+    const { className, own } = detailsOf(tileset, local);
     const shapes = details?.objectgroup?.objects ?? [];
     for (const shape of shapes) tileIdOf(shape);
     return {
-      labels: [ownClass ?? '', tileset?.class ?? ''],
-      properties: new Map([
-        ...this.defaults(tileset?.class),
-        ...(tileset?.properties ?? []),
-        ...this.defaults(ownClass),
-        ...(tileset?.tileproperties[local] ?? []),
-        ...(details?.properties ?? []),
-      ]),
+      labels: [className ?? '', tileset?.class ?? ''],
+      properties: this.inherit(tileset, className, own),
+      className,
+      own,
       shapes,
       size: {
         x: details?.width || details?.imagewidth || tileset?.tilewidth || this.map.tilewidth,
@@ -100,6 +124,12 @@ export class Catalog {
       tileset,
     };
   }
+}
+
+function detailsOf(tileset: Tileset | undefined, local: number): Pick<Tile, 'className' | 'own'> {
+  const details = tileset?.tiles.get(local);
+  const own = [...(tileset?.tileproperties[local] ?? []), ...(details?.properties ?? [])];
+  return { className: details?.class || details?.type, own };
 }
 
 /** The id of the tile that an object shows, or 0. It throws if the object's template could not be read. */

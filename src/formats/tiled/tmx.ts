@@ -41,6 +41,7 @@ function tmxToJson(text: string): Fields {
     ignoreAttributes: false,
     attributeNamePrefix: '',
     parseTagValue: false,
+    trimValues: false,
     // Despite its name, this is what turns on numeric entities.
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- a decoder of our own would lose the parser's expansion limits
     htmlEntities: true,
@@ -96,12 +97,14 @@ function toJson({ tag, attributes, children }: Element): Fields {
   return fields;
 }
 
-/** A property whose type is a class holds that class's members, as an object like JSON's. */
+/** A property, or an item of a list. As in JSON, a class is an object of bare values, and a list is an array of items. */
 function toProperty({ attributes, children, text }: Element): Fields {
-  const members = children.find((child) => child.tag === 'properties')?.children.map(toProperty);
-  if (members)
-    return { ...attributes, value: Object.fromEntries(members.map(({ name, value }) => [name as string, value])) };
   const { type = '', value = text } = attributes as Partial<Record<string, string>>;
+  if (type === 'list') return { ...attributes, value: children.map(toProperty) };
+  if (type === 'class') {
+    const members = children.flatMap((child) => child.children.map(toProperty));
+    return { ...attributes, value: Object.fromEntries(members.map((member) => [member.name as string, member.value])) };
+  }
   if (type === 'bool' && /^(true|false)$/.test(value)) return { ...attributes, value: value === 'true' };
   const isNumber = ['int', 'float', 'object'].includes(type) && value.trim() !== '' && Number.isFinite(Number(value));
   return { ...attributes, value: isNumber ? Number(value) : value };

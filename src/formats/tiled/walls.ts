@@ -43,9 +43,11 @@ export class Surveyor {
     const ofTile = (id: number): Outline[] => {
       const part = rule.ofTile(id);
       if (part.length === 0) return [];
-      if (part === 'whole' || wholeTiles) return [this.squareOf(layer)];
+      if (part === 'square' || wholeTiles) return [this.squareOf(layer)];
       const tile = this.catalog.tile(id);
-      return this.drawTile(layer, tile, part, placeOnLayer(tile, id, this.projection, cell));
+      if (part === 'whole' && !this.outgrowsSquare(tile)) return [this.squareOf(layer)];
+      const drawn = this.drawTile(layer, tile, part, placeOnLayer(tile, id, this.projection, cell));
+      return part === 'whole' ? [this.squareOf(layer), ...drawn] : drawn;
     };
     return {
       layer,
@@ -65,6 +67,13 @@ export class Surveyor {
   pointsOf(layer: FlatLayer, object: Shape): Point[] {
     const points = this.outlinesOf(layer, object, 'whole').flatMap((outline) => outline.points);
     return points.length > 0 ? points : [this.toGround(layer, this.projection.objectToScreen(object))];
+  }
+
+  /** Does a tile's picture cover more ground than its own square? On an isometric map, what rises above that is height. */
+  private outgrowsSquare({ size, tileset }: Tile): boolean {
+    const { orientation, tilewidth, tileheight } = this.map;
+    if (orientation === 'isometric' || tileset?.tilerendersize === 'grid') return false;
+    return size.x > tilewidth || size.y > tileheight;
   }
 
   private outlinesOf(layer: FlatLayer, object: Shape, part: Part): Outline[] {
