@@ -1,8 +1,8 @@
 // The file of --out. It is replaced whole or not at all, and never if it is part of the map.
 import { randomUUID } from 'node:crypto';
-import { chmodSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import * as fs from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { dirname, extname, join } from 'node:path';
+import { dirname, extname, isAbsolute, join, sep } from 'node:path';
 import { explain } from '../node/read-file.ts';
 
 export function checkExtension(path: string, allowed: readonly string[]): string {
@@ -32,15 +32,41 @@ export async function refuseToOverwrite(
 export function writeOut(path: string, content: string | Uint8Array): void {
   let draft: string | undefined;
   try {
-    const old = statSync(path, { throwIfNoEntry: false });
+    const old = fs.statSync(path, { throwIfNoEntry: false });
     if (old?.isFile() === false) throw new Error('it is a folder, a device or a pipe, and --out needs a file.');
-    const target = old ? realpathSync(path) : path;
-    draft = join(dirname(target), `.anyangle-${randomUUID()}`);
-    writeFileSync(draft, content, { flag: 'wx', mode: old?.mode, flush: true });
-    if (old) chmodSync(draft, old.mode);
-    renameSync(draft, target);
+    // A rename asks only the folder for permission, and root may write to anything.
+    if (old && (old.mode & 0o222) === 0) throw new Error('it is read-only.');
+    if (old) fs.accessSync(path, fs.constants.W_OK);
+    const target = behindLinks(path);
+    draft = join(fs.realpathSync.native(dirname(target)), `.anyangle-${randomUUID()}`);
+    fs.writeFileSync(draft, content, { flag: 'wx', mode: old?.mode, flush: true });
+    if (!old || canStandIn(draft, old)) {
+      fs.renameSync(draft, target);
+    } else {
+      // The draft has shown that there is room.
+      fs.rmSync(draft);
+      fs.writeFileSync(target, content, { flush: true });
+    }
   } catch (cause) {
-    if (draft !== undefined) rmSync(draft, { force: true });
+    if (draft !== undefined) fs.rmSync(draft, { force: true });
     throw new Error(`Cannot write ${path}: ${explain(cause).message}`, { cause });
   }
+}
+
+/** Where a symlink leads, even if nothing is there yet. The path is not tidied, since `..` may lead out of a linked folder. */
+function behindLinks(path: string): string {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  const link = fs.readlinkSync(path);
+  return behindLinks(isAbsolute(link) ? link : dirname(path) + sep + link);
+}
+
+/** Gives a draft the old file's owner and mode. False if only root could, or if the old file has other names too. */
+function canStandIn(draft: string, old: fs.Stats): boolean {
+  try {
+    fs.chownSync(draft, old.uid, old.gid);
+  } catch {
+    return false;
+  }
+  fs.chmodSync(draft, old.mode);
+  return old.nlink === 1;
 }
