@@ -1,7 +1,9 @@
 // Workers need real files, so these tests use the built package.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { afterEach, expect, test } from 'vitest';
+import { pathToFileURL } from 'node:url';
+import threads from 'node:worker_threads';
+import { afterEach, expect, test, vi } from 'vitest';
 import { Grid, jumpPoint, Planner } from '../dist/index.js';
 import { PlannerPool } from '../dist/workers.js';
 import { seeded } from './support/random.js';
@@ -121,4 +123,35 @@ test(`a pool follows a view's zones and links, and takes sight, via and maxCost`
     expect(routes).toEqual(options.map((each) => planner.findPath(start, goal, each)));
   }
   await own.close();
+});
+
+async function expectToAnswer(options) {
+  const pool = await PlannerPool.create(new Planner(new Grid(3, 1)), { workers: 1, ...options });
+  expect((await pool.findPath({ x: 0, y: 0 }, { x: 3, y: 0 })).length).toBe(3);
+  await pool.close();
+}
+
+test('workerUrl may be a file: address as a string', () =>
+  expectToAnswer({ workerUrl: pathToFileURL('dist/worker.js').href }));
+
+test('a renderer that cannot start worker_threads uses a Web Worker, and hands it a TrustedScriptURL as it is', async () => {
+  const workerUrl = { [Symbol.toStringTag]: 'TrustedScriptURL', toString: () => './dist/worker.js' };
+  const NodeWorker = threads.Worker;
+  vi.spyOn(threads, 'Worker').mockImplementation(function () {
+    throw new Error('The V8 platform used by this instance of Node does not support creating Workers');
+  });
+  vi.stubGlobal(
+    'Worker',
+    class extends NodeWorker {
+      constructor(url) {
+        expect(url).toBe(workerUrl);
+        super(String(url));
+        this.on('message', (data) => this.onmessage({ data }));
+      }
+    },
+  );
+  await expectToAnswer({ workerUrl }).finally(() => {
+    vi.restoreAllMocks();
+    vi.unstubAllGlobals();
+  });
 });

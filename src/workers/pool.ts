@@ -12,8 +12,11 @@ import { startThread, type Thread } from './thread.ts';
 export interface PoolOptions {
   /** From 1 to 64. Default 2. */
   workers?: number;
-  /** Where a copy of `anyangle/worker.js` is served, for a page whose Content Security Policy forbids `blob:` workers. */
-  workerUrl?: string | URL;
+  /**
+   * Where a copy of `anyangle/worker.js` is served, for a page whose Content Security Policy forbids `blob:` workers.
+   * It is a string, a `URL` or a `TrustedScriptURL`.
+   */
+  workerUrl?: string | { toString(): string };
 }
 
 interface Job {
@@ -58,8 +61,8 @@ export class PlannerPool {
     planner.state.require('save');
     checkOptions('PlannerPool', options, ['workers', 'workerUrl']);
     const { workers = 2, workerUrl } = options;
-    if (workerUrl !== undefined && typeof workerUrl !== 'string' && !(workerUrl instanceof URL))
-      refuse('workerUrl', 'a URL, or one as a string', workerUrl);
+    const isUrl = /^\[object (String|URL|TrustedScriptURL)]$/.test(Object.prototype.toString.call(workerUrl));
+    if (workerUrl !== undefined && !isUrl) refuse('workerUrl', 'a URL, a TrustedScriptURL or a string', workerUrl);
     const pool = new PlannerPool(planner, checkInteger('workers', workers, 1, 64), workerUrl);
     try {
       await Promise.all(pool.seats.map(() => pool.submit([])));
@@ -167,6 +170,6 @@ function packed(given: PathQuery[], own: Grid): Pick<Request, 'sights' | 'querie
 
 function loadingAdvice(workerUrl: PoolOptions['workerUrl']): string {
   if (workerUrl !== undefined)
-    return `Check that workerUrl, ${String(workerUrl)}, leads to a copy of anyangle/worker.js on the page's own origin.`;
+    return `Check that workerUrl, ${workerUrl.toString()}, leads to a copy of anyangle/worker.js on the page's own origin.`;
   return `If the page has a Content Security Policy, add blob: to its worker-src, or serve a copy of anyangle/worker.js and pass its address as workerUrl.`;
 }

@@ -1,4 +1,5 @@
 // One interface over Node's worker threads and Web Workers.
+import type * as NodeThreads from 'node:worker_threads';
 import type { Reply, Request } from './messages.ts';
 import { nodeThreads } from './node-threads.ts';
 
@@ -16,33 +17,50 @@ export interface Thread {
 
 let sourceUrl: string | undefined;
 
-/** `url` is that of a copy of the worker's file, for pages that may not run it from text. */
-export function startThread(
-  url: string | URL | undefined,
-  onReply: (reply: Reply) => void,
-  onDeath: (cause: unknown) => void,
-): Thread {
+/** The address of a copy of the worker's file. A `URL` fits the second type, and so does a `TrustedScriptURL`. */
+type WorkerUrl = string | { toString(): string };
+
+type Handlers = [onReply: (reply: Reply) => void, onDeath: (cause: unknown) => void];
+
+/** `url` is for pages that may not run the worker from text. */
+export function startThread(url: WorkerUrl | undefined, ...handlers: Handlers): Thread {
   const threads = nodeThreads();
-  if (!threads) {
-    const worker = new Worker(
-      url ?? (sourceUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }))),
-    );
-    worker.onmessage = (event: MessageEvent<Reply>): void => {
-      onReply(event.data);
-    };
-    worker.onerror = worker.onmessageerror = onDeath;
-    return {
-      send(request) {
-        worker.postMessage(request);
-      },
-      stop() {
-        worker.terminate();
-        return Promise.resolve();
-      },
-    };
+  try {
+    if (threads) return startNodeThread(threads, url?.toString(), ...handlers);
+  } catch (error) {
+    // Electron's renderers have the module, and only Web Workers.
+    if (typeof Worker !== 'function') throw error;
   }
-  // The parent's flags, such as --eval, are not meant for the worker.
-  const worker = new threads.Worker(url ?? source, { eval: url === undefined, execArgv: [] });
+  return startWebWorker(url, ...handlers);
+}
+
+function startWebWorker(url: WorkerUrl | undefined, ...[onReply, onDeath]: Handlers): Thread {
+  const worker = new Worker(
+    (url as string | undefined) ?? (sourceUrl ??= URL.createObjectURL(new Blob([source], { type: 'text/javascript' }))),
+  );
+  worker.onmessage = (event: MessageEvent<Reply>): void => {
+    onReply(event.data);
+  };
+  worker.onerror = worker.onmessageerror = onDeath;
+  return {
+    send(request) {
+      worker.postMessage(request);
+    },
+    stop() {
+      worker.terminate();
+      return Promise.resolve();
+    },
+  };
+}
+
+function startNodeThread(
+  threads: typeof NodeThreads,
+  url: string | undefined,
+  ...[onReply, onDeath]: Handlers
+): Thread {
+  // Node takes a string for a path. The parent's flags, such as --eval, are not meant for the worker.
+  const script = url !== undefined && /^(file|data):/i.test(url) ? new URL(url) : (url ?? source);
+  const worker = new threads.Worker(script, { eval: url === undefined, execArgv: [] });
   // An idle worker does not keep the process alive.
   worker.on('message', (reply: Reply) => {
     worker.unref();
