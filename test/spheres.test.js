@@ -147,3 +147,11 @@ test('a drone keeps its radius from every point of a cloud', () => {
   expect(from([at(0, 0, 0)], {})).toThrow(/cellSize/);
   expect(from([at(0, 0, 0), at(1e9, 0, 0)])).toThrow(/Raise cellSize/);
 });
+
+test('a point at infinity is no return, and is left out', () => {
+  const cloud = [at(0, 0, 0), at(Infinity, 0, 0), at(1, -Infinity, 0), at(2, 0, 0)];
+  for (const points of [cloud, Float32Array.from(cloud.flatMap(({ x, y, z }) => [x, y, z]))]) {
+    const grid = VoxelGrid.fromPoints(points, { cellSize: 1 });
+    expect([grid.width, grid.height, grid.isBlocked(1, 0, 0)]).toEqual([3, 1, false]);
+  }
+});

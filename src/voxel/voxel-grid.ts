@@ -66,7 +66,7 @@ export class VoxelGrid {
 
   /**
    * A volume round a point cloud, in which each voxel that holds a point is a wall. The points are objects, or x, y and z
-   * in turn in a typed array. Those with a NaN, which sensors send for "no return", are left out.
+   * in turn in a typed array. Those with a NaN or an infinity, which sensors send for "no return", are left out.
    */
   static fromPoints(points: readonly Point3[] | Float32Array | Float64Array, options: PointCloudOptions): VoxelGrid {
     checkOptions('fromPoints', options, ['cellSize', 'padding']);
@@ -132,7 +132,7 @@ function forEachPoint(points: readonly Point3[] | Float32Array | Float64Array, v
     const point = isFlat ? { x: points[3 * index], y: points[3 * index + 1], z: points[3 * index + 2] } : points[index];
     const values = AXES.map((axis) => (point as Partial<Point3> | null | undefined)?.[axis]);
     if (values.every(Number.isFinite)) visit(point);
-    else if (!values.some(Number.isNaN)) checkPoint3(`points[${index}]`, point);
+    else if (values.some((value) => typeof value !== 'number')) checkPoint3(`points[${index}]`, point);
   }
 }
 
