@@ -1,11 +1,12 @@
 import { Cells, LEAST_COST, MOST_COST } from './cells.ts';
 import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkPoint, refuse } from './check.ts';
 import { type Frame, Transform } from './frame.ts';
+import type { Clock } from './layer.ts';
 import { checkLink, type Link, type LinkData, type LinkOptions, stretchesOf } from './link.ts';
 import { type Box, type Cell, cellsIn, type Point } from './point.ts';
 import { Footprint, type Shape } from './shape.ts';
 import { freeCellsAt, walkCells } from './walk.ts';
-import { type Zone, type ZoneOptions, Zones } from './zones.ts';
+import { type Overlay, type Zone, type ZoneOptions, Zones } from './zones.ts';
 
 export const LONGEST_SIDE = 16384;
 export const MOST_CELLS = 2 ** 27;
@@ -35,9 +36,10 @@ export class Grid {
   unknown: Uint8Array | undefined;
   /** @internal The links that a view has from its parent. */
   protected inheritedLinks: readonly LinkData[] = [];
+  /** @internal */
+  protected zones: Zones | undefined;
   private ownLinks: readonly LinkData[] = [];
   private readonly stored: Cells;
-  private zones: Zones | undefined;
 
   /** A grid with every cell free. The limits are 16,384 cells a side and 2^27 cells. */
   constructor(width: number, height: number, frame: Frame = {}) {
@@ -56,6 +58,11 @@ export class Grid {
   get cells(): Cells {
     this.catchUp();
     return this.stored;
+  }
+
+  /** @internal It rises with every edit, to a view's parent too, whether or not that has been read. */
+  get editCount(): number {
+    return this.stored.log.version;
   }
 
   /** Its links, with those that a view has from its parent. */
@@ -141,16 +148,17 @@ export class Grid {
     checkOptions('addZone', options, ['cost']);
     const { cost: factor = Infinity } = options;
     if (factor !== Infinity && !isCost(factor)) refuse(`A zone's cost`, COSTS, factor);
-    const overlay = { factor, footprint: this.footprintOf(shape) };
+    const footprint = this.footprintOf(shape);
+    const overlay: Overlay = { factor };
     const zones = (this.zones ??= new Zones(this.cells));
-    zones.add(overlay);
+    zones.place(overlay, footprint);
     return {
       move: (to) => {
-        if (!zones.has(overlay)) throw new Error('This zone has been removed. Add a new one.');
-        zones.move(overlay, this.footprintOf(to));
+        if (!overlay.footprint) throw new Error('This zone has been removed. Add a new one.');
+        zones.place(overlay, this.footprintOf(to));
       },
       remove: () => {
-        zones.remove(overlay);
+        zones.place(overlay);
       },
     };
   }
@@ -205,9 +213,10 @@ export class Grid {
     });
   }
 
-  /** @internal Whoever keeps `cells` calls this before reading them. */
-  catchUp(): void {
-    // Only a view can fall behind.
+  /** @internal Whoever keeps `cells` calls this before reading them. It may throw at a checkpoint. */
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- only a view can fall behind
+  catchUp(_clock?: Clock): void {
+    // Nothing to do.
   }
 
   /** @internal Sets every cell of the boxes to the next of `costs`, under any zones. */
@@ -230,7 +239,8 @@ export class Grid {
     return new Footprint(shape, this.transform, this.stored.log.whole);
   }
 
-  private get ground(): Cells {
+  /** @internal The cells under the zones. */
+  protected get ground(): Cells {
     return this.zones?.ground ?? this.stored;
   }
 
@@ -239,6 +249,9 @@ export class Grid {
     checkInteger('row', row, 0, this.height - 1);
   }
 }
+
+/** Asking a view's function and storing its answer takes about as long as this many plain visits to a cell. */
+const VIEW_EFFORT = 4;
 
 /** From a cell and its cost in the parent grid to its cost in the view. `Infinity` is a wall. */
 export type ViewFunction = (col: number, row: number, cost: number) => number;
@@ -250,8 +263,9 @@ export type ViewFunction = (col: number, row: number, cost: number) => number;
 export class GridView extends Grid {
   readonly parent: Grid;
   private readonly costOf: ViewFunction;
-  /** The version of the parent that has been read. */
+  /** The version of the parent that has been noted, and the boxes of its edits that are still to be read. */
   private version: number;
+  private unread: Box[] = [];
   private isReading = false;
 
   /** @internal */
@@ -263,6 +277,11 @@ export class GridView extends Grid {
     this.unknown = parent.unknown;
     this.refresh();
     this.inheritLinks();
+  }
+
+  /** @internal */
+  override get editCount(): number {
+    return super.editCount + this.parent.editCount;
   }
 
   /** Asks the function again, for an area or for the whole map. Call it when the function's own data has changed. */
@@ -281,13 +300,22 @@ export class GridView extends Grid {
   }
 
   /** @internal */
-  override catchUp(): void {
+  override catchUp(clock?: Clock): void {
+    this.parent.catchUp(clock);
     const { log } = this.parent.cells;
-    if (log.version === this.version || this.isReading) return;
-    const { version } = log;
-    this.read(log.since(this.version));
-    this.version = version;
-    this.inheritLinks();
+    if (this.isReading) return;
+    if (log.version !== this.version) {
+      this.unread = this.unread.concat(log.since(this.version));
+      if (cellsIn(this.unread) > this.width * this.height) this.unread = [{ ...log.whole }];
+      this.version = log.version;
+      this.inheritLinks();
+    }
+    // A row leaves the list only once it has been read, so an error comes again at the next use.
+    for (let box = this.unread.at(-1); box; box = this.unread.at(-1)) {
+      clock?.checkClock(VIEW_EFFORT * (box.right - box.left + 1));
+      this.read([{ ...box, bottom: box.top }]);
+      if (++box.top > box.bottom) this.unread.pop();
+    }
   }
 
   private inheritLinks(): void {

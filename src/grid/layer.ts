@@ -9,6 +9,11 @@ export interface Pacer {
   checkpoint(cells: number): void;
 }
 
+/** A pacer for work that depends on what other planners have done. That must not count as expansions, so only time stops it. */
+export interface Clock {
+  checkClock(cells: number): void;
+}
+
 /** A box of cells that have been edited. */
 export interface Edit extends Box {
   /** False if only costs have changed in it. */

@@ -9,52 +9,54 @@ export type Shape =
   | { circle: { x: number; y: number; radius: number } }
   | { polygon: readonly Point[] };
 
-/** Cells of one row, both ends included. */
-export type Span = readonly [from: number, to: number];
-
 /** The cells of a map that a shape overlaps with some area. */
 export class Footprint {
-  /** The spans of each row from `top` on. They may overlap. */
-  private readonly rows: Span[][] = [];
+  /** One box for each stretch of a row, from the top. None overlaps another. */
+  readonly boxes: Box[] = [];
+  /** For each row from `top` on, the index of its first box, and last their number. */
+  private readonly starts = [0];
   private readonly top: number;
 
   constructor(shape: Shape, transform: Transform, map: Box) {
-    const outline = outlineOf(shape, transform);
+    const outline = outlineOf(shape, transform, map);
     this.top = Math.max(0, Math.floor(outline.top + TOLERANCE));
     for (let row = this.top; row <= map.bottom && row < outline.bottom - TOLERANCE; row++) {
-      const spans = outline
-        .stretchesIn(row)
-        .map(([left, right]): Span => [
-          Math.max(0, Math.floor(left + TOLERANCE)),
-          Math.min(map.right, Math.ceil(right - TOLERANCE) - 1),
-        ]);
-      this.rows.push(spans.filter(([from, to]) => from <= to));
+      outline.cover(row, (from, to) => {
+        const [left, right] = [Math.max(0, from), Math.min(map.right, to)];
+        if (left <= right) this.boxes.push({ left, right, top: row, bottom: row });
+      });
+      this.starts.push(this.boxes.length);
     }
   }
 
-  spansIn(row: number): readonly Span[] {
-    return row >= this.top && row < this.top + this.rows.length ? this.rows[row - this.top] : [];
-  }
-
-  /** One box for each span. */
-  get boxes(): Box[] {
-    return this.rows.flatMap((spans, index) =>
-      spans.map(([left, right]) => ({ left, right, top: this.top + index, bottom: this.top + index })),
-    );
+  /** The row must be one of its own. */
+  covers(col: number, row: number): boolean {
+    const { boxes, starts, top } = this;
+    let [low, high] = [starts[row - top], starts[row - top + 1] - 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (boxes[middle].right < col) low = middle + 1;
+      else high = middle;
+    }
+    return col >= boxes[low].left && col <= boxes[low].right;
   }
 }
 
-/** A shape in cells: how far it reaches up and down, and the stretches of x that it takes up in a row. */
+/** A shape in cells: how far it reaches up and down. `cover` is called row by row, and gives its columns from left to right. */
 interface Outline {
   top: number;
   bottom: number;
-  stretchesIn(row: number): [left: number, right: number][];
+  cover(row: number, add: (from: number, to: number) => void): void;
 }
 
-const NOTHING: Outline = { top: 0, bottom: 0, stretchesIn: () => [] };
+/** The first and the last column that a stretch of x overlaps. */
+const firstCol = (x: number): number => Math.floor(x + TOLERANCE);
+const lastCol = (x: number): number => Math.ceil(x - TOLERANCE) - 1;
+
+const NOTHING: Outline = { top: 0, bottom: 0, cover: () => undefined };
 const KINDS = ['rect', 'circle', 'polygon'];
 
-function outlineOf(shape: Shape, transform: Transform): Outline {
+function outlineOf(shape: Shape, transform: Transform, map: Box): Outline {
   checkOptions('A shape', shape, KINDS);
   if (Object.keys(shape).length !== 1) refuse('A shape', 'one of { rect }, { circle } and { polygon }', shape);
   if ('circle' in shape) {
@@ -62,7 +64,10 @@ function outlineOf(shape: Shape, transform: Transform): Outline {
     return circleOutline(centre, checkAtLeast('circle.radius', shape.circle.radius, 0) / transform.cellSize);
   }
   const points = 'rect' in shape ? cornersOf(shape.rect) : checkPolygon(shape.polygon);
-  return polygonOutline(points.map((point) => transform.toCells(point)));
+  return polygonOutline(
+    points.map((point) => transform.toCells(point)),
+    map.right,
+  );
 }
 
 function cornersOf(rect: Point & { width: number; height: number }): Point[] {
@@ -88,39 +93,62 @@ function circleOutline({ x, y }: Point, radius: number): Outline {
   return {
     top: y - radius,
     bottom: y + radius,
-    stretchesIn(row) {
+    cover(row, add) {
       const gap = y - clamp(y, row, row + 1);
       const reach = Math.sqrt((radius - gap) * (radius + gap));
-      return [[x - reach, x + reach]];
+      add(firstCol(x - reach), lastCol(x + reach));
     },
   };
 }
 
-/** A cell is overlapped if an edge runs through it, or else if the middle of its row is inside there. */
-function polygonOutline(points: Point[]): Outline {
-  const edges = points.map((point, index) => [points.at(index - 1) as Point, point]);
+/**
+ * A cell is overlapped if an edge runs through it, or else if its centre is inside. Each row looks only at the edges
+ * that reach it, and marks where they begin and end among its columns, so that nothing needs sorting.
+ */
+function polygonOutline(points: Point[], right: number): Outline {
+  const edges = points
+    .map((point, index) => [points.at(index - 1) as Point, point])
+    .map(([a, b]) => (a.y < b.y ? { a, b } : { a: b, b: a }));
   const [first] = points;
   const isFlat = edges.every(
-    ([a, b]) => Math.abs((a.x - first.x) * (b.y - first.y) - (a.y - first.y) * (b.x - first.x)) < 1e-9,
+    ({ a, b }) => Math.abs((a.x - first.x) * (b.y - first.y) - (a.y - first.y) * (b.x - first.x)) < 1e-9,
   );
   if (isFlat) return NOTHING;
+  edges.sort((p, q) => q.a.y - p.a.y);
+  const least = (axis: 'x' | 'y', sign: number): number =>
+    sign * points.reduce((best, point) => Math.min(best, sign * point[axis]), Infinity);
+  const [from, to] = [1, -1].map((sign) => clamp(Math.floor(least('x', sign)), 0, right));
+  /** For each column: how many more edges run through it than through the one before, and how many its centre lies beyond. */
+  const [entering, crossed] = [0, 1].map(() => new Int32Array(to - from + 2));
+  const slot = (col: number): number => (clamp(col, from, to + 1) - from) | 0;
+  let active: typeof edges = [];
   return {
-    top: points.reduce((least, { y }) => Math.min(least, y), Infinity),
-    bottom: points.reduce((most, { y }) => Math.max(most, y), -Infinity),
-    stretchesIn(row) {
-      const stretches: [number, number][] = [];
-      const crossings: number[] = [];
-      for (const [a, b] of edges) {
-        if (Math.max(a.y, b.y) <= row + TOLERANCE || Math.min(a.y, b.y) >= row + 1 - TOLERANCE) continue;
-        const xAt = (y: number): number => a.x + ((b.x - a.x) * (y - a.y)) / (b.y - a.y);
-        const ends = [a, b].map(({ x, y }) => (y >= row && y <= row + 1 ? x : xAt(clamp(y, row, row + 1))));
-        stretches.push([Math.min(...ends), Math.max(...ends)]);
-        if (a.y < row + 0.5 !== b.y < row + 0.5) crossings.push(xAt(row + 0.5));
+    top: least('y', 1),
+    bottom: least('y', -1),
+    cover(row, add) {
+      while (edges.length > 0 && edges[edges.length - 1].a.y < row + 1 - TOLERANCE) active.push(...edges.splice(-1));
+      active = active.filter(({ b }) => b.y > row + TOLERANCE);
+      let [low, high] = [to - from, 0];
+      for (const { a, b } of active) {
+        const slope = (b.x - a.x) / (b.y - a.y);
+        const upper = a.y >= row ? a.x : a.x + slope * (row - a.y);
+        const lower = b.y <= row + 1 ? b.x : a.x + slope * (row + 1 - a.y);
+        const begins = slot(firstCol(Math.min(upper, lower)));
+        const ends = slot(lastCol(Math.max(upper, lower)) + 1);
+        entering[begins]++;
+        entering[ends]--;
+        if (a.y < row + 0.5 && b.y >= row + 0.5) crossed[slot(Math.round(a.x + slope * (row + 0.5 - a.y)))]++;
+        low = Math.min(low, begins);
+        high = Math.max(high, ends);
       }
-      crossings.sort((p, q) => p - q);
-      for (let index = 0; index < crossings.length; index += 2)
-        stretches.push([crossings[index], crossings[index + 1]]);
-      return stretches;
+      for (let at = low, through = 0, beyond = 0, begun = -1; at <= high; at++) {
+        through += entering[at];
+        beyond += crossed[at];
+        entering[at] = crossed[at] = 0;
+        const isCovered = through > 0 || beyond % 2 === 1;
+        if (!isCovered && begun >= 0) add(from + begun, from + at - 1);
+        if (isCovered !== begun >= 0) begun = isCovered ? at : -1;
+      }
     },
   };
 }

@@ -17,41 +17,35 @@ export interface ZoneOptions {
 
 export interface Overlay {
   readonly factor: number;
-  footprint: Footprint;
+  /** Nothing once it has been removed. */
+  footprint?: Footprint;
 }
+
+/** Zones are filed by the pieces of rows that they touch. A piece is 2 to this power cells long. */
+const PIECE = 4;
 
 /** Keeps the cells that planners read equal to the ground with all zones laid over it. */
 export class Zones {
   /** The cells as they are without zones. After an edit to them, call `compose`. */
   readonly ground: Cells;
   private readonly cells: Cells;
-  /** In the order of their factors, so that a product does not depend on the order in which they came. */
-  private overlays: Overlay[] = [];
+  /** Each list is in the order of the factors, so that a product does not depend on the order in which the zones came. */
+  private readonly byPiece = new Map<number, Overlay[]>();
 
   constructor(cells: Cells) {
     this.cells = cells;
     this.ground = cells.copy();
   }
 
-  has(overlay: Overlay): boolean {
-    return this.overlays.includes(overlay);
-  }
-
-  add(overlay: Overlay): void {
-    const before = this.overlays.findIndex(({ factor }) => factor > overlay.factor);
-    this.overlays.splice(before < 0 ? this.overlays.length : before, 0, overlay);
-    this.compose(overlay.footprint.boxes);
-  }
-
-  move(overlay: Overlay, footprint: Footprint): void {
-    const left = overlay.footprint.boxes;
+  /** Adds a zone, moves it, or with no footprint removes it. */
+  place(overlay: Overlay, footprint?: Footprint): void {
+    const [left, covered] = [overlay.footprint, footprint].map((each) => each?.boxes ?? []);
     overlay.footprint = footprint;
-    this.compose(left.concat(footprint.boxes));
-  }
-
-  remove(overlay: Overlay): void {
-    this.overlays = this.overlays.filter((other) => other !== overlay);
-    this.compose(overlay.footprint.boxes);
+    this.refile(left, (list) => list.filter((other) => other !== overlay));
+    this.refile(covered, (list) =>
+      list.includes(overlay) ? list : [...list, overlay].sort((a, b) => a.factor - b.factor || 0),
+    );
+    this.compose(left.concat(covered));
   }
 
   /** A cell that comes out as it was is no edit. */
@@ -59,20 +53,36 @@ export class Zones {
     const { ground, cells } = this;
     for (const { left, top, right, bottom } of boxes) {
       for (let row = top; row <= bottom; row++) {
-        const near = this.overlays.filter(({ footprint }) =>
-          footprint.spansIn(row).some(([from, to]) => from <= right && to >= left),
-        );
         for (let col = left; col <= right; col++) {
-          let [cost, isWall] = [ground.groundCost(col, row), ground.walls.bit(col, row) === 1];
-          for (const { factor, footprint } of near) {
-            if (!footprint.spansIn(row).some(([from, to]) => from <= col && col <= to)) continue;
-            if (factor === Infinity) isWall = true;
-            else cost = clamp(cost * factor, LEAST_COST, MOST_COST);
-          }
-          cells.setGroundCost(col, row, cost);
-          cells.setWall(col, row, isWall);
+          const own = ground.groundCost(col, row);
+          const cost = this.costOver(own, col, row);
+          cells.setGroundCost(col, row, cost < Infinity ? cost : own);
+          cells.setWall(col, row, cost === Infinity || ground.walls.bit(col, row) === 1);
         }
       }
     }
   }
+
+  /** What the zones on a cell make of a cost. */
+  costOver(ground: number, col: number, row: number): number {
+    let cost = ground;
+    for (const { factor, footprint } of this.byPiece.get(pieceAt(col, row)) ?? []) {
+      if (!footprint?.covers(col, row)) continue;
+      if (factor === Infinity || cost === Infinity) return Infinity;
+      cost = clamp(cost * factor, LEAST_COST, MOST_COST);
+    }
+    return cost;
+  }
+
+  private refile(boxes: Box[], change: (list: Overlay[]) => Overlay[]): void {
+    for (const { left, right, top } of boxes) {
+      for (let piece = pieceAt(left, top); piece <= pieceAt(right, top); piece++) {
+        const list = change(this.byPiece.get(piece) ?? []);
+        if (list.length > 0) this.byPiece.set(piece, list);
+        else this.byPiece.delete(piece);
+      }
+    }
+  }
 }
+
+const pieceAt = (col: number, row: number): number => (row << 14) | (col >> PIECE);

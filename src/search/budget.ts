@@ -1,5 +1,5 @@
 import { checkLimit, checkOptions } from '../grid/check.ts';
-import type { Pacer } from '../grid/layer.ts';
+import type { Clock, Pacer } from '../grid/layer.ts';
 
 declare const performance: { now(): number };
 
@@ -23,7 +23,7 @@ const QUICK_MS = 0.02;
 const OUT_OF_BUDGET = new Error('The budget ran out during set-up.');
 
 /** What is left of one budget. Several searches may draw on it in turn. */
-export class Meter implements Pacer {
+export class Meter implements Pacer, Clock {
   private expansions = Infinity;
   private deadline = Infinity;
   private ms = Infinity;
@@ -90,7 +90,6 @@ export class Meter implements Pacer {
     this.cellsSetUp += cells;
   }
 
-  /** A checkpoint for work that depends on what other planners have done, and so must not count as expansions. */
   checkClock(cells: number): void {
     if ((this.cellsUncharged += cells) >= this.allowance && this.late) throw OUT_OF_BUDGET;
   }

@@ -61,23 +61,23 @@ export class MapKeeper {
    * and if the next one's time goes the same way, the search gets some overtime.
    */
   beforeEachSlice(context: SearchContext): () => boolean {
-    const { log } = this.map.cells;
-    let before = { version: log.version, progress: -1 };
+    const { grid } = this;
+    let before = { editCount: grid.editCount, progress: -1 };
     let slicesSpentOnRepairs = 0;
     const update = (): true => {
       this.update(context.meter);
       return true;
     };
     return () => {
-      this.grid.catchUp();
       const progress = context.expansions + context.setUpSteps;
-      const isEdited = log.version !== before.version;
+      const isEdited = grid.editCount !== before.editCount;
       const isStarved = isEdited && progress === before.progress;
       if (isStarved) slicesSpentOnRepairs++;
-      before = { version: log.version, progress };
       const { meter } = context;
       meter.raiseAllowance(1 + slicesSpentOnRepairs);
-      if (!ifBudgetAllows(update)) return false;
+      const isUpToDate = ifBudgetAllows(update);
+      before = { editCount: grid.editCount, progress };
+      if (!isUpToDate) return false;
       if (!isEdited || !meter.late) return true;
       if (isStarved) meter.grantOvertime();
       return isStarved;
@@ -87,7 +87,7 @@ export class MapKeeper {
   /** It may throw at a checkpoint, and goes on from there when it is called again. */
   update(meter: Meter): void {
     const { map } = this;
-    this.grid.catchUp();
+    this.grid.catchUp(meter);
     if (this.version !== map.cells.log.version) {
       const border = 1 + 2 * map.costReach;
       // More edits than the log holds are reported as the whole map. They are still charged by their number.
