@@ -202,3 +202,53 @@ test('goalYaw turns the last pose only', () => {
   assertClose(yaws(at(2, 0))[1], 2, 1e-12);
   expect([yaws(at(2, 0))[0], yaws(at(0, 0)).length, yaws(at(9, 9))]).toEqual([0, 1, []]);
 });
+
+test('a mask in another TF frame is refused, under other masks too', () => {
+  const map = fromOccupancyGrid(message(2, [0, 0]));
+  const mask = (frame) => fromOccupancyGrid(message(2, [0, 100], {}, frame));
+  const allowed = withKeepoutMask(map.grid, mask('/map'));
+  expect(() => withKeepoutMask(map.grid, mask('odom'))).toThrow(/mask is in the frame "odom".* "map"/);
+  expect(() => withSpeedMask(allowed, mask('odom'), { base: 100, multiplier: -1 })).toThrow(/"odom"/);
+});
+
+test(`walls and zones on a mask's own grid show at a refresh, whatever lay there`, () => {
+  const mask = fromOccupancyGrid(message(7, [0, -1, 70, 0, -1, 100, 0]));
+  const floor = new Grid(7, 1);
+  const views = [withKeepoutMask(floor, mask), withSpeedMask(floor, mask, { base: 100, multiplier: -1 })];
+  for (const col of [0, 1]) mask.grid.setBlocked(col, 0, true);
+  mask.grid.addZone({ rect: { x: 2, y: 0, width: 3, height: 1 } });
+  mask.grid.setBlocked(5, 0, false);
+  mask.grid.addZone({ rect: { x: 6, y: 0, width: 1, height: 1 } }, { cost: 3 });
+  for (const view of views) {
+    view.refresh();
+    expect(costsOf(view)).toEqual([...new Array(5).fill(Infinity), 1, 3]);
+  }
+});
+
+test('a message undoes edits by hand where it reaches, and leaves zones', () => {
+  const costmap = message(4, [100, 0, 0, 100]);
+  const map = fromCostmap(costmap);
+  map.grid.setBlocked(0, 0, false);
+  map.grid.setCost(1, 0, 7);
+  map.grid.addZone({ rect: { x: 2, y: 0, width: 1, height: 1 } });
+  map.grid.setCost(3, 0, 1);
+  expect(updateOccupancyGrid(map, { x: 3, y: 0, width: 1, height: 1, data: [100] })).toBe(1);
+  expect(costsOf(map.grid)).toEqual([1, 7, Infinity, Infinity]);
+  expect(updateOccupancyGrid(map, costmap)).toBe(2);
+  expect(costsOf(map.grid)).toEqual([Infinity, 1, Infinity, Infinity]);
+});
+
+test('a map of only 0, 1 and -1 needs a threshold, but a live update never does', () => {
+  const binary = message(3, [0, 1, -1]);
+  expect(() => fromOccupancyGrid(binary)).toThrow(/1 may mean a wall.* threshold/);
+  expect(costsOf(fromOccupancyGrid(binary, { threshold: 1 }).grid)).toEqual([1, Infinity, Infinity]);
+  expect(costsOf(fromCostmap(binary).grid)[1]).toBeLessThan(1.1);
+  const map = fromOccupancyGrid(message(3, [0, 100, -1]));
+  expect(updateOccupancyGrid(map, binary)).toBe(1);
+});
+
+test('a stamp may be { sec, nsec }', () => {
+  const route = new Planner(new Grid(2, 1)).findPath(at(0, 0), at(1, 1));
+  const stamp = { sec: 5, nsec: 7 };
+  expect(toNavPath(route, { frameId: 'map', stamp }).header.stamp).toEqual(stamp);
+});

@@ -1,7 +1,7 @@
 // Maps that arrive as messages, and keep changing.
 import { checkOptions } from '../../grid/check.ts';
 import { distance } from '../../grid/point.ts';
-import { type MapReading, quoted, type RosOptions } from '../reading.ts';
+import type { MapReading, RosOptions } from '../reading.ts';
 import {
   type Costmap,
   type CostmapUpdate,
@@ -13,7 +13,7 @@ import {
   readLayout,
   readUpdate,
 } from './messages.ts';
-import { fromOccupancy, type Occupancy, sourceOf, UNKNOWN } from './occupancy.ts';
+import { frameDifferenceOf, fromOccupancy, mapOf, type Occupancy } from './occupancy.ts';
 
 export type CostmapOptions = Pick<RosOptions, 'unknown' | 'weight'>;
 
@@ -37,37 +37,26 @@ export function fromCostmap(message: OccupancyGrid | Costmap, options: CostmapOp
 
 /** Does a whole map's message have the size, place and frame of a reading, so that `updateOccupancyGrid` takes it? */
 export function hasSameLayout(reading: MapReading, message: OccupancyGrid | Costmap): boolean {
-  return differenceOf(sourceOf('reading', reading), readLayout(message)) === undefined;
+  return differenceOf(mapOf('reading', reading).source, readLayout(message)) === undefined;
 }
 
 /**
- * Edits a reading's grid in place to match a whole map or an update, by the options that it was read with. Its planners
- * keep all that the change does not touch. Returns the number of cells whose cost has changed. After an error, none has.
+ * Edits a reading's grid in place to match a whole map or an update, by the options that it was read with. That undoes
+ * edits by hand, but leaves zones. Returns the number of cells whose cost has changed. After an error, none has.
  */
 export function updateOccupancyGrid(
   reading: MapReading,
   message: OccupancyGrid | OccupancyGridUpdate | Costmap | CostmapUpdate,
 ): number {
-  const source = sourceOf('reading', reading);
+  const map = mapOf('reading', reading);
+  const { source } = map;
   const { left, bottom, width, height, values } = isUpdate(message)
     ? partOf(source, message)
     : wholeOf(source, message);
-  const { grid } = reading;
-  const { costs, values: old } = source;
-  // The reading and the grid's views share this array.
-  const unknown = grid.unknown as Uint8Array;
   let changed = 0;
   for (let row = bottom, next = 0; row < bottom + height; row++) {
-    for (let col = left, cell = row * grid.width + left; col < left + width; col++, cell++) {
-      const value = values[next++];
-      if (value === old[cell]) continue;
-      if (costs[value - UNKNOWN] !== costs[old[cell] - UNKNOWN]) {
-        grid.setCost(col, row, costs[value - UNKNOWN]);
-        changed++;
-      }
-      old[cell] = value;
-      unknown[cell] = +(value === UNKNOWN);
-    }
+    for (let col = left, cell = row * map.width + left; col < left + width; col++, cell++, next++)
+      if (values[next] !== source.values[cell] && map.setValue(col, row, values[next])) changed++;
   }
   return changed;
 }
@@ -82,23 +71,13 @@ function wholeOf(source: Occupancy, message: unknown): Patch {
 function partOf(source: Occupancy, message: unknown): Patch {
   const patch = readUpdate(message);
   const { left, bottom, width, height } = patch;
-  const difference = frameDifferenceOf(source, patch);
+  const difference = frameDifferenceOf(source.frameId, 'message', patch.frameId);
   if (difference) throw new Error(difference);
   if (left + width > source.width || bottom + height > source.height)
     throw new Error(
       `The update of ${width} × ${height} cells at (${left}, ${bottom}) reaches off the map, which is ${source.width} × ${source.height}. If the map has grown, read it afresh.`,
     );
   return patch;
-}
-
-function frameDifferenceOf(
-  old: Pick<Occupancy, 'frameId'>,
-  { frameId }: Pick<Occupancy, 'frameId'>,
-): string | undefined {
-  const differs = old.frameId !== '' && frameId !== '' && old.frameId !== frameId;
-  return differs
-    ? `The message is in the frame ${quoted(frameId)}, but the map is in ${quoted(old.frameId)}.`
-    : undefined;
 }
 
 function differenceOf(old: Occupancy, next: Omit<Occupancy, 'values'>): string | undefined {
@@ -112,5 +91,5 @@ function differenceOf(old: Occupancy, next: Omit<Occupancy, 'values'>): string |
   const poseOf = ({ origin, rotation }: typeof was): string => `(${origin.x}, ${origin.y}) with a yaw of ${rotation}`;
   if (isTurned || distance(now.origin, was.origin) > SAME_PLACE * was.cellSize)
     return `The message's origin is ${poseOf(now)}, but the map's is ${poseOf(was)}.`;
-  return frameDifferenceOf(old, next);
+  return frameDifferenceOf(old.frameId, 'message', next.frameId);
 }

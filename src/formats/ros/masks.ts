@@ -1,8 +1,8 @@
 // Nav2's costmap filters. A mask is a ROS map of its own, of any size and resolution, in the same TF frame.
 import { checkFinite, checkOptions, checkPositive, refuse } from '../../grid/check.ts';
-import { Grid, type GridView } from '../../grid/grid.ts';
+import { Grid, GridView } from '../../grid/grid.ts';
 import type { MapReading } from '../reading.ts';
-import { checkWeight, gradedCost, sourceOf } from './occupancy.ts';
+import { checkWeight, frameDifferenceOf, gradedCost, mapOf, OccupancyMap } from './occupancy.ts';
 
 export interface KeepoutOptions {
   /** A value from 1 to 99 costs at least what it would in a costmap of this weight. Default 2. */
@@ -36,13 +36,25 @@ export function withSpeedMask(grid: Grid, mask: MapReading, options: SpeedMaskOp
   });
 }
 
-/** As in Nav2, a cell takes the value under its centre. Where that is free, unknown or off the mask, it keeps its cost. */
-function masked(grid: Grid, mask: MapReading, costWith: (cost: number, value: number) => number): GridView {
+/**
+ * As in Nav2, a cell takes the value under its centre. Where that is free, unknown or off the mask, it keeps its cost.
+ * A wall or a zone that has been added to the mask's own grid acts as it would on the view.
+ */
+function masked(grid: Grid, reading: MapReading, costWith: (cost: number, value: number) => number): GridView {
   if (!(grid instanceof Grid)) refuse('grid', 'a Grid (the readers return it as { grid })', grid);
-  const { width, height, values } = sourceOf('mask', mask);
+  const mask = mapOf('mask', reading);
+  const { width, height, values, frameId } = mask.source;
+  const difference = frameDifferenceOf(frameIdOf(grid), 'mask', frameId);
+  if (difference) throw new Error(`${difference} Transform it to the map's frame first.`);
   return grid.view((col, row, cost) => {
-    const { x, y } = mask.grid.transform.toCells(grid.transform.toWorld(col + 0.5, row + 0.5));
-    const value = x >= 0 && y >= 0 && x < width && y < height ? values[Math.floor(y) * width + Math.floor(x)] : 0;
-    return value > 0 ? costWith(cost, value) : cost;
+    const { x, y } = mask.transform.toCells(grid.transform.toWorld(col + 0.5, row + 0.5));
+    if (x < 0 || y < 0 || x >= width || y >= height) return cost;
+    const value = values[Math.floor(y) * width + Math.floor(x)];
+    return (value > 0 ? costWith(cost, value) : cost) * mask.addedFactor(Math.floor(x), Math.floor(y));
   });
+}
+
+function frameIdOf(grid: Grid): string {
+  if (grid instanceof GridView) return frameIdOf(grid.parent);
+  return grid instanceof OccupancyMap ? grid.source.frameId : '';
 }

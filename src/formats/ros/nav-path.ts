@@ -2,8 +2,8 @@ import { checkFinite, checkObject, checkOptions, refuse } from '../../grid/check
 import { checkPathInSpace, type PathPoint, resample } from '../../planner/resample.ts';
 import { checkRoute, type Route } from '../../planner/route.ts';
 
-/** A ROS 2 time, or a ROS 1 time. */
-export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: number };
+/** A ROS 2 time, or a ROS 1 time in either of its spellings. */
+export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: number } | { sec: number; nsec: number };
 
 export interface NavPathOptions {
   /** The TF frame of the map, usually `'map'`. */
@@ -28,7 +28,7 @@ export interface NavPath {
   }[];
 }
 
-const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } for ROS 1';
+const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec } for ROS 1';
 
 /** A route in 2D or 3D as poses. Each faces the way ahead, and the last has `goalYaw` or keeps its heading. No path gives no poses. */
 export function toNavPath(route: Route, options: NavPathOptions): NavPath {
@@ -37,7 +37,7 @@ export function toNavPath(route: Route, options: NavPathOptions): NavPath {
   const { frameId, spacing, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);
   checkObject('stamp', stamp, STAMP);
-  const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, stamp.nanosec];
+  const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, 'nsec' in stamp ? stamp.nsec : stamp.nanosec];
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
   const points: PathPoint[] =

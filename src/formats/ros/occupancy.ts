@@ -4,7 +4,7 @@ import { LEAST_COST, MOST_COST } from '../../grid/cells.ts';
 import type { Frame } from '../../grid/frame.ts';
 import { Grid } from '../../grid/grid.ts';
 import { offering } from '../choices.ts';
-import type { MapReading, RosOptions } from '../reading.ts';
+import { type MapReading, quoted, type RosOptions } from '../reading.ts';
 
 export const UNKNOWN = -1;
 export const LETHAL = 100;
@@ -23,16 +23,73 @@ export interface Occupancy {
   readonly values: Int8Array;
 }
 
-/** What a grid was read from, as later messages have changed it, and the cost of each value, from UNKNOWN on. */
-interface Source extends Occupancy {
-  readonly costs: Float64Array;
+/** Stands for the value of a cell that has been edited by hand. It equals no value of a message. */
+export const BY_HAND = -2;
+
+/** A grid that remembers the values that it was read from, so that it can follow messages and serve as a mask. */
+export class OccupancyMap extends Grid {
+  /** Its values are those of the latest message. */
+  readonly source: Occupancy;
+  /** The cost of each value, from UNKNOWN on. */
+  private readonly costs: Float64Array;
+
+  constructor(source: Occupancy, costs: Float64Array) {
+    super(source.width, source.height, { ...source.frame, yUp: true });
+    this.source = source;
+    this.costs = costs;
+    this.unknown = new Uint8Array(source.values.length);
+    const { cells, width, height, unknown } = this;
+    for (let row = 0, cell = 0; row < height; row++) {
+      for (let col = 0; col < width; col++, cell++) {
+        const cost = costs[source.values[cell] - UNKNOWN];
+        if (source.values[cell] === UNKNOWN) unknown[cell] = 1;
+        if (cost === Infinity) cells.walls.set(col, row);
+        else if (cost !== 1) cells.setGroundCost(col, row, cost);
+      }
+    }
+    cells.measureCosts();
+  }
+
+  override setBlocked(col: number, row: number, blocked: boolean): void {
+    super.setBlocked(col, row, blocked);
+    this.source.values[row * this.width + col] = BY_HAND;
+  }
+
+  override setCost(col: number, row: number, cost: number): void {
+    super.setCost(col, row, cost);
+    this.source.values[row * this.width + col] = BY_HAND;
+  }
+
+  /** Gives a cell a message's value, and says whether that has changed its cost. */
+  setValue(col: number, row: number, value: number): boolean {
+    const cell = row * this.width + col;
+    const cost = this.costs[value - UNKNOWN];
+    const isChanged = cost !== this.ground.costOf(col, row);
+    if (isChanged) super.setCost(col, row, cost);
+    this.source.values[cell] = value;
+    // The reading and the grid's views share this array.
+    (this.unknown as Uint8Array)[cell] = +(value === UNKNOWN);
+    return isChanged;
+  }
+
+  /** The factor that zones and edits by hand put on a cell. It is Infinity if they make a wall. */
+  addedFactor(col: number, row: number): number {
+    const byHand = this.source.values[row * this.width + col] === BY_HAND ? this.ground.costOf(col, row) : 1;
+    return this.zones?.costOver(byHand, col, row) ?? byHand;
+  }
 }
 
-const sources = new WeakMap<Grid, Source>();
-
-export function sourceOf(name: string, reading: MapReading): Source {
+export function mapOf(name: string, reading: MapReading): OccupancyMap {
   const grid = (reading as Partial<MapReading> | null | undefined)?.grid;
-  return (grid && sources.get(grid)) ?? refuse(name, 'the whole result of reading a ROS map or message', reading);
+  return grid instanceof OccupancyMap
+    ? grid
+    : refuse(name, 'the whole result of reading a ROS map or message', reading);
+}
+
+/** Nothing if a message or a mask lies in the map's TF frame, as far as those are known. */
+export function frameDifferenceOf(mapFrame: string, name: string, frame: string): string | undefined {
+  const differs = mapFrame !== '' && frame !== '' && mapFrame !== frame;
+  return differs ? `The ${name} is in the frame ${quoted(frame)}, but the map is in ${quoted(mapFrame)}.` : undefined;
 }
 
 /** The cost of a costmap's value. */
@@ -60,18 +117,18 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
     return isCostmap ? gradedCost(value, weight) : value >= threshold ? Infinity : 1;
   });
 
-  const { width, height, frame, values } = occupancy;
-  const unknown = new Uint8Array(values.length);
-  let [unknownCount, gradedCount] = [0, 0];
-  const cost = (col: number, row: number): number => {
-    const value = values[row * width + col];
-    if (value === UNKNOWN) unknownCount += unknown[row * width + col] = 1;
-    else if (value > 0 && value < LETHAL) gradedCount++;
-    return costs[value - UNKNOWN];
-  };
-  const grid = Grid.fromCosts(width, height, cost, { ...frame, yUp: true });
-  grid.unknown = unknown;
-  sources.set(grid, { ...occupancy, costs });
+  const counts = new Uint32Array(LETHAL + 2);
+  for (const value of occupancy.values) counts[value - UNKNOWN]++;
+  const [unknownCount, , oneCount, ...higher] = counts;
+  const gradedCount = higher.slice(0, -1).reduce((sum, count) => sum + count, oneCount);
+  const choices = { unknown: ['blocked', 'free'], costmap: [], [isCostmap ? 'weight' : 'threshold']: [] };
+  const mayBeBinary = !isCostmap && options.threshold === undefined && oneCount > 0 && !higher.some(Boolean);
+  const grid = offering(choices, () => {
+    if (!mayBeBinary) return new OccupancyMap(occupancy, costs);
+    throw new Error(
+      'No occupancy is above 1, so 1 may mean a wall, or 1%. Set the option threshold to 1 if it is a wall, or else to 65.',
+    );
+  });
 
   const cellCount = (count: number): string => `${count} cell${count === 1 ? '' : 's'}`;
   const notes: string[] = [];
@@ -86,8 +143,7 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
     );
   if (grid.rotation !== 0)
     notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
-  const choices = { unknown: ['blocked', 'free'], costmap: [], [isCostmap ? 'weight' : 'threshold']: [] };
-  return offering(choices, () => ({ grid, notes, unknown }));
+  return offering(choices, () => ({ grid, notes, unknown: grid.unknown }));
 }
 
 function costOfUnknown(unknown: RosOptions['unknown']): number {
