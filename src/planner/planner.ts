@@ -9,9 +9,10 @@ import { planAtOnce, searchFor } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
 import { type Goal, type QueryOptions, readQuery, type Trip } from './query.ts';
 import { connected, type ConnectedOptions, costOf, nearestPoint, type NearestPointOptions } from './questions.ts';
-import { type Hit, raycast, slide } from './raycast.ts';
+import { type Hit, raycast } from './raycast.ts';
 import type { Route } from './route.ts';
 import type { Search } from './search.ts';
+import { slide } from './slide.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
 import { trace } from './trace.ts';
 

@@ -20,8 +20,6 @@ export interface Hit {
 /** Enough to find the stop on any map to the last bits of a double. */
 const HALVINGS = 60;
 const SPARES = [0.4, 0.2, 0.1, 0.05].map((share) => share * TOLERANCE);
-/** A move may be turned by this many walls. Two make a corner, where it ends. */
-const MOST_SLIDES = 4;
 
 /** Points and directions are in the free space. An agent that starts in a wall is stopped there. */
 export function raycast(map: AgentMap, given: Point, target: Point): Hit | undefined {
@@ -60,21 +58,6 @@ export function raycast(map: AgentMap, given: Point, target: Point): Hit | undef
   const rest = { x: snap(stop.x + push * normal.x), y: snap(stop.y + push * normal.y) };
   const point = [rest, at(Math.max(0, free - (disc ? 10 * TOLERANCE : 1e-3)))].find(isFree) ?? from;
   return { point, normal, cell };
-}
-
-/** Goes as far as it can, and spends what is left of the move along the wall that stopped it. */
-export function slide(map: AgentMap, start: Point, goal: Point): Point {
-  let [from, target] = [start, goal];
-  for (let turn = 0; turn < MOST_SLIDES; turn++) {
-    const hit = raycast(map, from, target);
-    if (!hit) return target;
-    const { point, normal } = hit;
-    const along = (target.y - point.y) * normal.x - (target.x - point.x) * normal.y;
-    from = point;
-    target = { x: point.x - along * normal.y, y: point.y + along * normal.x };
-    if ((target.x - from.x) * (goal.x - start.x) + (target.y - from.y) * (goal.y - start.y) <= 0) break;
-  }
-  return from;
 }
 
 interface Contact {
@@ -127,6 +110,8 @@ function pointContact(walls: BitGrid, stop: Point, way: Point): Contact {
     [{ col: nearCol, row: farRow }, level.at(0)],
     [{ col: farCol, row: farRow }, both.at(0)],
   ];
-  const [cell, normal] = choices.find(([{ col, row }, face]) => face && walls.isWall(col, row)) ?? choices[2];
+  const isFace = ([{ col, row }, face]: (typeof choices)[0]): boolean =>
+    !!face && walls.isWall(col, row) && !walls.isWall(col + face.x, row + face.y);
+  const [cell, normal] = choices.find(isFace) ?? choices[2];
   return { cell, normal: normal ?? { x: -way.x, y: -way.y }, gap: 0 };
 }
