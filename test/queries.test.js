@@ -131,3 +131,12 @@ test('a repeated point keeps the heading', () => {
   const path = [at(1, 1), at(1, 4), at(1, 4), at(1, 8), at(1, 8)];
   expect(yawsOf(toNavPath({ path }, { frameId: 'map' }))).toEqual(Array(5).fill(expect.closeTo(Math.PI / 2)));
 });
+
+test(`a goal on a wall's face is not seen through that wall`, () => {
+  const planner = plannerOn('..###../..###../.......');
+  for (const x of [5, 5 - 1e-7]) {
+    const { path } = planner.findPath(at(0.5, 0.5), at(x, 0.5), { within: 6, sight: planner.grid });
+    expect(gap(path.at(-1), at(5, 2))).toBeLessThan(1);
+    expect(path.at(-1).x).toBeGreaterThan(4.999);
+  }
+});

@@ -8,9 +8,9 @@ import type { AgentMap } from '../geometry/agent-map.ts';
 import { cornersIn } from '../geometry/disc/wall-corners.ts';
 import { type Entry, EPSILON, type FreeSpace, locate } from '../geometry/free-space.ts';
 import type { Reachable } from '../geometry/nearest.ts';
-import { seesOutOfWall } from '../geometry/sight.ts';
+import { sees, seesOutOfWall } from '../geometry/sight.ts';
 import type { Grid } from '../grid/grid.ts';
-import { distance, lerp, type Point } from '../grid/point.ts';
+import { distance, lerp, type Point, snap, TOLERANCE } from '../grid/point.ts';
 import type { SetUp } from '../search/set-up.ts';
 import { findEntry, isReachable } from './endpoint.ts';
 import type { Query } from './query.ts';
@@ -31,7 +31,12 @@ function hasInSight(map: AgentMap, { goals, given, within, sight }: Query, index
   const bare: FreeSpace = { walls: sight.cells.walls, inflation: 0, shift: 0, squeeze: map.space.squeeze };
   const eye = sight.transform.toCells(map.toWorld(point));
   const goal = sight.transform.toCells(given[index]);
-  return distance(eye, goal) < EPSILON || (locate(bare, eye.x, eye.y) !== undefined && seesOutOfWall(bare, goal, eye));
+  if (distance(eye, goal) < EPSILON) return true;
+  if (!locate(bare, eye.x, eye.y)) return false;
+  // A goal on a wall's face, or a rounding error deep in it, is not held by that wall.
+  const onFace = { x: snap(goal.x, TOLERANCE), y: snap(goal.y, TOLERANCE) };
+  const target = locate(bare, goal.x, goal.y) ?? locate(bare, onFace.x, onFace.y);
+  return target ? sees(bare, target.x, target.y, eye.x, eye.y) : seesOutOfWall(bare, goal, eye);
 }
 
 export function entriesInSight(
