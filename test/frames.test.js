@@ -76,11 +76,12 @@ test('under edits in every frame, every kind of query ends with a route that is 
     const [start, goals] = [point(), Array.from({ length: random.pick([1, 1, 2, 6]) }, point)];
     const search =
       random.next() < 0.3 ? planner.field(goals, options).search(start) : planner.search(start, goals, options);
-    const built = [];
+    const [built, costsMove] = [[], random.next() < 0.3];
     const edit = (frame) => {
       built.push(cell());
       grid.setBlocked(...built.at(-1), true);
       if (built.length > 30) grid.setBlocked(...built.shift(), false);
+      if (costsMove) grid.setCost(...cell(), random.pick([1, 1, 9]));
       if (links.length === 0 || frame % 40 > 0) return;
       links.shift().remove();
       links.push(addLink(frame));
@@ -100,7 +101,7 @@ test('under edits in every frame, every kind of query ends with a route that is 
     );
     const jumps = route.links.reduce((sum, { index }) => sum + gap(path[index], path[index + 1]), 0);
     assertClose(route.length, pathLength(path) - jumps, 1e-9);
-    if (route.links.length === 0) assertClose(route.cost, planner.costOf(path), 1e-5);
+    assertClose(route.cost, planner.costOf(path), 1e-5);
   });
 });
 
@@ -227,3 +228,26 @@ test('9,000 edits a frame slow a search no more than in proportion to 8,000', ()
   });
   expect(more).toBeLessThan(1.5 * fewer);
 });
+
+test.each([50, Infinity])(
+  'with a maxCost of %d, a cost that rises under the part that is planned counts',
+  (maxCost) => {
+    const play = (riseAt) => {
+      const grid = new Grid(40, 10);
+      grid.setCost(0, 9, 2);
+      const planner = new Planner(grid);
+      const via = [10.5, 20.5, 30.5].map((x) => at(x, 0.5));
+      const search = planner.search(at(0.5, 0.5), at(39.5, 0.5), { via, maxCost });
+      const edit = (frame) => {
+        grid.setCost(39, 9, 2 + (frame % 2));
+        if (frame === riseAt) grid.addZone({ rect: { x: 0, y: 0, width: 5, height: 10 } }, { cost: 20 });
+      };
+      return { planner, ...countFrames(() => search.run({ expansions: 1 }), edit) };
+    };
+    for (let riseAt = 1, { frames } = play(0); riseAt < frames; riseAt++) {
+      const { planner, result } = play(riseAt);
+      if (maxCost < Infinity) assert.equal(result.reason, 'too-far');
+      else assertClose(result.cost, planner.costOf(result.path), 1e-9);
+    }
+  },
+);

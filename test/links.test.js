@@ -1,6 +1,7 @@
 // Links, against a brute-force search over the oracle's distances between all their ends.
 import assert from 'node:assert/strict';
-import { algorithms, costMatrix, Grid, loadPlanner, Planner, resample, savePlanner } from 'anyangle';
+import { algorithms, costMatrix, Grid, loadPlanner, Planner, resample, savePlanner, smooth } from 'anyangle';
+import { Crowd } from 'anyangle/crowd';
 import { toNavPath, toSvg } from 'anyangle/formats';
 import { expect, test } from 'vitest';
 import { discLengths } from './support/disc-oracle.js';
@@ -203,4 +204,46 @@ test('a picture dashes links, and draws a body on foot alone', () => {
   const svg = toSvg(planner.grid, planner.findPath(at(0.5, 0.5), at(4.5, 0.5)), { radius: 0.4 });
   expect(svg.match(/<path d="M1.5,0.5 [^"]* 3.5,0.5"/g)).toHaveLength(2);
   expect(svg.match(/<polyline/g)).toHaveLength(4);
+});
+
+test(`a walk between a link's ends is not taken for the link`, () => {
+  const grid = new Grid(10, 3);
+  const [start, goal] = [at(2.5, 1.5), at(8.5, 1.5)];
+  grid.addLink(start, goal, { cost: 100 });
+  const planner = new Planner(grid, { radius: 0.3 });
+  const bent = planner.findPath(at(0.5, 0.5), at(9.5, 0.5), { via: [start, goal] });
+  expect(bent.stops.map((index) => bent.path[index])).toEqual([start, goal]);
+  const walks = [planner.findPath(start, goal), planner.field(goal).route(start)];
+  walks.push(smooth(planner, walks[0], { turnRadius: 1 }));
+  const paths = JSON.parse(JSON.stringify(walks.map(({ path }) => path)));
+  const crowd = new Crowd();
+  const unit = crowd.add(planner, start, { speed: 1 });
+  unit.moveTo(goal);
+  for (const path of paths) expect([grid.cellsAlong(path).length, planner.costOf(path)]).toEqual([7, 6]);
+  crowd.update(0);
+
+  grid.addZone({ rect: { x: 4, y: 0, width: 1, height: 3 } });
+  for (const path of [...paths, bent.path]) expect(planner.isClear(path)).toBe(false);
+  expect(planner.isClear(planner.findPath(start, goal).path)).toBe(true);
+  for (let frame = 0; frame < 70; frame++) {
+    crowd.update(0.1);
+    expect(planner.isClear([unit.position]) || unit.state === 'link').toBe(true);
+    expect(unit.state).not.toBe('arrived');
+  }
+});
+
+test('resample takes a route, and jumps at its links', () => {
+  const planner = plannerOn('..#..');
+  planner.grid.addLink(at(1.5, 0.5), at(3.5, 0.5));
+  const route = planner.findPath(at(0.5, 0.5), at(4.5, 0.5));
+  expect(resample(route, 0.5).map(({ x }) => x)).toEqual([0.5, 1, 1.5, 3.5, 4, 4.5]);
+});
+
+test('free links keep within a maxCost of nothing', () => {
+  const planner = plannerOn('.2#.#.');
+  const [a, b, c] = [0, 3, 5].map((col) => planner.grid.center(col, 0));
+  planner.grid.addLink(a, b, { cost: 0 });
+  planner.grid.addLink(b, c, { cost: 0 });
+  for (const route of [planner.findPath(a, c, { maxCost: 0 }), planner.field(c, { maxCost: 0 }).route(a)])
+    expect(route).toMatchObject({ status: 'found', cost: 0 });
 });

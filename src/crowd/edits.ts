@@ -2,6 +2,7 @@
 import type { Grid } from '../grid/grid.ts';
 import type { LinkData } from '../grid/link.ts';
 import { type Box, clamp, distance, lerp, type Point } from '../grid/point.ts';
+import { canFollow } from '../planner/is-clear.ts';
 import type { Member, Order } from './member.ts';
 import type { UnitState } from './unit.ts';
 
@@ -72,7 +73,7 @@ export class EditWatcher {
       member.place(planner.nearestPoint(body) ?? body);
       body.course.reset();
       if (state === 'moving' || state === 'planning') member.plan();
-    } else if (mayBeBlocked && !planner.isClear(path)) member.plan();
+    } else if (mayBeBlocked && !canFollow(planner.state.map, path)) member.plan();
     else if (order && member.isSearching) order.hasEased ||= this.hasEased;
     else if (order && ((state === 'moving' && isDearer) || (this.hasEased && lacksWay(state, order)))) member.plan();
   }

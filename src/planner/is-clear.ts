@@ -11,6 +11,19 @@ export function isClear(map: AgentMap, path: readonly Point[]): boolean {
   return stretchesOf(path, map.cells.links, map.cellSize).every((stretch) => isWalkable(map, stretch));
 }
 
+/** The same for points that say themselves which of them are reached by a link. */
+export function canFollow(map: AgentMap, points: readonly (Point & { byLink?: boolean })[]): boolean {
+  const stretches: Point[][] = [[]];
+  for (const [index, point] of points.entries()) {
+    if (index > 0 && point.byLink) {
+      if (!linkBetween(map, points[index - 1], point)) return false;
+      stretches.push([]);
+    }
+    stretches[stretches.length - 1].push(point);
+  }
+  return stretches.every((stretch) => isWalkable(map, stretch));
+}
+
 /** The cheapest link that leads from one point to the other. Points are in world units. */
 export function linkBetween(map: AgentMap, a: Point, b: Point): LinkData | undefined {
   return linkJoining(map.cells.links, map.cellSize, a, b);

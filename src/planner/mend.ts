@@ -3,12 +3,13 @@
 //     a ------ b --####-- c ------ d         First b to c is planned again. If the way round is much longer than the
 //               \______/                     stretch, the route had better leave earlier: a to d is next, and so on.
 import { closedPinch } from '../geometry/free-space.ts';
-import { clamp, distance, type Point } from '../grid/point.ts';
+import { clamp, type Point } from '../grid/point.ts';
 import { Meter, type Task } from '../search/budget.ts';
-import { isWalkable, linkBetween } from './is-clear.ts';
+import { canFollow, isWalkable } from './is-clear.ts';
 import { bySearch } from './leg.ts';
 import { planTrip } from './links/plan.ts';
-import { queryTo, type Trip } from './query.ts';
+import { along } from './measure.ts';
+import { isTooFar, queryTo, type Trip } from './query.ts';
 import type { Attempt } from './review.ts';
 import { pointsOf, type Route, type RoutePoint } from './route.ts';
 import type { PlannerState } from './state.ts';
@@ -55,8 +56,8 @@ export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
   }
   if (count >= MOST_IN_SLICES) context.meter = meter;
   if (route.status === 'no-path') return undefined;
-  const mended = { ...route, ...measure(state, withoutIdleTurns(state, turns), query.via !== undefined) };
-  return mended.cost <= query.maxCost ? { ...attempt, route: mended, endsMoved: false } : undefined;
+  const mended = along(state.map, { ...route, ...(query.via && { stops: [] }) }, withoutIdleTurns(state, turns));
+  return isTooFar(mended, query) ? undefined : { ...attempt, route: mended, endsMoved: false };
 }
 
 function endsTrip(turns: Turn[], index: number): boolean {
@@ -84,14 +85,7 @@ function firstBlocked(state: PlannerState, turns: Turn[]): [from: number, to: nu
   for (let from = 0, to; from < turns.length - 1; from = to) {
     to = anchorFrom(state, turns, from, 1, true);
     const stretch = turns.slice(from, to + 1);
-    const isBroken = (turn: Turn, index: number): boolean =>
-      !!turn.isOutdated || (index > 0 && turn.byLink && !linkBetween(map, stretch[index - 1], turn));
-    const pieces: Turn[][] = [[]];
-    for (const turn of stretch) {
-      if (turn.byLink) pieces.push([]);
-      pieces[pieces.length - 1].push(turn);
-    }
-    if (stretch.some(isBroken) || !pieces.every((piece) => isWalkable(map, piece))) return [from, to];
+    if (stretch.some((turn) => turn.isOutdated) || !canFollow(map, stretch)) return [from, to];
   }
   return undefined;
 }
@@ -124,18 +118,4 @@ function withoutIdleTurns(state: PlannerState, turns: Turn[]): Turn[] {
     kept.push(turn);
   }
   return kept;
-}
-
-function measure({ map }: PlannerState, turns: Turn[], hasStops: boolean): Partial<Omit<Route, 'status'>> {
-  const links: Route['links'] = [];
-  let [length, cost] = [0, 0];
-  for (const [index, turn] of turns.slice(1).entries()) {
-    const link = turn.byLink ? linkBetween(map, turns[index], turn) : undefined;
-    if (link) links.push({ index, ...(link.id !== undefined && { id: link.id }) });
-    else length += distance(turns[index], turn);
-    cost += link?.cost ?? map.price(map.toSpace(turns[index]), map.toSpace(turn)) * map.costUnit;
-  }
-  const stops = turns.flatMap((turn, index) => new Array<number>(turn.stops).fill(index));
-  const path = turns.map(({ x, y }) => ({ x, y }));
-  return { path, length, cost, turns: Math.max(0, path.length - 2), links, ...(hasStops && { stops }) };
 }

@@ -1,11 +1,13 @@
 // A query as a whole: one leg, or several that stops and links join, kept right across edits.
+import { SNAP } from '../grid/point.ts';
 import { acrossEdits } from '../search/across-edits.ts';
 import { runToEnd, type Task } from '../search/budget.ts';
 import { SetUp, whenBudgetAllows } from '../search/set-up.ts';
 import { beginLeg, bySearch, type Leg, type Solve } from './leg.ts';
 import { planTrip } from './links/plan.ts';
+import { splitWalksAtLinks } from './measure.ts';
 import { mend } from './mend.ts';
-import { queryTo, spanOf, type Trip } from './query.ts';
+import { isTooFar, queryTo, spanOf, type Trip } from './query.ts';
 import { type Attempt, endsOf, review } from './review.ts';
 import { joined, noPath, type Route, statsOf } from './route.ts';
 import { type Search, SlicedSearch } from './search.ts';
@@ -41,9 +43,13 @@ export function planAtOnce(trip: Trip): Route {
   );
 }
 
-function handOver({ query, context }: Trip, route: Route): Route {
-  if (route.status !== 'no-path' && route.cost > query.maxCost * (1 + 1e-12))
-    return noPath('too-far', route.algorithm, context);
+function handOver({ state: { map }, query, context }: Trip, route: Route): Route {
+  if (route.status !== 'no-path' && isTooFar(route, query)) return noPath('too-far', route.algorithm, context);
+  // A start that only rounding keeps out of range has no way to go. The point that is left is the one in range.
+  const staysPut = query.within > 0 && route.path.length === 2 && route.length < SNAP * map.cellSize;
+  if (staysPut && route.links.length === 0 && !query.via)
+    Object.assign(route, { path: route.path.slice(1), length: 0, cost: 0 });
+  splitWalksAtLinks(map, route);
   route.stats = statsOf(context);
   return route;
 }

@@ -101,6 +101,11 @@ export function queryTo({ map }: PlannerState, point: Point, query: Query): Quer
   return { ...query, given: [point], goals, isList: false, nearest: 0, within: 0, range: 0, sight: undefined };
 }
 
+/** Rounding alone does not put a route over `maxCost`. */
+export function isTooFar({ cost }: { cost: number }, { maxCost }: Query): boolean {
+  return cost > maxCost * (1 + 1e-12);
+}
+
 /** The index of the goal nearest to a point, as the crow flies, or -1 if there are none. */
 export function closestGoal({ goals }: Query, point: Point): number {
   let closest = goals.length > 0 ? 0 : -1;

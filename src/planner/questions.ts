@@ -6,7 +6,8 @@ import type { Shape } from '../grid/shape.ts';
 import { Meter } from '../search/budget.ts';
 import { findEntry, isReachable } from './endpoint.ts';
 import { closestTo } from './goals.ts';
-import { isClear, isWalkable, linkBetween } from './is-clear.ts';
+import { isClear, linkBetween } from './is-clear.ts';
+import { costOfWalk } from './measure.ts';
 import { PlannerState } from './state.ts';
 
 export interface ConnectedOptions {
@@ -70,17 +71,9 @@ export function nearestPoint(state: PlannerState, point: Point, options: Nearest
   return nearest && map.toWorld(nearest);
 }
 
-/** Where a segment can be walked and is also a link, the cheaper counts. */
 export function costOf({ map, keeper }: PlannerState, path: readonly Point[]): number {
   keeper.update(new Meter());
   if (!isClear(map, path)) return Infinity;
-  let sum = 0;
-  for (let index = 1; index < path.length; index++) {
-    const [a, b] = [path[index - 1], path[index]];
-    const byLink = linkBetween(map, a, b)?.cost ?? Infinity;
-    const canWalk = byLink === Infinity || isWalkable(map, [a, b]);
-    const [from, to] = [a, b].map((point) => findEntry(map, map.toSpace(point))?.endpoint ?? map.toSpace(point));
-    sum += Math.min(byLink, canWalk ? map.price(from, to) * map.costUnit : Infinity);
-  }
-  return sum;
+  const costTo = (to: Point, from: Point): number => linkBetween(map, from, to)?.cost ?? costOfWalk(map, from, to);
+  return path.slice(1).reduce((sum, to, index) => sum + costTo(to, path[index]), 0);
 }

@@ -1,6 +1,6 @@
 import { checkArray, checkFinite, checkPath, checkPositive, refuse } from '../grid/check.ts';
 import { lerp, type Point } from '../grid/point.ts';
-import type { Route } from './route.ts';
+import { checkRoute, type Route } from './route.ts';
 
 const MOST_POINTS = 1e7;
 
@@ -16,18 +16,24 @@ export function checkPathInSpace(path: readonly PathPoint[]): PathPoint[] {
 
 /**
  * Adds points to a path in 2D or 3D, evenly along each segment, until none is further than `spacing` from the
- * next. Every turn is kept. Give it the route's `links` too, if it may have any, and it adds no points along those.
+ * next. Every turn is kept. Given a whole route, or a path and its `links`, it adds no points along those.
  */
 export function resample(
-  path: readonly (Point & { z: number })[],
+  route: Route<Point & { z: number }> | readonly (Point & { z: number })[],
   spacing: number,
   links?: Route['links'],
 ): (Point & { z: number })[];
-export function resample(path: readonly Point[], spacing: number, links?: Route['links']): Point[];
-export function resample(path: readonly PathPoint[], spacing: number, links: Route['links'] = []): PathPoint[] {
+export function resample(route: Route | readonly Point[], spacing: number, links?: Route['links']): Point[];
+export function resample(
+  route: Route | readonly PathPoint[],
+  spacing: number,
+  links: Route['links'] = [],
+): PathPoint[] {
+  if (typeof route === 'object' && route && 'path' in route)
+    return resample(checkRoute(route).path, spacing, route.links);
   checkArray('links', links, 'an array, such as route.links');
   const jumps = new Set(links.map(({ index }) => index));
-  const turns = checkPathInSpace(path);
+  const turns = checkPathInSpace(route);
   const lengths = turns.slice(1).map((to, leg) => (jumps.has(leg) ? 0 : lengthBetween(turns[leg], to)));
   const least = lengths.reduce((sum, length) => sum + length, 0) / MOST_POINTS;
   if (checkPositive('spacing', spacing) < least)

@@ -3,17 +3,19 @@ import { distance, type Point } from '../grid/point.ts';
 import type { Verdict, Versioned } from '../search/across-edits.ts';
 import type { Task } from '../search/budget.ts';
 import { whenBudgetAllows } from '../search/set-up.ts';
-import { isClear, linkBetween } from './is-clear.ts';
+import { canFollow, isClear } from './is-clear.ts';
 import { beginLeg, bySearch } from './leg.ts';
-import { closestGoal, type Query, type Trip } from './query.ts';
+import { along } from './measure.ts';
+import { closestGoal, isTooFar, type Query, type Trip } from './query.ts';
 import type { ResolvedQuery } from './resolve.ts';
-import type { Route } from './route.ts';
+import { pointsOf, type Route } from './route.ts';
 import { goalInSight } from './sight.ts';
 import type { Engine, PlannerState } from './state.ts';
 
 /** One try at a trip. */
 export interface Attempt extends Versioned {
-  readonly route: Route;
+  /** A review measures it again. */
+  route: Route;
   readonly engine: Engine;
   /** Whether a search ran dry, which edits can make it do by mistake. */
   readonly hasFailed: boolean;
@@ -58,16 +60,15 @@ export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<V
     attempt.ends = ends;
   }
   const engine = yield* whenBudgetAllows(context, () => state.engine(context.meter));
-  const { path, links } = route;
+  const { path } = route;
   attempt.endsMoved ||= !!query.sight && route.status === 'found' && !seesGoal(trip, path[path.length - 1]);
-  const hasLinks = links.every(({ index, id }) => {
-    const link = linkBetween(map, path[index], path[index + 1]);
-    return link && link.id === id;
-  });
-  if (attempt.endsMoved || !hasLinks || !isClear(map, path)) return 'broken';
+  const points = pointsOf(route);
+  if (attempt.endsMoved || !canFollow(map, points)) return 'broken';
+  attempt.route = along(map, route, points);
+  if (!isTooFar(route, query) && isTooFar(attempt.route, query)) return 'broken';
   if (attempt.ends === undefined || map.cells.links.length > 0 || engine !== attempt.engine) return 'in-doubt';
   const needsOptimal = isStrict || engine.algorithm.paths === 'shortest' || map.terrain !== undefined;
-  return needsOptimal && mayBeBeaten(state, attempt.version, route, query) ? 'in-doubt' : 'holds';
+  return needsOptimal && mayBeBeaten(state, attempt.version, attempt.route, query) ? 'in-doubt' : 'holds';
 }
 
 function seesGoal({ state: { map }, query }: Trip, end: Point): boolean {

@@ -1,4 +1,4 @@
-import { refuse } from '../grid/check.ts';
+import { checkArray, checkInteger, refuse } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 
 /** Why there is no path. Of those that apply, the first is given. */
@@ -14,7 +14,7 @@ export interface Stats {
 
 /** The outcome of a query. `'partial'` is the answer to `nearest` when the goal itself cannot be reached. */
 export type Route<P = Point> = {
-  /** The endpoints and the turns, with no repeated points, and none collinear but at stops and links. Empty if there is no path. */
+  /** The endpoints and the turns, with no repeated points, and none collinear but at stops and beside links. Empty if there is no path. */
   path: P[];
   /** Measured on `path`, in world units, without the links. `Infinity` if there is no path. */
   length: number;
@@ -29,9 +29,14 @@ export type Route<P = Point> = {
   stats: Stats;
 } & ({ status: 'found' | 'partial'; goalIndex: number } | { status: 'no-path'; reason: NoPathReason });
 
-export function checkRoute(route: Route): Route {
-  const hasPath = Array.isArray((route as Partial<Route> | null | undefined)?.path);
-  return hasPath ? route : refuse('route', 'the whole result of findPath, not only its path', route);
+export function checkRoute<P>(route: Route<P>): Route<P> {
+  const { path, links, stops = [] } = { ...route };
+  if (!Array.isArray(path)) refuse('route', 'the whole result of findPath, not only its path', route);
+  checkArray('route.links', links, 'an array, as in the result of findPath');
+  checkArray('route.stops', stops, 'an array of indices');
+  for (const link of links) checkInteger(`A link's index`, { ...link }.index, 0, path.length - 2);
+  for (const stop of stops) checkInteger(`A stop's index`, stop, 0, path.length - 1);
+  return route;
 }
 
 /** A copy of the counts so far. */

@@ -1,6 +1,6 @@
-import { checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
+import { checkArray, checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
 import { checkPathInSpace, type PathPoint, resample } from '../../planner/resample.ts';
-import { checkRoute, type Route } from '../../planner/route.ts';
+import type { Route } from '../../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time in either of its spellings. */
 export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: number } | { sec: number; nsec: number };
@@ -32,7 +32,7 @@ const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec
 
 /** A route in 2D or 3D as poses. Each faces the way ahead, and the last has `goalYaw` or keeps its heading. No path gives no poses. */
 export function toNavPath(route: Route, options: NavPathOptions): NavPath {
-  checkRoute(route);
+  checkArray('route.path', { ...route }.path, 'an array of points (pass the whole result of findPath)');
   checkOptions('toNavPath', options, ['frameId', 'spacing', 'goalYaw', 'stamp']);
   const { frameId, spacing, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);

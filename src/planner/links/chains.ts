@@ -41,7 +41,7 @@ export class ChainSearch {
       this.tolls[index] = hops[index].link.cost + TIE_BREAK * prices.unit * (1 + ((index * GOLDEN) % 1));
       this.estimates[index] = prices.toGoal(hops[index].to);
     }
-    this.searchBackwards(limit);
+    this.searchBackwards(limit + 2 * TIE_BREAK * prices.unit * hops.length);
   }
 
   /** A* over the hops, at the prices known so far. The chain is empty if walking is cheapest, and absent if nothing leads there. */
