@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { algorithms, Grid, Planner, smooth } from 'anyangle';
 import { expect, test } from 'vitest';
-import { gap, isLegalPath, pathLength } from './support/oracle.js';
+import { clearance, gap, isLegalPath, pathLength } from './support/oracle.js';
 import { forSeeds, framing } from './support/random.js';
 import { assertClose, assertKeepsClear, at, plannerOn } from './support/routes.js';
 
@@ -23,7 +23,7 @@ test('a smoothed path is clear, has no kink, and turns no tighter than tightestT
       random.integer(6, 24),
       random.integer(6, 24),
       random.pick([0.03, 0.1, 0.2]),
-      random.pick(['.', '...3']),
+      random.pick(['.', '...3', '..9']),
     );
     const radius = random.pick([0, 0.25, 0.5, 0.1 + random.next()]);
     const margin = random.pick([undefined, { distance: cellSize, cost: 3 }]);
@@ -42,6 +42,11 @@ test('a smoothed path is clear, has no kink, and turns no tighter than tightestT
     if (path.length < 2) return;
     assertClose(length, pathLength(path), 1e-9);
     assertClose(cost, planner.costOf(path), 1e-9);
+    assert.ok(cost <= 1.05 * route.cost + 1e-9, `${cost / route.cost} times as dear`);
+    const spareOf = (points) =>
+      Math.min(...points.slice(1).map((point, leg) => clearance(rows, toCells(points[leg]), toCells(point), 12))) -
+      radius;
+    assert.ok(spareOf(path) >= spareOf(route.path) / 2 - 1e-6, `${spareOf(path)} of ${spareOf(route.path)}`);
     assert.ok(tightestTurn <= turnRadius || tightestTurn === Infinity);
     // Only an agent that touches walls on both sides can be left with a turn on the spot.
     if (tightestTurn === 0) return assert.ok(radius === 0 || radius === 0.5 || algorithm, 'a kink');
@@ -87,4 +92,35 @@ test('a straight route or none is left as it is, and a blocked one is refused', 
   expect(() => smooth(planner, route.path, { turnRadius: 1 })).toThrow(/whole result/);
   planner.grid.setBlocked(1, 0, true);
   expect(() => smooth(planner, route, { turnRadius: 1 })).toThrow(/not clear/);
+});
+
+test('a start that only rounding keeps out of range has a path of one point, and any leg may be of no length', () => {
+  const planner = new Planner(new Grid(40, 40, { cellSize: 0.05 }), { radius: 0.2 });
+  const route = planner.findPath(at(0.3, 1), at(0.4, 1), { within: 0.1 });
+  expect(smooth(planner, route, { turnRadius: 1 }).path).toEqual([at(expect.closeTo(0.3, 14), 1)]);
+  expect(gap(route.path[0], at(0.4, 1))).toBeLessThanOrEqual(0.1);
+  for (const via of [[], [at(1, 1 + 1e-15), at(1, 1)]]) {
+    const tiny = planner.findPath(at(0.3, 1), at(0.1 + 0.2, 1), { via });
+    const { path, stops } = smooth(planner, tiny, { turnRadius: 0.1 });
+    expect([path[0], path.at(-1), stops.length]).toEqual([at(0.3, 1), at(0.1 + 0.2, 1), via.length]);
+  }
+});
+
+test('it turns tighter instead of cutting across dear ground', () => {
+  const grid = new Grid(30, 30);
+  grid.addZone({ rect: { x: 0, y: 0, width: 28, height: 28 } }, { cost: 1000 });
+  const planner = new Planner(grid);
+  const { cost, tightestTurn } = smooth(planner, planner.findPath(at(1, 29), at(29, 1)), { turnRadius: 10 });
+  expect(cost).toBeLessThan(55);
+  expect(tightestTurn).toBeGreaterThan(1);
+  expect(tightestTurn).toBeLessThan(10);
+});
+
+test('a route that lacks a part gets an error that names it', () => {
+  const planner = plannerOn('...');
+  const route = planner.findPath(at(0, 0), at(3, 1));
+  const using = (parts) => () => smooth(planner, { ...route, ...parts }, { turnRadius: 1 });
+  expect(using({ links: undefined })).toThrow(/route.links must be an array/);
+  expect(using({ links: [{ index: 1 }] })).toThrow(/link's index/);
+  expect(using({ stops: [2] })).toThrow(/stop's index/);
 });

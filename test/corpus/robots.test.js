@@ -61,3 +61,14 @@ test(`the depot's speed mask slows its marked zones, and a keep-out mask walls o
   };
   expect([mask.unknown.every(isAsMasked), costsIn(floor).size]).toEqual([true, 2]);
 });
+
+test('under a speed mask, smoothing keeps half of the distance from the walls', async () => {
+  const [map, mask] = await Promise.all(
+    ['depot/depot', 'depot-speed/depot_speed'].map((name) => loadMap(corpus(`formats/ros/${name}.yaml`))),
+  );
+  const grid = withSpeedMask(map.grid, mask, { base: 100, multiplier: -1 });
+  const planner = new Planner(grid, { radius: 0.3, margin: { distance: 0.4, cost: 3 } });
+  const route = planner.findPath(at(22.3055, 6.2594), at(4.9425, 3.1881));
+  const keeps = (spare, { path }) => new Planner(grid, { radius: 0.3 + spare }).isClear(path);
+  expect([keeps(0.2, route), keeps(0.1, smooth(planner, route, { turnRadius: 1 }))]).toEqual([true, true]);
+});

@@ -2,9 +2,10 @@
 // A turn may be left out. The chain with the least tightness wins, and of those the cheapest that was tried.
 import type { AgentMap } from '../../geometry/agent-map.ts';
 import { pivotAt, tangent, type Tangent } from '../../geometry/disc/belt.ts';
+import { discSweeps } from '../../geometry/disc/sweep.ts';
 import { locate } from '../../geometry/free-space.ts';
-import { distance, type Point } from '../../grid/point.ts';
-import { movesStraight } from '../endpoint.ts';
+import { distance, type Point, TOLERANCE } from '../../grid/point.ts';
+import { movesStraight, onGrid } from '../endpoint.ts';
 import { arcPoints, type Bend, bendsAt, leadsOn, passesThrough } from './arcs.ts';
 
 /** The radii that are tried, as shares of the one that was asked for. */
@@ -16,6 +17,21 @@ const REACH = 4;
 const [FEWEST_TURNS, MOST_TURNS] = [3, 12];
 /** Of the clear ways onto a circle of the full radius, this many are priced. With fewer, paths cut across a margin. */
 const MOST_PRICED = 12;
+
+/** Smoothing may make a path this much dearer. */
+const MOST_EXCESS = 0.05;
+
+/** The path to be smoothed. */
+interface Course {
+  readonly map: AgentMap;
+  readonly path: Point[];
+  readonly stops: ReadonlySet<number>;
+  /** From the start to each turn. */
+  readonly lengths: number[];
+  readonly costs: number[];
+  /** For the leg to each turn: the distance from the walls that what replaces it must keep, beyond the agent's radius. */
+  readonly spares: number[];
+}
 
 /** The best way that was found onto a circle. */
 export interface Arrival {
@@ -34,21 +50,30 @@ const sharp = (turn: Point): Bend => ({ ...pivotAt(turn.x, turn.y, 0), through: 
 
 /** The path must be clear, and the chain passes through its `stops`. Returns the arrivals in order, from its start to its end. */
 export function chainOfBends(map: AgentMap, path: Point[], stops: ReadonlySet<number>, turnRadius: number): Arrival[] {
-  // Most paths have room for the full radius throughout, which is much quicker to find.
-  const roomy = chainWith(map, path, stops, [turnRadius]);
-  if (roomy[roomy.length - 1].tightness === 0) return roomy;
-  const ownRadius = map.radius > 0 && map.radius < turnRadius ? [map.radius] : [];
-  return chainWith(map, path, stops, [...SHARES.map((share) => share * turnRadius), ...ownRadius]);
-}
-
-/** The first of `radii` is the one that was asked for. */
-function chainWith(map: AgentMap, path: Point[], stops: ReadonlySet<number>, radii: number[]): Arrival[] {
-  const [turnRadius] = radii;
-  const [lengths, costs] = [[0], [0]];
+  const course: Course = { map, path, stops, lengths: [0], costs: [0], spares: [Infinity] };
+  const { lengths, costs, spares } = course;
   for (let turn = 1; turn < path.length; turn++) {
     lengths.push(lengths[turn - 1] + distance(path[turn - 1], path[turn]));
     costs.push(costs[turn - 1] + map.price(path[turn - 1], path[turn]));
+    spares.push(spareAlong(map, path[turn - 1], path[turn]) / 2);
   }
+  const whole = costs[path.length - 1];
+  const mostCost = (): number => (1 + MOST_EXCESS) * whole;
+  // Most paths have room for the full radius throughout, which is much quicker to find.
+  const roomy = chainWith(course, [turnRadius], mostCost);
+  if (roomy.at(-1)?.tightness === 0) return roomy;
+  const ownRadius = map.radius > 0 && map.radius < turnRadius ? [map.radius] : [];
+  const radii = [...SHARES.map((share) => share * turnRadius), ...ownRadius];
+  const chain = chainWith(course, radii, () => Infinity);
+  if (chain[chain.length - 1].cost <= mostCost()) return chain;
+  // Each turn gets an equal share of the excess, and what it leaves passes to the next.
+  return chainWith(course, radii, (turn) => costs[turn] + (MOST_EXCESS * whole * (turn + 1)) / path.length);
+}
+
+/** The first of `radii` is the one that was asked for. No way onto a turn's circles may cost more than `mostCost` of it. */
+function chainWith(course: Course, radii: number[], mostCost: (turn: number) => number): Arrival[] {
+  const { map, path, stops, lengths, costs, spares } = course;
+  const [turnRadius] = radii;
   const start = { bend: sharp(path[0]), turn: 0, before: undefined, arc: [], entry: path[0], tightness: 0, cost: 0 };
   const arrivals: Arrival[][] = [[start]];
 
@@ -80,10 +105,13 @@ function chainWith(map: AgentMap, path: Point[], stops: ReadonlySet<number>, rad
           break;
         // The path's own legs are known to be clear, so there is always a chain.
         const isOwnLeg = bend.radius === 0 && from.bend.radius === 0 && from.turn === turn - 1;
-        if (!isOwnLeg && !isClear(map, [line.from, line.to])) continue;
+        // The line and the arc before it may lie beside any leg from the one before that arc to the one after this turn.
+        const spare = Math.min(...spares.slice(from.turn, turn + 2));
+        if (!isOwnLeg && !isClear(map, [line.from, line.to], spare)) continue;
         const arc = arcPoints(from.bend, from.entry, line.from);
-        if (!isOwnLeg && !isClear(map, arc)) continue;
+        if (!isOwnLeg && !isClear(map, arc, spare)) continue;
         const cost = from.cost + map.pricePath([...arc, line.to]);
+        if (cost > mostCost(turn)) continue;
         priced.push({ bend, turn, before: from, arc, entry: line.to, tightness: from.tightness + tightness, cost });
       }
       return priced.sort((a, b) => a.cost - b.cost).slice(0, 1);
@@ -112,9 +140,25 @@ function tangentFrom({ bend: from, entry }: Arrival, to: Bend, isStop: boolean):
   return fits ? line : undefined;
 }
 
-function isClear(map: AgentMap, points: Point[]): boolean {
+function isClear(map: AgentMap, points: Point[], spare: number): boolean {
   const canStand = ({ x, y }: Point): boolean => map.radius > 0 || locate(map.space, x, y) !== undefined;
-  return points.every(
-    (point, index) => canStand(point) && (index === 0 || movesStraight(map, points[index - 1], point)),
-  );
+  const canMove = (a: Point, b: Point): boolean => (spare > 0 ? keepsOff(map, a, b, spare) : movesStraight(map, a, b));
+  return points.every((point, index) => canStand(point) && (index === 0 || canMove(points[index - 1], point)));
+}
+
+function keepsOff(map: AgentMap, a: Point, b: Point, spare: number): boolean {
+  return discSweeps(map.cells.walls, onGrid(map, a), onGrid(map, b), map.radius + spare);
+}
+
+/** How far the agent's body stays from the walls along a leg. It is rounded up, or down to 0 if that is within the tolerance. */
+function spareAlong(map: AgentMap, a: Point, b: Point): number {
+  let [kept, missed] = [0, TOLERANCE];
+  for (; keepsOff(map, a, b, missed); missed *= 4) kept = missed;
+  if (kept === 0) return 0;
+  while (missed > 1.01 * kept) {
+    const middle = (kept + missed) / 2;
+    if (keepsOff(map, a, b, middle)) kept = middle;
+    else missed = middle;
+  }
+  return missed;
 }

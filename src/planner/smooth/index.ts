@@ -1,11 +1,12 @@
-import { lengthOf } from '../../geometry/polyline.ts';
+import type { AgentMap } from '../../geometry/agent-map.ts';
 import { checkOptions, checkPath, checkPositive, refuse } from '../../grid/check.ts';
-import { distance, type Point, TOLERANCE } from '../../grid/point.ts';
+import { distance, TOLERANCE } from '../../grid/point.ts';
 import { Meter } from '../../search/budget.ts';
 import { findEntry } from '../endpoint.ts';
-import { isWalkable } from '../is-clear.ts';
+import { canFollow, isWalkable } from '../is-clear.ts';
+import { along, splitWalksAtLinks } from '../measure.ts';
 import { Planner } from '../planner.ts';
-import { checkRoute, type Route } from '../route.ts';
+import { checkRoute, pointsOf, type Route, type RoutePoint } from '../route.ts';
 import { chainOfBends } from './chain.ts';
 
 export interface SmoothOptions {
@@ -18,77 +19,70 @@ export type SmoothRoute = Route & {
   tightestTurn: number;
 };
 
-/** A stretch on foot: its points, the index there of each of the given points that it keeps, and its tightest turn. */
-interface Stretch {
-  readonly path: Point[];
-  readonly indices: Map<number, number>;
-  readonly tightest: number;
-}
-
 /**
  * The route with arcs for its corners, as chords of under 6°. It is still clear, and keeps its ends, stops and links.
- * Where walls or other turns leave no room for `turnRadius`, that turn is tighter.
+ * It is at most 5% dearer, and keeps at least half of its distance from the walls. Where that leaves no room for
+ * `turnRadius`, the turn is tighter.
  */
 export function smooth(planner: Planner, route: Route, options: SmoothOptions): SmoothRoute {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   checkOptions('smooth', options, ['turnRadius']);
   const turnRadius = checkPositive('turnRadius', options.turnRadius);
-  const given = checkPath(checkRoute(route).path);
-  if (given.length < 2) return { ...route, path: given, tightestTurn: Infinity };
-  planner.state.keeper.update(new Meter());
-  if (!planner.isClear(given))
+  const path = checkPath(checkRoute(route).path);
+  if (path.length < 2) return { ...route, path, tightestTurn: Infinity };
+  const { map, keeper } = planner.state;
+  keeper.update(new Meter());
+  const points = pointsOf(route);
+  if (!canFollow(map, points))
     throw new Error('The route is not clear for this planner on the grid as it is now. Plan it again.');
 
-  const { links, stops } = route;
-  const ends = [...links.map(({ index }) => index), given.length - 1];
-  const indices = new Map<number, number>();
-  let [path, length, tightestTurn] = [[] as Point[], 0, Infinity];
-  for (const [count, last] of ends.entries()) {
-    const first = count === 0 ? 0 : ends[count - 1] + 1;
-    const ownStops = new Set(stops?.map((index) => index - first));
-    const stretch = smoothStretch(planner, given.slice(first, last + 1), ownStops, turnRadius);
-    for (const [old, index] of stretch.indices) indices.set(first + old, path.length + index);
-    path = path.concat(stretch.path);
-    length += lengthOf(stretch.path);
-    tightestTurn = Math.min(tightestTurn, stretch.tightest);
-  }
-  const moved = (index: number): number => indices.get(index) as number;
-  return {
-    ...route,
-    path,
-    length,
-    cost: planner.costOf(path),
-    turns: path.length - 2,
-    links: links.map((link) => ({ ...link, index: moved(link.index) })),
-    ...(stops && { stops: stops.map(moved) }),
-    tightestTurn,
-  };
+  const starts = [0, ...points.flatMap(({ byLink }, index) => (byLink ? index : []))];
+  const stretches = starts.map((first, count) =>
+    smoothStretch(map, points.slice(first, starts[count + 1]), turnRadius),
+  );
+  const smoothed = along(
+    map,
+    route,
+    stretches.flatMap((stretch) => stretch.points),
+  );
+  splitWalksAtLinks(map, smoothed);
+  return { ...smoothed, tightestTurn: stretches.reduce((least, { tightest }) => Math.min(least, tightest), Infinity) };
 }
 
-function smoothStretch(
-  { state: { map } }: Planner,
-  given: Point[],
-  stops: ReadonlySet<number>,
-  turnRadius: number,
-): Stretch {
+/** A stretch on foot, and its tightest turn. */
+interface Stretch {
+  readonly points: RoutePoint[];
+  readonly tightest: number;
+}
+
+function smoothStretch(map: AgentMap, stretch: RoutePoint[], turnRadius: number): Stretch {
+  const given = withoutRepeats(stretch, map.cellSize);
+  if (given.length < 3) return { points: given, tightest: Infinity };
   const turns = given.map((point) => findEntry(map, map.toSpace(point))?.endpoint ?? map.toSpace(point));
+  const stops = new Set(given.flatMap((point, index) => (point.stops > 0 ? index : [])));
   const chain = chainOfBends(map, turns, stops, turnRadius / map.cellSize);
-  const path: Point[] = [];
-  const indices = new Map<number, number>();
-  let tightest = Infinity;
-  for (const [index, { bend, turn }] of chain.entries()) {
-    const arc = chain.at(index + 1)?.arc ?? [turns[turn]];
-    for (const point of arc) {
-      const world = point === turns[turn] ? given[turn] : map.toWorld(point);
-      if (path.length > 1 && distance(world, path[path.length - 1]) < (TOLERANCE / 100) * map.cellSize) path.pop();
-      if (point === turns[turn]) indices.set(turn, path.length);
-      path.push(world);
-    }
-    const share = Math.abs(bend.radius) / (turnRadius / map.cellSize);
-    if (index > 0 && index < chain.length - 1) tightest = Math.min(tightest, share * turnRadius);
-  }
+  const onArcs = chain.flatMap(({ turn }, index) =>
+    (chain.at(index + 1)?.arc ?? [turns[turn]]).map((point) =>
+      point === turns[turn] ? given[turn] : { ...map.toWorld(point), stops: 0, byLink: false },
+    ),
+  );
+  const points = withoutRepeats(onArcs, map.cellSize);
+  const shares = chain.slice(1, -1).map(({ bend }) => Math.abs(bend.radius) / (turnRadius / map.cellSize));
+  const tightest = shares.reduce((least, share) => Math.min(least, share * turnRadius), Infinity);
   // Should rounding have spoilt the arcs, the stretch stays as it was.
-  if (isWalkable(map, path) && [...stops].every((stop) => !given[stop] || indices.has(stop)))
-    return { path, indices, tightest };
-  return { path: given, indices: new Map(given.map((_, index) => [index, index])), tightest: 0 };
+  const isSound = isWalkable(map, points) && [...stops].every((stop) => onArcs.includes(given[stop]));
+  return isSound ? { points, tightest } : { points: given, tightest: 0 };
+}
+
+/** Points that only rounding keeps apart have no direction between them, and become one. The ends and the stops keep their places. */
+function withoutRepeats(points: RoutePoint[], cellSize: number): RoutePoint[] {
+  const kept = [points[0]];
+  for (const [index, point] of points.slice(1).entries()) {
+    const last = kept[kept.length - 1];
+    const isEnd = index === points.length - 2;
+    const isFixed = kept.length === 1 || last.stops > 0;
+    if (distance(last, point) >= (TOLERANCE / 100) * cellSize || (isEnd && kept.length === 1)) kept.push(point);
+    else kept[kept.length - 1] = { ...(isFixed && !isEnd ? last : point), stops: last.stops + point.stops };
+  }
+  return kept;
 }
