@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { type BenchMap, loadMaps } from './maps.ts';
 import { chosen } from './report.ts';
 import { agents } from './suites/agents.ts';
+import { cliffs, pairs } from './suites/cliffs.ts';
 import { commit } from './suites/commit.ts';
 import { costs } from './suites/costs.ts';
 import { crowd } from './suites/crowd.ts';
@@ -31,6 +32,8 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   peers,
   prepared,
   commit: (maps) => values.against && commit(maps, values.ros, values.against),
+  cliffs: (maps) => cliffs(maps, values.against),
+  pairs,
   dense,
   costs,
   robots: () => robots(values.ros),
