@@ -1,9 +1,11 @@
 // Bundles the library and the command line into dist/.
 import { build } from 'rolldown';
+import { CORE, shortNames } from './short-names.js';
 
 const shared = {
   platform: 'neutral',
   tsconfig: 'tsconfig.json',
+  plugins: [shortNames()],
   optimization: { inlineConst: { mode: 'all', pass: 2 } },
 };
 
@@ -33,6 +35,6 @@ await build({
     dir: 'dist',
     chunkFileNames: 'shared-[name].js',
     minifyInternalExports: false,
-    codeSplitting: { groups: [{ name: 'core', test: /src[\\/](grid|geometry|search|algorithms|planner)[\\/]/ }] },
+    codeSplitting: { groups: [{ name: 'core', test: CORE }] },
   },
 });

@@ -1,8 +1,10 @@
 import { defineConfig } from 'vitest/config';
+import { shortNames } from './short-names.js';
 
 const project = (name, include, test) => ({ extends: true, test: { name, include: [include], ...test } });
 
 export default defineConfig({
+  plugins: [shortNames()],
   // The package's own name leads to its source.
   resolve: {
     alias: Object.entries({
