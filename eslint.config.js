@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** Imports point down this list. The core is everything from planner on. */
+/** Imports point down this list. The core is everything from voxel on. */
 const LAYERS = [
   'cli',
   'node',
@@ -11,6 +11,7 @@ const LAYERS = [
   'formats',
   'voxel',
   'crowd',
+  'routes',
   'planner',
   'algorithms',
   'search',
@@ -51,7 +52,7 @@ export default defineConfig(
   },
   LAYERS.map(layer),
   {
-    files: ['src/{voxel,crowd,planner,algorithms,search,geometry}/**'],
+    files: ['src/{voxel,crowd,routes,planner,algorithms,search,geometry}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

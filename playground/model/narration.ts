@@ -88,10 +88,7 @@ export function verdict(route: Route, shortest: Route | undefined, scenario: Sce
   }
   const opening =
     route.status === 'partial' ? 'The goal is out of reach. This path goes as near as it can' : 'Found a path';
-  const links =
-    route.links.length > 0
-      ? ` It takes ${counted(route.links.length, 'link')}, chosen by a search that is not shown.`
-      : '';
+  const links = route.links.length > 0 ? ` It takes ${counted(route.links.length, 'link')}.` : '';
   if (!shortest || (!isExact(scenario) && route.cost < 1.001 * shortest.cost))
     return `${opening}, at a cost of ${length(route.cost)}.${links}`;
   const [more, best] =

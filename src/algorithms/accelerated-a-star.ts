@@ -54,13 +54,13 @@ class AcceleratedAStar implements Strategy {
 
   expand(node: number): void {
     const { search } = this;
-    const { frontier, lattice, links, entries, scratch } = search;
+    const { frontier, lattice, joins, entries, scratch } = search;
     if (this.root < 0) {
       this.root = node;
       const goals = [...entries.keys()].filter((end) => scratch.flags[end] & GOAL);
-      this.stops = goals.flatMap((goal) => (goal < lattice.size ? [goal] : (links.get(goal) ?? [])));
+      this.stops = goals.flatMap((goal) => (goal < lattice.size ? [goal] : (joins.get(goal) ?? [])));
     }
-    const successors = [...(links.get(node) ?? [])];
+    const successors = [...(joins.get(node) ?? [])];
     if (node < lattice.size) {
       this.closedList.push(node);
       this.mark(node, true);

@@ -1,10 +1,12 @@
 // What the planner asks of an algorithm. Points are in the free space, and costs are lengths on the cheapest ground.
 import type { AgentMap } from '../geometry/agent-map.ts';
-import type { Entry, FreeSpace } from '../geometry/free-space.ts';
+import type { Entry } from '../geometry/free-space.ts';
+import type { Changes } from '../grid/changes.ts';
 import type { Point } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import type { GoalSet } from './goal-set.ts';
+import type { Hop, Links } from './links/links.ts';
 
 /** A way of planning, made by a factory such as `thetaStar()` or by `defineAlgorithm`. One value can serve any number of planners. */
 export interface PathAlgorithm {
@@ -17,14 +19,12 @@ export interface PathAlgorithm {
   readonly options: object;
   /** @internal What its paths are: the shortest, near that at any angle, or along the grid's steps. */
   readonly paths: 'shortest' | 'any-angle' | 'grid';
-  /** @internal With a radius, its paths are made to follow the circles round the walls' corners. */
-  readonly roundsCorners?: true;
   /** @internal Its code is not ours, so its answers are checked. */
   readonly isPlugIn?: true;
   /** @internal */
   readonly indexing?: Indexing;
   /** @internal */
-  solver(map: AgentMap): Solver;
+  solver(map: AgentMap): Solver | Router;
 }
 
 /** One flag for each feature. Every algorithm works under the rules `'touch'` and `'squeeze'`. */
@@ -78,32 +78,43 @@ export interface Solution {
   goal: Entry | undefined;
 }
 
-/** An algorithm at work on one map. */
+/** An algorithm of the papers at work on one map. It plans on foot, for a point, between entries. */
 export interface Solver {
   solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined>;
-  /** Searches outward from the goals, up to the cost `limit`. */
-  flood?(goals: GoalSet, limit: number, context: SearchContext): Flood;
-  /** Without it, links are chosen by planning legs between them, which is slower. */
-  withLinks?(links: readonly LinkEdge[]): LinkChooser;
+  flood?(goals: GoalSet, context: SearchContext): Flood<Solution>;
 }
 
-/** One of the grid's links, in one direction. */
-export interface LinkEdge {
-  readonly from: Entry;
-  readonly to: Entry;
-  readonly cost: number;
+/** A stretch on foot, from endpoint to endpoint, and the link that is taken at its end. */
+export interface Leg {
+  readonly points: Point[];
+  readonly hop?: Hop | undefined;
 }
 
-export interface LinkChooser {
-  /** The indices of the links that the cheapest path takes, in order. */
-  choose(start: Entry, goals: GoalSet, context: SearchContext): Task<number[] | undefined>;
+/** What the planner works with: it plans whole trips, with their links, for the agent's true shape. */
+export interface Router {
+  route(job: Job): Task<Leg[] | undefined>;
+  flood(job: Omit<Job, 'start'>): Flood<Leg[]>;
+  /** Then `route` is quicker than any flood. */
+  needsNoSearch?(job: Job): boolean;
 }
 
-export interface Flood {
-  /** Grows to the limit. It need not be run to its end. */
+/** What a router is asked. Routers are shared, so it brings the planner's own links and index. */
+export interface Job {
+  readonly start: Entry;
+  readonly goals: GoalSet;
+  readonly context: SearchContext;
+  readonly links: Links;
+  readonly index?: Index | undefined;
+  /** What a unit of length costs, if the router is to take the ground for even. Links are priced against it. */
+  readonly ground?: number;
+}
+
+/** A search outward from the goals, up to their limit. */
+export interface Flood<T> {
+  /** It need not be run to its end. */
   complete(): Task<void>;
   /** Grows as far as this start needs. */
-  solveFrom(start: Entry): Task<Solution | undefined>;
+  solveFrom(start: Entry): Task<T | undefined>;
 }
 
 /** How an algorithm is prepared. */
@@ -114,11 +125,9 @@ export interface Indexing {
   load(map: AgentMap, data: IndexData): Index | undefined;
 }
 
-/** A faster solver for the map as it was prepared. */
-export interface Index extends Solver {
-  /** Its own copy of the free space, in which its paths are the shortest. An index with none is dropped at the first edit. */
-  readonly space?: FreeSpace;
-  accepts(goals: GoalSet): boolean;
+/** What `prepare()` has made. The router that it is for asks `changes` how far it still holds. */
+export interface Index {
+  readonly changes: Changes;
 }
 
 /** An index as flat arrays, which a file or a worker can take as they are. */

@@ -1,8 +1,7 @@
+import type { AgentMap } from '../geometry/agent-map.ts';
 import { towardsCentre } from '../geometry/circle.ts';
 import { type Entry, entryAt, type FreeSpace, locate } from '../geometry/free-space.ts';
-import { sees } from '../geometry/sight.ts';
 import { distance, norm, type Point } from '../grid/point.ts';
-import type { SearchContext } from '../search/best-first.ts';
 import { TIE } from '../search/frontier.ts';
 
 /** With more goals than this, the heuristic aims at the box round them, so that its cost stays constant. */
@@ -10,35 +9,28 @@ const MOST_BOXES = 32;
 /** The most by which the octile distance exceeds the straight one, as a factor: 1 / cos 22.5°. */
 const OCTILE_EXCESS = 1.0824;
 
-/** The last leg of a path: a straight line to a goal. */
-export interface Exit {
+/** A straight line to a goal. */
+export interface Line {
   cost: number;
   goal: Entry;
 }
 
-/** Where a path may end: at any of `entries`, or anywhere within `range` of one of `centres`. */
+/** Where a path may end: at any of `entries`, or anywhere within `range` of one of `centres`. A start or a link's end is a set of one. */
 export class GoalSet {
   readonly entries: readonly Entry[];
   readonly centres: readonly Point[];
   readonly range: number;
-  /** A search may give up on paths that cost more. */
-  readonly limit: number;
+  /** No route that costs more is of use. */
+  readonly maxCost: number;
   /** Left, top, right and bottom of each box that the heuristic aims at. A single goal is a box with no area. */
-  private readonly boxes: number[] = [];
+  private boxes: number[] | undefined;
 
   /** If there are centres, every entry must lie in range of one. */
-  constructor(entries: readonly Entry[], centres: readonly Point[] = [], range = 0, limit = Infinity) {
-    this.limit = limit;
+  constructor(entries: readonly Entry[], centres: readonly Point[] = [], range = 0, maxCost = Infinity) {
+    this.maxCost = maxCost;
     this.entries = entries;
     this.centres = centres;
     this.range = range;
-    const { boxes } = this;
-    const points = centres.length > 0 ? centres : entries;
-    for (const { x, y } of points) {
-      if (boxes.length === 0 || points.length <= MOST_BOXES) boxes.push(x, y, x, y);
-      else
-        boxes.splice(0, 4, Math.min(boxes[0], x), Math.min(boxes[1], y), Math.max(boxes[2], x), Math.max(boxes[3], y));
-    }
   }
 
   /** The goal, if it is a single point. */
@@ -46,9 +38,14 @@ export class GoalSet {
     return this.entries.length === 1 && this.range === 0 ? this.entries[0] : undefined;
   }
 
+  /** The same goals, reached by other entries. */
+  by(entries: readonly Entry[]): GoalSet {
+    return new GoalSet(entries, this.centres, this.range, this.maxCost);
+  }
+
   /** The heuristic: no path from here to a goal is shorter. With `octile`, that holds in the eight grid directions only. */
   lowerBound(x: number, y: number, octile: boolean): number {
-    const { boxes } = this;
+    const boxes = (this.boxes ??= boxesRound(this.centres.length > 0 ? this.centres : this.entries));
     let least = Infinity;
     for (let at = 0; at < boxes.length; at += 4) {
       const dx = x < boxes[at] ? boxes[at] - x : x > boxes[at + 2] ? x - boxes[at + 2] : 0;
@@ -66,26 +63,34 @@ export class GoalSet {
     return point && entryAt(point);
   }
 
-  /** On even ground, the shortest clear line from a point to one of `entries` or into range, if one is shorter than `limit`. */
-  directExit(
-    space: FreeSpace,
-    from: Point,
-    limit: number,
-    context: SearchContext,
-    entries = this.entries,
-  ): Exit | undefined {
-    let best: Exit | undefined;
-    const consider = (goal: Entry | undefined): void => {
-      const cost = goal ? distance(from, goal) + goal.leadCost : Infinity;
-      if (!goal || cost >= (best?.cost ?? limit) - TIE) return;
-      const clear = sees(space, from.x, from.y, goal.x, goal.y);
-      context.sightChecks++;
-      context.watch?.({ type: 'sight', from, to: goal, clear });
-      if (clear) best = { cost, goal };
+  /** The cheapest line from a point to one of `entries` or into range, if it is below `limit`. `costTo` is Infinity for one that is blocked. */
+  directLine(from: Point, limit: number, costTo: (to: Point) => number, entries = this.entries): Line | undefined {
+    let best: Line | undefined;
+    const consider = (goal: Entry): void => {
+      const toBeat = (best?.cost ?? limit) - TIE - goal.leadCost;
+      const cost = distance(from, goal) < toBeat ? costTo(goal) : Infinity;
+      if (cost < toBeat) best = { cost: cost + goal.leadCost, goal };
     };
     for (const entry of entries) consider(entry);
     for (const centre of this.centres)
-      if (distance(from, centre) - this.range < (best?.cost ?? limit)) consider(this.rangeEntry(space, from, centre));
+      if (distance(from, centre) - this.range < limit) consider(entryAt(towardsCentre(from, centre, this.range)));
     return best;
   }
+}
+
+function boxesRound(points: readonly Point[]): number[] {
+  const boxes: number[] = [];
+  for (const { x, y } of points) {
+    if (boxes.length === 0 || points.length <= MOST_BOXES) boxes.push(x, y, x, y);
+    else boxes.splice(0, 4, Math.min(boxes[0], x), Math.min(boxes[1], y), Math.max(boxes[2], x), Math.max(boxes[3], y));
+  }
+  return boxes;
+}
+
+/**
+ * Where a search that measures roughly gives up. Its way can cost `factor` times the route that is made of it, a
+ * quarter more round a disc's square corners, and at each end a detour to its nodes, which are `spacing` cells apart.
+ */
+export function roughLimit({ radius, cells }: AgentMap, { maxCost }: GoalSet, factor = 1.5, spacing = 1): number {
+  return factor * maxCost * (radius > 0 ? 1.25 : 1) + 4 * radius + (2 * spacing * cells.dearest) / cells.cheapest;
 }

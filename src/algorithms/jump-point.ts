@@ -45,7 +45,7 @@ class JumpPoint implements Strategy {
     const { frontier, lattice } = search;
     const x = search.x(node);
     const y = search.y(node);
-    if (search.scratch.flags[node]) search.offerSteps(node, x, y, search.listLinks(node, 0, false));
+    if (search.scratch.flags[node]) search.offerSteps(node, x, y, search.listJoined(node, 0, false));
     if (node >= lattice.size) return;
     const steps = this.prunedSteps(node, x, y);
     for (let step = 0; step < 8; step++) {

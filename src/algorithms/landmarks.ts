@@ -5,13 +5,16 @@
 export class LandmarkBound {
   private readonly table: Float32Array;
   private readonly count: number;
+  private readonly rounding: number;
   /** For each landmark, over the nodes that lead to a goal: the least distance + exit, and the greatest distance - exit. */
   private readonly near: Float64Array;
   private readonly far: Float64Array;
   /** The landmarks that `from` asks. */
   private active: number[] = [];
 
-  constructor(table: Float32Array, count: number) {
+  /** `rounding` is what `roundingOf` the table is. */
+  constructor(table: Float32Array, count: number, rounding: number) {
+    this.rounding = rounding;
     this.table = table;
     this.count = count;
     this.near = new Float64Array(count).fill(Infinity);
@@ -32,7 +35,7 @@ export class LandmarkBound {
   /** Keeps only the landmarks that give the best bounds from this node. They give nearly all of the best ones on its way to the goal too. */
   focus(node: number, most: number): void {
     const { table, count, near, far } = this;
-    const bounds = this.active.map((landmark) => {
+    const bounds = near.map((_, landmark) => {
       const distance = table[node * count + landmark];
       return distance < Infinity ? Math.max(near[landmark] - distance, distance - far[landmark]) : 0;
     });
@@ -43,8 +46,8 @@ export class LandmarkBound {
   from(node: number): number {
     const { table, count, near, far, active } = this;
     const first = node * count;
-    // A node past the table's end was made by an edit during the search.
-    if (!(table[first] < Infinity)) return 0;
+    // A node that is not in the table was made by an edit.
+    if (node < 0 || !(table[first] < Infinity)) return 0;
     let bound = 0;
     for (let index = 0; index < active.length; index++) {
       const landmark = active[index];
@@ -53,7 +56,7 @@ export class LandmarkBound {
       const inward = distance - far[landmark];
       bound = Math.max(bound, Math.max(outward, inward));
     }
-    return bound;
+    return bound - this.rounding;
   }
 }
 

@@ -4,7 +4,7 @@ import { checkAtLeast, checkBoolean, checkOptions, refuse } from '../grid/check.
 import { norm, type Point } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
 import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from './algorithm.ts';
-import { type LatticeSearch, LINKED, type Strategy } from './lattice/search.ts';
+import { type LatticeSearch, JOINED, type Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
 import { BLOCKED, judge, PLAIN } from './theta-star/witnesses.ts';
@@ -97,13 +97,13 @@ class PlugInSearch implements VertexSearch {
   }
 
   neighbors(vertex: number): number[] {
-    const { lattice, links, scratch } = this.search;
+    const { lattice, joins, scratch } = this.search;
     const neighbors: number[] = [];
     if (this.checked(vertex) < lattice.size) {
       for (let moves = this.search.movesFrom(vertex); moves !== 0; moves &= moves - 1)
         neighbors.push(vertex + lattice.deltas[lowestBit(moves)]);
     }
-    return scratch.flags[vertex] & LINKED ? neighbors.concat(links.get(vertex) ?? []) : neighbors;
+    return scratch.flags[vertex] & JOINED ? neighbors.concat(joins.get(vertex) ?? []) : neighbors;
   }
 
   parent(vertex: number): number {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { toPng } from '../formats/picture/png.ts';
 import { toSvg } from '../formats/picture/svg.ts';
 import type { NoPathReason } from '../planner/route.ts';
-import { smooth } from '../planner/smooth/index.ts';
+import { smooth } from '../routes/smooth/index.ts';
 import {
   type EndFlags,
   toNumber,

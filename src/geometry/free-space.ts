@@ -50,12 +50,12 @@ export interface Entry extends FreePoint {
   readonly leadCost: number;
   /** For a waypoint, the gates that it is connected to. The entry's cell is that of the first, if there is one. */
   readonly gates?: readonly Point[];
-  /** It is the summit of a pocket that has no way out. No solver gets such an entry. */
+  /** It is the summit of a pocket that has no way out. */
   readonly isLone?: true;
 }
 
-/** The entry of an endpoint that lies in the free space itself. */
-export function entryAt({ x, y, col, row }: FreePoint): Entry {
+/** The entry of an endpoint that needs no lead-in. Only the regions ask for its cell. */
+export function entryAt({ x, y, col = -1, row = -1 }: Point & Partial<Cell>): Entry {
   return { x, y, col, row, endpoint: { x, y }, leadCost: 0 };
 }
 

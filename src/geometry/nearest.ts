@@ -1,14 +1,15 @@
 import { lowestBit } from '../grid/bit-grid.ts';
-import type { Pacer } from '../grid/layer.ts';
 import { clamp, distance, gapSquared, norm, type Point } from '../grid/point.ts';
-import { type Regions, TILE } from '../grid/regions.ts';
+import { type Patch, TILE } from '../grid/regions.ts';
 import { type Entry, EPSILON, type FreeSpace, nearestInCell, type FreePoint } from './free-space.ts';
 
-/** The points that can be reached from an entry. */
+/** What can be reached from a start. */
 export interface Reachable {
-  readonly from: Entry;
-  readonly regions: Regions;
-  readonly pacer: Pacer;
+  has(entry: Entry): boolean;
+  /** The parts of the free space in the tile at (`left`, `top`). */
+  patchesIn(left: number, top: number): Patch[];
+  /** The start, and the far ends of links that lead into a disc's pockets. */
+  readonly origins: Entry[];
 }
 
 /** Narrows the choice of points. */
@@ -30,7 +31,6 @@ export function nearestFreePoints(
   { reachable, accept, slack = 0 }: NearestOptions,
 ): FreePoint[] {
   const { walls } = space;
-  if (reachable && reachable.from.col < 0) return [];
   const onMap = { x: clamp(point.x, 0, walls.width), y: clamp(point.y, 0, walls.height) };
   const offMap = distance(point, onMap);
   let best: FreePoint[] = [];
@@ -55,7 +55,7 @@ export function nearestFreePoints(
   const searchTile = (left: number, top: number): void => {
     if (left < 0 || top < 0 || left >= walls.width || top >= walls.height) return;
     if (gapSquared(point, left, top, TILE) > bound * bound) return;
-    const patches = reachable?.regions.reachableIn(left, top, reachable.from, reachable.pacer);
+    const patches = reachable?.patchesIn(left, top);
     if (patches?.length === 0) return;
     // Rows nearest the point go first, so that the bound soon rules the others out.
     const rows = Math.min(TILE, walls.height - top);

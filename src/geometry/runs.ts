@@ -17,7 +17,7 @@ export const RUN_SIZE = 4;
 export const BEYOND = 0x7fff;
 
 /**
- * The free space cut into horizontal bands, and each band into runs of free cells, linked to the runs above and
+ * The free space cut into horizontal bands, and each band into runs of free cells, joined to the runs above and
  * below. With no inflation a band is a row. With one, each boundary between two rows gets a band of its own,
  * in which the walls of both rows count. A run's ends lie `inflation` inside its columns.
  *
@@ -131,8 +131,8 @@ export class Runs implements Layer {
     }
     for (const other of [band - 1, band + 1]) {
       if (other < 0 || other >= this.starts.length) continue;
-      this.link(band, other);
-      this.link(other, band);
+      this.join(band, other);
+      this.join(other, band);
     }
   }
 
@@ -147,7 +147,7 @@ export class Runs implements Layer {
     return this.starts[band];
   }
 
-  private link(band: number, other: number): void {
+  private join(band: number, other: number): void {
     const { table } = this;
     const field = other < band ? ABOVE : BELOW;
     const { shared } = this;

@@ -5,7 +5,7 @@ import { closedPinch, EPSILON } from './free-space.ts';
 import { ABOVE, BELOW, LEFT, RIGHT, RUN_SIZE, type Runs } from './runs.ts';
 
 /** Told of each run that a cone is about to enter, with the cone's two slopes. Returning false stops the cone there. */
-export type ConeWatcher = (band: number, run: number, low: number, high: number) => boolean;
+export type ConeWatcher = (band: number, run: number, low: number, high: number, direction: number) => boolean;
 
 /** The fields of a fork: where a cone was split, the first run that is still to be entered, and how many corners were held back by then. */
 const BAND = 0;
@@ -41,8 +41,12 @@ export class Scan {
   private readonly forkSlopes: Float64Array;
   private readonly held: Int32Array;
 
-  constructor(runs: Runs) {
+  readonly reach: number;
+
+  /** A body can also wrap round a corner that faces the source, if that lies within `reach` of the source's row or column. */
+  constructor(runs: Runs, reach = 0) {
     this.runs = runs;
+    this.reach = reach;
     this.forks = new Int32Array(FORK_SIZE * runs.lines.length);
     this.forkSlopes = new Float64Array(2 * runs.lines.length);
     this.held = new Int32Array(runs.lines.length);
@@ -111,18 +115,19 @@ export class Scan {
    */
   cone(x: number, y: number, direction: number, fromSlope: number, toSlope: number, watch?: ConeWatcher): void {
     const { runs, forks, forkSlopes, held } = this;
+    const hasReach = this.reach > 0;
     const { table, lines, shared, space } = runs;
     const { width } = space.walls;
     const down = direction > 0;
-    const link = down ? BELOW : ABOVE;
+    const ahead = down ? BELOW : ABOVE;
     const farLine = down ? 1 : 0;
     // In the loop, x is measured from the source, and the walls' inflation is folded into the source's position.
     const fromLeft = x - space.inflation;
     const fromRight = x + space.inflation;
     let band = runs.bandFrom(y, direction);
     let run = runs.runAt(band, x);
-    if (run < 0 || (watch && !watch(band, run, fromSlope, toSlope))) return;
-    let next = table[run + link];
+    if (run < 0 || (watch && !watch(band, run, fromSlope, toSlope, direction))) return;
+    let next = table[run + ahead];
     // Adding 0 tells V8 that the slopes are numbers. It would otherwise allocate each new one on the heap.
     let low = fromSlope + 0;
     let high = toSlope + 0;
@@ -166,9 +171,12 @@ export class Scan {
           if (leftWall > right + EPSILON) break;
           low = leftWall / depth;
           if (left < leftmost) leftmost = Math.min(leftmost, Math.max(left, runLeft - fromLeft));
-          if (leftWall <= 0 ? nextLeft < runLeft : nextLeft > runLeft) {
+          if (
+            (leftWall <= 0 ? nextLeft < runLeft : nextLeft > runLeft) ||
+            (hasReach && nextLeft !== runLeft && this.isNearAxis(leftWall, depth))
+          ) {
             found[count++] =
-              leftWall <= 0
+              nextLeft < runLeft
                 ? cornerKey(band, runLeft, false, !down, width)
                 : cornerKey(band + direction, nextLeft, false, down, width);
           }
@@ -177,19 +185,22 @@ export class Scan {
           if (rightWall < left - EPSILON) break;
           high = rightWall / depth;
           if (right > rightmost) rightmost = Math.max(rightmost, Math.min(right, runRight - fromRight));
-          if (rightWall >= 0 ? nextRight > runRight : nextRight < runRight) {
+          if (
+            (rightWall >= 0 ? nextRight > runRight : nextRight < runRight) ||
+            (hasReach && nextRight !== runRight && this.isNearAxis(rightWall, depth))
+          ) {
             held[heldCount++] =
-              rightWall >= 0
+              nextRight > runRight
                 ? cornerKey(band, runRight, true, !down, width)
                 : cornerKey(band + direction, nextRight, true, down, width);
           }
         }
-        if (watch && !watch(band + direction, next, low, high)) break;
+        if (watch && !watch(band + direction, next, low, high, direction)) break;
         band += direction;
         run = next;
         runLeft = nextLeft;
         runRight = nextRight;
-        next = table[run + link];
+        next = table[run + ahead];
       }
       leftmost = Math.min(leftmost, Math.max(left, runLeft - fromLeft));
       rightmost = Math.max(rightmost, Math.min(right, runRight - fromRight));
@@ -211,6 +222,10 @@ export class Scan {
   protected add(key: number): void {
     if (this.count === this.found.length) this.found = withRoom(this.found, this.count + 1);
     this.found[this.count++] = key;
+  }
+
+  private isNearAxis(across: number, depth: number): boolean {
+    return Math.min(Math.abs(across), depth) < this.reach;
   }
 
   private include(left: number, right: number, y: number): void {

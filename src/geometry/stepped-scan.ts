@@ -66,8 +66,8 @@ export class SteppedScan extends Scan {
     onSpan?.(line, left, right);
 
     let top = at;
-    const link = table[run + (down ? BELOW : ABOVE)];
-    for (let next = link < 0 ? ~link : link; ; next += RUN_SIZE) {
+    const ahead = table[run + (down ? BELOW : ABOVE)];
+    for (let next = ahead < 0 ? ~ahead : ahead; ; next += RUN_SIZE) {
       const nextLeft = table[next + LEFT];
       const nextRight = table[next + RIGHT];
       if (nextLeft + inflation > right + EPSILON || nextLeft + shared > runRight) return top;

@@ -3,6 +3,7 @@ import { CostRange } from './cost-range.ts';
 import { EditLog } from './edit-log.ts';
 import { DirtyRows } from './layer.ts';
 import type { LinkData } from './link.ts';
+import type { Box } from './point.ts';
 
 /** These bounds keep every sum and ratio of costs finite. */
 export const LEAST_COST = 1e-100;
@@ -24,8 +25,9 @@ export class Cells {
   cheapest = 1;
   secondCheapest = 1;
   dearest = 1;
-  /** How many cells have the least cost, and how many are free. They are counted only once there are costs. */
+  /** How many cells have the least cost, the next, and any. They are counted only once there are costs. */
   cheapestCount = 0;
+  secondCount = 0;
   freeCount = 0;
   private rows: { dirty: DirtyRows; ranges: CostRange[]; changed: boolean } | undefined;
 
@@ -137,10 +139,22 @@ export class Cells {
       this.cheapest = Math.min(all.cheapest, this.dearest);
       this.secondCheapest = Math.min(all.second, this.dearest);
       this.cheapestCount = all.cheapestCount;
+      this.secondCount = all.secondCount;
       this.freeCount = all.count;
       rows.changed = false;
     }
     return 0;
+  }
+
+  /** How many cells in a box, whose sides may be any real numbers, had the least cost at the last `measureCosts`. */
+  countCheapestIn({ left, top, right, bottom }: Box): number {
+    let count = 0;
+    for (let row = Math.max(0, Math.floor(top)); row <= Math.min(this.height - 1, bottom); row++) {
+      if (this.rows?.ranges[row].cheapest !== this.cheapest) continue;
+      for (let col = Math.max(0, Math.floor(left)); col <= Math.min(this.width - 1, right); col++)
+        if (this.costOf(col, row) === this.cheapest) count++;
+    }
+    return count;
   }
 
   private store(col: number, row: number, cost: number): void {

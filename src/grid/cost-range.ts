@@ -5,20 +5,29 @@ export class CostRange {
   second = Infinity;
   dearest = 0;
   cheapestCount = 0;
+  secondCount = 0;
   count = 0;
 
   add(cost: number, cells: number): void {
     this.count += cells;
     if (cost > this.dearest) this.dearest = cost;
     if (cost === this.cheapest) this.cheapestCount += cells;
-    else if (cost > this.cheapest) this.second = Math.min(this.second, cost);
-    else [this.second, this.cheapest, this.cheapestCount] = [this.cheapest, cost, cells];
+    else if (cost === this.second) this.secondCount += cells;
+    else if (cost < this.cheapest)
+      [this.second, this.secondCount, this.cheapest, this.cheapestCount] = [
+        this.cheapest,
+        this.cheapestCount,
+        cost,
+        cells,
+      ];
+    else if (cost < this.second) [this.second, this.secondCount] = [cost, cells];
   }
 
   merge(other: CostRange): void {
     if (other.count === 0) return;
     this.add(other.cheapest, other.cheapestCount);
-    if (other.second < Infinity) this.add(other.second, other.count - other.cheapestCount);
+    if (other.second < Infinity) this.add(other.second, other.secondCount);
+    this.count += other.count - other.cheapestCount - other.secondCount;
     this.dearest = Math.max(this.dearest, other.dearest);
   }
 }

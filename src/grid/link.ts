@@ -47,12 +47,19 @@ export function checkLink(ends: [Point, Point], options: LinkOptions, transform:
   };
 }
 
+/** A list of links never changes. The sum of its ends' x rules nearly every link out at a glance. */
+const sumsOf = new WeakMap<readonly LinkData[], Float64Array>();
+
 /** The cheapest link that leads from one point to the other. Points are in world units. */
 export function linkJoining(links: readonly LinkData[], cellSize: number, a: Point, b: Point): LinkData | undefined {
   const tolerance = TOLERANCE * cellSize;
   const joins = (from: Point, to: Point): boolean => distance(from, a) <= tolerance && distance(to, b) <= tolerance;
   let best: LinkData | undefined;
-  for (const link of links) {
+  const sums = sumsOf.get(links) ?? Float64Array.from(links, ({ from, to }) => from.x + to.x);
+  if (!sumsOf.has(links)) sumsOf.set(links, sums);
+  for (let index = 0, sum = a.x + b.x; index < sums.length; index++) {
+    if (Math.abs(sums[index] - sum) > 2 * tolerance) continue;
+    const link = links[index];
     const { from, to, cost, oneWay } = link;
     if (cost < (best?.cost ?? Infinity) && (joins(from, to) || (!oneWay && joins(to, from)))) best = link;
   }

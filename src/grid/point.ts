@@ -18,6 +18,10 @@ export interface Box {
   bottom: number;
 }
 
+export function grown({ left, top, right, bottom }: Box, by: number): Box {
+  return { left: left - by, top: top - by, right: right + by, bottom: bottom + by };
+}
+
 /** The number of cells in some boxes. Where they overlap, a cell counts for each. */
 export function cellsIn(boxes: readonly Box[]): number {
   return boxes.reduce((sum, box) => sum + (box.right - box.left + 1) * (box.bottom - box.top + 1), 0);

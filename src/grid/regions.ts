@@ -67,6 +67,22 @@ export class Regions implements Layer {
     return this.joined(this.patchAt(a.col, a.row), this.patchAt(b.col, b.row), pacer);
   }
 
+  /** Stands for a free cell's region, until the next edit. It floods all of that region. */
+  regionOf({ col, row }: Cell, pacer: Pacer): object {
+    for (const patch = this.patchAt(col, row); ;) {
+      const flood = this.floodOf(patch);
+      if (flood.head === flood.queue.length) return flood;
+      this.spread(flood, pacer);
+    }
+  }
+
+  /** The patches of the tile at (`left`, `top`) that lie in some results of `regionOf`. */
+  patchesOf(regions: ReadonlySet<object>, left: number, top: number): Patch[] {
+    return (
+      this.tiles[(top >> 5) * this.across + (left >> 5)]?.filter((patch) => regions.has(this.floodOf(patch))) ?? []
+    );
+  }
+
   /** The patches of the tile at (`left`, `top`) that can be reached from a free cell. */
   reachableIn(left: number, top: number, from: Cell, pacer: Pacer): Patch[] {
     const home = this.patchAt(from.col, from.row);

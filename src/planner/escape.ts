@@ -5,8 +5,8 @@ import { seesOutOfWall } from '../geometry/sight.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { clamp, distance, gapSquared, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import type { SetUp } from '../search/set-up.ts';
-import { findEntry, movesStraight, onGrid } from './endpoint.ts';
-import { nearestTightPlaces, SQUARE } from './tight-places.ts';
+import { findEntry, movesStraight, onGrid } from '../geometry/endpoint.ts';
+import { nearestTightPlaces, SQUARE } from '../geometry/disc/tight-places.ts';
 
 /** Hops that are this much longer than the shortest, in cells, are as good as it. */
 const AS_GOOD = 0.25;

@@ -117,7 +117,7 @@ export class GrowingField implements Field {
    * done so since the route was asked for. If even that fails, the start gets a search of its own.
    */
   private source(): Source {
-    const { state, context, floods: asked } = this;
+    const { context, floods: asked } = this;
     const used = new Set<Floods>();
     const floodsFor = this.floodsFor.bind(this);
     return {
@@ -131,11 +131,12 @@ export class GrowingField implements Field {
         const { isLimited } = context.meter;
         if (earlier > 0 && this.floods?.isStale && (this.floods === asked || !isLimited)) this.floods = undefined;
         used.clear();
-        if (earlier > 1 && isLimited) return bySearch(state, context);
-        return function* (engine, problem) {
+        if (earlier > 1 && isLimited) return bySearch;
+        return function* (engine, job, partial) {
+          if (engine.router.needsNoSearch?.(job)) return yield* engine.router.route(job);
           const floods = floodsFor(engine);
           used.add(floods);
-          return yield* (yield* floods.floodFor(problem)).solveFrom(problem.start);
+          return yield* (yield* floods.floodFor(job, partial)).solveFrom(job.start);
         };
       },
     };

@@ -1,4 +1,4 @@
-import type { Flood } from '../algorithms/algorithm.ts';
+import type { Flood, Job, Leg } from '../algorithms/algorithm.ts';
 import type { GoalSet } from '../algorithms/goal-set.ts';
 import { keyOf } from '../geometry/disc/passage-graph.ts';
 import type { SearchContext } from '../search/best-first.ts';
@@ -6,7 +6,6 @@ import type { Task } from '../search/budget.ts';
 import { SetUp } from '../search/set-up.ts';
 import { goalEntries, goalsInReach } from './goals.ts';
 import type { Query } from './query.ts';
-import type { Problem } from './resolve.ts';
 import type { Engine, PlannerState } from './state.ts';
 
 /** Each flood may hold memory for the whole map, so only this many are kept beside the main one. */
@@ -32,9 +31,9 @@ export class Floods {
   private readonly links: unknown;
   /** Shared by all callers, so that what one budget left half done is taken up by the next. */
   private readonly setUp: SetUp;
-  private main: { goals: GoalSet; flood: Flood } | undefined;
+  private main: { goals: GoalSet; flood: Flood<Leg[]> } | undefined;
   private readonly mainEntries = new Set<string>();
-  private readonly others = new Map<string, Flood>();
+  private readonly others = new Map<string, Flood<Leg[]>>();
 
   /** The map must be up to date. */
   constructor(state: PlannerState, query: Query, context: SearchContext, engine: Engine) {
@@ -69,41 +68,35 @@ export class Floods {
     else this.isStale = true;
   }
 
-  *mainFlood(): Task<Flood> {
-    const { map } = this.state;
+  *mainFlood(): Task<Flood<Leg[]>> {
+    const { state, context } = this;
+    const { map } = state;
     while (!this.main) {
-      const goals = this.setUp.attempt((setUp) =>
-        goalsInReach(map, this.query, goalEntries(map, this.query, setUp), setUp),
-      );
-      if (goals) this.main = { goals, flood: this.floodFrom(goals) };
-      else yield;
+      this.main = this.setUp.attempt((setUp) => {
+        const goals = goalsInReach(map, this.query, goalEntries(map, this.query, setUp), setUp);
+        const [links, index] = [state.links(context.meter), state.index(context.meter)];
+        return { goals, flood: this.engine.router.flood({ goals, context, links, index }) };
+      });
+      if (!this.main) yield;
     }
     return this.main.flood;
   }
 
-  *floodFor({ goals, partial }: Problem): Task<Flood> {
+  *floodFor(job: Job, partial: boolean): Task<Flood<Leg[]>> {
+    const { goals } = job;
     const { others, mainEntries } = this;
-    if (!partial) {
+    // The main flood lacks the goals that lie in a disc's pockets.
+    if (!partial && !goals.entries.some(({ isLone }) => isLone)) {
       const main = yield* this.mainFlood();
       if (this.query.within === 0) return main;
       if (mainEntries.size === 0) for (const entry of this.main?.goals.entries ?? []) mainEntries.add(keyOf(entry));
-      // After edits the places on the circles differ, but a path to one of the old ones is still a start.
+      // After edits the circles have other entries. A path to an old one will do for now, since it is reviewed and mended.
       if (this.isStale || goals.entries.every((entry) => mainEntries.has(keyOf(entry)))) return main;
     }
     const key = goals.entries.map(({ endpoint }) => keyOf(endpoint)).join();
-    const flood = others.get(key) ?? this.floodFrom(goals);
+    const flood = others.get(key) ?? this.engine.router.flood(job);
     others.set(key, flood);
     if (others.size > MOST_FLOODS) others.delete([...others.keys()][0]);
-    return flood;
-  }
-
-  private floodFrom(goals: GoalSet): Flood {
-    const { disc } = this.state.map;
-    const limit = this.query.maxCost / this.costUnit;
-    // A solver takes a disc round square corners and by way of gates, so it finds the way longer than it turns out to be.
-    const roughLimit = disc ? 1.5 * limit + 4 * disc.radius + 2 : limit;
-    const flood = this.engine.solver.flood?.(goals, roughLimit, this.context);
-    if (!flood) throw new TypeError('This algorithm has no field().');
     return flood;
   }
 }

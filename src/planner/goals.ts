@@ -6,16 +6,17 @@ import { type Entry, entryAt, EPSILON } from '../geometry/free-space.ts';
 import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
 import { distance, type Point } from '../grid/point.ts';
 import type { SetUp } from '../search/set-up.ts';
-import { findEntry, isReachable } from './endpoint.ts';
+import { findEntry, isReachable } from '../geometry/endpoint.ts';
 import type { Query } from './query.ts';
 import { entriesInSight } from './sight.ts';
-import { nearestTightPlaces } from './tight-places.ts';
+import { nearestTightPlaces } from '../geometry/disc/tight-places.ts';
 
 /** What it takes to place a goal, and to follow its circle for each cell of range, in cell visits. */
 const GOAL_EFFORT = 1024;
 
 /** Each goal's entry, if the agent can stand there. */
 export function goalEntries(map: AgentMap, query: Query, setUp: SetUp): (Entry | undefined)[] {
+  if (query.goals.length === 1) return [findEntry(map, query.goals[0])];
   return setUp.flatMap('entries', query.goals, GOAL_EFFORT, (goal) => [findEntry(map, goal)]);
 }
 
@@ -28,13 +29,12 @@ export function goalsInReach(
   reachable?: Reachable,
 ): GoalSet {
   const { goals, within } = query;
-  if (query.sight)
-    return new GoalSet(entriesInSight(map, query, ends, setUp, reachable), [], 0, searchLimit(map, query));
+  if (query.sight) return new GoalSet(entriesInSight(map, query, ends, setUp, reachable), [], 0, limitOf(map, query));
   const canReach = (entry: Entry): boolean => isReachable(reachable, entry);
   const effort = GOAL_EFFORT * (1 + Math.min(within, map.cells.width + map.cells.height));
   if (within === 0) {
     const entries = setUp.flatMap('goals', ends, effort, (end) => (end && canReach(end) ? [end] : []));
-    return new GoalSet(entries, [], 0, searchLimit(map, query));
+    return new GoalSet(entries, [], 0, limitOf(map, query));
   }
   const circles = setUp.flatMap('circles', goals, effort, (centre, index) => {
     const end = ends[index];
@@ -48,17 +48,13 @@ export function goalsInReach(
     return [{ centre, entries: inner.concat(rim) }];
   });
   const entries = setUp.flatMap('rims', circles, 0, (circle) => circle.entries);
-  return new GoalSet(
-    entries,
-    circles.map(({ centre }) => centre),
-    within,
-    searchLimit(map, query),
-  );
+  const centres = circles.map(({ centre }) => centre);
+  return new GoalSet(entries, centres, within, limitOf(map, query));
 }
 
-/** A solver's path can cost more than the route that is made of it: by its steps, square corners and detours to portals. */
-export function searchLimit({ costUnit, radius, cells }: AgentMap, { maxCost }: Query): number {
-  return (1.5 * maxCost) / costUnit + 4 * radius + (8 * cells.dearest) / cells.cheapest;
+/** `maxCost` as routers measure it, with room for rounding and for their tolls on links. */
+export function limitOf({ costUnit }: AgentMap, { maxCost }: Query): number {
+  return (maxCost / costUnit) * (1 + 1e-9) + 1e-3;
 }
 
 /** The reachable points that are nearest to any goal, and how near that is. */

@@ -1,7 +1,7 @@
 // A route's figures, and the rule by which its path alone says which legs are links.
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
-import { findEntry } from './endpoint.ts';
+import { findEntry } from '../geometry/endpoint.ts';
 import { linkBetween } from './is-clear.ts';
 import type { Route, RoutePoint } from './route.ts';
 

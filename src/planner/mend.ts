@@ -6,8 +6,7 @@ import { closedPinch } from '../geometry/free-space.ts';
 import { clamp, type Point } from '../grid/point.ts';
 import { Meter, type Task } from '../search/budget.ts';
 import { canFollow, isWalkable } from './is-clear.ts';
-import { bySearch } from './leg.ts';
-import { planTrip } from './links/plan.ts';
+import { planTrip } from './leg.ts';
 import { along } from './measure.ts';
 import { isTooFar, queryTo, type Trip } from './query.ts';
 import type { Attempt } from './review.ts';
@@ -99,7 +98,7 @@ function planStretch({ state, start, query, context }: Trip, turns: Turn[], from
   const own = { ...query, maxCost, escape: beginsTrip ? query.escape : 0 };
   const [first, last] = [turns[from], turns[to]].map(({ x, y }) => ({ x, y }));
   const part = endsTrip(turns, to) ? own : queryTo(state, last, own);
-  return planTrip({ state, start: beginsTrip ? start : first, query: part, context }, bySearch(state, context));
+  return planTrip({ state, start: beginsTrip ? start : first, query: part, context });
 }
 
 /** Drops the turns round walls that have gone, and those that only a joint has left. Grid paths keep to their steps. */

@@ -1,13 +1,12 @@
-// A query as a whole: one leg, or several that stops and links join, kept right across edits.
-import { SNAP } from '../grid/point.ts';
+// A query as a whole: one trip, or several that stops join, kept right across edits.
+import { distance, SNAP } from '../grid/point.ts';
 import { acrossEdits } from '../search/across-edits.ts';
 import { runToEnd, type Task } from '../search/budget.ts';
 import { SetUp, whenBudgetAllows } from '../search/set-up.ts';
-import { beginLeg, bySearch, type Leg, type Solve } from './leg.ts';
-import { planTrip } from './links/plan.ts';
+import { beginTrip, type Begun, bySearch, planTrip, type Solve } from './leg.ts';
 import { splitWalksAtLinks } from './measure.ts';
 import { mend } from './mend.ts';
-import { isTooFar, queryTo, spanOf, type Trip } from './query.ts';
+import { closestGoal, isTooFar, queryTo, spanOf, type Trip } from './query.ts';
 import { type Attempt, endsOf, review } from './review.ts';
 import { joined, noPath, type Route, statsOf } from './route.ts';
 import { type Search, SlicedSearch } from './search.ts';
@@ -26,7 +25,7 @@ export interface Source {
 export function* plan(trip: Trip, source?: Source): Task<Route> {
   const { state, context } = trip;
   const { route } = yield* acrossEdits<Attempt>(state.map, context, {
-    search: (earlier) => attempt(trip, source?.solverFor(earlier) ?? bySearch(state, context), source),
+    search: (earlier) => attempt(trip, source?.solverFor(earlier) ?? bySearch, source),
     review: (answer) => review(trip, answer, source !== undefined),
     mend: (answer) => mend(trip, answer),
   });
@@ -37,10 +36,7 @@ export function* plan(trip: Trip, source?: Source): Task<Route> {
 export function planAtOnce(trip: Trip): Route {
   const { state, context } = trip;
   if (state.options.algorithm?.isPlugIn) return runToEnd(plan(trip));
-  return handOver(
-    trip,
-    runToEnd(begin(trip, state.engine(context.meter), bySearch(state, context), new SetUp(context)).task),
-  );
+  return handOver(trip, runToEnd(begin(trip, state.engine(context.meter), bySearch, new SetUp(context)).task));
 }
 
 function handOver({ state: { map }, query, context }: Trip, route: Route): Route {
@@ -65,11 +61,12 @@ export function searchFor(trip: Trip, source?: Source): Search {
   });
 }
 
-/** The map must be up to date. It may throw at a checkpoint. A trip of several legs is resolved leg by leg, as its task runs. */
-function begin(trip: Trip, engine: Engine, solve: Solve, setUp: SetUp): Omit<Leg, 'resolved'> & Partial<Leg> {
-  return trip.query.via || trip.state.map.cells.links.length > 0
-    ? { engine, task: planStops(trip, solve) }
-    : beginLeg(trip, solve, setUp);
+/** The map must be up to date. It may throw at a checkpoint. With stops, each part is resolved as the task comes to it. */
+function begin(trip: Trip, engine: Engine, solve: Solve, setUp: SetUp): Omit<Begun, 'resolved'> & Partial<Begun> {
+  const { via, sight, goals } = trip.query;
+  if (via) return { engine, task: planStops(trip, solve) };
+  const isLookout = sight && goals.length > 1 && solve === bySearch && trip.state.map.cells.links.length === 0;
+  return isLookout ? { engine, task: planNearestFirst(trip) } : beginTrip(trip, solve, setUp);
 }
 
 function* attempt(trip: Trip, solve: Solve, source: Source | undefined): Task<Attempt> {
@@ -89,7 +86,7 @@ function* attempt(trip: Trip, solve: Solve, source: Source | undefined): Task<At
 
 /** `escape` applies to the first leg, and the options about the goal to the last. */
 function* planStops(trip: Trip, solve: Solve): Task<Route> {
-  const { state, start, query, context } = trip;
+  const { state, start, query } = trip;
   const { via = [] } = query;
   const stops: number[] = [];
   let route: Route | undefined;
@@ -97,11 +94,24 @@ function* planStops(trip: Trip, solve: Solve): Task<Route> {
     const own = index === 0 ? query : { ...query, escape: 0 };
     const from = index === 0 ? start : via[index - 1];
     const part = yield* index < via.length
-      ? planTrip({ ...trip, start: from, query: queryTo(state, via[index], own) }, bySearch(state, context))
+      ? planTrip({ ...trip, start: from, query: queryTo(state, via[index], own) })
       : planTrip({ ...trip, start: from, query: own }, solve);
     route = route ? joined(route, part) : part;
     if (index < via.length) stops.push(route.path.length - 1);
   }
-  const whole = { ...(route as Route) };
-  return query.via ? { ...whole, stops: whole.status === 'no-path' ? [] : stops } : whole;
+  const whole = route as Route;
+  return { ...whole, stops: whole.status === 'no-path' ? [] : stops };
+}
+
+/** It is slow to find where a goal is seen from. So the nearest is tried first, and then only those that might beat it. */
+function* planNearestFirst(trip: Trip): Task<Route> {
+  const { state, query } = trip;
+  const start = state.map.toSpace(trip.start);
+  const within = (reach: number): boolean[] => query.goals.map((goal) => distance(start, goal) <= reach);
+  const nearest = within(distance(start, query.goals[closestGoal(query, start)]));
+  const first = yield* planTrip({ ...trip, query: { ...query, tried: nearest, nearest: 0 } });
+  const tried = within(first.cost / state.map.costUnit + query.within + query.escape);
+  return tried.some((isTried, index) => isTried && !nearest[index]) || first.status !== 'found'
+    ? yield* planTrip({ ...trip, query: { ...query, tried } })
+    : first;
 }

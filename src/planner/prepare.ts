@@ -1,7 +1,6 @@
 import type { IndexData } from '../algorithms/algorithm.ts';
 import { checkLimit, checkOptions, refuse } from '../grid/check.ts';
 import { Meter } from '../search/budget.ts';
-import { Preparation } from './preparation.ts';
 import type { PlannerState } from './state.ts';
 
 export interface PrepareOptions {
@@ -33,5 +32,6 @@ export function prepare(state: PlannerState, options: PrepareOptions): void {
 export function useIndex(state: PlannerState, data: IndexData): void {
   const { indexing } = state.engine(new Meter()).algorithm;
   const index = data.kind === NO_INDEX.kind ? undefined : indexing?.load(state.map, data);
-  state.preparation = index || data.kind === NO_INDEX.kind ? new Preparation(state.map, data, index) : undefined;
+  state.lastPreparation =
+    index || data.kind === NO_INDEX.kind ? { data, index, version: state.map.version } : undefined;
 }

@@ -43,6 +43,8 @@ export interface Query {
   /** These two are in world units. */
   readonly via: readonly Point[] | undefined;
   readonly maxCost: number;
+  /** With `sight`, which goals are worth making for. By default all are. */
+  readonly tried?: readonly boolean[];
 }
 
 /** One call of `findPath` or the like, or a part of one. The start is in world units. */

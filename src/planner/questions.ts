@@ -1,13 +1,13 @@
 // Questions about the map that need no search. Points are in world units.
-import type { Entry } from '../geometry/free-space.ts';
 import { checkLimit, checkOptions, checkPoint } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 import type { Shape } from '../grid/shape.ts';
 import { Meter } from '../search/budget.ts';
-import { findEntry, isReachable } from './endpoint.ts';
+import { findEntry } from '../geometry/endpoint.ts';
 import { closestTo } from './goals.ts';
 import { isClear, linkBetween } from './is-clear.ts';
 import { costOfWalk } from './measure.ts';
+import { Reach } from './reach.ts';
 import { PlannerState } from './state.ts';
 
 export interface ConnectedOptions {
@@ -36,38 +36,37 @@ export function connected(state: PlannerState, a: Point, b: Point, options: Conn
     zone.remove();
     return answer;
   }
-  const pacer = new Meter();
-  const regions = regionsInReach(state, a, pacer);
+  const reach = reachFrom(state, a);
   const goal = findEntry(state.map, state.map.toSpace(b));
-  return !!goal && regions.some((from) => isReachable({ from, regions: state.keeper.regions, pacer }, goal));
+  return !!goal && !!reach?.has(goal);
 }
 
 const wallsOnly = (_col: number, _row: number, cost: number): number => (cost === Infinity ? cost : 1);
 
-/** One entry in each region that can be reached from a point, on foot and by links. It brings the map up to date. */
-function regionsInReach(state: PlannerState, point: Point, pacer: Meter): Entry[] {
-  const network = state.links(pacer);
-  const entry = findEntry(state.map, state.map.toSpace(point));
-  return entry ? network.reachedFrom(network.endAt(point, entry, pacer).region) : [];
+/** Nothing if the agent cannot stand there. It brings the map up to date. */
+function reachFrom(state: PlannerState, point: Point): Reach | undefined {
+  const { map, keeper } = state;
+  const meter = new Meter();
+  keeper.update(meter);
+  const entry = findEntry(map, map.toSpace(point));
+  return entry && new Reach(entry, keeper.regions, state.links(meter), meter);
 }
 
 export function nearestPoint(state: PlannerState, point: Point, options: NearestPointOptions): Point | undefined {
   checkOptions('nearestPoint', options, ['within', 'reachableFrom']);
   const { map, keeper } = state;
   const limit = checkLimit('within', options.within ?? Infinity) / map.cellSize;
-  const pacer = new Meter();
-  keeper.update(pacer);
-  const origin = options.reachableFrom === undefined ? undefined : checkPoint('reachableFrom', options.reachableFrom);
-  const choices = origin
-    ? regionsInReach(state, origin, pacer).map((from) => ({ from, regions: keeper.regions, pacer }))
-    : [undefined];
+  keeper.update(new Meter());
+  const { reachableFrom } = options;
+  const reach = reachableFrom === undefined ? undefined : reachFrom(state, checkPoint('reachableFrom', reachableFrom));
+  if (reachableFrom !== undefined && !reach) return undefined;
   const target = map.toSpace(point);
   const own = findEntry(map, target);
-  if (own && choices.some((reachable) => !reachable || isReachable(reachable, own))) return point;
-  const [nearest] = choices
-    .flatMap((reachable) => closestTo(map, target, limit, reachable))
+  if (own && (reach?.has(own) ?? true)) return point;
+  const nearest = closestTo(map, target, limit, reach)
     .map(({ endpoint }) => endpoint)
-    .sort((a, b) => distance(a, target) - distance(b, target)) as (Point | undefined)[];
+    .sort((a, b) => distance(a, target) - distance(b, target))
+    .at(0);
   return nearest && map.toWorld(nearest);
 }
 

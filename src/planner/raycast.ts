@@ -5,7 +5,7 @@ import { locate } from '../geometry/free-space.ts';
 import { isOpen } from '../geometry/sight.ts';
 import type { BitGrid } from '../grid/bit-grid.ts';
 import { type Cell, clamp, distance, type Point, snap, TOLERANCE } from '../grid/point.ts';
-import { findEntry, movesStraight, onGrid } from './endpoint.ts';
+import { findEntry, movesStraight, onGrid } from '../geometry/endpoint.ts';
 
 /** Where an agent is first stopped. */
 export interface Hit {

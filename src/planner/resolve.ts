@@ -1,28 +1,27 @@
 // The first step of a query: all that can be settled without a search.
+import type { Leg } from '../algorithms/algorithm.ts';
 import { GoalSet } from '../algorithms/goal-set.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
-import { towardsCentre } from '../geometry/circle.ts';
 import { type Entry, EPSILON } from '../geometry/free-space.ts';
 import type { Reachable } from '../geometry/nearest.ts';
 import { distance, type Point } from '../grid/point.ts';
 import type { SetUp } from '../search/set-up.ts';
-import { findEntry, isOutside, movesStraight } from './endpoint.ts';
+import { findEntry, isOutside } from '../geometry/endpoint.ts';
 import { escapesFrom } from './escape.ts';
-import { goalEntries, goalsInReach, nearestInReach, searchLimit } from './goals.ts';
+import { goalEntries, goalsInReach, limitOf, nearestInReach } from './goals.ts';
 import { closestGoal, type Query } from './query.ts';
 import { isInRange } from './range.ts';
 import type { NoPathReason } from './route.ts';
 import { goalInSight } from './sight.ts';
 
 /** A whole path in the free space, or why there is none. `partial` means that it only gets as near as it can. */
-export type Answer = { points: Point[]; partial: boolean } | { reason: NoPathReason };
+export type Answer = { legs: Leg[]; partial: boolean } | { reason: NoPathReason };
 
-/** What is left for a solver to do. `direct` is a straight line that its path must beat. */
+/** What is left for a router to do. */
 export interface Problem {
   readonly start: Entry;
   readonly goals: GoalSet;
   readonly partial: boolean;
-  readonly direct: Point[] | undefined;
 }
 
 export interface ResolvedQuery {
@@ -32,23 +31,23 @@ export interface ResolvedQuery {
   readonly alternatives: (Answer | Problem)[];
 }
 
-export interface ResolveOptions {
-  /** Nothing if regions are not to be consulted, so that a trace shows the search failing. */
-  readonly reachableFrom: (start: Entry) => Reachable | undefined;
-  /** Whether a clear line to the only goal settles the query. */
-  readonly takesDirectLine: boolean;
-  readonly setUp: SetUp;
-}
-
-export function resolve(map: AgentMap, given: Point, query: Query, options: ResolveOptions): ResolvedQuery {
+/** `reachFrom` gives nothing if the regions are not to be asked. */
+export function resolve(
+  map: AgentMap,
+  given: Point,
+  query: Query,
+  setUp: SetUp,
+  reachFrom: (start: Entry) => Reachable | undefined,
+): ResolvedQuery {
   const point = map.toSpace(given);
   const legal = findEntry(map, point);
-  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape, options.setUp) : [];
+  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape, setUp) : [];
   if (starts.length === 0)
     return { escaped: false, alternatives: [{ reason: isOutside(map, point) ? 'start-outside' : 'start-blocked' }] };
-  const ends = goalEntries(map, query, options.setUp);
+  const ends = goalEntries(map, query, setUp);
   const alternatives = starts.map(
-    (start) => stayPut(map, start.endpoint, given, query) ?? resolveFrom(map, start, ends, query, options),
+    (start) =>
+      stayPut(map, start.endpoint, given, query) ?? resolveFrom(map, start, ends, query, setUp, reachFrom(start)),
   );
   return { escaped: !legal, alternatives };
 }
@@ -57,7 +56,7 @@ export function resolve(map: AgentMap, given: Point, query: Query, options: Reso
 function stayPut(map: AgentMap, point: Point, given: Point, query: Query): Answer | undefined {
   if (query.sight) {
     const stop = stopsRound(map, point).find((at) => goalInSight(map, query, at) >= 0);
-    return stop && { points: [point, stop], partial: false };
+    return stop && { legs: [{ points: [point, stop] }], partial: false };
   }
   const closest = closestGoal(query, point);
   const gapFrom = (at: Point): number => (closest < 0 ? Infinity : distance(query.goals[closest], at));
@@ -65,7 +64,7 @@ function stayPut(map: AgentMap, point: Point, given: Point, query: Query): Answe
   if (gap > query.within + EPSILON || (gap > query.within && !isInRange(given, query.given[closest], query.range)))
     return undefined;
   const stop = (gap > 0 ? stopsRound(map, point) : [point]).find((at) => gapFrom(at) <= query.within + EPSILON);
-  return stop && { points: [point, stop], partial: false };
+  return stop && { legs: [{ points: [point, stop] }], partial: false };
 }
 
 /** Where an agent at a legal point may come to a halt, the nearest first: there, or under `'centers'` on a centre round it. */
@@ -81,41 +80,20 @@ function resolveFrom(
   start: Entry,
   ends: (Entry | undefined)[],
   query: Query,
-  { reachableFrom, takesDirectLine, setUp }: ResolveOptions,
+  setUp: SetUp,
+  reachable: Reachable | undefined,
 ): Answer | Problem {
   const point = start.endpoint;
-  // A disc can take lines that the free space, with its square corners, does not have.
-  const direct = map.radius > 0 ? directPath(map, point, query) : undefined;
-  if (direct && takesDirectLine && query.goals.length === 1) return { points: direct, partial: false };
-  const goals = goalsInReach(map, query, ends, setUp, reachableFrom(start));
-  if (goals.entries.length > 0) return { start, goals, partial: false, direct };
-  if (direct) return { points: direct, partial: false };
+  const goals = goalsInReach(map, query, ends, setUp, reachable);
+  if (goals.entries.length > 0) return { start, goals, partial: false };
 
   if (query.nearest > 0 && query.goals.length > 0) {
-    const { entries, gap } = nearestInReach(map, query, setUp, reachableFrom(start));
+    const { entries, gap } = nearestInReach(map, query, setUp, reachable);
     const isNearest = distance(query.goals[closestGoal(query, point)], point) <= gap + EPSILON;
     if (isNearest && (entries.length === 0 || stopsRound(map, point)[0] === point))
-      return { points: [point, point], partial: true };
-    if (entries.length > 0)
-      return { start, goals: new GoalSet(entries, [], 0, searchLimit(map, query)), partial: true, direct };
+      return { legs: [{ points: [point, point] }], partial: true };
+    if (entries.length > 0) return { start, goals: new GoalSet(entries, [], 0, limitOf(map, query)), partial: true };
   }
   if (query.isList || ends[0]) return { reason: 'unreachable' };
   return { reason: isOutside(map, query.goals[0]) ? 'goal-outside' : 'goal-blocked' };
-}
-
-/** The cheapest straight line that the agent itself can take to a goal, or into range of one. */
-export function directPath(map: AgentMap, from: Point, query: Query): Point[] | undefined {
-  let [best, least] = [undefined as Point | undefined, Infinity];
-  for (const goal of query.sight ? [] : query.goals) {
-    if (distance(from, goal) - query.within > least) continue;
-    const end = standingAt(map, query.within > 0 ? towardsCentre(from, goal, query.within) : goal);
-    const cost = end && movesStraight(map, from, end) ? map.price(from, end) : Infinity;
-    if (cost < least) [best, least] = [end, cost];
-  }
-  return best && [from, best];
-}
-
-/** A disc's own sweep tests the end of the line, which saves finding a lead-in. */
-function standingAt(map: AgentMap, point: Point): Point | undefined {
-  return map.radius > 0 ? point : findEntry(map, point)?.endpoint;
 }

@@ -4,7 +4,7 @@ import type { Verdict, Versioned } from '../search/across-edits.ts';
 import type { Task } from '../search/budget.ts';
 import { whenBudgetAllows } from '../search/set-up.ts';
 import { canFollow, isClear } from './is-clear.ts';
-import { beginLeg, bySearch } from './leg.ts';
+import { beginTrip, bySearch } from './leg.ts';
 import { along } from './measure.ts';
 import { closestGoal, isTooFar, type Query, type Trip } from './query.ts';
 import type { ResolvedQuery } from './resolve.ts';
@@ -19,7 +19,7 @@ export interface Attempt extends Versioned {
   readonly engine: Engine;
   /** Whether a search ran dry, which edits can make it do by mistake. */
   readonly hasFailed: boolean;
-  /** For a trip of one leg: `endsOf` as they were last resolved, and whether the route was made for others. */
+  /** For a trip with no stops: `endsOf` as they were last resolved, and whether the route was made for others. */
   ends: string | undefined;
   endsMoved: boolean;
 }
@@ -28,7 +28,7 @@ export interface Attempt extends Versioned {
 export function endsOf({ escaped, alternatives }: ResolvedQuery): string {
   const ends = alternatives.map((each) => {
     if ('reason' in each) return [];
-    if ('points' in each) return [escaped && each.points[0], each.partial && each.points.at(-1)];
+    if ('legs' in each) return [escaped && each.legs[0].points[0], each.partial && each.legs[0].points.at(-1)];
     return [escaped && each.start.endpoint, each.partial && each.goals.entries.map(({ endpoint }) => endpoint)];
   });
   return JSON.stringify(ends);
@@ -53,8 +53,7 @@ export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<V
 
   // A clear path from the start to a goal needs no more proof. Other ends are resolved again.
   if (attempt.ends !== undefined && (route.status === 'partial' || distance(route.path[0], start) > 0)) {
-    const solve = bySearch(state, context);
-    const leg = yield* whenBudgetAllows(context, (setUp) => beginLeg(trip, solve, setUp));
+    const leg = yield* whenBudgetAllows(context, (setUp) => beginTrip(trip, bySearch, setUp));
     const ends = endsOf(leg.resolved);
     attempt.endsMoved = ends !== attempt.ends;
     attempt.ends = ends;

@@ -68,20 +68,18 @@ export function betterOf(first: Route, second: Route, goals: readonly Point[], t
   return second.cost < first.cost * (1 - 1e-12) ? second : first;
 }
 
-/** One route after another, with a link between them or else from the same point. It ends as the second does. */
-export function joined(first: Route, second: Route, link?: { cost: number; id?: string }): Route {
+/** One route after another, from the same point. It ends as the second does. */
+export function joined(first: Route, second: Route): Route {
   if (first.status === 'no-path' || second.status === 'no-path') return first.status === 'no-path' ? first : second;
-  const index = first.path.length - 1;
-  const offset = link ? index + 1 : index;
-  const path = first.path.concat(second.path.slice(link ? 0 : 1)).map(({ x, y }) => ({ x, y }));
-  const between = link ? [{ index, ...(link.id !== undefined && { id: link.id }) }] : [];
+  const offset = first.path.length - 1;
+  const path = first.path.concat(second.path.slice(1));
   return {
     ...second,
     path,
     length: first.length + second.length,
-    cost: first.cost + (link?.cost ?? 0) + second.cost,
+    cost: first.cost + second.cost,
     turns: Math.max(0, path.length - 2),
-    links: [...first.links, ...between, ...second.links.map((taken) => ({ ...taken, index: taken.index + offset }))],
+    links: [...first.links, ...second.links.map((taken) => ({ ...taken, index: taken.index + offset }))],
   };
 }
 

@@ -12,7 +12,7 @@ import { sees, seesOutOfWall } from '../geometry/sight.ts';
 import type { Grid } from '../grid/grid.ts';
 import { distance, lerp, type Point, snap, TOLERANCE } from '../grid/point.ts';
 import type { SetUp } from '../search/set-up.ts';
-import { findEntry, isReachable } from './endpoint.ts';
+import { findEntry, isReachable } from '../geometry/endpoint.ts';
 import type { Query } from './query.ts';
 
 /** In cells: the step along a shadow's edge or a path, and how closely the first point in sight is found. */
@@ -49,6 +49,7 @@ export function entriesInSight(
   const inReach = (entry: Entry | undefined): Entry[] => (entry && isReachable(reachable, entry) ? [entry] : []);
   const entriesAt = (points: Point[]): Entry[] => points.flatMap((point) => inReach(findEntry(map, point)));
   return setUp.flatMap('sight', ends, POINT_EFFORT, (end, index) => {
+    if (query.tried?.[index] === false) return [];
     const outline = outerCentres(map, query, index, setUp, entriesAt);
     const edges =
       map.rule === 'centers' || !query.sight ? [] : shadowEdges(map, query, query.sight, index, setUp, entriesAt);

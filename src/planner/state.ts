@@ -1,5 +1,14 @@
-import { FEATURES, type PathAlgorithm, type Solver, type Supports } from '../algorithms/algorithm.ts';
+import {
+  FEATURES,
+  type Index,
+  type IndexData,
+  type PathAlgorithm,
+  type Router,
+  type Supports,
+} from '../algorithms/algorithm.ts';
 import { defaultAlgorithm } from '../algorithms/default.ts';
+import { Links } from '../algorithms/links/links.ts';
+import { routerOf } from '../algorithms/on-foot.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
 import type { Rule } from '../geometry/free-space.ts';
 import type { Margin } from '../geometry/wall-margin.ts';
@@ -7,8 +16,6 @@ import { checkAtLeast, checkChoice, checkOptions, checkPositive, refuse } from '
 import type { Grid } from '../grid/grid.ts';
 import type { Meter } from '../search/budget.ts';
 import { MapKeeper } from '../search/map-keeper.ts';
-import { LinkNetwork } from './links/network.ts';
-import type { Preparation } from './preparation.ts';
 
 export interface PlannerOptions {
   /** By default each query uses the visibility graph, or the portal graph if costs differ. Under `'centers'` it uses Theta*. */
@@ -20,10 +27,17 @@ export interface PlannerOptions {
   margin?: Margin;
 }
 
-/** An algorithm, and its solver for one map. */
+/** An algorithm, and its router for one map. */
 export interface Engine {
   readonly algorithm: PathAlgorithm;
-  readonly solver: Solver;
+  readonly router: Router;
+}
+
+/** What `prepare()` has made, and for which version of the grid. If nothing fitted, there is no index. */
+export interface Preparation {
+  readonly data: IndexData;
+  readonly index: Index | undefined;
+  readonly version: number;
 }
 
 /** What a planner's queries share: its checked options, its map, its engines and its index. */
@@ -32,9 +46,10 @@ export class PlannerState {
   readonly options: PlannerOptions;
   readonly keeper: MapKeeper;
   readonly map: AgentMap;
+  /** It stays after edits, since its index may still be of use. */
+  lastPreparation: Preparation | undefined;
   private readonly engines = new Map<PathAlgorithm, Engine>();
-  private kept: Preparation | undefined;
-  private network: LinkNetwork | undefined;
+  private keptLinks: Links | undefined;
 
   constructor(grid: Grid, options: PlannerOptions) {
     checkOptions('Planner', options, ['algorithm', 'rule', 'radius', 'margin']);
@@ -82,29 +97,27 @@ export class PlannerState {
     return this.options.algorithm ?? defaultAlgorithm(this.map);
   }
 
-  /** Brings the map up to date, and with it the links that this agent can take. It may throw at a checkpoint. */
-  links(meter: Meter): LinkNetwork {
-    this.keeper.update(meter);
-    if (this.network?.version !== this.map.version) this.network = new LinkNetwork(this.keeper, meter);
-    return this.network;
+  /** The links that this agent can take. The map must be up to date. It may throw at a checkpoint. */
+  links(meter: Meter): Links {
+    const { map, keeper } = this;
+    if (this.keptLinks?.version !== map.version) this.keptLinks = new Links(map, keeper.regions);
+    return this.keptLinks.place(meter, map.rule !== 'centers' && this.algorithm.indexing !== undefined);
   }
 
-  /** The preparation for as long as it may be of use, edits or not. */
-  get lastPreparation(): Preparation | undefined {
-    return this.kept?.followEdits() ? this.kept : (this.kept = undefined);
+  /** The index, once it knows how the grid has changed. It may throw at a checkpoint. */
+  index(meter: Meter): Index | undefined {
+    this.lastPreparation?.index?.changes.follow(meter);
+    return this.lastPreparation?.index;
   }
 
   /** Nothing after the first edit. */
   get preparation(): Preparation | undefined {
-    return this.lastPreparation?.isUnedited ? this.kept : undefined;
-  }
-
-  set preparation(preparation: Preparation | undefined) {
-    this.kept = preparation;
+    return this.lastPreparation?.version === this.grid.cells.log.version ? this.lastPreparation : undefined;
   }
 
   private addEngine(algorithm: PathAlgorithm): void {
-    this.engines.set(algorithm, { algorithm, solver: algorithm.solver(this.map) });
+    const made = algorithm.solver(this.map);
+    this.engines.set(algorithm, { algorithm, router: 'route' in made ? made : routerOf(this.map, made, algorithm) });
     this.keeper.charge(Infinity);
   }
 }

@@ -18,8 +18,9 @@ export type Task<T> = Generator<undefined, T, undefined>;
 const CELLS_PER_EXPANSION = 1024;
 /** Every slice may set up this many cells, so that repairs after an edit cannot eat a tiny budget for ever. */
 const SET_UP_ALLOWANCE = 16 * CELLS_PER_EXPANSION;
-/** Four expansions that follow cached edges take less than this, and one that builds a block's table takes more. */
+/** While expansions take less than this between two readings of the clock, each batch is twice as large as the last, up to the most. */
 const QUICK_MS = 0.02;
+const LARGEST_BATCH = 32;
 const OUT_OF_BUDGET = new Error('The budget ran out during set-up.');
 
 /** What is left of one budget. Several searches may draw on it in turn. */
@@ -27,8 +28,9 @@ export class Meter implements Pacer, Clock {
   private expansions = Infinity;
   private deadline = Infinity;
   private ms = Infinity;
-  /** When the clock was last read for an expansion, and how many more may pass before it is read again. */
+  /** When the clock was last read for an expansion, how many that granted, and how many of those are left. */
   private lastReading = 0;
+  private batch = 0;
   private unwatched = 0;
   private allowance = SET_UP_ALLOWANCE;
   private cellsSetUp = 0;
@@ -53,23 +55,31 @@ export class Meter implements Pacer, Clock {
     return this.deadline !== Infinity && performance.now() >= this.deadline;
   }
 
-  /** Takes one expansion if there is one left. While they are quick, the clock is read only at every fourth. */
-  take(): boolean {
-    if (this.expansions <= 0) return false;
-    if (this.deadline !== Infinity && this.unwatched-- <= 0) {
+  /** How many expansions may be made before asking again. They are charged by `spend`. */
+  grant(): number {
+    if (this.expansions <= 0) return 0;
+    if (this.deadline === Infinity) return Math.min(2 ** 30, Math.ceil(this.expansions));
+    if (this.unwatched <= 0) {
       const now = performance.now();
       // The first is always granted, so that every slice gets on.
-      if (now >= this.deadline && this.lastReading > 0) return false;
-      this.unwatched = now - this.lastReading < QUICK_MS ? 3 : 0;
+      if (now >= this.deadline && this.lastReading > 0) return 0;
+      this.unwatched = this.batch = now - this.lastReading < QUICK_MS ? Math.min(LARGEST_BATCH, 2 * this.batch) : 1;
       this.lastReading = now;
     }
-    this.expansions--;
+    return Math.ceil(Math.min(this.expansions, this.unwatched));
+  }
+
+  /** Takes one expansion if there is one left. */
+  take(): boolean {
+    if (this.grant() === 0) return false;
+    this.spend(1);
     return true;
   }
 
   /** Charges work that has been done. */
   spend(expansions: number): void {
     this.expansions -= expansions;
+    this.unwatched -= expansions;
   }
 
   /** Lets this slice set up `times` the usual allowance before its budget counts. */
@@ -105,10 +115,9 @@ export function ifBudgetAllows<T>(step: () => T): T | undefined {
   }
 }
 
-/** A task that is done already. */
-// eslint-disable-next-line require-yield -- it never pauses
-export function* answered<T>(result: T): Task<T> {
-  return result;
+/** A task whose result goes through a function. */
+export function* mapped<T, R>(task: Task<T>, change: (result: T) => R): Task<R> {
+  return change(yield* task);
 }
 
 /** Runs a task whose meter has no limit. */
@@ -119,7 +128,7 @@ export function runToEnd<T>(task: Task<T>): T {
   }
 }
 
-/** Begins a task anew in each slice, until one ends. It is for work on state that others may advance in between. */
-export function* afreshEachSlice(begin: () => Task<unknown>): Task<void> {
-  while (!begin().next().done) yield;
+/** Tries anew in each slice, until a try gets through. It is for work on state that others may advance in between. */
+export function* afreshEachSlice(getsThrough: () => boolean): Task<void> {
+  while (!getsThrough()) yield;
 }

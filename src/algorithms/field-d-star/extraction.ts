@@ -4,7 +4,7 @@ import { distance, lerp, type Point } from '../../grid/point.ts';
 import { freeCellsAt } from '../../grid/walk.ts';
 import type { Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
-import { areLinked } from '../lattice/endpoints.ts';
+import { areJoined } from '../lattice/endpoints.ts';
 import type { LatticeSearch } from '../lattice/search.ts';
 import { bestCrossing, cellCost } from './interpolation.ts';
 
@@ -68,7 +68,7 @@ function movesFrom(search: LatticeSearch, from: Point, below: number, root: Poin
     const cost = points.reduce((sum, point, index) => sum + map.price(points[index - 1] ?? from, point), 0);
     moves.push({ points, cost, g });
   };
-  if (areLinked(search, from, root)) add(0, root);
+  if (areJoined(search, from, root)) add(0, root);
 
   const cells = freeCellsAt(space.walls, from).slice(0, closedPinch(space, from.x, from.y) === 0 ? 4 : 1);
   for (const { col, row } of cells) {

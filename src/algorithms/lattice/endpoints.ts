@@ -19,21 +19,21 @@ export function allVertices(lattice: Lattice): number[] {
   return vertices;
 }
 
-export function linkedVertices(search: LatticeSearch, point: Entry): number[] {
+export function joinedVertices(search: LatticeSearch, point: Entry): number[] {
   const { lattice, space, settings } = search;
   if (point.gates) return [search.waypointNode(point)];
-  if (!settings.linksFar) return lattice.verticesNear(point);
+  if (!settings.joinsFar) return lattice.verticesNear(point);
   return allVertices(lattice).filter((vertex) => sees(space, point.x, point.y, lattice.x(vertex), lattice.y(vertex)));
 }
 
 /** Two endpoints in the same square of the lattice need no vertex between them. */
-export function areLinked({ space, settings }: LatticeSearch, a: Point, b: Point): boolean {
+export function areJoined({ space, settings }: LatticeSearch, a: Point, b: Point): boolean {
   const close = Math.abs(a.x - b.x) <= 1 && Math.abs(a.y - b.y) <= 1;
-  return (close || settings.linksFar === true) && sees(space, a.x, a.y, b.x, b.y);
+  return (close || settings.joinsFar === true) && sees(space, a.x, a.y, b.x, b.y);
 }
 
 export function addEndpoint(search: LatticeSearch, entry: Entry): number {
-  return search.addEntry(entry, () => linkedVertices(search, entry));
+  return search.addEntry(entry, () => joinedVertices(search, entry));
 }
 
 /** Returns the nodes at which a path has reached a goal. A field has no `start`. */
@@ -52,13 +52,8 @@ export function* addGoals(search: LatticeSearch, goals: GoalSet, start?: Point):
     if (nodes.push(addEndpoint(search, entry)) % 16 === 0 && context.mustPauseAfter(16)) yield;
   }
   for (const centre of centres) {
-    const rim = verticesInRim(
-      lattice,
-      centre,
-      range + (onCentres ? EPSILON : 0),
-      settings.linksFar ? Infinity : RIM_WIDTH,
-    );
-    for (const vertex of rim) nodes.push(vertex);
+    const width = settings.joinsFar ? Infinity : RIM_WIDTH;
+    for (const vertex of verticesInRim(lattice, centre, range + (onCentres ? EPSILON : 0), width)) nodes.push(vertex);
     // A path is cut where it comes into range. With costs, the ground beyond that point must not count against it.
     const outside = search.terrain && !onCentres ? verticesInRim(lattice, centre, range + Math.SQRT2, Math.SQRT2) : [];
     for (const vertex of outside) {

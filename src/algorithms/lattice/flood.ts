@@ -1,15 +1,15 @@
 import type { Entry } from '../../geometry/free-space.ts';
 import { sees } from '../../geometry/sight.ts';
-import { bestFirst, EXHAUSTED } from '../../search/best-first.ts';
-import { afreshEachSlice, answered, type Task } from '../../search/budget.ts';
+import { bestFirst } from '../../search/best-first.ts';
+import { afreshEachSlice, type Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { Flood, Solution } from '../algorithm.ts';
-import type { GoalSet } from '../goal-set.ts';
-import { addGoals, areLinked, linkedVertices } from './endpoints.ts';
+import { type GoalSet, roughLimit } from '../goal-set.ts';
+import { addGoals, areJoined, joinedVertices } from './endpoints.ts';
 import type { LatticeSearch, Strategy } from './search.ts';
 
 /** Single-source planning: the same search with no heuristic, rooted at the goals. */
-export class LatticeFlood implements Flood {
+export class LatticeFlood implements Flood<Solution> {
   private readonly search: LatticeSearch;
   private readonly strategy: Strategy;
   private readonly limit: number;
@@ -17,12 +17,10 @@ export class LatticeFlood implements Flood {
   private readonly rooting: Task<void>;
   private roots: number[] = [];
 
-  constructor(search: LatticeSearch, goals: GoalSet, limit: number) {
-    const { cheapest, dearest } = search.map.cells;
+  constructor(search: LatticeSearch, goals: GoalSet) {
     this.search = search;
     this.strategy = search.settings.strategy(search);
-    // A point within the limit may lie between vertices that are all just beyond it.
-    this.limit = limit + (2 * dearest) / cheapest;
+    this.limit = roughLimit(search.map, goals, this.strategy.extractPath ? undefined : 1);
     this.rooting = this.openRoots(goals);
   }
 
@@ -34,7 +32,7 @@ export class LatticeFlood implements Flood {
     const { search, strategy } = this;
     const { frontier, lattice, settings, map, space } = search;
     const own = lattice.vertexOn(start);
-    const vertices = own >= 0 ? [own] : linkedVertices(search, start);
+    const vertices = own >= 0 ? [own] : joinedVertices(search, start);
     // With re-expansion, no g is final before the end.
     yield* this.growUntil(() => !settings.reexpand && vertices.every((vertex) => frontier.isClosed(vertex)));
     const settled = vertices.filter((vertex) => frontier.isClosed(vertex) && frontier.g[vertex] <= this.limit);
@@ -45,7 +43,7 @@ export class LatticeFlood implements Flood {
     const parents = settings.skipsVertices && own < 0 ? settled.map((vertex) => frontier.parent[vertex]) : [];
     const candidates = [
       ...(own < 0
-        ? this.roots.filter((root) => root >= lattice.size && areLinked(search, start, search.point(root)))
+        ? this.roots.filter((root) => root >= lattice.size && areJoined(search, start, search.point(root)))
         : []),
       ...parents.filter((parent) => sees(space, start.x, start.y, search.x(parent), search.y(parent))),
       ...settled,
@@ -79,10 +77,10 @@ export class LatticeFlood implements Flood {
     while (!this.rooting.next().done) yield;
     const done = (): boolean => search.frontier.leastF > this.limit || enough();
     const visit = (node: number): boolean => {
-      if (passages) search.linkPassages(node, passages.graph);
+      if (passages) search.joinPassages(node, passages.graph);
       if (strategy.settle?.(node) ?? true) strategy.expand(node);
       return done();
     };
-    yield* afreshEachSlice(() => (done() ? answered(EXHAUSTED) : bestFirst(search.frontier, visit, search.context)));
+    yield* afreshEachSlice(() => done() || !!bestFirst(search.frontier, visit, search.context).next().done);
   }
 }

@@ -33,16 +33,13 @@ export interface LatticeSettings {
   readonly reexpand?: boolean;
   /** An endpoint between vertices may take a vertex's parent for its own. */
   readonly skipsVertices?: boolean;
-  /** An endpoint between vertices is linked to every vertex that it sees, not only to those round it. */
-  readonly linksFar?: boolean;
+  /** An endpoint between vertices is joined to every vertex that it sees, not only to those round it. */
+  readonly joinsFar?: boolean;
   strategy(search: LatticeSearch): Strategy;
 }
 
-/** A second heuristic for vertices, from landmarks. */
-export type Guide = (vertex: number) => number;
-
-/** Flags on a node: it has links besides its lattice steps, or the search ends there. */
-export const LINKED = 1;
+/** Flags on a node: it has joins besides its lattice steps, or the search ends there. */
+export const JOINED = 1;
 export const GOAL = 2;
 
 /** The octile distance of a last leg to a point between vertices exceeds its length by less than this. */
@@ -74,7 +71,7 @@ export class Neighbors {
 
 /**
  * One search over the lattice. Its nodes are the vertices, and after them the endpoints that lie between
- * vertices, which are linked to those round them, and a disc's waypoints. A g-value is the length that would cost the same on the
+ * vertices, which are joined to those round them, and a disc's waypoints. A g-value is the length that would cost the same on the
  * cheapest ground, so plain distances stay lower bounds.
  */
 export class LatticeSearch {
@@ -91,17 +88,16 @@ export class LatticeSearch {
   readonly near = new Neighbors();
   /** The endpoint that a node stands for. */
   readonly entries = new Map<number, Entry>();
-  readonly links = new Map<number, number[]>();
+  readonly joins = new Map<number, number[]>();
   /** In a field, a g above this is ignored. Otherwise a path would depend on how far earlier questions had made the field grow. */
   ceiling = Infinity;
   private readonly extras: Entry[] = [];
-  /** The nodes of the waypoints outside the free space, and the nodes whose passages are among the links. */
+  /** The nodes of the waypoints outside the free space, and the nodes whose passages are among the joins. */
   private readonly waypoints = new Map<string, number>();
   private readonly passed = new Set<number>();
   private readonly flagged: number[] = [];
   private octileSlack = 0;
   private goals: GoalSet | undefined;
-  private guide: Guide | undefined;
   /** Set if the heuristic is just the straight line to one point, as it mostly is. */
   private target: Point | undefined;
 
@@ -135,12 +131,12 @@ export class LatticeSearch {
     return { x: this.x(node), y: this.y(node) };
   }
 
-  /** The node for an endpoint: the vertex that it lies on, or a new node linked to `vertices`. */
+  /** The node for an endpoint: the vertex that it lies on, or a new node joined to `vertices`. */
   addEntry(entry: Entry, vertices: () => number[]): number {
     let node = entry.leadCost === 0 ? this.lattice.vertexOn(entry) : -1;
     if (node < 0) {
       node = this.addNode(entry);
-      for (const vertex of vertices()) this.link(node, vertex);
+      for (const vertex of vertices()) this.join(node, vertex);
     }
     if (!this.entries.has(node)) this.entries.set(node, entry);
     return node;
@@ -155,8 +151,8 @@ export class LatticeSearch {
     return node;
   }
 
-  /** Links a waypoint to its neighbours. Call it for each node that comes off the queue. */
-  linkPassages(node: number, graph: PassageGraph): void {
+  /** Joins a waypoint to its neighbours. Call it for each node that comes off the queue. */
+  joinPassages(node: number, graph: PassageGraph): void {
     const { size, across } = this.lattice;
     const isWaypoint =
       node < size
@@ -166,17 +162,17 @@ export class LatticeSearch {
     this.passed.add(node);
     for (const point of graph.neighborsOf(this.point(node))) {
       const other = this.waypointNode(point);
-      if (!this.passed.has(other)) this.link(node, other);
+      if (!this.passed.has(other)) this.join(node, other);
     }
   }
 
-  link(a: number, b: number): void {
+  join(a: number, b: number): void {
     for (const [from, to] of [
       [a, b],
       [b, a],
     ]) {
-      if (this.links.get(from)?.push(to) === undefined) this.links.set(from, [to]);
-      this.flag(from, LINKED);
+      if (this.joins.get(from)?.push(to) === undefined) this.joins.set(from, [to]);
+      this.flag(from, JOINED);
     }
   }
 
@@ -215,14 +211,14 @@ export class LatticeSearch {
         lengths[count++] = STEP_LENGTH[step];
       }
     }
-    return this.scratch.flags[node] & LINKED ? this.listLinks(node, count, closed) : count;
+    return this.scratch.flags[node] & JOINED ? this.listJoined(node, count, closed) : count;
   }
 
-  /** Like `neighbors`, for a node's links alone. It writes from index `first` on. */
-  listLinks(node: number, first: number, closed: boolean): number {
+  /** Like `neighbors`, for a node's joins alone. It writes from index `first` on. */
+  listJoined(node: number, first: number, closed: boolean): number {
     const { near } = this;
     let count = first;
-    for (const other of this.links.get(node) ?? []) {
+    for (const other of this.joins.get(node) ?? []) {
       if (this.frontier.isClosed(other) !== closed) continue;
       near.nodes = withRoom(near.nodes, count + 1);
       near.xs = withRoom(near.xs, count + 1);
@@ -281,10 +277,9 @@ export class LatticeSearch {
   }
 
   /** Until this is called there is no heuristic. */
-  aimAt(goals: GoalSet, guide: Guide | undefined): void {
+  aimAt(goals: GoalSet): void {
     this.goals = goals;
-    this.guide = guide;
-    const only = guide || this.settings.octile || this.settings.weight !== 1 ? undefined : goals.only;
+    const only = this.settings.octile || this.settings.weight !== 1 ? undefined : goals.only;
     this.target = only && { x: only.x, y: only.y };
   }
 
@@ -292,12 +287,12 @@ export class LatticeSearch {
     const { size } = this.lattice;
     return node >= size && this.scratch.flags[node] & GOAL
       ? this.extras[node - size].leadCost
-      : this.estimateVertex(node, x, y);
+      : this.estimateVertex(x, y);
   }
 
-  estimateVertex(vertex: number, x: number, y: number): number {
+  estimateVertex(x: number, y: number): number {
     const { target } = this;
-    return target ? norm(x - target.x, y - target.y) : this.estimateInFull(vertex, x, y);
+    return target ? norm(x - target.x, y - target.y) : this.estimateInFull(x, y);
   }
 
   private addNode(entry: Entry): number {
@@ -308,13 +303,13 @@ export class LatticeSearch {
     return node;
   }
 
-  private estimateInFull(node: number, x: number, y: number): number {
+  private estimateInFull(x: number, y: number): number {
     const { goals, settings } = this;
     if (!goals) return 0;
     const h = settings.octile
       ? Math.max(0, goals.lowerBound(x, y, true) - this.octileSlack)
       : goals.lowerBound(x, y, false);
-    return this.guide && node < this.lattice.size ? Math.max(h, this.guide(node)) : settings.weight * h;
+    return settings.weight * h;
   }
 
   private longMoves(x: number, y: number): number {

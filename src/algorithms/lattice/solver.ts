@@ -4,10 +4,10 @@ import { bestFirst, EXHAUSTED, type SearchContext } from '../../search/best-firs
 import type { Task } from '../../search/budget.ts';
 import { ScratchPool } from '../../search/scratch-pool.ts';
 import type { Flood, PathAlgorithm, Solution, Solver } from '../algorithm.ts';
-import type { GoalSet } from '../goal-set.ts';
-import { addEndpoint, addGoals, areLinked } from './endpoints.ts';
+import { type GoalSet, roughLimit } from '../goal-set.ts';
+import { addEndpoint, addGoals, areJoined } from './endpoints.ts';
 import { LatticeFlood } from './flood.ts';
-import { GOAL, type Guide, LatticeScratch, LatticeSearch, type LatticeSettings } from './search.ts';
+import { GOAL, LatticeScratch, LatticeSearch, type LatticeSettings } from './search.ts';
 
 /** Makes an algorithm out of a strategy. Endpoints, budgets, tracing and fields come with it. */
 export function latticeAlgorithm(facts: Omit<PathAlgorithm, 'solver'>, settings: LatticeSettings): PathAlgorithm {
@@ -16,9 +16,6 @@ export function latticeAlgorithm(facts: Omit<PathAlgorithm, 'solver'>, settings:
 
 const scratchFor = (map: AgentMap): ScratchPool<LatticeScratch> =>
   new ScratchPool(() => new LatticeScratch(map.useLattice().size));
-
-/** Makes a second heuristic for a search that ends at these nodes. */
-type GuideMaker = (search: LatticeSearch, ends: number[]) => Guide;
 
 export class LatticeSolver implements Solver {
   private readonly map: AgentMap;
@@ -29,7 +26,7 @@ export class LatticeSolver implements Solver {
     this.settings = settings;
   }
 
-  *solve(start: Entry, goals: GoalSet, context: SearchContext, makeGuide?: GuideMaker): Task<Solution | undefined> {
+  *solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined> {
     const pool = this.map.shared(scratchFor);
     const search = new LatticeSearch(this.map, this.settings, pool.take(), context);
     const { frontier, scratch, lattice } = search;
@@ -40,10 +37,10 @@ export class LatticeSolver implements Solver {
       const root = addEndpoint(search, start);
       for (const end of ends) {
         search.flag(end, GOAL);
-        if (end >= lattice.size && root >= lattice.size && areLinked(search, start, search.point(end)))
-          search.link(root, end);
+        if (end >= lattice.size && root >= lattice.size && areJoined(search, start, search.point(end)))
+          search.join(root, end);
       }
-      search.aimAt(goals, makeGuide?.(search, ends));
+      search.aimAt(goals);
       frontier.open(root, root, 0, 0);
 
       const visit = (node: number): boolean => {
@@ -52,13 +49,14 @@ export class LatticeSolver implements Solver {
           const h = search.estimate(node, at.x, at.y);
           context.watch({ type: 'expand', at, parent: search.point(frontier.parent[node]), g: frontier.g[node], h });
         }
-        if (passages) search.linkPassages(node, passages.graph);
+        if (passages) search.joinPassages(node, passages.graph);
         if (strategy.settle && !strategy.settle(node)) return false;
         if (scratch.flags[node] & GOAL) return true;
         strategy.expand(node);
         return false;
       };
-      const end = yield* bestFirst(frontier, visit, context, goals.limit * Math.max(1, this.settings.weight));
+      const limit = roughLimit(this.map, goals) * Math.max(1, this.settings.weight);
+      const end = yield* bestFirst(frontier, visit, context, limit);
       if (end === EXHAUSTED) return undefined;
       const chain = frontier.chain(end).map((node) => search.point(node));
       return {
@@ -72,8 +70,8 @@ export class LatticeSolver implements Solver {
     }
   }
 
-  flood(goals: GoalSet, limit: number, context: SearchContext): Flood {
+  flood(goals: GoalSet, context: SearchContext): Flood<Solution> {
     const scratch = new LatticeScratch(this.map.useLattice().size);
-    return new LatticeFlood(new LatticeSearch(this.map, this.settings, scratch, context), goals, limit);
+    return new LatticeFlood(new LatticeSearch(this.map, this.settings, scratch, context), goals);
   }
 }

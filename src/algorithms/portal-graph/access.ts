@@ -5,12 +5,13 @@ import type { Terrain } from '../../geometry/terrain.ts';
 import { distance, gapSquared, type Point } from '../../grid/point.ts';
 import type { Solution } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
+import type { Access, DirectWay } from '../graph/exits.ts';
 import { turnsFrom } from './block-search.ts';
 import { SIDE } from './blocks.ts';
 import type { PortalGraph } from './graph.ts';
 
 /** The part of a set of endpoints that lies in one block. */
-export interface BlockEnds {
+interface BlockEnds {
   readonly entries: Entry[];
   readonly centres: Point[];
 }
@@ -21,7 +22,9 @@ interface Lead extends Solution {
 }
 
 /** Sorts endpoints by block. A circle belongs to the blocks along its rim, where paths come into range. */
-export function endsByBlock({ blocks }: PortalGraph, { entries, centres, range }: GoalSet): Map<number, BlockEnds> {
+export function accessesTo(graph: PortalGraph, terrain: Terrain, place: GoalSet, tolerance: number): BlockAccess[] {
+  const { blocks } = graph;
+  const { entries, centres, range } = place;
   const ends = new Map<number, BlockEnds>();
   const endsIn = (block: number): BlockEnds => {
     if (!ends.has(block)) ends.set(block, { entries: [], centres: [] });
@@ -37,127 +40,122 @@ export function endsByBlock({ blocks }: PortalGraph, { entries, centres, range }
       if (gap <= reach && gap >= range - 2 * SIDE) endsIn(block).centres.push(centre);
     }
   }
-  return ends;
+  return Array.from(ends, ([block, own]) => new BlockAccess(graph, terrain, block, own, place, tolerance));
 }
 
-/** The ways between a block's portals and the endpoints in it. */
-export interface Access {
-  /** The portals that have a way, and its cost. */
-  readonly costs: ReadonlyMap<number, number>;
-  /** From a portal, which is the first point, to the endpoint. */
-  wayFrom(portal: number): Solution;
-}
-
-/** `tolerance` is how much dearer than the cheapest a way may be. Within that, straight lines save a search. */
-export function accessTo(
-  graph: PortalGraph,
-  terrain: Terrain,
-  block: number,
-  ends: BlockEnds,
-  goals: GoalSet | undefined,
-  tolerance: number,
-): Access {
-  const isSingle = ends.entries.length === 1 && ends.centres.length === 0 && !ends.entries[0].gates;
-  return (
-    (isSingle ? straightAccess(graph, terrain, block, ends.entries[0], tolerance) : undefined) ??
-    new SearchedAccess(graph, terrain, block, ends, goals)
-  );
-}
-
-function straightAccess(
-  graph: PortalGraph,
-  terrain: Terrain,
-  block: number,
-  entry: Entry,
-  tolerance: number,
-): Access | undefined {
-  const { portals, cheapest } = graph.outlineOf(block, terrain);
-  const { space, cells } = graph.map;
-  const costs = new Map<number, number>();
-  let nearest = Infinity;
-  for (const portal of portals) {
-    const point = graph.point(portal);
-    if (!sees(space, entry.x, entry.y, point.x, point.y)) continue;
-    const limit = cheapest * distance(point, entry) + (tolerance + EPSILON) * cells.cheapest;
-    const cost = terrain.along(point.x, point.y, entry.x, entry.y, limit);
-    if (cost > limit) continue;
-    nearest = Math.min(nearest, cost / cells.cheapest);
-    costs.set(portal, cost / cells.cheapest + entry.leadCost);
-  }
-  // Any other portal is reached through the block's table, at worst by going to the nearest and back again.
-  if (costs.size < portals.length && 2 * nearest > tolerance) return undefined;
-  return { costs, wayFrom: (portal) => ({ points: [graph.point(portal), entry], goal: entry }) };
-}
-
-/** The cheapest way from every vertex of a block to the endpoints in it. */
-export class SearchedAccess implements Access {
-  readonly costs = new Map<number, number>();
-  /** The cheapest way from `other`, which is a point in the same block, that stays in the block. */
-  readonly inside: Lead | undefined;
+/** The ways between a block's portals and the endpoints in it. They are worked out when first asked for, since most of many goals never are. */
+export class BlockAccess implements Access {
+  readonly block: number;
+  readonly nodes: number[];
   private readonly graph: PortalGraph;
   private readonly terrain: Terrain;
-  private readonly block: number;
-  private readonly parent: Int16Array;
-  private readonly leads = new Map<number, Lead>();
-  private readonly nodes = new Map<number, number>();
-  /** The endpoints that lie at a waypoint outside the free space, which is a portal itself. */
-  private readonly atWaypoints = new Map<number, Entry>();
+  private readonly ends: BlockEnds;
+  private readonly place: GoalSet;
+  /** How much dearer than the cheapest a way may be. Within that, straight lines save a search. */
+  private readonly tolerance: number;
+  /** For each of `nodes`, the cost of its straight line, if those will do. It is null if they will not. */
+  private straight: number[] | null | undefined;
+  /** The cheapest way from every vertex of the block, once it has been searched. */
+  private tree: { g: Float64Array; parent: Int16Array; leads: Map<number, Lead> } | undefined;
 
-  constructor(
-    graph: PortalGraph,
-    terrain: Terrain,
-    block: number,
-    { entries, centres }: BlockEnds,
-    goals?: GoalSet,
-    other?: Entry,
-  ) {
-    const { blockSearch: search, map } = graph;
-    const { portals } = graph.outlineOf(block, terrain);
+  constructor(graph: PortalGraph, terrain: Terrain, block: number, ends: BlockEnds, place: GoalSet, tolerance: number) {
     this.graph = graph;
     this.terrain = terrain;
     this.block = block;
-    search.load(block, terrain);
-    search.priceSteps();
-    search.begin();
-    for (const entry of entries) for (const [vertex, lead] of this.leadsTo(entry)) this.seed(vertex, lead);
-    for (const centre of goals ? centres : []) this.seedRim(centre, goals as GoalSet);
-    search.run(Infinity);
-    this.parent = search.parent.slice();
-    for (const portal of portals) {
-      const node = search.nodeAt(graph.point(portal));
-      if (search.g[node] === Infinity) continue;
-      this.costs.set(portal, search.g[node] / map.cells.cheapest);
-      this.nodes.set(portal, node);
-    }
-    for (const entry of entries) {
-      const portal = entry.gates && graph.numberOfWaypoint(entry);
-      if (portal === undefined || entry.leadCost >= (this.costs.get(portal) ?? Infinity)) continue;
-      this.costs.set(portal, entry.leadCost);
-      this.atWaypoints.set(portal, entry);
-    }
-    for (const [vertex, lead] of other ? this.leadsTo(other) : []) {
-      const node = search.nodeAt(vertex);
-      const cost = node < 0 ? Infinity : (search.g[node] + lead.cost) / map.cells.cheapest;
-      if (cost >= (this.inside?.cost ?? Infinity)) continue;
-      const { points, goal } = this.wayFromNode(node);
-      this.inside = { points: [...lead.points.reverse(), ...points], goal, cost };
-    }
+    this.ends = ends;
+    this.place = place;
+    this.tolerance = tolerance;
+    // An endpoint may lie at a waypoint outside the free space, which is a portal itself.
+    const waypoints = ends.entries.flatMap((entry) => (entry.gates ? graph.numberOfWaypoint(entry) : []));
+    this.nodes = graph.outlineOf(block, terrain).portals.concat(waypoints);
+  }
+
+  get size(): number {
+    return this.nodes.length;
+  }
+
+  nodeAt(index: number): number {
+    return this.nodes[index];
+  }
+
+  costOf(portal: number): number {
+    if (this.straight === undefined) this.straight = this.priceStraightLines();
+    return this.straight ? this.straight[this.nodes.indexOf(portal)] : this.searchedFrom(portal, false).cost;
   }
 
   wayFrom(portal: number): Solution {
-    const goal = this.atWaypoints.get(portal);
-    return goal ? { points: [goal], goal } : this.wayFromNode(this.nodes.get(portal) as number);
+    const [goal] = this.ends.entries;
+    return this.straight ? { points: [this.graph.point(portal), goal], goal } : this.searchedFrom(portal, true);
+  }
+
+  /** The cheapest way from a point in the same block that stays in the block. */
+  wayInside(start: Entry): DirectWay | undefined {
+    const { graph, block } = this;
+    const { g } = this.search();
+    let best: DirectWay | undefined;
+    for (const [vertex, lead] of this.leadsTo(start)) {
+      const node = graph.blockSearch.nodeAt(block, vertex);
+      const cost = node < 0 ? Infinity : (g[node] + lead.cost) / graph.map.cells.cheapest;
+      if (cost >= (best?.cost ?? Infinity)) continue;
+      const { points, goal } = this.wayFromNode(node);
+      best = { start, points: [...lead.points.reverse(), ...points], goal, cost };
+    }
+    return best;
+  }
+
+  private priceStraightLines(): number[] | null {
+    const { graph, terrain, tolerance } = this;
+    const { entries, centres } = this.ends;
+    const [entry] = entries;
+    if (entries.length !== 1 || centres.length > 0 || entry.gates) return null;
+    const { cheapest } = graph.outlineOf(this.block, terrain);
+    const { space, cells } = graph.map;
+    const costs = this.nodes.map((portal) => {
+      const point = graph.point(portal);
+      if (!sees(space, entry.x, entry.y, point.x, point.y)) return Infinity;
+      const limit = cheapest * distance(point, entry) + (tolerance + EPSILON) * cells.cheapest;
+      const cost = terrain.along(point.x, point.y, entry.x, entry.y, limit);
+      return cost > limit ? Infinity : cost / cells.cheapest;
+    });
+    // Any other portal is reached through the block's table, at worst by going to the nearest and back again.
+    if (costs.includes(Infinity) && 2 * Math.min(...costs) > tolerance) return null;
+    return costs.map((cost) => cost + entry.leadCost);
+  }
+
+  private searchedFrom(portal: number, withPoints: boolean): Lead {
+    const { graph } = this;
+    const point = graph.point(portal);
+    const node = graph.blockSearch.nodeAt(this.block, point);
+    let cost = node < 0 ? Infinity : this.search().g[node] / graph.map.cells.cheapest;
+    let goal: Entry | undefined;
+    for (const entry of this.ends.entries)
+      if (entry.gates && entry.leadCost < cost && graph.numberOfWaypoint(entry) === portal)
+        [goal, cost] = [entry, entry.leadCost];
+    return { cost, ...(withPoints && !goal ? this.wayFromNode(node) : { points: [point], goal }) };
+  }
+
+  private search(): NonNullable<BlockAccess['tree']> {
+    if (this.tree) return this.tree;
+    const { blockSearch: search } = this.graph;
+    const leads = new Map<number, Lead>();
+    const seed = (vertex: Point, lead: Lead): void => {
+      const node = search.nodeAt(this.block, vertex);
+      if (node >= 0 && search.seed(node, lead.cost)) leads.set(node, lead);
+    };
+    search.load(this.block, this.terrain);
+    search.priceSteps();
+    search.begin();
+    for (const entry of this.ends.entries) for (const [vertex, lead] of this.leadsTo(entry)) seed(vertex, lead);
+    for (const centre of this.ends.centres) this.seedRim(centre, seed);
+    search.run(Infinity);
+    return (this.tree = { g: search.g.slice(), parent: search.parent.slice(), leads });
   }
 
   private wayFromNode(node: number): Solution {
-    const turns = turnsFrom(this.parent, node);
-    const { points, goal } = this.leads.get(turns[turns.length - 1]) as Lead;
+    const { parent, leads } = this.search();
+    const turns = turnsFrom(parent, node);
+    const { points, goal } = leads.get(turns[turns.length - 1]) as Lead;
     return { points: [...turns.map((turn) => this.graph.blockSearch.pointOf(this.block, turn)), ...points], goal };
-  }
-
-  private seed(vertex: Point, lead: Lead): void {
-    const node = this.graph.blockSearch.nodeAt(vertex);
-    if (node >= 0 && this.graph.blockSearch.seed(node, lead.cost)) this.leads.set(node, lead);
   }
 
   private price(a: Point, b: Point): number {
@@ -190,8 +188,8 @@ export class SearchedAccess implements Access {
   }
 
   /** A vertex in range is a goal itself, and one just outside goes straight in. */
-  private seedRim(centre: Point, goals: GoalSet): void {
-    const { blocks } = this.graph;
+  private seedRim(centre: Point, seed: (vertex: Point, lead: Lead) => void): void {
+    const [{ blocks }, goals] = [this.graph, this.place];
     const { lattice } = blocks;
     const [left, top] = [blocks.left(this.block), blocks.top(this.block)];
     for (let row = top; row <= top + SIDE; row++) {
@@ -201,7 +199,7 @@ export class SearchedAccess implements Access {
         const vertex = beyond < Math.SQRT2 ? lattice.vertexAt(col, row) : -1;
         const goal = vertex < 0 ? undefined : goals.rangeEntry(lattice.space, at, centre);
         if (goal && sees(lattice.space, at.x, at.y, goal.x, goal.y))
-          this.seed(at, { points: [goal], goal, cost: this.price(at, goal) });
+          seed(at, { points: [goal], goal, cost: this.price(at, goal) });
       }
     }
   }

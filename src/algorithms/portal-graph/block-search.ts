@@ -48,11 +48,12 @@ export class BlockSearch {
     this.lattice = blocks.lattice;
   }
 
-  /** The node at a vertex's position, or -1 if that is not in the block. */
-  nodeAt({ x, y }: Point): number {
-    const col = x - this.lattice.offset - this.left;
-    const row = y - this.lattice.offset - this.top;
-    return col < 0 || row < 0 || col > SIDE || row > SIDE ? -1 : (row + FRAME) * WIDTH + col + FRAME;
+  /** The node at a point, or -1 if the block has none there. */
+  nodeAt(block: number, { x, y }: Point): number {
+    const col = x - this.lattice.offset - this.blocks.left(block);
+    const row = y - this.lattice.offset - this.blocks.top(block);
+    const isNode = (col | 0) === col && (row | 0) === row && Math.min(col, row) >= 0 && Math.max(col, row) <= SIDE;
+    return isNode ? (row + FRAME) * WIDTH + col + FRAME : -1;
   }
 
   pointOf(block: number, node: number): Point {

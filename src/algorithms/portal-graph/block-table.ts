@@ -24,7 +24,7 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
   if (count < 2) return new Float64Array(0);
   search.load(block, terrain);
   const points = portals.map((vertex) => ({ x: lattice.x(vertex), y: lattice.y(vertex) }));
-  const nodes = points.map((point) => search.nodeAt(point));
+  const nodes = points.map((point) => search.nodeAt(block, point));
   const isEven = search.cheapest === search.dearest;
   const lineCost = (a: Point, b: Point): number => {
     if (!search.isOpen && !sees(lattice.space, a.x, a.y, b.x, b.y)) return Infinity;

@@ -17,6 +17,7 @@ import type { Point } from '../../grid/point.ts';
 export const SIDE = 16;
 /** A side's inner vertices fall into three stretches of five. On even ground the portals are at 4, 8 and 12. */
 const STRETCH = 5;
+export const PORTAL_SPACING = 4;
 /** Ground that is this many times dearer than on both sides of it parts a stretch in two. */
 const RIDGE = 1.5;
 
@@ -116,7 +117,7 @@ export class Blocks {
       if (moves & forwards && moves & backwards) {
         const cost = (terrain.underStep(x, y, dy, dx) + terrain.underStep(x, y, -dy, -dx)) / 2;
         if (ridge > RIDGE * Math.max(cost, bestCost)) takeBest();
-        const ideal = 4 * Math.ceil(at / STRETCH);
+        const ideal = PORTAL_SPACING * Math.ceil(at / STRETCH);
         if (best < 0 || cost < bestCost || (cost === bestCost && Math.abs(at - ideal) < Math.abs(bestAt - ideal)))
           [best, bestCost, bestAt, ridge] = [vertex, cost, at, 0];
       }

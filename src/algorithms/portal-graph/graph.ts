@@ -7,7 +7,7 @@ import { BlockSearch } from './block-search.ts';
 import { type BlockTable, COST, FROM, joinPortals, TO, TURN_COUNT, TURNS } from './block-table.ts';
 import { Blocks } from './blocks.ts';
 
-/** Searches keep the numbers below this for their endpoints. */
+/** No portal has a lower number. Saved indexes depend on it. */
 export const FIRST_PORTAL = 2;
 /** A block's table reads the lattice's steps and the ground up to this many cells from an edit. */
 const EDIT_REACH = 2;
@@ -175,13 +175,8 @@ export class PortalGraph implements Layer {
           this.copyEdge(this.numberOf(table[at + FROM] + table[at + TO] - vertex), table[at + COST], block, at);
     }
     const neighbors = this.map.passages?.graph.neighborsOf(point) ?? [];
-    for (const other of neighbors)
-      this.copyEdge(
-        this.numberOfWaypoint(other),
-        terrain.along(point.x, point.y, other.x, other.y, Infinity),
-        PASSAGE,
-        0,
-      );
+    const costTo = ({ x, y }: Point): number => terrain.along(point.x, point.y, x, y, Infinity);
+    for (const other of neighbors) this.copyEdge(this.numberOfWaypoint(other), costTo(other), PASSAGE, 0);
     if (neighbors.length > 0 || vertex < 0) this.waypoints.push(portal);
     this.spans[2 * portal] = start;
     this.spans[2 * portal + 1] = this.used;
@@ -197,3 +192,8 @@ export class PortalGraph implements Layer {
     this.costs[this.used++] = cost / this.unit;
   }
 }
+
+const makeGraph = (map: AgentMap): PortalGraph => map.addLayer(new PortalGraph(map));
+
+/** The graph that follows a map's edits. */
+export const portalGraphOf = (map: AgentMap): PortalGraph => map.shared(makeGraph);

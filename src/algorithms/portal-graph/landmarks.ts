@@ -1,17 +1,18 @@
 // The index for ground with costs: every block's table, and the distances from a few landmarks to every portal.
 import type { AgentMap } from '../../geometry/agent-map.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
-import type { IndexArray } from '../algorithm.ts';
+import { Changes } from '../../grid/changes.ts';
+import { SearchContext } from '../../search/best-first.ts';
+import type { Index, IndexArray, IndexData, Indexing } from '../algorithm.ts';
 import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf, seedInLargestPart } from '../landmarks.ts';
-import { FIRST_PORTAL, PortalGraph } from './graph.ts';
-import { PortalTree } from './portal-tree.ts';
-import type { PortalGuide } from './search.ts';
+import { FIRST_PORTAL, PortalGraph, portalGraphOf } from './graph.ts';
+import { type PortalGuide, PortalSearch } from './search.ts';
 
+const KIND = 'portal-landmarks';
 /** A portal's distances then fill one cache line. */
 const WANTED = 16;
 /** The share of the progress bar that goes to the tables. */
 const TABLE_SHARE = 0.85;
-export const PORTAL_ARRAYS = 4;
 
 /** A graph whose portals are all numbered, in an order that depends on the map alone. */
 function wholeGraph(map: AgentMap, terrain: Terrain): PortalGraph {
@@ -22,13 +23,11 @@ function wholeGraph(map: AgentMap, terrain: Terrain): PortalGraph {
   return graph;
 }
 
+export const PORTAL_INDEXING: Indexing = { build, load };
+
 /** The landmarks come first, and the tables are kept too if they fit. If not, they are made again as searches need them. */
-export function buildPortalIndex(
-  map: AgentMap,
-  terrain: Terrain,
-  maxBytes: number,
-  onProgress: (fraction: number) => void,
-): IndexArray[] | undefined {
+function build(map: AgentMap, maxBytes: number, onProgress: (fraction: number) => void): IndexData | undefined {
+  const terrain = map.terrain as Terrain;
   const graph = wholeGraph(map, terrain);
   const room = maxBytes - Float64Array.BYTES_PER_ELEMENT;
   const count = landmarksThatFit(graph.count, WANTED, room);
@@ -39,11 +38,12 @@ export function buildPortalIndex(
     if (block % 64 === 0) onProgress((TABLE_SHARE * block) / graph.tables.length);
   }
 
+  const search = new PortalSearch();
   const measure = (from: number): ((portal: number) => number) => {
-    const tree = new PortalTree(graph, terrain);
-    tree.seed(from, 0);
-    while (tree.frontier.size > 0) tree.expand(tree.frontier.pop());
-    return (portal) => tree.costTo(portal);
+    const { frontier } = search.begin(graph, terrain, new SearchContext());
+    frontier.open(from, from, 0, 0);
+    while (frontier.size > 0) search.expand(frontier.pop());
+    return (portal) => frontier.costTo(portal);
   };
   const portals = Array.from({ length: graph.count - FIRST_PORTAL }, (_, index) => FIRST_PORTAL + index);
   const distances = buildLandmarks(graph.count, count, seedInLargestPart(portals, measure), measure, (fraction) => {
@@ -54,19 +54,45 @@ export function buildPortalIndex(
   const keepsTables = distances.byteLength + starts.byteLength + size * Float64Array.BYTES_PER_ELEMENT <= room;
   const tables = new Float64Array(keepsTables ? size : 0);
   for (const block of keepsTables ? graph.tables.keys() : []) tables.set(graph.tableOf(block, terrain), starts[block]);
-  return [distances, Float64Array.of(roundingOf(distances)), keepsTables ? starts : new Int32Array(0), tables];
+  const arrays = [distances, Float64Array.of(roundingOf(distances)), keepsTables ? starts : new Int32Array(0), tables];
+  return { kind: KIND, arrays };
 }
 
-export function loadPortalIndex(
-  map: AgentMap,
-  terrain: Terrain,
-  [distances, rounding, starts, tables]: readonly IndexArray[],
-): { graph: PortalGraph; makeGuide: () => PortalGuide } | undefined {
-  const graph = wholeGraph(map, terrain);
-  const count = distances.length / graph.count;
-  if (!(distances instanceof Float32Array) || !(tables instanceof Float64Array) || !Number.isInteger(count))
-    return undefined;
+/** The tables go into the map's own graph, where an edit drops only those that it touches. */
+function load(map: AgentMap, { kind, arrays }: IndexData): PortalIndex | undefined {
+  const [distances, rounding, starts, tables] = arrays as IndexArray[];
+  if (kind !== KIND || !(distances instanceof Float32Array) || !(tables instanceof Float64Array)) return undefined;
+  const [whole, graph] = [wholeGraph(map, map.terrain as Terrain), portalGraphOf(map)];
+  if (distances.length % whole.count !== 0) return undefined;
   for (let block = 0; block + 1 < starts.length; block++)
-    graph.tables[block] = tables.subarray(starts[block], starts[block + 1]);
-  return { graph, makeGuide: () => ({ bound: new LandmarkBound(distances, count), rounding: rounding[0] }) };
+    graph.tables[block] ??= tables.subarray(starts[block], starts[block + 1]);
+  const portals = Array.from({ length: whole.count - FIRST_PORTAL }, (_, row) =>
+    graph.numberOfWaypoint(whole.point(FIRST_PORTAL + row)),
+  );
+  const rows = new Int32Array(graph.count).fill(-1);
+  for (const [row, portal] of portals.entries()) rows[portal] = FIRST_PORTAL + row;
+  return new PortalIndex(map, () => new LandmarkBound(distances, distances.length / whole.count, rounding[0]), rows);
+}
+
+export class PortalIndex implements Index {
+  readonly changes: Changes;
+  private readonly map: AgentMap;
+  private readonly cheapest: number;
+  private readonly makeBound: () => LandmarkBound;
+  private readonly rows: Int32Array;
+
+  constructor(map: AgentMap, makeBound: () => LandmarkBound, rows: Int32Array) {
+    this.changes = new Changes(map.cells, 0);
+    this.map = map;
+    this.cheapest = map.cells.cheapest;
+    this.makeBound = makeBound;
+    this.rows = rows;
+  }
+
+  /** Landmarks stay good bounds while edits only add walls or raise costs. */
+  makeGuide(): PortalGuide | undefined {
+    const { changes, rows } = this;
+    if (changes.hasFreedCells || changes.hasCheaperCells || this.map.cells.cheapest !== this.cheapest) return undefined;
+    return { bound: this.makeBound(), rowOf: (portal) => (portal < rows.length ? rows[portal] : -1) };
+  }
 }

@@ -10,7 +10,7 @@ export const ALL_CENTRES: LatticeSettings = {
   weight: 1,
   tieBreak: 'larger-g',
   neighbors: 8,
-  linksFar: true,
+  joinsFar: true,
   strategy: tryEveryCentre,
 };
 
@@ -21,7 +21,7 @@ function tryEveryCentre(search: LatticeSearch): Strategy {
     expand(node) {
       const x = search.x(node);
       const y = search.y(node);
-      search.offerSteps(node, x, y, search.listLinks(node, 0, false));
+      search.offerSteps(node, x, y, search.listJoined(node, 0, false));
       for (const centre of node < lattice.size ? centres : []) {
         const toX = lattice.x(centre);
         const toY = lattice.y(centre);

@@ -3,7 +3,7 @@ import { checkOptions } from '../../grid/check.ts';
 import type { PathAlgorithm, Solver } from '../algorithm.ts';
 import { LatticeSolver } from '../lattice/solver.ts';
 import { ALL_CENTRES, MOST_CENTRES } from './centres.ts';
-import { CORNER_GRAPH } from './solver.ts';
+import { CORNER_GRAPH } from './router.ts';
 
 /** The true shortest path, from A* over the corners of walls. What each corner sees is scanned once and kept. */
 export function visibilityGraph(options: Record<string, never> = {}): PathAlgorithm {

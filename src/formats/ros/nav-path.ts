@@ -1,5 +1,5 @@
 import { checkArray, checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
-import { checkPathInSpace, type PathPoint, resample } from '../../planner/resample.ts';
+import { checkPathInSpace, type PathPoint, resample } from '../../routes/resample.ts';
 import type { Route } from '../../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time in either of its spellings. */

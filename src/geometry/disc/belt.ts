@@ -6,8 +6,6 @@ import { discSweeps } from './sweep.ts';
 /** A circle that the belt wraps round. The radius is negative if the belt turns from +y to +x there, and 0 for a point. */
 export interface Pivot extends Point {
   readonly radius: number;
-  /** The tangent between two pivots whose numbers follow each other is known to be clear. Most have none: NaN. */
-  readonly number: number;
 }
 
 /** A straight part of a belt, with its unit direction. */
@@ -31,8 +29,8 @@ const WIDEST_TURN = 0.92;
 /** After this many halvings, a point stands off its arc by less than the tolerance. */
 const MOST_HALVINGS = 16;
 
-export function pivotAt(x: number, y: number, radius: number, number = NaN): Pivot {
-  return { x, y, radius, number };
+export function pivotAt(x: number, y: number, radius: number): Pivot {
+  return { x, y, radius };
 }
 
 /** Pivots that overlap by a rounding error get a tangent of no length. */
@@ -58,14 +56,7 @@ export function turnBetween(first: Tangent, second: Tangent): number {
   return first.dx * second.dy - first.dy * second.dx;
 }
 
-/** That angle, up to a right one, by Huygens's rule from two chords. Engines differ in the last bit of `Math.acos`. */
-export function angleBetween(first: Tangent, second: Tangent): number {
-  const chord = norm(first.dx - second.dx, first.dy - second.dy);
-  const halfChord = chord / Math.sqrt(2 + Math.sqrt(Math.max(0, 4 - chord * chord)));
-  return (8 * halfChord - chord) / 3;
-}
-
-/** A path of straight lines that follows a belt just outside its arcs, or nothing if the belt is not clear. */
+/** A path of straight lines that follows a belt just outside its arcs, or nothing if the belt is not clear or not taut. */
 export function followBelt(disc: Disc, pivots: readonly Pivot[]): Point[] | undefined {
   const { walls, clearance } = disc;
   const points: Point[] = [{ x: pivots[0].x, y: pivots[0].y }];
@@ -73,8 +64,8 @@ export function followBelt(disc: Disc, pivots: readonly Pivot[]): Point[] | unde
   for (let index = 1; index < pivots.length; index++) {
     const pivot = pivots[index - 1];
     const line = tangent(pivot, pivots[index]);
-    const isKnownClear = pivots[index].number === pivot.number + 1;
-    if (!isKnownClear && !discSweeps(walls, line.from, line.to, clearance)) return undefined;
+    if (before && pivot.radius * turnBetween(before, line) < 0) return undefined;
+    if (!discSweeps(walls, line.from, line.to, clearance)) return undefined;
     if (before && pivot.radius === 0) points.push(line.from);
     else if (before && !addArc(disc, pivot, before.to, line.from, 0, points)) return undefined;
     before = line;
@@ -91,7 +82,7 @@ function addArc(disc: Disc, centre: Pivot, from: Point, to: Point, halvings: num
   const spread = norm(x, y) / disc.radius;
   if (spread * spread >= 2 + 2 * WIDEST_TURN) {
     const point = { x: centre.x + (2 * x) / (spread * spread), y: centre.y + (2 * y) / (spread * spread) };
-    if (isArcClear(disc, centre, from, point, to)) {
+    if (isArcClear(disc, from, point, to)) {
       points.push(point);
       return true;
     }
@@ -105,7 +96,7 @@ function addArc(disc: Disc, centre: Pivot, from: Point, to: Point, halvings: num
   );
 }
 
-/** Round a corner of a taut path's square, no other circle comes into that square. */
-function isArcClear({ walls, clearance }: Disc, centre: Pivot, from: Point, point: Point, to: Point): boolean {
-  return centre.number >= 0 || (discSweeps(walls, from, point, clearance) && discSweeps(walls, point, to, clearance));
+/** A disc that is at most a cell wide fits all round every corner. */
+function isArcClear({ walls, radius, clearance }: Disc, from: Point, point: Point, to: Point): boolean {
+  return radius < 0.5 || (discSweeps(walls, from, point, clearance) && discSweeps(walls, point, to, clearance));
 }

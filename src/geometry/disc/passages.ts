@@ -8,7 +8,7 @@ import { keyOf, type PassageEdge, PassageGraph } from './passage-graph.ts';
 /** The edges that were found from one tile, and the cells of the free space that they depend on. */
 interface Tile {
   readonly edges: PassageEdge[];
-  readonly view: Box;
+  readonly bounds: Box;
   readonly climbs: number;
 }
 
@@ -27,7 +27,7 @@ export class Passages implements Layer {
   private readonly tiles: (Tile | undefined)[];
   private readonly waiting: number[];
   private readonly isWaiting: Uint8Array;
-  /** No tile's view has ever reached further beyond the tile. */
+  /** No tile's bounds have ever reached further beyond the tile. */
   private furthest: number;
 
   /** `onChange` is told of each box in which waypoints or their edges have changed. */
@@ -52,8 +52,8 @@ export class Passages implements Layer {
       for (let col = Math.max(0, Math.floor((left - furthest) / TILE)); col <= lastCol; col++) {
         const index = row * across + col;
         if (this.isWaiting[index]) continue;
-        const view = tiles[index]?.view ?? this.boxOf(index, this.finder.gapReach);
-        if (right < view.left || bottom < view.top || left > view.right || top > view.bottom) continue;
+        const bounds = tiles[index]?.bounds ?? this.boxOf(index, this.finder.gapReach);
+        if (right < bounds.left || bottom < bounds.top || left > bounds.right || top > bounds.bottom) continue;
         this.isWaiting[index] = 1;
         this.waiting.push(index);
       }
@@ -87,15 +87,16 @@ export class Passages implements Layer {
   private survey(index: number): Tile | undefined {
     const { finder, space } = this;
     const box = this.boxOf(index, 0);
-    const view = this.boxOf(index, finder.gapReach);
+    const bounds = this.boxOf(index, finder.gapReach);
     let climbs = 0;
     const passages = finder.passagesIn(box, (way) => {
       climbs++;
-      for (const point of way) grow(view, point, CLIMB_REACH);
+      for (const point of way) grow(bounds, point, CLIMB_REACH);
     });
     if (climbs === 0) return undefined;
     const { left, top, right, bottom } = box;
-    this.furthest = Math.max(this.furthest, left - view.left, top - view.top, view.right - right, view.bottom - bottom);
+    const beyond = Math.max(left - bounds.left, top - bounds.top, bounds.right - right, bounds.bottom - bottom);
+    this.furthest = Math.max(this.furthest, beyond);
 
     const edges = new Map<string, PassageEdge>();
     const add = (from: Point, to: Point): void => {
@@ -110,7 +111,7 @@ export class Passages implements Layer {
         add(points[at], points[at - 1]);
       }
     }
-    return { edges: [...edges.values()], view, climbs };
+    return { edges: [...edges.values()], bounds, climbs };
   }
 
   private boxOf(index: number, border: number): Box {

@@ -35,6 +35,24 @@ export function pullBelt(disc: Disc, path: readonly Pivot[]): Pivot[] {
   return [...done, ...ahead];
 }
 
+/** Makes a belt clear that cuts a little into some circles, by laying it round them, the deepest first. */
+export function pushBelt({ walls, radius }: Disc, path: readonly Pivot[]): Pivot[] {
+  const done = [path[0]];
+  const ahead = path.slice(1).reverse();
+  for (let pushes = MOST_RELEASES_EACH * (walls.width + walls.height); ahead.length > 0;) {
+    const { from, to, dx, dy, length } = tangent(done[done.length - 1], ahead[ahead.length - 1]);
+    let [deepest, least] = [undefined as Pivot | undefined, radius - GRAZE];
+    for (const { x, y } of cornersNear(walls, [from, to], radius)) {
+      const [along, offset] = [dx * (x - from.x) + dy * (y - from.y), dx * (y - from.y) - dy * (x - from.x)];
+      if (along > 0 && along < length && Math.abs(offset) < least)
+        [deepest, least] = [pivotAt(x, y, Math.sign(offset) * radius), Math.abs(offset)];
+    }
+    if (deepest && pushes-- > 0) ahead.push(deepest);
+    else done.push(ahead.pop() as Pivot);
+  }
+  return done;
+}
+
 /** The circles that the belt rests on between two pivots, once the one between them has let go. */
 function released({ walls, radius }: Disc, before: Pivot, first: Tangent, second: Tangent, after: Pivot): Pivot[] {
   const side = Math.sign(turnBetween(first, second));
@@ -71,11 +89,7 @@ function released({ walls, radius }: Disc, before: Pivot, first: Tangent, second
     addHull(pivot, to, others);
   };
   const isEnd = ({ x, y }: Point): boolean => (x === before.x && y === before.y) || (x === after.x && y === after.y);
-  if (obstacles.length > 0)
-    addHull(
-      before,
-      after,
-      obstacles.filter((corner) => !isEnd(corner)),
-    );
+  const between = obstacles.filter((corner) => !isEnd(corner));
+  if (between.length > 0) addHull(before, after, between);
   return hull;
 }

@@ -1,7 +1,7 @@
 // From a rough path over portals to the one that the default planner returns.
 import type { AgentMap } from '../../../geometry/agent-map.ts';
 import { cutInRange } from '../../../geometry/circle.ts';
-import { type Entry, EPSILON } from '../../../geometry/free-space.ts';
+import { type Entry, EPSILON, locate } from '../../../geometry/free-space.ts';
 import { lengthOf } from '../../../geometry/polyline.ts';
 import { sees } from '../../../geometry/sight.ts';
 import type { Terrain } from '../../../geometry/terrain.ts';
@@ -29,8 +29,11 @@ export function* refine(
 ): Task<Solution | undefined> {
   let best = rough && polished(map, terrain, rough, goals, false, context.watch);
   if (context.meter.late) yield;
-  const direct = directLine(map, start, goals, best?.cost ?? Infinity);
-  if (direct) best = polished(map, terrain, direct, goals, false);
+  // Polishing does not find a straight line if dear ground lies between the two.
+  const line = goals.directLine(start, best?.cost ?? Infinity, (to) =>
+    locate(map.space, to.x, to.y) && sees(map.space, start.x, start.y, to.x, to.y) ? map.price(start, to) : Infinity,
+  );
+  if (line) best = polished(map, terrain, { points: [start, line.goal], goal: line.goal }, goals, false);
   if (!best) return undefined;
   const isShort = lengthOf(best.points) <= SHORT_TRIP;
   if (isShort && best.cost > goals.lowerBound(start.x, start.y, false) + EPSILON) {
@@ -39,17 +42,6 @@ export function* refine(
     if (other.cost < best.cost * (1 - 1e-4)) best = other;
   }
   return { points: insetPath(map, terrain, best.points), goal: best.goal };
-}
-
-/** A straight line to a goal that costs less than `limit`. Polishing does not find it if dear ground lies between the two. */
-function directLine(map: AgentMap, start: Entry, goals: GoalSet, limit: number): Solution | undefined {
-  let [best, least] = [undefined as Entry | undefined, limit - EPSILON];
-  for (const goal of [...goals.entries, ...goals.centres.map((centre) => goals.rangeEntry(map.space, start, centre))]) {
-    if (!goal || distance(start, goal) >= least || !sees(map.space, start.x, start.y, goal.x, goal.y)) continue;
-    const cost = map.price(start, goal) + goal.leadCost;
-    if (cost < least) [best, least] = [goal, cost];
-  }
-  return best && { points: [start, best], goal: best };
 }
 
 function windowRound({ cells, space }: AgentMap, points: Point[]): Box {

@@ -1,10 +1,9 @@
 import { cornerKey, cornerLine, cornerX, wallSideX, wallSideY } from '../../../geometry/corner-keys.ts';
-import { keyOf, type PassageGraph } from '../../../geometry/disc/passage-graph.ts';
 import { LEFT, RIGHT, RUN_SIZE, BEYOND, type Runs } from '../../../geometry/runs.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { norm, type Point } from '../../../grid/point.ts';
 
-/** Searches keep the numbers below this for their endpoints. */
+/** No corner has a lower number, so that 0 can stand for none. Saved indexes depend on it. */
 export const FIRST_CORNER = 2;
 
 /** No corner's key is this large. */
@@ -12,60 +11,52 @@ const KEYS = 2 ** 31;
 /** Corners are listed in tiles of this many bands and columns. */
 const STRIP = 16;
 
-/** Numbers the corners of walls as they are met, and a disc's waypoints among them. A corner keeps its number across edits. */
+/** Numbers the corners of walls as they are met. A corner keeps its number across edits. */
 export class Corners {
   count = FIRST_CORNER;
   keys = new Int32Array(256);
   /** x and y of each corner. */
   positions = new Float64Array(512);
   private readonly runs: Runs;
-  private readonly passages: PassageGraph | undefined;
-  private readonly waypoints = new Map<string, number>();
   /** A hash table with open addressing: a key, then its number, which is 0 in an empty slot. */
   private slots = new Int32Array(2048);
 
-  constructor(runs: Runs, passages: PassageGraph | undefined) {
+  constructor(runs: Runs) {
     this.runs = runs;
-    this.passages = passages;
   }
 
   numberOf(key: number): number {
     const slot = this.slotOf(key);
-    return (
-      this.slots[slot + 1] || this.add(key, slot, cornerX(this.runs, key), this.runs.lines[cornerLine(this.runs, key)])
-    );
+    return this.slots[slot + 1] || this.addAt(slot, key);
   }
 
-  numberOfWaypoint(point: Point): number {
-    const known = this.waypoints.get(keyOf(point));
-    if (known !== undefined) return known;
-    // A negative key is no corner's.
-    const corner = this.add(-this.count, this.slotOf(-this.count), point.x, point.y);
-    this.waypoints.set(keyOf(point), corner);
+  /** Numbers a point at which a path turns round the corner with this key. `numberOf` does not find it. */
+  add(key: number, x: number, y: number): number {
+    const corner = this.count++;
+    this.keys = withRoom(this.keys, this.count);
+    this.positions = withRoom(this.positions, 2 * this.count);
+    this.keys[corner] = key;
+    this.positions[2 * corner] = x;
+    this.positions[2 * corner + 1] = y;
     return corner;
-  }
-
-  isWaypoint(corner: number): boolean {
-    return this.keys[corner] < 0;
   }
 
   /** Has an edit taken its wall away? */
   hasGone(corner: number): boolean {
-    const { x, y } = this.point(corner);
+    const { runs } = this;
     const key = this.keys[corner];
-    return (
-      key >= 0 && !this.runs.space.walls.isWall(Math.floor(x + wallSideX(key) / 2), Math.floor(y + wallSideY(key) / 2))
-    );
+    const [x, y] = [cornerX(runs, key), runs.lines[cornerLine(runs, key)]];
+    return !runs.space.walls.isWall(Math.floor(x + wallSideX(key) / 2), Math.floor(y + wallSideY(key) / 2));
   }
 
   distanceTo(corner: number, { x, y }: Point): number {
     return norm(this.positions[2 * corner] - x, this.positions[2 * corner + 1] - y);
   }
 
-  /** The corner that is nearest to a point, among the first `count` of some directed corners. */
-  nearestOf(directed: Int32Array, count: number, point: Point): number {
+  /** The corner that is nearest to a point, among some directed corners. */
+  nearestOf(directed: Int32Array, point: Point): number {
     let nearest = directed[0] >> 1;
-    for (let index = 1; index < count; index++)
+    for (let index = 1; index < directed.length; index++)
       if (this.distanceTo(directed[index] >> 1, point) < this.distanceTo(nearest, point))
         nearest = directed[index] >> 1;
     return nearest;
@@ -75,7 +66,7 @@ export class Corners {
     return { x: this.positions[2 * corner], y: this.positions[2 * corner + 1] };
   }
 
-  /** `count` corners that are spread evenly over the numbers, and so, after `listAll`, over the map. */
+  /** `count` corners that are spread evenly over the numbers, and so, once all are listed, over the map. */
   sample(count: number): number[] {
     const corners = this.count - FIRST_CORNER;
     return Array.from(
@@ -84,15 +75,9 @@ export class Corners {
     );
   }
 
-  /** The number of every corner of the map. On a new table the numbers depend on the map alone, so an index can refer to them. */
-  listAll(): number[] {
-    return [...this.byStrip()].flat();
-  }
-
-  /** The same, sixteen bands at a time, and last the waypoints. */
+  /** The corners of the map, sixteen bands at a time. On a new table their numbers depend on the map alone, so an index can refer to them. */
   *byStrip(): Generator<number[]> {
     for (let first = 0; first < this.runs.starts.length; first += STRIP) yield this.listStrip(first);
-    yield (this.passages?.allWaypoints() ?? []).map((point) => this.numberOfWaypoint(point));
   }
 
   private listStrip(first: number): number[] {
@@ -127,13 +112,8 @@ export class Corners {
     return slot;
   }
 
-  private add(key: number, slot: number, x: number, y: number): number {
-    const corner = this.count++;
-    this.keys = withRoom(this.keys, this.count);
-    this.positions = withRoom(this.positions, 2 * this.count);
-    this.keys[corner] = key;
-    this.positions[2 * corner] = x;
-    this.positions[2 * corner + 1] = y;
+  private addAt(slot: number, key: number): number {
+    const corner = this.add(key, cornerX(this.runs, key), this.runs.lines[cornerLine(this.runs, key)]);
     this.slots[slot] = key;
     this.slots[slot + 1] = corner;
     if (4 * this.count > this.slots.length) {

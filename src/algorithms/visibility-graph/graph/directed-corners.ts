@@ -10,12 +10,9 @@
 //
 // A line's *slope* is the tangent of its angle with that face. The path is taut, and so can be part of a
 // shortest one, only if it goes out with a smaller slope than it came in with.
-//
-// A disc's waypoints count as corners, with way 0 alone. A path may turn there as it likes, so every line comes in
-// with an infinite slope.
 import { cornerLine, wallSideX, wallSideY } from '../../../geometry/corner-keys.ts';
 import type { ConeWatcher, Scan } from '../../../geometry/scan.ts';
-import type { Point } from '../../../grid/point.ts';
+import { type Point, TOLERANCE } from '../../../grid/point.ts';
 import type { Corners } from './corners.ts';
 
 /** Slopes within this factor differ only by rounding. */
@@ -27,7 +24,6 @@ export function slopeAt(directed: number, dx: number, dy: number): number {
 
 /** The slope with which the line from a point comes in. */
 export function slopeFrom(corners: Corners, directed: number, { x, y }: Point): number {
-  if (corners.isWaypoint(directed >> 1)) return Infinity;
   return slopeAt(directed, corners.positions[directed & ~1] - x, corners.positions[directed | 1] - y);
 }
 
@@ -51,8 +47,8 @@ export function canTurnTo(corners: Corners, directed: number, slope: number, { x
   const dx = x - corners.positions[directed & ~1];
   const dy = y - corners.positions[directed | 1];
   return (
-    dx * leavesTowardsX(corners, directed) >= 0 &&
-    dy * leavesTowardsY(corners, directed) >= 0 &&
+    dx * leavesTowardsX(corners, directed) >= -TOLERANCE &&
+    dy * leavesTowardsY(corners, directed) >= -TOLERANCE &&
     slopeAt(directed, dx, dy) <= slope
   );
 }

@@ -1,7 +1,7 @@
 import { withRoom } from '../../../grid/layer.ts';
 import type { Box } from '../../../grid/point.ts';
 import type { EdgeList } from './edge-list.ts';
-import { type EditHistory, OWN_FIELDS, RECORD_SIZE, Views } from './views.ts';
+import { type EditHistory, OWN_FIELDS, RECORD_SIZE, ScanRecords } from './scan-records.ts';
 
 /**
  * The fields of a list: where it starts and ends in `edges`, and its *wedge*, which is the rays from the wall's face up
@@ -17,8 +17,8 @@ const WIDEST_WEDGE = 8;
 /** Where the mean list is shorter than this, as in rooms and noise, scanning a wedge saves less than scanning again would later cost. */
 const LONG_LIST = 16;
 
-/** Keeps the edges of each directed corner, until an edit comes into the view that they were scanned in. */
-export class EdgeCache extends Views {
+/** Keeps the edges of each directed corner, until an edit comes within the bounds that they were scanned in. */
+export class EdgeCache extends ScanRecords {
   /** All lists, one after another. */
   edges = new Int32Array(4096);
   /** Whether it has ever been emptied for want of room. */
@@ -55,12 +55,12 @@ export class EdgeCache extends Views {
     return isWhole ? Infinity : Math.ceil(slope * STEPS_PER_SLOPE) / STEPS_PER_SLOPE;
   }
 
-  /** It may drop all other lists. `view` bounds the points that were seen. */
-  store(directed: number, limit: number, list: EdgeList, view: Box): void {
+  /** It may drop all other lists. `bounds` holds the points that were seen. */
+  store(directed: number, limit: number, list: EdgeList, bounds: Box): void {
     const at = directed * RECORD_SIZE;
     if (at < this.records.length) this.wasted += this.endOf(directed) - this.startOf(directed);
     if (this.used + list.count > Math.min(this.edges.length, this.limit)) this.makeRoom(list.count);
-    this.note(directed, view);
+    this.note(directed, bounds);
     const { records, edges, used } = this;
     for (let index = 0; index < list.count; index++) edges[used + index] = list.edges[index];
     records[at + START] = used;

@@ -1,32 +1,23 @@
 // Landmarks guide the search where hub labels would be too large. Their distances are those of the graph
 // itself, taut or not, so they obey the triangle inequality on its edges.
-import type { AgentMap } from '../../../geometry/agent-map.ts';
-import type { Index, IndexData } from '../../algorithm.ts';
+import type { IndexData } from '../../algorithm.ts';
 import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf, seedInLargestPart } from '../../landmarks.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
 import { slopeOut } from '../graph/directed-corners.ts';
-import { searchCorners } from '../search/a-star.ts';
+import type { CornerGuide } from '../search.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
 
 const KIND = 'corner-landmarks';
 /** In noise, twice as many would save another tenth of a query's time, and take twice as long to build. */
 const WANTED = 32;
 
-export function loadCornerLandmarks(map: AgentMap, graph: CornerGraph, { kind, arrays }: IndexData): Index | undefined {
+export function loadCornerLandmarks(graph: CornerGraph, { kind, arrays }: IndexData): CornerGuide | undefined {
   const [table, leastSlopes, rounding] = arrays;
   const { count } = graph.corners;
   if (kind !== KIND || !(table instanceof Float32Array) || !(leastSlopes instanceof Float32Array)) return undefined;
   if (leastSlopes.length !== 2 * count || table.length % count !== 0) return undefined;
-  return {
-    accepts: (goals) => goals.range === 0,
-    solve: (...query) =>
-      searchCorners(map, graph, query, {
-        bound: new LandmarkBound(table, table.length / count),
-        rounding: rounding[0],
-        leastSlopes,
-      }),
-  };
+  return { bound: new LandmarkBound(table, table.length / count, rounding[0]), leastSlopes };
 }
 
 export function buildCornerLandmarks(
@@ -43,13 +34,13 @@ export function buildCornerLandmarks(
     dijkstra.run(from, false, () => true);
     return (corner) => search.frontier.costTo(corner);
   };
-  const table = buildLandmarks(nodes, count, seedInLargestPart(graph.corners.listAll(), measure), measure, onProgress);
+  const seed = seedInLargestPart([...graph.byStrip()].flat(), measure);
+  const table = buildLandmarks(nodes, count, seed, measure, onProgress);
   for (let directed = 2 * FIRST_CORNER; directed < 2 * nodes; directed++) {
     graph.scanIfNew(directed);
     const first = graph.cache.startOf(directed);
-    let slope = Infinity;
-    if (first < graph.cache.endOf(directed))
-      slope = graph.corners.isWaypoint(directed >> 1) ? 0 : slopeOut(graph.corners, directed, graph.cache.edges[first]);
+    const hasEdges = first < graph.cache.endOf(directed);
+    const slope = hasEdges ? slopeOut(graph.corners, directed, graph.cache.edges[first]) : Infinity;
     // Never rounded up, which would lose paths.
     leastSlopes[directed] = Math.fround(slope) <= slope ? slope : slope * (1 - 2 ** -22);
   }

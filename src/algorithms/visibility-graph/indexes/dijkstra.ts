@@ -1,12 +1,15 @@
+import type { AgentMap } from '../../../geometry/agent-map.ts';
+import { SearchContext } from '../../../search/best-first.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
-import { CornerSearch } from '../search/corner-search.ts';
+import { CornerSearch } from '../search.ts';
 
 /** Searches outward from one corner after another, as the building of an index does. */
 export class CornerDijkstra {
   readonly graph: CornerGraph;
-  readonly search = new CornerSearch();
+  readonly search: CornerSearch;
 
-  constructor(graph: CornerGraph) {
+  constructor(map: AgentMap, graph: CornerGraph) {
+    this.search = new CornerSearch(map);
     this.graph = graph;
   }
 
@@ -14,7 +17,7 @@ export class CornerDijkstra {
   run(root: number, taut: boolean, goOn: (corner: number) => boolean): void {
     const { search, graph } = this;
     const { frontier } = search;
-    search.begin(graph);
+    search.begin(graph, new SearchContext());
     frontier.open(root, root, 0, 0);
     // Once the graph has outgrown its cache, every run would scan all of it again. The index is then given up.
     while (frontier.size > 0 && !graph.cache.hasOverflowed) {
@@ -24,8 +27,10 @@ export class CornerDijkstra {
         search.expand(corner);
       } else {
         search.slopes[corner] = Infinity;
-        search.follow(2 * corner);
-        search.follow(2 * corner + 1);
+        for (const directed of [2 * corner, 2 * corner + 1]) {
+          search.directedCorners[corner] = directed;
+          search.expand(corner, 0, taut);
+        }
       }
     }
   }

@@ -23,7 +23,7 @@ export class GrowingLabels {
   private readonly distances: Float64Array;
   private readonly slopes: Float32Array;
   /** The entry of the next corner on the way to the hub, doubled, plus the way in which this corner is wrapped. */
-  private readonly links: Int32Array;
+  private readonly nexts: Int32Array;
   /** Each corner's newest entry, and for each block the last entry of the block before it. Entry 0 stands for none. */
   private readonly newest: Int32Array;
   private readonly earlier: Int32Array;
@@ -35,7 +35,7 @@ export class GrowingLabels {
     this.hubs = new Int32Array(size);
     this.distances = new Float64Array(size);
     this.slopes = new Float32Array(size);
-    this.links = new Int32Array(size);
+    this.nexts = new Int32Array(size);
     this.newest = new Int32Array(corners);
     this.earlier = new Int32Array(Math.ceil(size / BLOCK));
   }
@@ -74,13 +74,13 @@ export class GrowingLabels {
     this.distances[entry] = distance;
     // A query reads the entries whose slope is below its own. Rounding down can only make it read one more, which is harmless.
     this.slopes[entry] = slope * (1 - 2 ** -22);
-    this.links[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (directed & 1);
+    this.nexts[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (directed & 1);
     this.count++;
   }
 
   /** The arrays of `HubLabels`: the entries grouped by directed corner, and each group sorted by slope. */
   finish(): IndexArray[] {
-    const { count, newest, links } = this;
+    const { count, newest, nexts } = this;
     const starts = new Int32Array(2 * newest.length + 1);
     const [hubs, slopes, distances, ways] = [
       new Int32Array(count),
@@ -94,7 +94,7 @@ export class GrowingLabels {
       const start = starts[directed];
       let size = 0;
       for (let entry = newest[directed >> 1]; entry > 0; entry = this.before(entry)) {
-        if ((links[entry] ^ directed) & 1) continue;
+        if ((nexts[entry] ^ directed) & 1) continue;
         const slope = this.slopes[entry];
         let at = size++;
         for (; at > 0 && slopes[start + at - 1] > slope; at--) {
@@ -109,7 +109,7 @@ export class GrowingLabels {
         hubs[place] = this.hubs[group[at]];
         distances[place] = this.distances[group[at]];
         ways[2 * place] = directed >> 1;
-        ways[2 * place + 1] = links[group[at]] >> 1;
+        ways[2 * place + 1] = nexts[group[at]] >> 1;
       }
       starts[directed + 1] = start + size;
     }

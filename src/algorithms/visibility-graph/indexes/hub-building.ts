@@ -11,7 +11,7 @@ import type { IndexData } from '../../algorithm.ts';
 import { GrowingLabels } from './growing-labels.ts';
 import { orderHubs } from './hub-order.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
-import { buildSightLists } from './sight-lists.ts';
+import { buildSightLists } from '../graph/sight-lists.ts';
 
 const BYTES_PER_ENTRY = 24;
 /** Labels are seldom shorter than this, so a map with more corners than would fit is not even tried. */
@@ -52,8 +52,7 @@ export function buildHubLabels(
     // An earlier hub already covers this pair, and so every pair beyond it.
     if (detours[corner] <= 2 * TIE) return false;
     // Walked towards the hub, the corner is wrapped the other way, and its slope is measured from the other face.
-    const back = dijkstra.graph.corners.isWaypoint(corner) ? 2 * corner : search.directedCorners[corner] ^ 1;
-    labels.add(back, parent, 1 / search.slopes[corner], distance);
+    labels.add(search.directedCorners[corner] ^ 1, parent, 1 / search.slopes[corner], distance);
     return true;
   };
 

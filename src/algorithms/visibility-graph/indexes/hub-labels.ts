@@ -1,16 +1,17 @@
 import type { Entry } from '../../../geometry/free-space.ts';
 import type { Point } from '../../../grid/point.ts';
-import type { SearchContext } from '../../../search/best-first.ts';
-import { answered, type Task } from '../../../search/budget.ts';
-import type { Index, IndexData, Solution } from '../../algorithm.ts';
-import type { GoalSet } from '../../goal-set.ts';
+import type { IndexArray, IndexData, Job } from '../../algorithm.ts';
+import { GoalSet } from '../../goal-set.ts';
+import type { DirectWay } from '../../graph/exits.ts';
+import type { RoughLeg } from '../../graph/search.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { slopeFrom } from '../graph/directed-corners.ts';
 import { EdgeList } from '../graph/edge-list.ts';
-import { SightLists } from './sight-lists.ts';
+import { directWay } from '../access.ts';
+import { SightLists } from '../graph/sight-lists.ts';
 
-/** Joining labels cannot be sliced, so with more goals than this the search is used. */
-const MOST_JOINED_GOALS = 16;
+type LabelArrays = [Int32Array, Int32Array, Float32Array, Float64Array, Int32Array];
+
 /** Stands for an entry when the corner in sight is itself the hub. */
 const AT_HUB = -1;
 
@@ -21,7 +22,7 @@ const AT_HUB = -1;
  * Entries are grouped by directed corner and sorted by the slope of their first edge, so that a query reads only those
  * that continue its own line tautly.
  */
-export class HubLabels implements Index {
+export class HubLabels {
   private readonly graph: CornerGraph;
   /** Without these, a query scans from both ends. */
   private readonly sightLists: SightLists | undefined;
@@ -38,61 +39,50 @@ export class HubLabels implements Index {
   private readonly lengths: Float64Array;
   private readonly entries: Int32Array;
   private readonly reached: Int32Array;
+  private reachedCount = 0;
 
-  private constructor(
-    graph: CornerGraph,
-    arrays: [Int32Array, Int32Array, Float32Array, Float64Array, Int32Array],
-    sightLists: SightLists | undefined,
-  ) {
+  private constructor(graph: CornerGraph, arrays: readonly IndexArray[]) {
     const { count } = graph.corners;
     this.graph = graph;
-    this.sightLists = sightLists;
-    [this.starts, this.hubs, this.slopes, this.distances, this.ways] = arrays;
+    this.sightLists = SightLists.load(graph, arrays.slice(5));
+    [this.starts, this.hubs, this.slopes, this.distances, this.ways] = arrays as LabelArrays;
     this.lengths = new Float64Array(count).fill(Infinity);
     this.entries = new Int32Array(count);
     this.reached = new Int32Array(count);
   }
 
-  static load(
-    graph: CornerGraph,
-    { kind, arrays: [starts, hubs, slopes, distances, ways, ...rest] }: IndexData,
-  ): HubLabels | undefined {
-    if (kind !== 'hub-labels' || !(starts instanceof Int32Array) || starts.length !== 2 * graph.corners.count + 1)
-      return undefined;
-    const fits =
-      hubs instanceof Int32Array &&
-      slopes instanceof Float32Array &&
-      distances instanceof Float64Array &&
-      ways instanceof Int32Array;
-    return fits
-      ? new HubLabels(graph, [starts, hubs, slopes, distances, ways], SightLists.load(graph, rest))
-      : undefined;
+  static load(graph: CornerGraph, { kind, arrays }: IndexData): HubLabels | undefined {
+    const fits = kind === 'hub-labels' && arrays[0].length === 2 * graph.corners.count + 1;
+    return fits ? new HubLabels(graph, arrays) : undefined;
   }
 
-  accepts(goals: GoalSet): boolean {
-    return goals.range === 0 && goals.entries.length <= MOST_JOINED_GOALS;
+  join({ start: first, goals: given, context }: Job): RoughLeg | undefined {
+    const starts = this.graph.placeOf(new GoalSet([first]));
+    const goals = this.graph.placeOf(given);
+    let best = directWay(this.graph, starts, goals, Infinity, context);
+    if (best && starts.only && goals.only) return best;
+    for (const start of starts.entries)
+      best = this.joinFrom(start, goals, (best?.cost ?? Infinity) - start.leadCost) ?? best;
+    return best;
   }
 
-  solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined> {
-    return answered(this.join(start, goals, context));
-  }
-
-  private join(start: Entry, goals: GoalSet, context: SearchContext): Solution | undefined {
+  /** The shortest way by corners, if it is below `limit`. */
+  private joinFrom(start: Entry, goals: GoalSet, limit: number): DirectWay | undefined {
     const { graph, sightLists, starts, hubs, slopes, distances, lengths, entries } = this;
     const { corners } = graph;
-    const direct = goals.directExit(graph.scan.runs.space, start, Infinity, context);
-    if (direct && goals.entries.length === 1) return { points: [start, direct.goal], goal: direct.goal };
-
-    const fromStart = (sightLists ?? graph).look(start, this.fromStart);
-    const reachedCount = this.spread(start, fromStart);
-    let least = direct?.cost ?? Infinity;
+    const fromStart = graph.look(start, this.fromStart, goals.only, sightLists);
+    let spread = 0;
+    let least = limit;
     let bestHub = -1;
     let startEntry = AT_HUB;
     let goalEntry = AT_HUB;
-    let bestGoal = direct?.goal;
+    let bestGoal: Entry | undefined;
     for (const goal of goals.entries) {
       const before = least;
-      const fromGoal = (sightLists ?? graph).look(goal, this.fromGoal);
+      const fromGoal = graph.look(goal, this.fromGoal, start, sightLists);
+      sightLists?.addNotches(start, fromStart, goal, fromGoal);
+      sightLists?.addNotches(goal, fromGoal, start, fromStart);
+      spread = this.spread(start, fromStart, spread);
       for (let edge = 0; edge < fromGoal.count; edge++) {
         const directed = fromGoal.edges[edge];
         const leg = corners.distanceTo(directed >> 1, goal) + goal.leadCost;
@@ -110,32 +100,25 @@ export class HubLabels implements Index {
           goalEntry = entry;
         }
       }
-      if (least < before) startEntry = entries[bestHub];
-
-      const turn = sightLists?.turnAtNotch(start, fromStart, goal, fromGoal, least - goal.leadCost) ?? -1;
-      if (turn >= 0) {
-        least = corners.distanceTo(turn, start) + corners.distanceTo(turn, goal) + goal.leadCost;
-        bestHub = turn;
-        startEntry = goalEntry = AT_HUB;
-      }
-      if (least < before || turn >= 0) bestGoal = goal;
+      if (least === before) continue;
+      startEntry = entries[bestHub];
+      bestGoal = goal;
     }
-    for (let index = 0; index < reachedCount; index++) lengths[this.reached[index]] = Infinity;
+    while (this.reachedCount > 0) lengths[this.reached[--this.reachedCount]] = Infinity;
     if (!bestGoal) return undefined;
-    if (bestHub < 0) return { points: [start, bestGoal], goal: bestGoal };
 
     const points = this.wayToHub(start, startEntry);
     points.push(corners.point(bestHub));
     const back = this.wayToHub(bestGoal, goalEntry);
     for (let index = back.length - 1; index >= 0; index--) points.push(back[index]);
-    return { points, goal: bestGoal };
+    return { start, points, goal: bestGoal, cost: start.leadCost + least };
   }
 
-  /** Fills `lengths` and `entries` for the hubs of the corners that the start sees. Returns how many it lists in `reached`. */
-  private spread(start: Point, { edges, count: size }: EdgeList): number {
+  /** Fills `lengths` and `entries` for the hubs of the corners that the start sees, from the `first` on. Returns their number. */
+  private spread(start: Point, { edges, count: size }: EdgeList, first: number): number {
     const { graph, starts, hubs, slopes, distances, lengths, entries, reached } = this;
-    let count = 0;
-    for (let edge = 0; edge < size; edge++) {
+    let count = this.reachedCount;
+    for (let edge = first; edge < size; edge++) {
       const directed = edges[edge];
       const leg = graph.corners.distanceTo(directed >> 1, start);
       const slope = slopeFrom(graph.corners, directed, start);
@@ -151,7 +134,8 @@ export class HubLabels implements Index {
         entries[hub] = entry;
       }
     }
-    return count;
+    this.reachedCount = count;
+    return size;
   }
 
   private wayToHub(from: Point, first: number): Point[] {

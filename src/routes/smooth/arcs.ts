@@ -61,7 +61,6 @@ export function bendsAt(before: Point, turn: Point, after: Point, radius: number
     x: turn.x - dy * scale * signed,
     y: turn.y + dx * scale * signed,
     radius: signed,
-    number: NaN,
     through,
   });
   // It is 2 cos(θ / 2) for a turn by θ.

@@ -4,7 +4,7 @@ import type { Box } from '../../../grid/point.ts';
 /** A scan that has missed more edits than this is done again instead of being compared with them. */
 const REMEMBERED_EDITS = 256;
 
-/** The latest edits of a map's free space and passages. */
+/** The latest edits of a map's walls. */
 export class EditHistory implements Layer {
   count = 0;
   readonly boxes: Box[] = [];
@@ -16,10 +16,6 @@ export class EditHistory implements Layer {
 
   invalidate(box: Box): void {
     this.boxes[this.count++ % REMEMBERED_EDITS] = box;
-  }
-
-  passagesChanged(box: Box): void {
-    this.invalidate(box);
   }
 }
 
@@ -33,8 +29,8 @@ export const BOTTOM = 4;
 export const OWN_FIELDS = 5;
 export const RECORD_SIZE = 8;
 
-/** Knows which numbered scans still hold: those that no edit has come into the view of. */
-export class Views {
+/** Knows which numbered scans still hold: those that no edit has come within the bounds of. */
+export class ScanRecords {
   readonly history: EditHistory;
   records = new Int32Array(512 * RECORD_SIZE);
 
@@ -47,29 +43,16 @@ export class Views {
     return at < this.records.length && (this.records[at + CHECKED] === this.history.stamp || this.outlivesEdits(at));
   }
 
-  /** False if a scan that holds has seen nothing of this cell. */
-  mayHaveSeen(scan: number, col: number, row: number): boolean {
-    const { records } = this;
-    const at = scan * RECORD_SIZE;
-    // One test of the sign bits takes the place of four branches that nothing could predict.
-    const margins =
-      (col - records[at + LEFT]) |
-      (row - records[at + TOP]) |
-      (records[at + RIGHT] - col) |
-      (records[at + BOTTOM] - row);
-    return margins >= 0;
-  }
-
-  /** `view` bounds the points that were seen. */
-  protected note(scan: number, view: Box): void {
+  /** `bounds` holds the points that were seen. */
+  note(scan: number, bounds: Box): void {
     const at = scan * RECORD_SIZE;
     if (at >= this.records.length) this.records = withRoom(this.records, at + RECORD_SIZE);
     const { records } = this;
     records[at + CHECKED] = this.history.stamp;
-    records[at + LEFT] = Math.floor(view.left) - 2;
-    records[at + TOP] = Math.floor(view.top) - 2;
-    records[at + RIGHT] = Math.ceil(view.right) + 1;
-    records[at + BOTTOM] = Math.ceil(view.bottom) + 1;
+    records[at + LEFT] = Math.floor(bounds.left) - 2;
+    records[at + TOP] = Math.floor(bounds.top) - 2;
+    records[at + RIGHT] = Math.ceil(bounds.right) + 1;
+    records[at + BOTTOM] = Math.ceil(bounds.bottom) + 1;
   }
 
   private outlivesEdits(at: number): boolean {

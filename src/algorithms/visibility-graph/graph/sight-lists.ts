@@ -6,16 +6,15 @@
 //     +-----\----`.---+     so p sees c exactly if it lies in that cone.
 //     |      \  p  `. |
 //     +---------------+
-import { closedPinch, EPSILON } from '../../../geometry/free-space.ts';
+import { EPSILON } from '../../../geometry/free-space.ts';
 import { RUN_SIZE, type Runs } from '../../../geometry/runs.ts';
-import { sees } from '../../../geometry/sight.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
 import type { IndexArray } from '../../algorithm.ts';
-import type { CornerGraph } from '../graph/corner-graph.ts';
-import { FIRST_CORNER } from '../graph/corners.ts';
-import { ALL_BUT, canTurnTo, leavesTowardsY, scanWedge, slopeAt, slopeFrom } from '../graph/directed-corners.ts';
-import type { EdgeList } from '../graph/edge-list.ts';
+import type { CornerGraph } from './corner-graph.ts';
+import { FIRST_CORNER } from './corners.ts';
+import { ALL_BUT, slopeAt, slopeFrom } from './directed-corners.ts';
+import type { EdgeList } from './edge-list.ts';
 
 const BYTES_PER_CONE = 20;
 
@@ -50,32 +49,25 @@ export class SightLists {
   private readonly corners: Int32Array;
   private readonly slopes: Float64Array;
 
-  private constructor(graph: CornerGraph, numbers: ListNumbers, arrays: [Int32Array, Int32Array, Float64Array]) {
+  private constructor(graph: CornerGraph, arrays: readonly IndexArray[]) {
     this.graph = graph;
-    this.numbers = numbers;
-    [this.starts, this.corners, this.slopes] = arrays;
+    this.numbers = new ListNumbers(graph.scan.runs);
+    [this.starts, this.corners, this.slopes] = arrays as [Int32Array, Int32Array, Float64Array];
   }
 
-  static load(graph: CornerGraph, [starts, corners, slopes]: readonly IndexArray[]): SightLists | undefined {
-    const numbers = new ListNumbers(graph.scan.runs);
-    const fits = starts instanceof Int32Array && corners instanceof Int32Array && slopes instanceof Float64Array;
-    return fits && starts.length === numbers.count + 1
-      ? new SightLists(graph, numbers, [starts, corners, slopes])
-      : undefined;
+  static load(graph: CornerGraph, arrays: readonly IndexArray[]): SightLists | undefined {
+    const lists = new SightLists(graph, arrays);
+    return arrays.at(0)?.length === lists.numbers.count + 1 ? lists : undefined;
   }
 
-  look({ x, y }: Point, list: EdgeList): EdgeList {
+  /** Adds the corners whose cones hold a point. It lies `shift` further on in the runs. */
+  gather({ x, y }: Point, shift: number, list: EdgeList, pinchSide = 0): EdgeList {
     const { graph, starts, corners, slopes } = this;
     const { scan } = graph;
     const { positions } = graph.corners;
-    const pinchSide = closedPinch(scan.runs.space, x, y);
-    list.count = 0;
-    scan.clear(x, y);
-    scan.level(x, y, pinchSide);
-    graph.addFound(list);
     for (let direction = -1; direction <= (pinchSide === 0 ? 1 : -1); direction += 2) {
-      const band = scan.runs.bandFrom(y, -direction);
-      const run = scan.runs.runAt(band, x);
+      const band = scan.runs.bandFrom(y + shift, -direction);
+      const run = scan.runs.runAt(band, x + shift);
       if (run < 0) continue;
       const number = this.numbers.of(band, run, direction);
       const end = starts[number + 1];
@@ -94,42 +86,27 @@ export class SightLists {
     return list;
   }
 
-  /**
-   * Where one end lies in a corner's notch, the other end's list may lack that corner, as a dead end. A path with two
-   * turns or more is safe, since each end's first corner leads on to another, and so is no dead end. This finds the paths
-   * with one turn: it returns the corner of the shortest, or -1 if none is shorter than `limit`.
-   */
-  turnAtNotch(start: Point, fromStart: EdgeList, goal: Point, fromGoal: EdgeList, limit: number): number {
-    const { corners, deadEnds, scan } = this.graph;
-    let best = -1;
-    let least = limit;
-    for (let side = 0; deadEnds && side < 2; side++) {
-      const end = side === 0 ? start : goal;
-      const other = side === 0 ? goal : start;
-      const { edges, count } = side === 0 ? fromStart : fromGoal;
-      for (let edge = 0; edge < count; edge++) {
-        const directed = edges[edge];
-        if (!deadEnds.hides(directed, end) || !canTurnTo(corners, directed, slopeFrom(corners, directed, end), other))
-          continue;
-        const length = corners.distanceTo(directed >> 1, end) + corners.distanceTo(directed >> 1, other);
-        if (
-          length >= least ||
-          !sees(scan.runs.space, corners.positions[directed & ~1], corners.positions[directed | 1], other.x, other.y)
-        )
-          continue;
-        best = directed >> 1;
-        least = length;
+  /** Where one end of a path lies in a corner's notch, the other end's list may lack that corner, as a dead end. This adds it. */
+  addNotches(end: Point, { edges, count }: EdgeList, other: Point, list: EdgeList): void {
+    const { graph } = this;
+    for (let edge = 0; edge < count; edge++) {
+      if (!graph.deadEnds.hides(edges[edge], end)) continue;
+      for (const corner of graph.siblingsOf(edges[edge] >> 1)) {
+        const directed = graph.wrapFrom(other, corner);
+        if (directed !== 2 * corner + (~edges[edge] & 1)) continue;
+        if (!graph.deadEnds.mayHold(directed, slopeFrom(graph.corners, directed, other), end)) continue;
+        if (graph.sees(graph.corners.point(corner), other)) list.reserve(1)[list.count++] = directed;
       }
     }
-    return best;
   }
 }
 
-/** The arrays of `SightLists`, or none if they do not fit, or if the agent is a disc with passages. */
-export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxBytes: number): IndexArray[] {
+/** The arrays of `SightLists`, or none if they do not fit. */
+export function buildSightLists(graph: CornerGraph, maxBytes: number): IndexArray[] {
+  const { corners, scan, deadEnds } = graph;
   const numbers = new ListNumbers(scan.runs);
   const room = (maxBytes - 4 * (numbers.count + 1)) / BYTES_PER_CONE;
-  if (!deadEnds || room < 0) return [];
+  if (room < 0) return [];
   const starts = new Int32Array(numbers.count + 1);
   /** Four numbers a cone: its list, the corner as a path from there would wrap it, and its slopes. */
   let cones = new Float64Array(1024);
@@ -138,10 +115,9 @@ export function buildSightLists({ corners, scan, deadEnds }: CornerGraph, maxByt
     // Two wedges need the corner in their lists: its notch, and the points from which it is no dead end. A path from
     // those wraps it the other way, where slopes are measured from the other face, and so are the inverse of these.
     const limit = Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
-    const direction = leavesTowardsY(corners, directed);
     // Only the cones matter here, and not the corners that they find.
     scan.count = 0;
-    scanWedge(scan, corners, directed, limit, (band, run, low, high) => {
+    graph.scanTurn(directed, limit, (band, run, low, high, direction) => {
       // The ray with exactly that slope is in neither wedge. Left to go on, it would graze every step of a slanting wall.
       if (Math.min(slopeAt(directed, low, 1), slopeAt(directed, high, 1)) >= ALL_BUT * limit) return false;
       const number = numbers.of(band, run, direction);

@@ -1,10 +1,10 @@
 // The places outside the free space where a disc fits, for `nearest`, `within` and `escape`.
-import type { AgentMap } from '../geometry/agent-map.ts';
-import { restsIn } from '../geometry/disc/rests.ts';
-import { type Entry, EPSILON } from '../geometry/free-space.ts';
-import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
-import { distance, gapSquared, type Point } from '../grid/point.ts';
-import { findEntry, isReachable, movesStraight, onGrid } from './endpoint.ts';
+import type { AgentMap } from '../agent-map.ts';
+import { restsIn } from './rests.ts';
+import { type Entry, EPSILON } from '../free-space.ts';
+import { nearestFreePoints, type Reachable } from '../nearest.ts';
+import { distance, gapSquared, type Point } from '../../grid/point.ts';
+import { findEntry, isReachable, movesStraight, onGrid } from '../endpoint.ts';
 
 /** Places are looked for in squares of this side. */
 export const SQUARE = 8;
@@ -63,9 +63,11 @@ function squaresRound(map: AgentMap, point: Point, reach: number): Point[] {
 
 /** A reachable place is no more than a short climb from the reachable free space, from a waypoint or from the start. */
 function squaresInReach(map: AgentMap, target: Point, limit: number, reachable: Reachable): Point[] {
-  const { from } = reachable;
   const climb = 2 + 2 * Math.sqrt(2 * map.radius);
-  const near: Point[] = [from, ...nearestFreePoints(map.space, target, limit + climb, { reachable, slack: climb })];
+  const near: Point[] = [
+    ...reachable.origins,
+    ...nearestFreePoints(map.space, target, limit + climb, { reachable, slack: climb }),
+  ];
   const graph = map.passages?.graph;
   for (const waypoint of graph?.innerWaypointsWithin(target, limit + climb) ?? []) {
     const gates = graph?.networkOf(waypoint) ?? [];

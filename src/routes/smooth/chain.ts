@@ -5,7 +5,7 @@ import { pivotAt, tangent, type Tangent } from '../../geometry/disc/belt.ts';
 import { discSweeps } from '../../geometry/disc/sweep.ts';
 import { locate } from '../../geometry/free-space.ts';
 import { distance, type Point, TOLERANCE } from '../../grid/point.ts';
-import { movesStraight, onGrid } from '../endpoint.ts';
+import { movesStraight, onGrid } from '../../geometry/endpoint.ts';
 import { arcPoints, type Bend, bendsAt, leadsOn, passesThrough } from './arcs.ts';
 
 /** The radii that are tried, as shares of the one that was asked for. */

@@ -2,11 +2,11 @@ import type { AgentMap } from '../../geometry/agent-map.ts';
 import { checkOptions, checkPath, checkPositive, refuse } from '../../grid/check.ts';
 import { distance, TOLERANCE } from '../../grid/point.ts';
 import { Meter } from '../../search/budget.ts';
-import { findEntry } from '../endpoint.ts';
-import { canFollow, isWalkable } from '../is-clear.ts';
-import { along, splitWalksAtLinks } from '../measure.ts';
-import { Planner } from '../planner.ts';
-import { checkRoute, pointsOf, type Route, type RoutePoint } from '../route.ts';
+import { findEntry } from '../../geometry/endpoint.ts';
+import { canFollow, isWalkable } from '../../planner/is-clear.ts';
+import { along, splitWalksAtLinks } from '../../planner/measure.ts';
+import { Planner } from '../../planner/planner.ts';
+import { checkRoute, pointsOf, type Route, type RoutePoint } from '../../planner/route.ts';
 import { chainOfBends } from './chain.ts';
 
 export interface SmoothOptions {

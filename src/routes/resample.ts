@@ -1,6 +1,6 @@
 import { checkArray, checkFinite, checkPath, checkPositive, refuse } from '../grid/check.ts';
 import { lerp, type Point } from '../grid/point.ts';
-import { checkRoute, type Route } from './route.ts';
+import { checkRoute, type Route } from '../planner/route.ts';
 
 const MOST_POINTS = 1e7;
 

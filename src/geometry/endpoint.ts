@@ -1,10 +1,10 @@
 // Where an agent may stand, and how it gets from there into the free space.
-import type { AgentMap } from '../geometry/agent-map.ts';
-import { SAME_SUMMIT } from '../geometry/disc/passage-graph.ts';
-import { discSweeps } from '../geometry/disc/sweep.ts';
-import { type Entry, entryAt, locate } from '../geometry/free-space.ts';
-import { nearestFreePoints, type Reachable } from '../geometry/nearest.ts';
-import { sees } from '../geometry/sight.ts';
+import type { AgentMap } from './agent-map.ts';
+import { SAME_SUMMIT } from './disc/passage-graph.ts';
+import { discSweeps } from './disc/sweep.ts';
+import { type Entry, entryAt, locate } from './free-space.ts';
+import { nearestFreePoints, type Reachable } from './nearest.ts';
+import { sees } from './sight.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 
 /** A lead-in is one straight line if the free space is within this many cells, which spans the gap beside any corner. */
@@ -48,12 +48,28 @@ function climbingEntry(map: AgentMap, endpoint: Point): Entry {
   return !isSummit ? entry : gates ? { ...entry, gates } : { ...entry, isLone: true };
 }
 
-/** Is there a way between two entries? Without regions, all but those in lone pockets count as connected. */
+/** Do two entries lie in the same pocket with no way out, or both in none? */
+export function sharePocket(a: Entry, b: Entry): boolean {
+  return a.isLone === b.isLone && (!a.isLone || distance(a, b) < SAME_SUMMIT);
+}
+
+/** With nothing to ask, all entries but those in lone pockets count as reachable. */
 export function isReachable(reachable: Reachable | undefined, entry: Entry): boolean {
-  if (!reachable) return !entry.isLone;
-  const { from, regions, pacer } = reachable;
-  if (from.isLone || entry.isLone) return from.isLone === entry.isLone && distance(from, entry) < SAME_SUMMIT;
-  return from.col < 0 || entry.col < 0 ? from.gates === entry.gates : regions.connected(from, entry, pacer);
+  return reachable ? reachable.has(entry) : !entry.isLone;
+}
+
+/** A path between two entries, with their lead-ins. */
+export function withLeads(start: Entry, points: Point[], goal: Entry | undefined): Point[] {
+  if (points.length === 1) points.push(points[0]);
+  if (start.leadCost === 0 && !goal?.leadCost) return points;
+  const leadOf = (entry: Entry | undefined): Point[] =>
+    entry && entry.leadCost > 0 ? [entry.endpoint, ...(entry.leadTurns ?? [])] : [];
+  const whole = [...leadOf(start), ...points, ...leadOf(goal).reverse()];
+  // A leg that only rounding made is no turn.
+  const isApart = (a: Point, b: Point): boolean => distance(a, b) >= TOLERANCE / 10;
+  const last = whole[whole.length - 1];
+  const turns = whole.filter((point, index) => index > 0 && isApart(point, whole[index - 1]) && isApart(point, last));
+  return [whole[0], ...turns, last];
 }
 
 /** From the coordinates of the free space to those of the grid's own cells. */

@@ -1,0 +1,399 @@
+// The one search over a graph, be it of corners or of portals. With a heuristic it is A*, and without it floods.
+//
+//     source ==== node ---- node ---- node ==== link's near end . . . far end ==== node ---- node ==== target
+//            \__________ direct _____________/                                \______ direct ______/
+//
+// A graph says how a place is joined to its nodes (====) and how a node is expanded (----). The rest is here. A link
+// is an edge from a place to a place, and its far end is one more source. A flood runs from the goals, and so
+// takes every link backwards.
+import type { Entry } from '../../geometry/free-space.ts';
+import type { Point } from '../../grid/point.ts';
+import type { SearchContext } from '../../search/best-first.ts';
+import { afreshEachSlice, mapped, type Task } from '../../search/budget.ts';
+import { Frontier, TIE } from '../../search/frontier.ts';
+import type { Flood, Job, Solution } from '../algorithm.ts';
+import { GoalSet } from '../goal-set.ts';
+import { boundAmong, type Heuristic } from '../links/bound.ts';
+import { type Hop, type LinkEnd, type Links, NO_LINKS } from '../links/links.ts';
+import { type Access, type DirectWay, Exits } from './exits.ts';
+
+/** A stretch on foot from one entry to another, without their lead-ins, and the link that is taken at its end. */
+export interface RoughLeg extends Solution {
+  readonly start: Entry;
+  readonly hop?: Hop | undefined;
+}
+
+/** A part of a place that is joined to the graph in one go. No way from the search's start to it is shorter than `bound`. */
+export interface Part<A> {
+  readonly bound: number;
+  /** Unless it `isKept`, its nodes are read before the next is asked for. */
+  access(isKept?: boolean): A;
+}
+
+/** A place that the search sets out from. */
+interface Source {
+  readonly place: GoalSet;
+  readonly g: number;
+  /** For the end of a link: that link, and how its other end was reached. */
+  readonly hop: Hop | undefined;
+  readonly arrival: Arrival | undefined;
+}
+
+/** How a place was reached: from a node, or directly from a source. */
+type Arrival = { node: number; access: Access } | { source: Source; way: DirectWay };
+
+/** How the ends of all links are joined to one graph. It is built bit by bit, and kept while the links hold. */
+class Junctions<A extends Access> {
+  readonly ends = new Map<LinkEnd, { place: GoalSet; accesses?: A[] }>();
+  /** To the near ends and, for floods, to the far ones, with the number of hops that each has so far. */
+  readonly tables = [0, 1].map(() => ({ exits: new Exits<A>(), count: 0 }));
+}
+
+/** Stands for the target where a hop's index may be. */
+export const TARGET = -1;
+/** Trying this many direct ways takes about as long as an expansion. */
+const WAYS_PER_EXPANSION = 32;
+
+export abstract class GraphSearch<A extends Access> {
+  /** The parent of a node that an access leads to is the complement of that access's index in `roots`. */
+  readonly frontier = new Frontier(256);
+  protected context!: SearchContext;
+  /** Nothing in a flood. */
+  protected heuristic: Heuristic | undefined;
+  protected readonly exits = new Exits<A>();
+  protected linkExits: Exits<A> | undefined;
+  protected target: GoalSet | undefined;
+  /** The cost of the best way to the target so far. */
+  protected least = Infinity;
+  protected limit = Infinity;
+  private best: Arrival | undefined;
+  private links = NO_LINKS;
+  private junctions!: Junctions<A>;
+  private ground = 1;
+  /** Over the hops. Each one's g is the cost beyond it. */
+  private readonly hopQueue = new Frontier(0);
+  private readonly arrivals: Arrival[] = [];
+  private sources: Source[] = [];
+  private roots: { source: Source; access: A }[] = [];
+  /** Nodes are expanded up to this f. A way to the target, or a hop that is due, lowers it. */
+  protected horizon = Infinity;
+
+  /** Stands for the graph. */
+  protected abstract get key(): object;
+  /** No way that costs more is of use. */
+  protected abstract limitFor(goals: GoalSet): number;
+  /** `start` is given if the place is the target of A*. */
+  protected abstract partsOf(place: GoalSet, start?: GoalSet): Iterable<Part<A>>;
+  /** `from` has no circles. The answer may be nothing unless it is below `limit`. */
+  protected abstract directWay(from: GoalSet, to: GoalSet, limit: number): DirectWay | undefined;
+  /** Offers the nodes of an access, whose place has been reached at the cost `g`. */
+  protected abstract setOut(access: A, g: number, parent: number): void;
+  /** Offers the node's edges. It may go on to expand up to `more` nodes within the horizon that have no exit, and returns their number. */
+  abstract expand(node: number, more?: number): number;
+  abstract point(node: number): Point;
+  protected abstract estimate(node: number): number;
+  /** Adds the points of a chain of nodes to a path that ends at the first of them. */
+  protected abstract addChain(points: Point[], nodes: number[]): void;
+
+  /** The same place, by the entries at which it joins the graph. All others here are of this kind. */
+  protected placeOf(place: GoalSet): GoalSet {
+    return place;
+  }
+
+  /** A*. With `joinsAllGoals`, none of them waits until the search has come near. */
+  protected *route(start: GoalSet, goals: GoalSet, job: Job, joinsAllGoals: boolean): Task<RoughLeg[] | undefined> {
+    const { context, links, ground = 1 } = job;
+    this.heuristic = links.hops.length > 0 ? boundAmong(links.hops, goals, ground) : goals;
+    this.target = goals;
+    this.limit = this.limitFor(goals);
+    if (links.hops.length > 0) yield* this.joinLinks(links, ground);
+    while (!context.meter.take()) yield;
+    const source = this.leave({ place: start, g: 0, hop: undefined, arrival: undefined });
+    // Of many goals, most are too far to matter. Each is joined only when f has risen to its distance.
+    const parts = source ? (this.partsOf(goals, start) as Part<A>[]) : [];
+    const mayWait = !joinsAllGoals && this.links.hops.length === 0;
+    for (let next = 0; source;) {
+      const isFirst = next === 0;
+      for (const f = parts.at(next)?.bound ?? 0; next < parts.length && (!mayWait || parts[next].bound <= f); next++) {
+        this.addExits(parts[next].access());
+        if (next > 0 && context.mustPauseAfter(1)) yield;
+      }
+      if (isFirst) for (const part of this.partsOf(start)) this.setOutBy(source, part.access());
+      const bound = parts.at(next)?.bound ?? Infinity;
+      while (!this.advance(Math.min(this.limit, bound - 2 * TIE))) yield;
+      if (bound >= Math.min(this.least, this.limit)) break;
+    }
+    if (!this.best) return undefined;
+    while (!context.meter.take()) yield;
+    context.expansions++;
+    const legs = this.legsTo(this.best).reverse();
+    if (context.watch)
+      this.report('expand', legs.at(-1)?.points.at(-1) as Point, this.lastBefore(this.best), this.least, 0);
+    return legs;
+  }
+
+  /** Dijkstra's search from the goals. Its searches share it, so what one budget leaves half done is taken up by the next. */
+  flood({ goals, links }: Omit<Job, 'start'>): Flood<RoughLeg[]> {
+    const rooting = this.root(this.placeOf(goals), links);
+    const growTo = (start: GoalSet | undefined): Task<void> =>
+      afreshEachSlice(() => {
+        if (!rooting.next().done) return false;
+        const expansions = this.context.expansions;
+        this.aimFloodAt(start);
+        if (!this.advance(this.limit)) return false;
+        // The choice among equal ways is made once all are known, so that it does not depend on how far the flood had grown.
+        if (this.context.expansions > expansions) this.aimFloodAt(start);
+        return true;
+      });
+    const legs = (): RoughLeg[] | undefined => this.best && this.legsTo(this.best);
+    return {
+      complete: () => growTo(undefined),
+      solveFrom: (start) => mapped(growTo(this.placeOf(new GoalSet([start]))), legs),
+    };
+  }
+
+  /** Forgets the last search. */
+  protected reset(context: SearchContext): void {
+    this.context = context;
+    this.heuristic = this.target = this.linkExits = this.best = undefined;
+    this.least = Infinity;
+    this.links = NO_LINKS;
+    this.sources = [];
+    this.roots = [];
+    this.exits.clear();
+    this.frontier.reset('larger-g');
+    this.hopQueue.reset('larger-g');
+  }
+
+  /** Offers the target, or a hop, the way that has reached it at the cost `g`. */
+  protected arrive(place: number, g: number, arrival: Arrival): void {
+    const { hopQueue, heuristic } = this;
+    const hop = this.links.hops[place] as Hop | undefined;
+    const previous = hop ? hopQueue.costTo(place) : this.least;
+    const total = hop ? g + hop.cost / this.ground : g;
+    if (!hop && this.context.watch) this.report('offer', this.endOf(arrival), this.lastBefore(arrival), g, 0, previous);
+    if (!(total < previous - TIE)) return;
+    if (hop) {
+      const { x, y } = hop.to.entry.endpoint;
+      hopQueue.open(place, place, total, heuristic?.lowerBound(x, y, false) ?? 0);
+      this.arrivals[place] = arrival;
+    } else {
+      this.least = total;
+      this.best = arrival;
+    }
+    this.horizon = Math.min(this.horizon, hopQueue.leastF, this.enough);
+  }
+
+  protected hasExit(node: number): boolean {
+    return this.exits.first(node) > 0 || (this.linkExits !== undefined && this.linkExits.first(node) > 0);
+  }
+
+  /** For a trace. */
+  protected report(type: 'expand' | 'offer', at: Point, parent: Point, g: number, h: number, previous = NaN): void {
+    const step = { at, parent, g, h };
+    this.context.watch?.(
+      type === 'expand' ? { type, ...step } : { type, ...step, previous, accepted: g < previous - TIE },
+    );
+  }
+
+  protected parentPoint(parent: number): Point {
+    return parent >= 0 ? this.point(parent) : this.roots[~parent].source.place.entries[0];
+  }
+
+  /** No f above this can give the target a better way. A flood also looks at all ties. */
+  private get enough(): number {
+    return this.least + (this.heuristic ? -2 : 2) * TIE;
+  }
+
+  /** Expands nodes and takes hops, up to the f `limit`. Returns false if the budget ran out first. */
+  private advance(limit: number): boolean {
+    const { hopQueue, context } = this;
+    const { meter } = context;
+    for (;;) {
+      this.horizon = Math.min(limit, hopQueue.leastF, this.enough);
+      while (this.frontier.leastF <= this.horizon && this.frontier.size > 0) {
+        const granted = meter.grant();
+        if (granted === 0) return false;
+        const expansions = this.expandUpTo(granted);
+        context.expansions += expansions;
+        meter.spend(expansions);
+      }
+      if (hopQueue.size === 0 || hopQueue.leastF > Math.min(limit, this.enough)) return true;
+      if (!meter.take()) return false;
+      const index = hopQueue.pop();
+      const hop = this.links.hops[index];
+      const end = this.heuristic ? hop.to : hop.from;
+      const source = this.leave({
+        place: this.junction(end).place,
+        g: hopQueue.g[index],
+        hop,
+        arrival: this.arrivals[index],
+      });
+      for (const access of source ? this.accessesOf(end) : []) this.setOutBy(source as Source, access);
+    }
+  }
+
+  /** Returns how many nodes it has expanded. */
+  private expandUpTo(most: number): number {
+    const { frontier, exits, linkExits } = this;
+    const isWatched = this.context.watch !== undefined;
+    let count = 0;
+    do {
+      const node = frontier.pop();
+      if (isWatched) this.reportExpansion(node);
+      this.takeExits(exits, node);
+      if (linkExits !== undefined) this.takeExits(linkExits, node);
+      count += this.expand(node, isWatched ? 0 : most - count - 1);
+    } while (++count < most && frontier.size > 0 && frontier.leastF <= this.horizon);
+    return count;
+  }
+
+  private reportExpansion(node: number): void {
+    const { g, parent } = this.frontier;
+    this.report('expand', this.point(node), this.parentPoint(parent[node]), g[node], this.estimate(node));
+  }
+
+  private takeExits(exits: Exits<A>, node: number): void {
+    for (let exit = exits.first(node); exit > 0; exit = exits.next(exit))
+      this.takeExit(node, exits.accesses[exits.numberOf(exit)], exits.places[exits.numberOf(exit)]);
+  }
+
+  private takeExit(node: number, access: A, place: number): void {
+    const toBeat =
+      place === TARGET ? this.least : this.hopQueue.costTo(place) - this.links.hops[place].cost / this.ground;
+    const g = this.frontier.g[node] < toBeat ? this.frontier.g[node] + access.costOf(node) : Infinity;
+    if (g < toBeat || (this.context.watch && g < Infinity)) this.arrive(place, g, { node, access });
+  }
+
+  /** Joins a part of the target. Nodes that have been expanded already take their new exits now. */
+  protected addExits(access: A): void {
+    this.exits.add(access, TARGET);
+    for (let index = 0; index < access.size; index++)
+      if (this.frontier.isClosed(access.nodeAt(index))) this.takeExit(access.nodeAt(index), access, TARGET);
+  }
+
+  /** Tries the direct ways from a source. Returns it, unless one of those is as good as any way through the graph can be. */
+  private leave(source: Source): Source | undefined {
+    const { heuristic, hopQueue } = this;
+    const { hops } = this.links;
+    const first = source.place.entries[0];
+    const h = heuristic?.lowerBound(first.endpoint.x, first.endpoint.y, false) ?? 0;
+    this.sources.push(source);
+    this.context.expansions++;
+    if (this.context.watch) this.report('expand', first, source.hop?.from.entry ?? first, source.g, h);
+    if (this.target) this.goDirectly(source, TARGET, this.target, this.least);
+    if (heuristic && source.g + h >= this.least - TIE) return undefined;
+    if (hops.length === 0) return source;
+    const region = source.hop?.[heuristic ? 'to' : 'from'].region;
+    for (const index of region ? this.links.hopsAt(heuristic ? 'from' : 'to', region) : hops.keys()) {
+      const { from, to, cost } = hops[index];
+      const rest =
+        heuristic && this.least < Infinity
+          ? heuristic.lowerBound(to.entry.endpoint.x, to.entry.endpoint.y, false)
+          : -Infinity;
+      const toBeat = Math.min(hopQueue.costTo(index), this.least - rest) - cost / this.ground;
+      this.goDirectly(source, index, this.junction(heuristic ? from : to).place, toBeat);
+      this.context.meter.spend(1 / WAYS_PER_EXPANSION);
+    }
+    return source;
+  }
+
+  private goDirectly(source: Source, number: number, place: GoalSet, toBeat: number): void {
+    const from = this.heuristic ? source.place : place;
+    const to = this.heuristic ? place : source.place;
+    const limit = Math.min(toBeat, this.limit + 2 * TIE) - source.g;
+    const { x, y } = from.entries[0].endpoint;
+    const way =
+      to.lowerBound(x, y, false) < limit + (to.only?.leadCost ?? 0) ? this.directWay(from, to, limit) : undefined;
+    if (way) this.arrive(number, source.g + way.cost, { source, way });
+  }
+
+  private setOutBy(source: Source, access: A): void {
+    this.setOut(access, source.g, ~(this.roots.push({ source, access }) - 1));
+  }
+
+  private *joinLinks(links: Links, ground: number): Task<void> {
+    const { hops } = links;
+    this.junctions = links.keep(this.key, () => new Junctions<A>());
+    const table = this.junctions.tables[this.heuristic ? 0 : 1];
+    while (table.count < hops.length) {
+      const { from, to } = hops[table.count];
+      for (const access of this.accessesOf(this.heuristic ? from : to)) table.exits.add(access, table.count);
+      table.count++;
+      if (this.context.mustPauseAfter(1)) yield;
+    }
+    [this.links, this.ground, this.linkExits] = [links, ground, table.exits];
+    this.hopQueue.reserve(hops.length);
+  }
+
+  private junction(end: LinkEnd): { place: GoalSet; accesses?: A[] } {
+    const { ends } = this.junctions;
+    return ends.get(end) ?? (ends.set(end, { place: this.placeOf(end.place) }), this.junction(end));
+  }
+
+  private accessesOf(end: LinkEnd): A[] {
+    const junction = this.junction(end);
+    return (junction.accesses ??= Array.from(this.partsOf(junction.place), (part) => part.access(true)));
+  }
+
+  private *root(goals: GoalSet, links: Links): Task<void> {
+    this.limit = this.limitFor(goals);
+    if (links.hops.length > 0) yield* this.joinLinks(links, 1);
+    const source = { place: goals, g: 0, hop: undefined, arrival: undefined };
+    while (!this.context.meter.take()) yield;
+    if (goals.entries.length > 0) this.leave(source);
+    for (const part of this.partsOf(goals)) {
+      this.setOutBy(source, part.access());
+      if (this.roots.length > 1 && this.context.mustPauseAfter(1)) yield;
+    }
+  }
+
+  /** Makes a start the target, and offers it every way that the flood has found so far. */
+  private aimFloodAt(start: GoalSet | undefined): void {
+    this.exits.clear();
+    [this.target, this.least, this.best] = [start, Infinity, undefined];
+    if (!start || this.sources.length === 0) return;
+    const [first, ...others] = this.sources;
+    this.goDirectly(first, TARGET, start, Infinity);
+    for (const part of this.partsOf(start)) this.addExits(part.access());
+    for (const source of others) this.goDirectly(source, TARGET, start, this.least);
+  }
+
+  /** The legs from a place back to where the search began. Each runs the way that the agent goes. */
+  private legsTo(last: Arrival): RoughLeg[] {
+    const legs: RoughLeg[] = [];
+    const isForwards = this.heuristic !== undefined;
+    for (let arrival: Arrival | undefined = last, later: Hop | undefined; arrival;) {
+      const nodes: number[] = [];
+      let parent = 'node' in arrival ? arrival.node : -1;
+      for (; parent >= 0; parent = this.frontier.parent[parent]) nodes.push(parent);
+      const source: Source = 'node' in arrival ? this.roots[~parent].source : arrival.source;
+      const hop = isForwards ? later : source.hop;
+      if ('node' in arrival) {
+        const [root, exit] = [this.roots[~parent].access, arrival.access];
+        legs.push(
+          isForwards ? this.legThrough(root, nodes.reverse(), exit, hop) : this.legThrough(exit, nodes, root, hop),
+        );
+      } else legs.push({ start: arrival.way.start, points: [...arrival.way.points], goal: arrival.way.goal, hop });
+      arrival = source.arrival;
+      later = source.hop;
+    }
+    return legs;
+  }
+
+  private legThrough(entrance: Access, nodes: number[], exit: Access, hop: Hop | undefined): RoughLeg {
+    const { points, goal: start } = entrance.wayFrom(nodes[0]);
+    const end = exit.wayFrom(nodes[nodes.length - 1]);
+    this.addChain(points.reverse(), nodes);
+    for (let index = 1; index < end.points.length; index++) points.push(end.points[index]);
+    return { start: start as Entry, points, goal: end.goal, hop };
+  }
+
+  private endOf(arrival: Arrival): Point {
+    return ('way' in arrival ? arrival.way : arrival.access.wayFrom(arrival.node)).points.at(-1) as Point;
+  }
+
+  private lastBefore(arrival: Arrival): Point {
+    return 'way' in arrival ? arrival.way.start : this.point(arrival.node);
+  }
+}

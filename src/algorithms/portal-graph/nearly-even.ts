@@ -1,0 +1,43 @@
+// On ground that is nearly all of one cost, the shortest path is tried first. It is many times quicker to find.
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import { lengthOf } from '../../geometry/polyline.ts';
+import type { Leg } from '../algorithm.ts';
+import type { GoalSet } from '../goal-set.ts';
+
+/** With no more than this share of other ground, a path of a few hundred cells misses all of it more often than not. */
+const ODD_SHARE = 0.01;
+/** A path is good enough if cheaper cells could save at most this share of its cost. */
+const NEGLIGIBLE = 0.005;
+
+/** The usual cost, as a multiple of the cheapest, if nearly all cells have it. */
+export function usualGround({ cells, costReach, terrain }: AgentMap): number | undefined {
+  const most = (1 - ODD_SHARE) * cells.freeCount;
+  if (!terrain || costReach > 0) return terrain ? undefined : 1;
+  return cells.cheapestCount >= most
+    ? 1
+    : cells.secondCount >= most
+      ? cells.secondCheapest / cells.cheapest
+      : undefined;
+}
+
+/** No route is shorter than this one. So it is the answer if it crosses no dear ground, and cheap cells are too few or too far to help. */
+export function isCheapest(map: AgentMap, legs: Leg[], goals: GoalSet, usual: number, hasLinks: boolean): boolean {
+  let [ideal, price] = [0, 0];
+  for (const { points, hop } of legs) {
+    ideal += usual * lengthOf(points) + (hop?.cost ?? 0);
+    price += map.pricePath(points) + (hop?.cost ?? 0);
+  }
+  // A path spends no more than a diagonal in a cell.
+  const mayDo = (cheapCells: number): boolean =>
+    price <= (ideal - Math.SQRT2 * cheapCells * (usual - 1)) * (usual > 1 ? 1 + NEGLIGIBLE : 1 + 1e-12);
+  const { cells } = map;
+  if (mayDo(cells.cheapestCount)) return true;
+  if (hasLinks || !mayDo(0)) return false;
+  // A better path stays in an ellipse round the two ends or, with several goals, in a circle round the start.
+  const length = (price + Math.SQRT2 * cells.cheapestCount * (usual - 1)) / usual;
+  const [a, b] = [legs[0].points[0], goals.only?.endpoint ?? legs[0].points[0]];
+  const reach = (across: number): number =>
+    2 + (goals.only ? Math.sqrt(Math.max(0, length * length - across * across)) / 2 : length);
+  const [x, y, wide, high] = [(a.x + b.x) / 2, (a.y + b.y) / 2, reach(a.y - b.y), reach(a.x - b.x)];
+  return mayDo(cells.countCheapestIn({ left: x - wide, top: y - high, right: x + wide, bottom: y + high }));
+}

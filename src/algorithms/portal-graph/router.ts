@@ -1,0 +1,123 @@
+// The default planner's router for costs: a rough path over portals, whose legs are then polished.
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import { roundCorners } from '../../geometry/disc/round-corners.ts';
+import type { Entry } from '../../geometry/free-space.ts';
+import { lengthOf } from '../../geometry/polyline.ts';
+import type { Terrain } from '../../geometry/terrain.ts';
+import type { Point } from '../../grid/point.ts';
+import type { Task } from '../../search/budget.ts';
+import { ScratchPool } from '../../search/scratch-pool.ts';
+import {
+  ANY_QUERY,
+  COSTS,
+  type Flood,
+  type Job,
+  type Leg,
+  type PathAlgorithm,
+  type Router,
+  supporting,
+} from '../algorithm.ts';
+import type { GoalSet } from '../goal-set.ts';
+import type { RoughLeg } from '../graph/search.ts';
+import { byLegs } from '../links/by-legs.ts';
+import { walk } from '../on-foot.ts';
+import { CORNER_INDEXING } from '../visibility-graph/indexes/index.ts';
+import { cornerRouterOf } from '../visibility-graph/router.ts';
+import { type PortalGraph, portalGraphOf } from './graph.ts';
+import { PORTAL_INDEXING, PortalIndex } from './landmarks.ts';
+import { isCheapest, usualGround } from './nearly-even.ts';
+import { insetPath } from './refinement/inset.ts';
+import { refine } from './refinement/refine.ts';
+import { PortalSearch } from './search.ts';
+
+/** Landmarks need the way out of every goal's block before the search begins, so they take only this many goals. */
+const MOST_GUIDED_GOALS = 16;
+/** On a walk of fewer cells, the detours to portals are too large a share for a rough path to choose among links. */
+const SHORT_WALK = 48;
+
+export const PORTAL_GRAPH: PathAlgorithm = {
+  name: 'portal-graph',
+  options: {},
+  supports: supporting(...ANY_QUERY, ...COSTS, 'prepare'),
+  paths: 'any-angle',
+  indexing: {
+    build: (map, ...rest) => (usualGround(map) ? CORNER_INDEXING : PORTAL_INDEXING).build(map, ...rest),
+    load: (map, data) => (usualGround(map) ? CORNER_INDEXING : PORTAL_INDEXING).load(map, data),
+  },
+  solver: (map) => map.shared(makeRouter),
+};
+
+const makeRouter = (map: AgentMap): Router => new PortalRouter(map);
+
+class PortalRouter implements Router {
+  private readonly map: AgentMap;
+  private readonly graph: PortalGraph;
+  private readonly corners: Router;
+  private readonly searches = new ScratchPool(() => new PortalSearch());
+
+  constructor(map: AgentMap) {
+    this.map = map;
+    this.graph = portalGraphOf(map);
+    this.corners = cornerRouterOf(map);
+  }
+
+  *route(job: Job): Task<Leg[] | undefined> {
+    const { map } = this;
+    const { terrain } = map;
+    const ground = usualGround(map);
+    const legs = ground && (yield* this.corners.route({ ...job, ground }));
+    if (!terrain || (ground && !legs)) return legs || undefined;
+    if (legs && isCheapest(map, legs, job.goals, ground, job.links.hops.length > 0))
+      return legs.map(({ points, hop }) => ({ points: insetPath(map, terrain, points), hop }));
+    return yield* this.polished(terrain, job, this.search(terrain, job));
+  }
+
+  flood(job: Omit<Job, 'start'>): Flood<Leg[]> {
+    const { terrain } = this.map;
+    if (!terrain) return this.corners.flood(job);
+    const flood = new PortalSearch().begin(this.graph, terrain, job.context).flood(job);
+    return {
+      complete: () => flood.complete(),
+      solveFrom: (start) => this.polished(terrain, { ...job, start }, flood.solveFrom(start)),
+    };
+  }
+
+  /** The graph lacks a disc's pockets, and misjudges short walks. So then links are chosen by polished walks instead. */
+  private *polished(terrain: Terrain, job: Job, search: Task<RoughLeg[] | undefined>): Task<Leg[] | undefined> {
+    const { start, goals, context, links } = job;
+    const rough = start.isLone || links.pockets.length > 0 ? undefined : yield* search;
+    const walked = rough?.reduce((sum, { points }) => sum + lengthOf(points), 0) ?? 0;
+    if (links.pockets.length > 0 || (links.hops.length > 0 && walked < SHORT_WALK))
+      return yield* byLegs(this.map, job, job.index ?? this, (leg) => this.walk(terrain, leg));
+    const legs: Leg[] = [];
+    for (const leg of rough ?? [undefined]) {
+      const part = { start: leg?.start ?? start, goals: leg?.hop?.from.place ?? goals, context, links };
+      const points = yield* this.walk(terrain, part, [leg]);
+      if (!points) return undefined;
+      legs.push({ points, hop: leg?.hop });
+    }
+    return legs;
+  }
+
+  /** Polishes a rough path, which it searches for unless that has been done. */
+  private walk(terrain: Terrain, job: Job, found?: (RoughLeg | undefined)[]): Task<Point[] | undefined> {
+    const { map } = this;
+    const search = (goals: GoalSet): Task<RoughLeg[] | undefined> => this.search(terrain, { ...job, goals });
+    function* solve(start: Entry, goals: GoalSet): ReturnType<typeof refine> {
+      return yield* refine(map, terrain, (found ?? (yield* search(goals)))?.[0], [start, goals, job.context]);
+    }
+    return walk(map, job, solve, (points) => roundCorners(map, points, job.goals));
+  }
+
+  private *search(terrain: Terrain, job: Job): Task<RoughLeg[] | undefined> {
+    const { goals, index, links } = job;
+    const size = goals.range > 0 ? goals.centres.length * (1 + goals.range / 4) : goals.entries.length;
+    const isGuided = index instanceof PortalIndex && links.hops.length === 0 && size <= MOST_GUIDED_GOALS;
+    const search = this.searches.take().begin(this.graph, terrain, job.context);
+    try {
+      return yield* search.search(job, isGuided ? index.makeGuide() : undefined);
+    } finally {
+      this.searches.giveBack(search);
+    }
+  }
+}
