@@ -13,7 +13,16 @@ import {
   turningPoints,
 } from './support/oracle.js';
 import { forSeeds } from './support/random.js';
-import { assertClose, assertKeepsClear, assertSound, at, legalPoint, plannerOn, RULES } from './support/routes.js';
+import {
+  assertClose,
+  assertKeepsClear,
+  assertSound,
+  at,
+  legalPoint,
+  plannerOn,
+  RULES,
+  tieFor,
+} from './support/routes.js';
 
 const FOR_AGENTS = ['visibility-graph', 'theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra'];
 
@@ -148,8 +157,7 @@ test('over edits, queries and half-finished searches, every answer is that of a 
       const fresh = new Planner(Grid.fromRows(rows), options);
       const query = [random.point(rows), random.point(rows), { nearest: random.next() < 0.5, escape: 2 }];
       const route = planner.findPath(...query);
-      // Of two ways that tie round square corners, one may be a little shorter for a disc.
-      const slack = 1e-7 + 2 * radius;
+      const slack = tieFor(radius);
       assert.deepEqual(route, fresh.findPath(...query));
       assertClose(indexed.findPath(...query).length, route.length, slack);
       if (turn % 8 === 0)

@@ -126,7 +126,7 @@ test('with any mix of options, every way of asking gives a sound path, about as 
       assert.deepEqual([status, reason], [theta.status, theta.reason], `way ${way}`);
       if (status === 'no-path') continue;
       assertSound(planner, rows, rule, found);
-      assert.ok(cost <= 1.2 * theta.cost + 0.05, `way ${way}: ${cost} against ${theta.cost}`);
+      assert.ok(cost <= 1.02 * theta.cost + 0.01, `way ${way}: ${cost} against ${theta.cost}`);
       if (status === 'found') assert.ok(goals.some((goal) => gap(goal, path.at(-1)) <= query.within + 1e-12));
       if (!margin) assertClose(cost, pathCost(costsOf(rows), path), 1e-6 * (1 + cost));
       for (let index = 1; index < path.length && radius > 0; index++)

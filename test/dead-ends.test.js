@@ -4,9 +4,9 @@ import { expect, test } from 'vitest';
 import { rowsOf } from './support/files.js';
 import { gap } from './support/oracle.js';
 import { forSeeds } from './support/random.js';
-import { assertClose, at } from './support/routes.js';
+import { assertClose, at, tieFor } from './support/routes.js';
 
-/** Ellipses, whose edges are staircases of every slope. */
+/** Ellipses, whose edges are staircases of every slope, and sometimes rocks. */
 function islands(random, size) {
   const shapes = Array.from({ length: random.integer(1, 7) }, () => ({
     x: random.integer(0, size),
@@ -16,13 +16,14 @@ function islands(random, size) {
   }));
   const isLand = (col, row) =>
     shapes.some(({ x, y, across, down }) => Math.hypot((col - x) / across, (row - y) / down) < 1);
-  return Grid.fromCosts(size, size, (col, row) => (isLand(col, row) ? Infinity : 1));
+  const rocks = random.pick([0, 0, 0.01]);
+  return Grid.fromCosts(size, size, (col, row) => (isLand(col, row) || random.next() < rocks ? Infinity : 1));
 }
 
 test('among slanting walls that are edited, paths are as short, and the same as on a new grid', () => {
-  forSeeds(150, (random) => {
+  forSeeds(250, (random) => {
     const grid = islands(random, random.pick([12, 30, 60]));
-    const radius = random.pick([0, 0, 0.25, 0.5]);
+    const radius = random.pick([0, 0, 0.25, 0.5, 0.6, 1, 1.5, 0.5 + random.length(3)]);
     const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
     const planner = new Planner(grid, options);
     const rows = rowsOf(grid);
@@ -31,14 +32,12 @@ test('among slanting walls that are edited, paths are as short, and the same as 
     for (let query = 0; query < 25; query++) {
       const [start, goal, { col, row }] = [point(), point(), grid.cellAt(point())];
       const route = planner.findPath(start, goal);
-      // Of two ways that tie round square corners, one may be a little shorter for a disc.
       assertClose(
         route.length,
         planner.findPath(start, [goal, goal]).length,
-        1e-7 + radius,
+        tieFor(radius),
         JSON.stringify([start, goal]),
       );
-      // A repeat runs the loop for cached edges, and a search in slices never does.
       expect([planner.findPath(start, goal), planner.search(start, goal).run({ expansions: 1e9 })]).toEqual([
         route,
         route,
@@ -51,9 +50,9 @@ test('among slanting walls that are edited, paths are as short, and the same as 
 });
 
 test('a prepared planner, which lists no dead ends, finds the same lengths into and out of notches', () => {
-  forSeeds(120, (random) => {
+  forSeeds(200, (random) => {
     const grid = islands(random, random.pick([12, 30, 60]));
-    const radius = random.pick([0, 0, 0.25, 0.3, 0.5]);
+    const radius = random.pick([0, 0, 0.25, 0.3, 0.5, 0.6, 1, 1.5, 0.5 + random.length(3)]);
     const options = { radius, rule: radius > 0 ? 'touch' : random.pick(['touch', 'squeeze']) };
     const [planner, prepared] = [new Planner(grid, options), new Planner(grid, options)];
     prepared.prepare();
@@ -64,7 +63,7 @@ test('a prepared planner, which lists no dead ends, finds the same lengths into 
       const goals = query % 4 === 0 ? [goal, point()] : [goal];
       const route = prepared.findPath(start, goals);
       const expected = planner.findPath(start, [...goals, goal]).length;
-      assertClose(route.length, expected, 1e-7 + radius, JSON.stringify([start, goals]));
+      assertClose(route.length, expected, tieFor(radius), JSON.stringify([start, goals]));
       if (route.status === 'found') expect(planner.isClear(route.path)).toBe(true);
       expect(route.stats.expansions).toBe(0);
     }
@@ -82,7 +81,7 @@ test('a link at the back of an alcove is taken, though the alcove leads to no co
 test('with links in notches, a route to one goal costs no more than a search that skips nothing', () => {
   forSeeds(100, (random) => {
     const grid = islands(random, random.pick([30, 60]));
-    const planner = new Planner(grid, { rule: random.pick(['touch', 'squeeze']) });
+    const planner = new Planner(grid, random.pick([{}, { rule: 'squeeze' }, { radius: 0.5 + random.length(2) }]));
     const rows = rowsOf(grid);
     const point = () => planner.nearestPoint(random.point(rows)) ?? at(0, 0);
     // The innermost point of a notch has wall in three of the four cells round it.
@@ -91,12 +90,16 @@ test('with links in notches, a route to one goal costs no more than a search tha
     const vertices = rows.flatMap((row, y) => [...row].map((_, x) => at(x, y)));
     const notches = vertices.filter((vertex) => wallsRound(vertex) === 3);
     for (let link = 0; link < 6; link++) {
-      const [from, to] = [random.pick(notches) ?? point(), point()];
+      const [from, to] = [planner.nearestPoint(random.pick(notches) ?? point()) ?? point(), point()];
       if (gap(from, to) > 1) grid.addLink(from, to, { cost: random.pick([0, 3, undefined]) });
     }
     for (let query = 0; query < 20; query++) {
       const [start, goal] = [point(), point()];
-      assertClose(planner.findPath(start, goal).cost, planner.findPath(start, [goal, goal]).cost, 1e-7);
+      assertClose(
+        planner.findPath(start, goal).cost,
+        planner.findPath(start, [goal, goal]).cost,
+        tieFor(planner.state.options.radius),
+      );
     }
   });
 });

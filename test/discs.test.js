@@ -43,18 +43,6 @@ test.each([0.1, 0.5, 1.3, 4])('a right angle with room takes four points at radi
   expect(path.length).toBe(2 + 4);
 });
 
-test('a winding way wins if it is the shorter for a disc, though it is the longer for a square', () => {
-  // A staircase leads from corner to corner. A way with one turn, which is shorter for a square, goes round it.
-  const size = 14;
-  const isStair = (col, row) => col === row || col === row + 1;
-  const rows = Array.from({ length: size }, (_, row) =>
-    Array.from({ length: size }, (_, col) => (isStair(col, row) || col < 2 || row > size - 3 ? '.' : '#')).join(''),
-  );
-  const [start, goal] = [at(0.5, 0.5), at(size - 0.5, size - 0.5)];
-  const { length } = new Planner(Grid.fromRows(rows), { radius: 0.5 }).findPath(start, goal);
-  expect(length).toBeLessThan(1.02 * discLengths(rows, 0.5)(start, goal) + 0.5);
-});
-
 test('the default planner finds a path exactly when there is one, all but the shortest, and strands no agent', () => {
   const excess = [];
   forSeeds(2000, (random, seed) => {
@@ -81,7 +69,8 @@ test('the default planner finds a path exactly when there is one, all but the sh
         assert.deepEqual([path[0], path.at(-1)], [toWorld(start), toWorld(goal)]);
         assertKeepsClear(rows, path.map(toCells), radius, context);
         assert.ok(planner.isClear(path), context);
-        assert.ok(length / cellSize > shortest - 1e-4 && length / cellSize <= 1.02 * shortest + radius, context);
+        const most = radius > 0.5 ? 1.014 * shortest + 1e-4 : 1.02 * shortest + radius;
+        assert.ok(length / cellSize > shortest - 1e-4 && length / cellSize <= most, context);
         if (path.length > 2) excess.push(length / cellSize / shortest - 1);
       }
       const { path } = routes[0];

@@ -14,7 +14,7 @@ writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
 mkdirSync(join(folder, 'node_modules'));
 symlinkSync(process.cwd(), join(folder, 'node_modules/anyangle'), 'junction');
 
-const RELEASED = ['test/fixtures/v0.1.0-manual.md'];
+const RELEASED = ['0.1.0', '0.2.0'].map((version) => `test/fixtures/v${version}-manual.md`);
 const promised = (code) => [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => line).join(' ');
 
 function printed(code) {
@@ -31,10 +31,11 @@ test.each(snippets('ts'))('$name', ({ code }) => {
   expect(printed(code)).toBe(promised(code));
 });
 
+/** What a released snippet prints now, where the changelog says that it differs. */
+const CHANGED = { 'found 2 313': 'found 8 306', 'true false 4': 'true false 6' };
+
 test.each(snippets('ts', RELEASED))('$name', ({ code }) => {
-  // A disc's path follows the circle round a corner, and so has more points than that release's had.
-  const comparable = (text) => (/radius[^]*(turns|path\.length)/.test(code) ? text.replace(/\d+/g, 'n') : text);
-  expect(comparable(printed(code))).toBe(comparable(promised(code)));
+  expect(printed(code)).toBe(CHANGED[promised(code)] ?? promised(code));
 });
 
 const commands = new Set(

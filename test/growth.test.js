@@ -47,3 +47,42 @@ test(`a view reads its parent's vast edit in slices`, () => {
   }
   expect(route.path).toEqual(new Planner(grid).findPath(at(10, 500), at(1000, 500)).path);
 });
+
+test('among 2,000 linked rooms, a search to the next one after an edit keeps each slice small', () => {
+  const scene = ({ Grid, Planner, steps }) => {
+    const grid = Grid.fromCosts(300, 240, (col, row) => (col % 6 === 5 || row % 6 === 5 ? Infinity : 1));
+    const room = (index) => ({ x: 6 * (index % 50) + 2.5, y: 6 * Math.floor(index / 50) + 2.5 });
+    for (let index = 1; index < 2000; index++) grid.addLink(room(index - 1), { ...room(index), y: room(index).y + 1 });
+    const planner = new Planner(grid);
+    planner.findPath(room(0), room(1));
+    grid.setBlocked(0, 0, true);
+    const search = planner.search(room(700), room(701));
+    const slices = [];
+    for (let route; !route;) slices.push(steps(() => (route = search.run({ expansions: 50 }))));
+    return { most: Math.max(...slices), all: slices.reduce((sum, each) => sum + each) };
+  };
+  const { most, all } = counted(scene);
+  // A step takes a few nanoseconds.
+  expect([most < 400_000, all < 4_000_000]).toEqual([true, true]);
+});
+
+test('with costs, a link does not make a search look beyond maxCost', () => {
+  const grid = Grid.fromCosts(400, 400, (col, row) => (col === 200 && row > 3 ? Infinity : 1 + ((col + row) % 2)));
+  const planner = new Planner(grid);
+  const ask = () => planner.findPath(at(195, 390), at(205, 390), { maxCost: 20 });
+  const { expansions } = ask().stats;
+  grid.addLink(at(10, 10), at(20, 20));
+  expect(ask().reason).toBe('too-far');
+  expect(ask().stats.expansions).toBeLessThanOrEqual(2 * expansions);
+});
+
+test('300 goals that must be seen take about the work of the nearest', () => {
+  const scene = ({ Grid, Planner, steps }, count) => {
+    const planner = new Planner(new Grid(300, 300, { cellSize: 0.05 }), { radius: 0.25 });
+    const goals = Array.from({ length: count }, (_, index) => ({ x: 3 + 0.035 * index, y: 7 }));
+    const ask = () => planner.findPath({ x: 1, y: 7 }, goals, { within: 1.5, sight: planner.grid });
+    ask();
+    return steps(ask);
+  };
+  expect(counted(scene, 300) / counted(scene, 1)).toBeLessThan(3);
+});

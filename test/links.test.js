@@ -4,10 +4,11 @@ import { algorithms, costMatrix, Grid, loadPlanner, Planner, resample, savePlann
 import { Crowd } from 'anyangle/crowd';
 import { toNavPath, toSvg } from 'anyangle/formats';
 import { expect, test } from 'vitest';
+import { windingCase } from './support/disc-cases.js';
 import { discLengths } from './support/disc-oracle.js';
 import { cheapestFrom, gap, isLegalPoint, pathLength, shortestFrom } from './support/oracle.js';
 import { forSeeds, framing } from './support/random.js';
-import { assertClose, at, legalPoint, plannerOn, runTrace } from './support/routes.js';
+import { assertClose, at, legalPoint, plannerOn, runTrace, tieFor } from './support/routes.js';
 
 function anyLinks(random, rows, rule) {
   return Array.from({ length: random.integer(1, 6) }, (_, index) => {
@@ -89,26 +90,19 @@ test.each(['touch', 'squeeze'])('under %s, every way of asking gives the exact c
   });
 });
 
-test('with costs or a radius, routes keep their bounds, and every algorithm takes links', () => {
-  forSeeds(200, (random, seed) => {
-    const radius = seed % 2 ? random.pick([0.3, 0.5, 0.6, 1]) : 0;
-    const rows = random.rows(
-      random.integer(4, 9),
-      random.integer(4, 9),
-      radius > 0 ? 0.1 : 0.3,
-      radius > 0 ? '.' : '..39',
-    );
+test('with costs, routes keep their bounds, and every algorithm takes links', () => {
+  forSeeds(150, (random) => {
+    const rows = random.rows(random.integer(4, 9), random.integer(4, 9), 0.3, '..39');
     const grid = Grid.fromRows(rows);
     const links = anyLinks(random, rows, 'touch').slice(0, 3);
     for (const { from, to, ...rest } of links) grid.addLink(from, to, rest);
-    const byDisc = radius > 0 && discLengths(rows, radius);
-    const walksFrom = (from) => (byDisc ? (to) => byDisc(from, to) : cheapestFrom(rows, 'touch', from));
+    const walksFrom = (from) => cheapestFrom(rows, 'touch', from);
     const [start, goal] = [legalPoint(random, rows, 'touch'), legalPoint(random, rows, 'touch')];
     const least = cheapestByLinks(walksFrom, links, start)(goal);
-    const planner = new Planner(grid, { radius });
+    const planner = new Planner(grid);
     const route = planner.findPath(start, goal);
     assert.equal(route.status === 'found', least < Infinity);
-    assert.ok(route.cost <= (radius > 0 ? 1.02 * least + radius : 1.1 * least + 1e-3));
+    assert.ok(route.cost <= 1.03 * least + 1e-3, `${route.cost} for ${least}`);
     if (least < Infinity) assertConsistent(planner, links, route);
 
     const even = grid.view((_, __, cost) => (cost < Infinity ? 1 : cost));
@@ -122,10 +116,37 @@ test('with costs or a radius, routes keep their bounds, and every algorithm take
       1e-7,
     );
     const options = { within: random.pick([0, random.length(3)]), nearest: true, escape: 2 };
+    const radius = random.pick([0, 0.3, 0.5, 0.6]);
     const [best, rough] = [undefined, algorithms.theta()].map((algorithm) =>
       new Planner(even, { radius, algorithm }).findPath(start, goal, options),
     );
-    assert.ok(best.status === rough.status && best.cost <= rough.cost + 1e-7 + radius);
+    assert.ok(best.status === rough.status && best.cost <= (radius > 0.5 ? 1.014 : 1) * rough.cost + tieFor(radius));
+  });
+});
+
+test(`on winding ways, a disc's route is within its bound however it is asked for, and each link that is added keeps it so`, () => {
+  forSeeds(60, (random, seed) => {
+    const { radius, rows, ends } = windingCase(random);
+    const grid = Grid.fromRows(rows);
+    const lengthBetween = discLengths(rows, radius);
+    const [start, goal] = [ends[0], ends.at(-1)];
+    const links = [];
+    for (let count = 0; count < 4; count++) {
+      const least = cheapestByLinks((from) => (to) => lengthBetween(from, to), links, start)(goal);
+      const planner = new Planner(grid, { radius });
+      if (seed % 2) planner.prepare();
+      for (const route of [planner.findPath(start, goal), planner.field(goal).route(start)]) {
+        const context = `${route.cost} for ${least}, radius ${radius}, ${rows.join('/')} ${JSON.stringify([ends, links])}`;
+        assert.ok(route.cost >= least - 1e-4 && route.cost <= 1.02 * least + radius, context);
+        if (least < Infinity) assertConsistent(planner, links, route);
+      }
+      // A link that costs about as much as the walk is taken or left by the search's own measure.
+      const [from, to] = count === 0 ? [start, goal] : [random.pick(ends), random.pick(ends)];
+      const cost = lengthBetween(from, to) * random.pick([0.9, 0.95, 1, 1.05, 1.1, 1.2]);
+      if (!(cost > 0 && cost < Infinity)) continue;
+      grid.addLink(from, to, { cost, id: `${count}` });
+      links.push({ from, to, cost, id: `${count}` });
+    }
   });
 });
 

@@ -106,12 +106,8 @@ test.each(RULES)('under %s, costs are exact integrals, and neither Theta* nor sm
     const costWith = (algorithm) => new Planner(grid, { rule, algorithm }).findPath(start, goal).cost;
     const onGrid = costWith(algorithms.astar());
     const costs = [costWith(algorithms.theta()), costWith(algorithms['astar-smoothed']())];
-    if (rule === 'centers') {
-      // Here the default planner is Theta*, with an index of its own.
-      const prepared = new Planner(grid, { rule });
-      prepared.prepare();
-      costs.push(prepared.findPath(start, goal).cost);
-    }
+    // Here the default planner is Theta*.
+    if (rule === 'centers') costs.push(costWith(undefined));
     for (const cost of costs) assert.ok(cost <= onGrid + 1e-7, `${cost} is dearer than ${onGrid}`);
     assertClose(costWith(algorithms.dijkstra()), onGrid, 1e-7);
     for (const name of namesFor(rule, WITH_COSTS)) {

@@ -3,7 +3,7 @@ import { aStar, Grid, loadPlanner, Planner, savePlanner, thetaStar } from 'anyan
 import { readMap } from 'anyangle/formats';
 import { expect, test } from 'vitest';
 import { forSeeds, seeded } from './support/random.js';
-import { assertClose, at, plannerOn } from './support/routes.js';
+import { assertClose, at, plannerOn, tieFor } from './support/routes.js';
 
 test('prepared answers equal unprepared ones, whichever index fits', () => {
   const kinds = new Set();
@@ -31,11 +31,10 @@ test('prepared answers equal unprepared ones, whichever index fits', () => {
         { escape: 2, nearest: query % 2 === 0, within: query % 10 === 0 ? 2 : 0 },
       ];
       const route = prepared.findPath(...asked);
-      // Of two ways that tie round square corners, one may be a little shorter for a disc.
       assertClose(
         route.length,
         plain.findPath(...asked).length,
-        1e-7 + radius,
+        tieFor(radius),
         `${kind} on ${rows.join('/')} ${JSON.stringify(asked)}`,
       );
       expect(prepared.isClear(route.path)).toBe(true);
@@ -64,7 +63,7 @@ test('a prepared planner gives the shortest path after walls are added, removed 
         const goals = Array.from({ length: random.pick([1, 1, 3]) }, () => random.point(rows));
         const asked = [random.point(rows), goals, { escape: 2, nearest: query % 2 === 0 }];
         const route = prepared.findPath(...asked);
-        assertClose(route.cost, plain.findPath(...asked).cost, 1e-7 + radius, JSON.stringify([rows, edits, asked]));
+        assertClose(route.cost, plain.findPath(...asked).cost, tieFor(radius), JSON.stringify([rows, edits, asked]));
         expect(prepared.isClear(route.path)).toBe(true);
       }
     }
@@ -174,6 +173,15 @@ test.each(['v1-hub-labels', 'v2-sight-lists'])('%s opens with its index, and ans
     const route = loaded.findPath(start, goal);
     expect([route.length, route.stats.expansions]).toEqual([expect.closeTo(fresh.findPath(start, goal).length, 9), 0]);
   });
+});
+
+test.each([
+  ['v2-wide-disc', 31.23],
+  ['v2-nearly-even', 26.18],
+  ['v2-disc-costs', 38.79],
+])('%s opens prepared, and answers as it did', (name, cost) => {
+  const planner = loadPlanner(fixture(name));
+  expect([planner.prepared, planner.findPath(at(2, 2), at(22, 10)).cost]).toEqual([true, expect.closeTo(cost, 1)]);
 });
 
 test('an index that cannot be read is built again', () => {

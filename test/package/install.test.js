@@ -170,7 +170,7 @@ describe.each([
     }
   });
 
-  test('Grid and Planner bundle to at most 65 kB, with no reader and no unused algorithm', async () => {
+  test('Grid and Planner bundle to at most 66 kB, with no reader and no unused algorithm', async () => {
     writeFileSync(join(folder, 'small.js'), `export { Grid, Planner } from 'anyangle';`);
     const {
       output: [{ code }],

@@ -54,3 +54,24 @@ export function discCase(random, scale = 1) {
   };
   return { radius, rows, fits, point };
 }
+
+/** A long corridor that the disc only just fits, which turns every few cells. `ends` are points along it. */
+export function windingCase(random) {
+  const width = random.pick([1, 1, 1, 2, 3]);
+  const radius = width / 2 - random.pick([0, 0, 0.1, 0.45 * random.next()]);
+  const size = 30 + 6 * width;
+  const free = new Set();
+  const ends = [];
+  const longest = random.pick([1, 2, 4]) * random.pick([1, width]);
+  let [col, row, isLevel] = [0, 0, true];
+  for (; Math.max(col, row) < size - width - longest; isLevel = !isLevel) {
+    const sign = !isLevel && row > longest && random.next() < 0.3 ? -1 : 1;
+    for (let steps = random.integer(1, longest); steps > 0; steps--) {
+      for (let cell = 0; cell < width * width; cell++)
+        free.add(`${col + (cell % width)} ${row + Math.floor(cell / width)}`);
+      ends.push({ x: col + width / 2, y: row + width / 2 });
+      [col, row] = isLevel ? [col + 1, row] : [col, row + sign];
+    }
+  }
+  return { radius, rows: rowsFrom(size, size, (x, y) => !free.has(`${x} ${y}`)), ends };
+}

@@ -53,3 +53,6 @@ export function runTrace(trace) {
     steps.push(next.value);
   }
 }
+
+/** How far two of the default planner's lengths may differ. Of two ways that tie round squares, a small disc finds one a little shorter. */
+export const tieFor = (radius) => 1e-7 + radius / (radius > 0.5 ? 100 : 2);
