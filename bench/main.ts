@@ -11,9 +11,9 @@ import { crowd } from './suites/crowd.ts';
 import { dense } from './suites/dense.ts';
 import { driving } from './suites/driving.ts';
 import { family } from './suites/family.ts';
-import { links } from './suites/links.ts';
 import { peers } from './suites/peers.ts';
 import { prepared } from './suites/prepared.ts';
+import { questions } from './suites/questions.ts';
 import { robots } from './suites/robots.ts';
 import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
@@ -40,7 +40,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   driving: () => driving(values.ros),
   family,
   agents,
-  links,
+  questions,
   scene,
   crowd,
   workers,

@@ -17,7 +17,6 @@ export function costs(maps: BenchMap[]): void {
   );
   printByMap('Four terrains, over all maps', new Map(terrains.map(([name, rows]) => [name, summary(rows)])), 'Terrain');
   printByMap('Roads and forests, in microseconds a query', byMap(maps, besideEasyStar));
-  printByMap('One odd cell in a corner, as multiples of the time on even ground', byMap(maps, withOneCell));
   printByMap('Caves with roads and forests', new Map([512, 1620].map((side) => [`${side}²`, atSize(side)])));
 }
 
@@ -99,21 +98,6 @@ function besideEasyStar(map: BenchMap): Row {
     'faster than easystarjs ×': scores.rival.ms / scores.plain.ms,
     'easystarjs is dearer, %': 100 * (mean(scores.rival.lengths) / mean(scores.plain.lengths) - 1),
   };
-}
-
-function withOneCell({ grid, queries: all }: BenchMap): Row {
-  const queries = spread(all, QUERIES);
-  let last = grid.width * grid.height - 1;
-  while (grid.isBlocked(last % grid.width, Math.floor(last / grid.width))) last--;
-  const withCost = (cost: number): Contender => {
-    const copy = grid.clone();
-    copy.setCost(last % grid.width, Math.floor(last / grid.width), cost);
-    const ask = pricing(new Planner(copy));
-    queries.forEach(ask);
-    return ask;
-  };
-  const { even, dear, cheap } = race({ even: withCost(1), dear: withCost(3), cheap: withCost(0.5) }, queries);
-  return { 'cost 3 ×': dear.ms / even.ms, 'cost 0.5 ×': cheap.ms / even.ms };
 }
 
 function atSize(side: number): Row {
