@@ -10,12 +10,16 @@ import { DeadEnds } from './dead-ends.ts';
 import { beginScan, canTurnTo, leavesTowardsX, scanWedge, slopeOut } from './directed-corners.ts';
 import { EdgeCache } from './edge-cache.ts';
 import { EdgeList } from './edge-list.ts';
-import type { SightLists } from './sight-lists.ts';
 import { EditHistory } from './scan-records.ts';
 
 /** At this many edges (64 MB) the cache is emptied. Scattered pillars would otherwise fill it quadratically. */
 const CACHE_LIMIT = 2 ** 24;
 const SIZE_SAMPLES = 128;
+
+/** What sight lists do for a look. */
+export interface Listed {
+  gather(point: Point, shift: number, list: EdgeList, pinchSide?: number): EdgeList;
+}
 
 /**
  * The taut visibility graph. A directed corner's edges are scanned when first needed, and kept until an edit comes near them.
@@ -84,7 +88,7 @@ export class CornerGraph {
   }
 
   /** Lists an edge to each directed corner that a path from this point could wrap round first. It may leave out those that cannot lead to `_aim`. */
-  look(point: Point, list: EdgeList, _aim?: Point, lists?: SightLists): EdgeList {
+  look(point: Point, list: EdgeList, _aim?: Point, lists?: Listed): EdgeList {
     const { x, y } = point;
     list.count = 0;
     if (!lists) return (this.scan.around(x, y), this.addFound(list));

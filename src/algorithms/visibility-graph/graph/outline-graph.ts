@@ -18,13 +18,12 @@ import { type ConeWatcher, Scan } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { distance, grown, norm, type Point } from '../../../grid/point.ts';
 import type { GoalSet } from '../../goal-set.ts';
-import { CornerGraph } from './corner-graph.ts';
+import { CornerGraph, type Listed } from './corner-graph.ts';
 import { Corners } from './corners.ts';
 import { DeadEnds } from './dead-ends.ts';
 import { slopeAt } from './directed-corners.ts';
 import type { EdgeList } from './edge-list.ts';
 import { Outlines, Vertices } from './outlines.ts';
-import type { SightLists } from './sight-lists.ts';
 import { EditHistory } from './scan-records.ts';
 
 /** A vertex's scan is wider than its turn by the angle with this sine. Corners that are too near to lie within that are added. */
@@ -108,7 +107,7 @@ export class OutlineGraph extends CornerGraph {
     return this.vertices.wrap(vertex, positions[2 * vertex] - x, positions[2 * vertex + 1] - y);
   }
 
-  override look(point: Point, list: EdgeList, aim?: Point, lists?: SightLists): EdgeList {
+  override look(point: Point, list: EdgeList, aim?: Point, lists?: Listed): EdgeList {
     const { scan, shift, corners } = this;
     const at = this.onGrid(point);
     list.count = 0;
