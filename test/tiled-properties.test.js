@@ -150,3 +150,46 @@ test('TMX and JSON give the same walls and values for every kind of property', a
   }
   expect([...outcomes].sort()).toEqual(['.#..', '....', 'Erro']);
 });
+
+/** A row of floor, the tile under test, and a known wall. */
+function rowWith(tile, options) {
+  const properties = Object.entries(tile.properties ?? {}).map(([name, value]) => ({ name, value }));
+  const tiles = [
+    { id: 1, ...tile, properties },
+    { id: 2, properties: [{ name: 'collides', value: true }] },
+  ];
+  const layers = [{ type: 'tilelayer', name: 'Ground', width: 4, height: 1, data: [1, 2, 1, 3] }];
+  const size = { tilewidth: 16, tileheight: 16 };
+  const map = {
+    orientation: 'orthogonal',
+    width: 4,
+    height: 1,
+    ...size,
+    layers,
+    tilesets: [{ firstgid: 1, name: 't', ...size, tiles }],
+  };
+  return rowsOf(fromTiled(map, options).grid)[0];
+}
+
+test.each([
+  [{ properties: { notWalkable: true } }, '.#.#'],
+  [{ properties: { canWalk: false } }, '.#.#'],
+  [{ properties: { blocksMovement: true } }, '.#.#'],
+  [{ type: 'Wall', properties: { light: { blocked: false } } }, '.#.#'],
+  [{ properties: { sight: { blocked: true } } }, '...#'],
+  [{ imagewidth: 17, imageheight: 16, properties: { solid: true } }, '.#.#'],
+  [{ imagewidth: 32, imageheight: 16, properties: { ge_collide: true } }, '.#.#'],
+])('the tile %j gives %s', (tile, row) => expect(rowWith(tile)).toBe(row));
+
+test.each([{ passable: { up: false } }, { tags: 'solid,opaque' }, { tileType: 'wall' }, { enter_from: [] }])(
+  'a tile with %j is refused',
+  (properties) => expect(() => rowWith({ properties })).toThrow(/not evident/),
+);
+
+test('a project names the class of a member as propertyType', () => {
+  const propertyTypes = [
+    { name: 'Rock', type: 'class', members: [{ name: 'body', type: 'class', propertyType: 'Body', value: {} }] },
+    { name: 'Body', type: 'class', members: [{ name: 'solid', type: 'bool', value: true }] },
+  ];
+  expect(rowWith({ type: 'Rock' }, { project: { propertyTypes } })).toBe('.#.#');
+});

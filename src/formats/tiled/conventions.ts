@@ -11,7 +11,11 @@ export interface Verdict {
   by: Property | string;
 }
 
-const FREE_WORD = /^(walkable|passable)$/;
+const FREE_WORD = /^(walk|walkable|passable)$/;
+const NOT_FREE = /^(not|non|no) (walk|walkable|passable)$/;
+const STOPS_WALKERS = /^blocks? (move|movement|walk|walking|path|paths|players?)$/;
+/** A class of such a name is about what stops other things than walkers. */
+const OTHER_TRAFFIC = /^(sight|vision|view|light|lighting|shadows?|sound|projectiles?|bullets?)$/;
 /** These add nothing to a property's name: `isSolid`, `ge_collide`. */
 const FILLER = /^(is|has|can|ge)$/;
 const COLLISION_WORD = /^colli[sd]/;
@@ -47,9 +51,12 @@ function judgeValue(property: Property): Verdict['is'] | undefined {
   if (words.length === 1 && FREE_WORD.test(words[0]))
     return isFalse(value) ? 'wall' : isTrue(value) ? 'free' : 'unclear';
   // An empty value may be a tag, which counts by being there.
-  if (words.length === 1 && WALL_WORD.test(words[0]))
+  if (
+    (words.length === 1 && WALL_WORD.test(words[0])) ||
+    [NOT_FREE, STOPS_WALKERS].some((mark) => mark.test(words.join(' ')))
+  )
     return isTrue(value) ? 'wall' : isFalse(value) ? 'free' : 'unclear';
-  const kinds = chosen ?? (/^(type|kind|class|tag)s?$/i.test(name) ? [String(value)] : []);
+  const kinds = chosen ?? (/^(type|kind|class|tag|flag)s?$/.test(words.at(-1) ?? '') ? String(value).split(',') : []);
   const hints = (isTrue(value) && isNamed(name, WALL_WORD)) || kinds.some(isCalledAWall) || isAboutSides(property);
   return hints ? 'unclear' : undefined;
 }
@@ -57,10 +64,12 @@ function judgeValue(property: Property): Verdict['is'] | undefined {
 /** A class or a list says what its parts say. If they say nothing, its own name may still speak of walls. */
 function judgeProperty(property: Property): Verdict[] {
   const { name, type, value, parts } = property;
+  if (parts && wordsOf(name).some((word) => OTHER_TRAFFIC.test(word))) return [];
   const is = parts ? undefined : judgeValue(property);
   const verdicts = is ? [{ is, by: property }] : (parts ?? []).flatMap(judgeProperty);
   const isEmptyList = Array.isArray(value) && value.length === 0;
-  const mayBeWall = parts && !isEmptyList && verdicts.length === 0 && [name, type].some(isCalledAWall);
+  const isAboutWalls = (!isEmptyList && [name, type].some(isCalledAWall)) || CROSSING_WORD.test(wordsOf(name)[0] ?? '');
+  const mayBeWall = parts && verdicts.length === 0 && isAboutWalls;
   return mayBeWall ? [{ is: 'unclear', by: property }] : verdicts;
 }
 

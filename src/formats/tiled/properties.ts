@@ -95,10 +95,12 @@ export function matches(properties: readonly Property[], option: string): boolea
   const named = propertiesCalled(properties, option);
   if (named.length > 0) return named.some(({ value }) => isTrue(value));
   const [name, ...rest] = option.split('=');
-  const wanted = rest.join('=');
+  const wanted = rest.join('=').toLowerCase();
   const valued = propertiesCalled(properties, name);
   if (valued.length === 0) return undefined;
-  return valued.some(({ value, chosen }) => String(value) === wanted || chosen?.includes(wanted));
+  return valued.some(({ value, chosen = [] }) =>
+    [String(value), ...chosen].some((each) => each.toLowerCase() === wanted),
+  );
 }
 
 /** How the option `property` picks those with this value. */

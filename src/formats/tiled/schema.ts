@@ -6,8 +6,13 @@ const whole = v.pipe(v.number(), v.safeInteger());
 const size = v.pipe(whole, v.minValue(0));
 const Point = v.object({ x: finite, y: finite });
 
-/** `propertytype` names a class or an enum of the project. */
-const Property = v.object({ name: v.string(), propertytype: v.optional(v.string()), value: v.optional(v.unknown()) });
+const typeName = v.optional(v.string());
+
+/** `propertytype` names a class or an enum of the project. The project itself spells it `propertyType`. */
+const Property = v.pipe(
+  v.object({ name: v.string(), propertytype: typeName, propertyType: typeName, value: v.optional(v.unknown()) }),
+  v.transform(({ propertyType, ...rest }) => (propertyType ? { ...rest, propertytype: propertyType } : rest)),
+);
 
 /** A list of properties, or in older files a plain object. */
 const Properties = v.pipe(

@@ -69,11 +69,16 @@ export class Surveyor {
     return points.length > 0 ? points : [this.toGround(layer, this.projection.objectToScreen(object))];
   }
 
-  /** Does a tile's picture cover more ground than its own square? On an isometric map, what rises above that is height. */
-  private outgrowsSquare({ size, tileset }: Tile): boolean {
+  /**
+   * Does a tile's picture cover half of another square? On an isometric map, what rises above its own is height, and
+   * Grid Engine asks only which tile a square holds.
+   */
+  private outgrowsSquare({ size, tileset, properties }: Tile): boolean {
     const { orientation, tilewidth, tileheight } = this.map;
     if (orientation === 'isometric' || tileset?.tilerendersize === 'grid') return false;
-    return size.x > tilewidth || size.y > tileheight;
+    return (
+      (size.x >= 1.5 * tilewidth || size.y >= 1.5 * tileheight) && !properties.some(({ name }) => name === 'ge_collide')
+    );
   }
 
   private outlinesOf(layer: FlatLayer, object: Shape, part: Part): Outline[] {
