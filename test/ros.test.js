@@ -252,3 +252,11 @@ test('a stamp may be { sec, nsec }', () => {
   const stamp = { sec: 5, nsec: 7 };
   expect(toNavPath(route, { frameId: 'map', stamp }).header.stamp).toEqual(stamp);
 });
+
+test('a keep-out mask has walls from its own threshold up, and an edit that is undone leaves a mask as it was', () => {
+  const binary = fromOccupancyGrid(message(3, [0, 1, 0]), { threshold: 1 });
+  expect(costsOf(withKeepoutMask(new Grid(3, 1), binary))).toEqual([1, Infinity, 1]);
+  const slow = fromOccupancyGrid(message(3, [0, 50, 0]));
+  for (const isBlocked of [true, false]) slow.grid.setBlocked(1, 0, isBlocked);
+  expect(costsOf(withSpeedMask(new Grid(3, 1), slow, { base: 100, multiplier: -1 }))).toEqual([1, 2, 1]);
+});

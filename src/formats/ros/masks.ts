@@ -21,7 +21,10 @@ export interface SpeedMaskOptions {
 export function withKeepoutMask(grid: Grid, mask: MapReading, options: KeepoutOptions = {}): GridView {
   checkOptions('withKeepoutMask', options, ['weight']);
   const weight = checkWeight(options.weight);
-  return masked(grid, mask, (cost, value) => Math.max(cost, gradedCost(value, weight)));
+  const { keepsOutFrom } = mapOf('mask', mask);
+  return masked(grid, mask, (cost, value) =>
+    value >= keepsOutFrom ? Infinity : Math.max(cost, gradedCost(value, weight)),
+  );
 }
 
 /** A view of a grid in which ground is as much dearer as the mask makes the robot slower. */

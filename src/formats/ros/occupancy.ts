@@ -32,11 +32,16 @@ export class OccupancyMap extends Grid {
   readonly source: Occupancy;
   /** The cost of each value, from UNKNOWN on. */
   private readonly costs: Float64Array;
+  /** As a keep-out mask, it is a wall from this value up. */
+  readonly keepsOutFrom: number;
+  /** The values of the cells that are BY_HAND, for when those edits are undone. */
+  private readonly replaced = new Map<number, number>();
 
-  constructor(source: Occupancy, costs: Float64Array) {
+  constructor(source: Occupancy, costs: Float64Array, keepsOutFrom = LETHAL) {
     super(source.width, source.height, { ...source.frame, yUp: true });
     this.source = source;
     this.costs = costs;
+    this.keepsOutFrom = keepsOutFrom;
     this.unknown = new Uint8Array(source.values.length);
     const { cells, width, height, unknown } = this;
     for (let row = 0, cell = 0; row < height; row++) {
@@ -52,12 +57,12 @@ export class OccupancyMap extends Grid {
 
   override setBlocked(col: number, row: number, blocked: boolean): void {
     super.setBlocked(col, row, blocked);
-    this.source.values[row * this.width + col] = BY_HAND;
+    this.noteEdit(col, row);
   }
 
   override setCost(col: number, row: number, cost: number): void {
     super.setCost(col, row, cost);
-    this.source.values[row * this.width + col] = BY_HAND;
+    this.noteEdit(col, row);
   }
 
   /** Gives a cell a message's value, and says whether that has changed its cost. */
@@ -76,6 +81,15 @@ export class OccupancyMap extends Grid {
   addedFactor(col: number, row: number): number {
     const byHand = this.source.values[row * this.width + col] === BY_HAND ? this.ground.costOf(col, row) : 1;
     return this.zones?.costOver(byHand, col, row) ?? byHand;
+  }
+
+  private noteEdit(col: number, row: number): void {
+    const cell = row * this.width + col;
+    const { values } = this.source;
+    if (values[cell] !== BY_HAND) this.replaced.set(cell, values[cell]);
+    const value = this.replaced.get(cell) as number;
+    const cost = this.ground.costOf(col, row);
+    values[cell] = cost < Infinity && cost === this.costs[value - UNKNOWN] ? value : BY_HAND;
   }
 }
 
@@ -124,7 +138,7 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
   const choices = { unknown: ['blocked', 'free'], costmap: [], [isCostmap ? 'weight' : 'threshold']: [] };
   const mayBeBinary = !isCostmap && options.threshold === undefined && oneCount > 0 && !higher.some(Boolean);
   const grid = offering(choices, () => {
-    if (!mayBeBinary) return new OccupancyMap(occupancy, costs);
+    if (!mayBeBinary) return new OccupancyMap(occupancy, costs, options.threshold);
     throw new Error(
       'No occupancy is above 1, so 1 may mean a wall, or 1%. Set the option threshold to 1 if it is a wall, or else to 65.',
     );
