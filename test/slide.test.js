@@ -65,3 +65,25 @@ test('a flat wall with one step in it is no slope', () => {
   const planner = plannerOn('......../......../####..../########', { radius: 0.4 });
   for (const point of [at(3.5, 1.6), at(5, 2.6)]) expect(planner.slide(point, at(point.x, 9))).toEqual(point);
 });
+
+function pushed(planner, start, push, frames) {
+  const points = [start];
+  while (points.length <= frames) points.push(planner.slide(points.at(-1), moved(points.at(-1), push, 1)));
+  return points;
+}
+
+test('it comes to rest in a hollow between two stairs', () => {
+  const map =
+    '......#..../......##.../.....###.../.....####../.....###.../.....##..../....###..../.#####...../#####....../####.......';
+  const points = pushed(plannerOn(map, { radius: 0.5 }), at(5.5, 0.5), at(0.25, 0.25), 100);
+  expect(gap(points[99], points[100])).toBeLessThan(1e-5);
+});
+
+test('it goes round a circle, and along a wall that slants by 2°', () => {
+  const grid = new Grid(200, 90);
+  grid.addZone({ circle: { x: 30, y: 30, radius: 10 } });
+  grid.addZone({ polygon: [at(0, 70), at(200, 77), at(200, 90), at(0, 90)] });
+  const planner = new Planner(grid, { radius: 0.5 });
+  expect(pushed(planner, at(22.5, 2), at(0, 0.25), 300).at(-1).y).toBeGreaterThan(40);
+  expect(pushed(planner, at(190, 72), at(-0.25, 0.25), 600).at(-1).x).toBeLessThan(100);
+});

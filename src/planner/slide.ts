@@ -6,13 +6,14 @@
 //     ############
 import type { AgentMap } from '../geometry/agent-map.ts';
 import type { BitGrid } from '../grid/bit-grid.ts';
-import { distance, norm, type Point } from '../grid/point.ts';
+import { distance, norm, type Point, TOLERANCE } from '../grid/point.ts';
 import { type Hit, raycast } from './raycast.ts';
 
 /** A move may be turned by this many walls, and by two more for each cell of its length. */
 const MOST_TURNS = 4;
-/** A stair is followed for this many cells to either side. */
+/** A stair is followed for this many cells to either side, or further to its first step. That allows for a slant of 1°. */
 const REACH = 24;
+const LONGEST_TREAD = 60;
 
 const dot = (a: Point, b: Point): number => a.x * b.x + a.y * b.y;
 const towards = (from: Point, to: Point): Point => ({ x: to.x - from.x, y: to.y - from.y });
@@ -22,6 +23,15 @@ const sideways = ({ x, y }: Point): Point => ({ x: -y, y: x });
 /** Points are in the free space, and the start is legal. */
 export function slide(map: AgentMap, start: Point, goal: Point): Point {
   const wish = towards(start, goal);
+  const end = slideOnce(map, start, goal, wish);
+  if (end === goal) return end;
+  // Where two stairs meet in a hollow, each would send it on to the other for ever. So it stops where it meets the first.
+  const after = slideOnce(map, end, { x: end.x + wish.x, y: end.y + wish.y }, wish);
+  const turnsBack = dot(towards(start, end), towards(end, after)) < -0.5 * distance(start, end) * distance(end, after);
+  return turnsBack && distance(end, after) > TOLERANCE ? (raycast(map, start, goal)?.point ?? end) : end;
+}
+
+function slideOnce(map: AgentMap, start: Point, goal: Point, wish: Point): Point {
   const { width, height, walls } = map.cells;
   // `meant` is the move that the agent means to make from `from`, if a stair makes it aim for another `target`.
   let [from, target, meant] = [start, goal, undefined as Point | undefined];
@@ -43,7 +53,7 @@ export function slide(map: AgentMap, start: Point, goal: Point): Point {
   return from;
 }
 
-/** The direction of the stair that has been hit, of length 1. A stair has at least two steps, each one cell high. */
+/** The direction of the stair that has been hit, of length 1. A stair has at least two steps. */
 function slantAt(walls: BitGrid, { cell, normal }: Hit): Point | undefined {
   let [best, mostSteps] = [undefined as Point | undefined, 1];
   for (let side = 0, up = { x: 1, y: 0 }; side < 4; side++, up = sideways(up)) {
@@ -57,25 +67,25 @@ function slantAt(walls: BitGrid, { cell, normal }: Hit): Point | undefined {
       const steps = [...below.reverse(), ...above];
       // Beyond the first and the last step, a tread is a plain wall.
       const isOnStair = below.length > 0 && (above.length > 0 || dot(normal, on) < 0);
-      if (!isOnStair || steps.length <= mostSteps) continue;
+      if (!isOnStair || new Set(steps).size <= mostSteps) continue;
       const [run, rise] = [steps[steps.length - 1] - steps[0], steps.length - 1];
       const length = norm(run, rise);
       best = { x: (run * on.x + rise * up.x) / length, y: (run * on.y + rise * up.y) / length };
-      mostSteps = steps.length;
+      mostSteps = new Set(steps).size;
     }
   }
   return best;
 }
 
-/** Where the wall's top goes up by one cell, walking from column 0. With a `way` of -1, where it goes down, walking back. */
+/** Where the wall's top goes up by a cell, walking from column 0. With a `way` of -1, where it goes down, walking back. */
 function stepsFrom(isWall: (across: number, level: number) => boolean, way: number): number[] {
   const steps: number[] = [];
-  const isTop = (across: number, level: number): boolean => isWall(across, level) && !isWall(across, level + 1);
-  for (let across = way; Math.abs(across) <= REACH; across += way) {
-    if (isTop(across, way * steps.length)) continue;
-    const level = way * (steps.length + 1);
-    if (!isTop(across, level)) break;
-    steps.push(across - way / 2);
+  for (let across = way; Math.abs(across) <= (steps.length > 0 ? REACH : LONGEST_TREAD); across += way) {
+    const isTop = (level: number): boolean => isWall(across, level) && !isWall(across, level + 1);
+    // A curve has steps of two cells among those of one.
+    const rise = [0, 1, 2].findIndex((each) => isTop(way * (steps.length + each)));
+    if (rise < 0) break;
+    for (let step = 0; step < rise; step++) steps.push(across - way / 2);
   }
   return steps;
 }
