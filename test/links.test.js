@@ -268,3 +268,9 @@ test('free links keep within a maxCost of nothing', () => {
   for (const route of [planner.findPath(a, c, { maxCost: 0 }), planner.field(c, { maxCost: 0 }).route(a)])
     expect(route).toMatchObject({ status: 'found', cost: 0 });
 });
+
+test(`a resampled walk whose points fall on a link's ends costs what the walk does`, () => {
+  const planner = plannerOn('.........');
+  planner.grid.addLink(at(2.5, 0.5), at(4.5, 0.5), { cost: 100 });
+  expect(planner.costOf(resample(planner.findPath(at(0.5, 0.5), at(8.5, 0.5)), 2))).toBe(8);
+});

@@ -5,7 +5,7 @@ import type { Shape } from '../grid/shape.ts';
 import { Meter } from '../search/budget.ts';
 import { findEntry } from '../geometry/endpoint.ts';
 import { closestTo } from './goals.ts';
-import { isClear, linkBetween } from './is-clear.ts';
+import { isClear, isWalkable, linkBetween } from './is-clear.ts';
 import { costOfWalk } from './measure.ts';
 import { Reach } from './reach.ts';
 import { PlannerState } from './state.ts';
@@ -73,6 +73,12 @@ export function nearestPoint(state: PlannerState, point: Point, options: Nearest
 export function costOf({ map, keeper }: PlannerState, path: readonly Point[]): number {
   keeper.update(new Meter());
   if (!isClear(map, path)) return Infinity;
-  const costTo = (to: Point, from: Point): number => linkBetween(map, from, to)?.cost ?? costOfWalk(map, from, to);
+  const costTo = (to: Point, from: Point): number => {
+    const link = linkBetween(map, from, to);
+    return Math.min(
+      link?.cost ?? Infinity,
+      link && !isWalkable(map, [from, to]) ? Infinity : costOfWalk(map, from, to),
+    );
+  };
   return path.slice(1).reduce((sum, to, index) => sum + costTo(to, path[index]), 0);
 }

@@ -101,7 +101,7 @@ export class PlannerState {
   links(meter: Meter): Links {
     const { map, keeper } = this;
     if (this.keptLinks?.version !== map.version) this.keptLinks = new Links(map, keeper.regions);
-    return this.keptLinks.place(meter, map.rule !== 'centers' && this.algorithm.indexing !== undefined);
+    return this.keptLinks.place(meter, map.rule !== 'centers' && this.algorithm.paths !== 'grid');
   }
 
   /** The index, once it knows how the grid has changed. It may throw at a checkpoint. */
