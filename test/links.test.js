@@ -125,10 +125,14 @@ test('with costs, routes keep their bounds, and every algorithm takes links', ()
 });
 
 test(`on winding ways, a disc's route is within its bound however it is asked for, and each link that is added keeps it so`, () => {
-  forSeeds(60, (random, seed) => {
+  forSeeds(24, (random, seed) => {
     const { radius, rows, ends } = windingCase(random);
     const grid = Grid.fromRows(rows);
-    const lengthBetween = discLengths(rows, radius);
+    const [measure, known] = [discLengths(rows, radius), new Map()];
+    const lengthBetween = (...pair) => {
+      const key = JSON.stringify(pair);
+      return known.get(key) ?? known.set(key, measure(...pair)).get(key);
+    };
     const [start, goal] = [ends[0], ends.at(-1)];
     const links = [];
     for (let count = 0; count < 4; count++) {

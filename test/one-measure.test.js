@@ -90,3 +90,52 @@ test('no query, question or getter changes a later path', () => {
     }
   });
 });
+
+test('walks that were planned for even ground are not taken for those with costs', () => {
+  const grid = new Grid(100, 10);
+  grid.setCost(50, 5, 50);
+  grid.addLink(at(1.5, 5.5), at(48.5, 5.5), { cost: 0 });
+  grid.addLink(at(52.5, 5.5), at(98.5, 5.5), { cost: 0 });
+  const planner = new Planner(grid);
+  planner.prepare();
+  expect(planner.findPath(at(0.5, 5.5), at(99.5, 5.5)).cost).toBeCloseTo(6.16, 2);
+});
+
+test(`a maxCost of just a route's cost keeps that route, whatever else is asked`, () => {
+  forSeeds(600, (random) => {
+    const rows = random.rows(random.integer(4, 14), random.integer(4, 14), 0.15, random.pick(['.', '.', '..4']));
+    const grid = Grid.fromRows(rows);
+    if (random.next() < 0.3) grid.addLink(at(0.5, 0.5), at(3.5, 3.5), { cost: 1 });
+    const planner = new Planner(grid, { radius: random.pick([0, 0, 0.3, 0.5, 0.6]) });
+    const options = random.pick([{}, { within: 2 }, { within: 3, sight: grid }, { nearest: true }]);
+    const [start, goal] = [random.point(rows), random.point(rows)];
+    for (const ask of [
+      (more) => planner.findPath(start, goal, more),
+      (more) => planner.field(goal, more).route(start),
+    ]) {
+      const { status, cost } = ask(options);
+      assert.equal(ask({ ...options, maxCost: cost + 1e-9 }).status, status);
+    }
+  });
+});
+
+test('a wide disc comes into range in the cusp between two corners', () => {
+  const isWall = (col, row) => (col === 9 && row === 6) || (row === 11 && col >= 4 && col <= 8);
+  const planner = new Planner(
+    gridOf(19, (col, row) => !isWall(col, row)),
+    { radius: Math.sqrt(17) / 2 },
+  );
+  const [start, goal, options] = [at(5, 7.5), at(13, 10.1147), { within: 5.32 }];
+  for (const route of [planner.findPath(start, goal, options), planner.field(goal, options).route(start)])
+    expect(route.cost).toBeLessThan(3.2);
+});
+
+test('a radius that is all but an exact fit either fits or does not, for every question alike', () => {
+  const grid = Grid.fromRows(['...#...', '...#...', '.......', '.......', '...#...']);
+  for (const more of [0, 3e-7, 5e-7, 7e-7, 9e-7, 2e-6]) {
+    const planner = new Planner(grid, { radius: 1 + more });
+    const ends = [at(1.5, 3), at(5.5, 3)];
+    const answers = [planner.connected(...ends), planner.isClear(ends), planner.findPath(...ends).status === 'found'];
+    expect(answers).toEqual(new Array(3).fill(more < 4e-7));
+  }
+});

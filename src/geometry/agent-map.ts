@@ -50,7 +50,10 @@ export class AgentMap {
   private keptTerrain: Terrain | undefined;
   private needsRepair = true;
 
-  constructor(cells: Cells, transform: Transform, { rule, radius, margin }: AgentKind) {
+  constructor(cells: Cells, transform: Transform, { rule, radius: given, margin }: AgentKind) {
+    // A gap's width is the root of a whole number. A disc that rounding alone would decide for is made too wide for it.
+    const fit = Math.sqrt(Math.round(4 * given * given)) / 2;
+    const radius = fit > 0 && given > fit + 0.4 * TOLERANCE ? Math.max(given, fit + 1.05 * TOLERANCE) : given;
     this.cells = cells;
     this.transform = transform;
     this.rule = rule;

@@ -9,7 +9,7 @@ import type { SetUp } from '../search/set-up.ts';
 import { findEntry, isReachable } from '../geometry/endpoint.ts';
 import type { Query } from './query.ts';
 import { entriesInSight } from './sight.ts';
-import { nearestTightPlaces } from '../geometry/disc/tight-places.ts';
+import { nearestTightPlaces, tightRimPlaces } from '../geometry/disc/tight-places.ts';
 
 /** What it takes to place a goal, and to follow its circle for each cell of range, in cell visits. */
 const GOAL_EFFORT = 1024;
@@ -44,17 +44,17 @@ export function goalsInReach(
       own.length === 0 || map.rule === 'centers' ? closestTo(map, centre, within, reachable).filter(canReach) : [];
     const inner = closest.length > 0 ? closest : own;
     if (inner.length === 0) return [];
-    const rim = map.rule === 'centers' ? [] : rimPoints(map.space, centre, within).map(entryAt).filter(canReach);
-    return [{ centre, entries: inner.concat(rim) }];
+    const rim = map.rule === 'centers' ? [] : rimPoints(map.space, centre, within).map(entryAt);
+    return [{ centre, entries: [...inner, ...[...rim, ...tightRimPlaces(map, centre, within)].filter(canReach)] }];
   });
   const entries = setUp.flatMap('rims', circles, 0, (circle) => circle.entries);
   const centres = circles.map(({ centre }) => centre);
   return new GoalSet(entries, centres, within, limitOf(map, query));
 }
 
-/** `maxCost` as routers measure it, with room for rounding and for their tolls on links. */
-export function limitOf({ costUnit }: AgentMap, { maxCost }: Query): number {
-  return (maxCost / costUnit) * (1 + 1e-9) + 1e-3;
+/** `maxCost` as routers measure it, with room for rounding and for tolls on links. A path that is cut in sight may have made for a sample some cells on. */
+export function limitOf({ costUnit, cells }: AgentMap, { maxCost, sight }: Query): number {
+  return (maxCost / costUnit) * (1 + 1e-9) + (sight ? (8 * cells.dearest) / cells.cheapest : 1e-3);
 }
 
 /** The reachable points that are nearest to any goal, and how near that is. */

@@ -40,11 +40,11 @@ export function planAtOnce(trip: Trip): Route {
 }
 
 function handOver({ state: { map }, query, context }: Trip, route: Route): Route {
-  if (route.status !== 'no-path' && isTooFar(route, query)) return noPath('too-far', route.algorithm, context);
   // A start that only rounding keeps out of range has no way to go. The point that is left is the one in range.
   const staysPut = query.within > 0 && route.path.length === 2 && route.length < SNAP * map.cellSize;
   if (staysPut && route.links.length === 0 && !query.via)
     Object.assign(route, { path: route.path.slice(1), length: 0, cost: 0 });
+  if (route.status !== 'no-path' && isTooFar(route, query)) return noPath('too-far', route.algorithm, context);
   splitWalksAtLinks(map, route);
   route.stats = statsOf(context);
   return route;

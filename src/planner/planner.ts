@@ -92,7 +92,7 @@ export class Planner {
     return end === target ? goal : map.toWorld(end);
   }
 
-  /** Builds an index that makes queries several times faster. For a small agent on even ground, it still helps after edits that add walls or are undone. */
+  /** Builds an index that makes queries several times faster. It still helps after edits that add walls, raise costs or are undone. */
   prepare(options: PrepareOptions = {}): void {
     prepare(this.state, options);
   }

@@ -32,6 +32,7 @@ export function prepare(state: PlannerState, options: PrepareOptions): void {
 export function useIndex(state: PlannerState, data: IndexData): void {
   const { indexing } = state.engine(new Meter()).algorithm;
   const index = data.kind === NO_INDEX.kind ? undefined : indexing?.load(state.map, data);
+  state.forgetLinks();
   state.lastPreparation =
     index || data.kind === NO_INDEX.kind ? { data, index, version: state.map.version } : undefined;
 }

@@ -1,11 +1,5 @@
-import {
-  FEATURES,
-  type Index,
-  type IndexData,
-  type PathAlgorithm,
-  type Router,
-  type Supports,
-} from '../algorithms/algorithm.ts';
+import type { Index, IndexData, PathAlgorithm, Router, Supports } from '../algorithms/algorithm.ts';
+import { FEATURES } from '../algorithms/algorithm.ts';
 import { defaultAlgorithm } from '../algorithms/default.ts';
 import { Links } from '../algorithms/links/links.ts';
 import { routerOf } from '../algorithms/on-foot.ts';
@@ -102,6 +96,11 @@ export class PlannerState {
     const { map, keeper } = this;
     if (this.keptLinks?.version !== map.version) this.keptLinks = new Links(map, keeper.regions);
     return this.keptLinks.place(meter, map.rule !== 'centers' && this.algorithm.paths !== 'grid');
+  }
+
+  /** The walks that are kept with them depend on the index. */
+  forgetLinks(): void {
+    this.keptLinks = undefined;
   }
 
   /** The index, once it knows how the grid has changed. It may throw at a checkpoint. */

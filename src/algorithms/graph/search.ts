@@ -23,9 +23,9 @@ export interface RoughLeg extends Solution {
   readonly hop?: Hop | undefined;
 }
 
-/** A part of a place that is joined to the graph in one go. No way from the search's start to it is shorter than `bound`. */
+/** A part of a place that is joined to the graph in one go. If it is one point, that is `at`. */
 export interface Part<A> {
-  readonly bound: number;
+  readonly at?: Point;
   /** Unless it `isKept`, its nodes are read before the next is asked for. */
   access(isKept?: boolean): A;
 }
@@ -82,8 +82,8 @@ export abstract class GraphSearch<A extends Access> {
   protected abstract get key(): object;
   /** No way that costs more is of use. */
   protected abstract limitFor(goals: GoalSet): number;
-  /** `start` is given if the place is the target of A*. */
-  protected abstract partsOf(place: GoalSet, start?: GoalSet): Iterable<Part<A>>;
+  /** `isGoal` is set for the target of A*. */
+  protected abstract partsOf(place: GoalSet, isGoal?: boolean): Iterable<Part<A>>;
   /** `from` has no circles. The answer may be nothing unless it is below `limit`. */
   protected abstract directWay(from: GoalSet, to: GoalSet, limit: number): DirectWay | undefined;
   /** Offers the nodes of an access, whose place has been reached at the cost `g`. */
@@ -110,12 +110,11 @@ export abstract class GraphSearch<A extends Access> {
     while (!context.meter.take()) yield;
     const source = this.leave({ place: start, g: 0, hop: undefined, arrival: undefined });
     // Of many goals, most are too far to matter. Each is joined only when f has risen to its distance.
-    const parts = source ? (this.partsOf(goals, start) as Part<A>[]) : [];
-    const mayWait = !joinsAllGoals && this.links.hops.length === 0;
+    const parts = source ? this.goalsInTurn(start, goals, !joinsAllGoals, ground) : [];
     for (let next = 0; source;) {
       const isFirst = next === 0;
-      for (const f = parts.at(next)?.bound ?? 0; next < parts.length && (!mayWait || parts[next].bound <= f); next++) {
-        this.addExits(parts[next].access());
+      for (const f = parts.at(next)?.bound ?? 0; next < parts.length && parts[next].bound <= f; next++) {
+        this.addExits(parts[next].part.access());
         if (next > 0 && context.mustPauseAfter(1)) yield;
       }
       if (isFirst) for (const part of this.partsOf(start)) this.setOutBy(source, part.access());
@@ -130,6 +129,21 @@ export abstract class GraphSearch<A extends Access> {
     if (context.watch)
       this.report('expand', legs.at(-1)?.points.at(-1) as Point, this.lastBefore(this.best), this.least, 0);
     return legs;
+  }
+
+  /** The parts of the goals, each with a bound on the cost of any way there, the least first. */
+  private goalsInTurn(
+    start: GoalSet,
+    goals: GoalSet,
+    mayWait: boolean,
+    ground: number,
+  ): { part: Part<A>; bound: number }[] {
+    const parts = this.partsOf(goals, true) as Part<A>[];
+    if (!mayWait || parts.length < 2) return parts.map((part) => ({ part, bound: 0 }));
+    const backwards = this.links.hops.map((hop) => ({ ...hop, from: hop.to, to: hop.from }));
+    const fromStart = boundAmong(backwards, start, ground);
+    const boundAt = (at?: Point): number => (at ? fromStart.lowerBound(at.x, at.y, false) : 0);
+    return parts.map((part) => ({ part, bound: boundAt(part.at) })).sort((a, b) => a.bound - b.bound);
   }
 
   /** Dijkstra's search from the goals. Its searches share it, so what one budget leaves half done is taken up by the next. */

@@ -7,16 +7,8 @@ import type { Terrain } from '../../geometry/terrain.ts';
 import type { Point } from '../../grid/point.ts';
 import type { Task } from '../../search/budget.ts';
 import { ScratchPool } from '../../search/scratch-pool.ts';
-import {
-  ANY_QUERY,
-  COSTS,
-  type Flood,
-  type Job,
-  type Leg,
-  type PathAlgorithm,
-  type Router,
-  supporting,
-} from '../algorithm.ts';
+import type { Flood, Job, Leg, PathAlgorithm, Router } from '../algorithm.ts';
+import { ANY_QUERY, COSTS, supporting } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
 import type { RoughLeg } from '../graph/search.ts';
 import { byLegs } from '../links/by-legs.ts';
@@ -88,7 +80,7 @@ class PortalRouter implements Router {
     const rough = start.isLone || links.pockets.length > 0 ? undefined : yield* search;
     const walked = rough?.reduce((sum, { points }) => sum + lengthOf(points), 0) ?? 0;
     if (links.pockets.length > 0 || (links.hops.length > 0 && walked < SHORT_WALK))
-      return yield* byLegs(this.map, job, job.index ?? this, (leg) => this.walk(terrain, leg));
+      return yield* byLegs(this.map, job, this, (leg) => this.walk(terrain, leg));
     const legs: Leg[] = [];
     for (const leg of rough ?? [undefined]) {
       const part = { start: leg?.start ?? start, goals: leg?.hop?.from.place ?? goals, context, links };

@@ -91,7 +91,7 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
   }
 
   protected partsOf(place: GoalSet): Part<BlockAccess>[] {
-    return this.accessesTo(place).map((access) => ({ bound: 0, access: () => access }));
+    return this.accessesTo(place).map((access) => ({ access: () => access }));
   }
 
   /** The way that stays in one block. */

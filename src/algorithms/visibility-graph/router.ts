@@ -3,15 +3,8 @@ import { aimIntoRange } from '../../geometry/disc/round-corners.ts';
 import { withLeads } from '../../geometry/endpoint.ts';
 import { mapped, type Task } from '../../search/budget.ts';
 import { ScratchPool } from '../../search/scratch-pool.ts';
-import {
-  ANY_QUERY,
-  type Flood,
-  type Job,
-  type Leg,
-  type PathAlgorithm,
-  type Router,
-  supporting,
-} from '../algorithm.ts';
+import type { Flood, Job, Leg, PathAlgorithm, Router } from '../algorithm.ts';
+import { ANY_QUERY, supporting } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
 import type { RoughLeg } from '../graph/search.ts';
 import { byLegs } from '../links/by-legs.ts';

@@ -2,7 +2,7 @@ import type { AgentMap } from '../../geometry/agent-map.ts';
 import { towardsCentre } from '../../geometry/circle.ts';
 import { type Entry, entryAt } from '../../geometry/free-space.ts';
 import { withRoom } from '../../grid/layer.ts';
-import { distance, norm, type Point } from '../../grid/point.ts';
+import { norm, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { TIE } from '../../search/frontier.ts';
@@ -129,15 +129,10 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
   }
 
   /** Sight is symmetric, so a scan from a goal finds the corners that lead straight to it. A* tries the aim and the circles from each corner instead. */
-  protected partsOf(place: GoalSet, start?: GoalSet): Iterable<Part<CornerAccess>> {
-    if (start && this.aim) return [];
-    const { entries, centres } = place;
-    const parts = entries.map((entry) => ({
-      bound: start ? distance(start.entries[0].endpoint, entry.endpoint) : 0,
-      access: (isKept = false) => this.look(entry, isKept),
-    }));
-    if (start) return parts.sort((a, b) => a.bound - b.bound);
-    return centres.length > 0 ? this.withCircles(parts, place) : parts;
+  protected partsOf(place: GoalSet, isGoal = false): Iterable<Part<CornerAccess>> {
+    if (isGoal && this.aim) return [];
+    const parts = place.entries.map((at) => ({ at, access: (isKept = false) => this.look(at, isKept) }));
+    return !isGoal && place.centres.length > 0 ? this.withCircles(parts, place) : parts;
   }
 
   protected directWay(from: GoalSet, to: GoalSet, limit: number): DirectWay | undefined {
@@ -299,7 +294,6 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
           return end && graph.sees(point, end) && graph.standsAt(end) ? directed : [];
         });
         yield {
-          bound: 0,
           access: () => new CornerAccess(graph.corners, entryAt(centre), range, Int32Array.from(edges)),
         };
       }

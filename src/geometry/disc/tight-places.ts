@@ -1,7 +1,8 @@
 // The places outside the free space where a disc fits, for `nearest`, `within` and `escape`.
 import type { AgentMap } from '../agent-map.ts';
 import { restsIn } from './rests.ts';
-import { type Entry, EPSILON } from '../free-space.ts';
+import { cornersIn } from './wall-corners.ts';
+import { type Entry, EPSILON, locate } from '../free-space.ts';
 import { nearestFreePoints, type Reachable } from '../nearest.ts';
 import { distance, gapSquared, type Point } from '../../grid/point.ts';
 import { findEntry, isReachable, movesStraight, onGrid } from '../endpoint.ts';
@@ -48,6 +49,21 @@ export function nearestTightPlaces(map: AgentMap, target: Point, limit: number, 
     if (entry && (!reachable || isReachable(reachable, entry))) found.push(entry);
   }
   return found;
+}
+
+/** Where a circle meets those round the walls' corners. A wide disc may come into range there, outside the free space. */
+export function tightRimPlaces(map: AgentMap, centre: Point, range: number): Entry[] {
+  const { radius, passages, cells, space } = map;
+  const [{ x, y }, far] = [onGrid(map, centre), range + radius];
+  return (passages ? cornersIn(cells.walls, x - far, y - far, x + far, y + far) : []).flatMap((corner) => {
+    const [dx, dy] = [corner.x - x, corner.y - y];
+    const along = 0.5 + (range * range - radius * radius) / (2 * (dx * dx + dy * dy));
+    const across = Math.sqrt((range * range) / (dx * dx + dy * dy) - along * along);
+    return (across >= 0 ? [-across, across] : []).flatMap((side) => {
+      const point = { x: centre.x + along * dx - side * dy, y: centre.y + along * dy + side * dx };
+      return (!locate(space, point.x, point.y) && findEntry(map, point)) || [];
+    });
+  });
 }
 
 /** The least corners of the squares that come within `reach` of a point, on the grid. */

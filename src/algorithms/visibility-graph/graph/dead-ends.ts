@@ -13,16 +13,8 @@ import { Scan } from '../../../geometry/scan.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import { grown, type Point } from '../../../grid/point.ts';
 import type { Corners } from './corners.ts';
-import {
-  ALL_BUT,
-  beginScan,
-  canTurnTo,
-  leavesTowardsX,
-  leavesTowardsY,
-  scanWedge,
-  slopeAt,
-  slopeFrom,
-} from './directed-corners.ts';
+import { ALL_BUT, beginScan, canTurnTo, scanWedge, slopeAt, slopeFrom } from './directed-corners.ts';
+import { leavesTowardsX, leavesTowardsY } from './directed-corners.ts';
 import { type EditHistory, ScanRecords } from './scan-records.ts';
 
 /** A notch is looked into for this many bands, and so reaches no more rows from its corner. Rays that go further may meet anything. */
@@ -73,10 +65,8 @@ export class DeadEnds extends ScanRecords {
   hides(seen: number, point: Point): boolean {
     const { corners } = this;
     // A path to the point wraps the corner the other way, where slopes are measured from the other face.
-    return (
-      Math.abs(corners.positions[seen | 1] - point.y) <= this.depth &&
-      ALL_BUT / slopeFrom(corners, seen, point) <= this.leastSlope(seen ^ 1)
-    );
+    const isNear = Math.abs(corners.positions[seen | 1] - point.y) <= this.depth;
+    return isNear && ALL_BUT / slopeFrom(corners, seen, point) <= this.leastSlope(seen ^ 1);
   }
 
   /** Brings a directed corner's pair in `slopes` up to date. */

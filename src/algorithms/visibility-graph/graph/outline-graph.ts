@@ -10,7 +10,7 @@ import type { Disc } from '../../../geometry/disc/belt.ts';
 import { OUTLINE_REACH, waysOut } from '../../../geometry/disc/outline.ts';
 import { pulled } from '../../../geometry/disc/round-corners.ts';
 import { discSweeps } from '../../../geometry/disc/sweep.ts';
-import { cornersIn } from '../../../geometry/disc/wall-corners.ts';
+import { cornersIn, type WallCorner } from '../../../geometry/disc/wall-corners.ts';
 import { type Entry, entryAt } from '../../../geometry/free-space.ts';
 import { lengthOf } from '../../../geometry/polyline.ts';
 import type { Runs } from '../../../geometry/runs.ts';
@@ -28,7 +28,7 @@ import { EditHistory } from './scan-records.ts';
 
 /** A vertex's scan is wider than its turn by the angle with this sine. Corners that are too near to lie within that are added. */
 const WIDENING = 0.25;
-/** With more corners in sight than this, sweeping the disc along an edge is quicker than trying them all. */
+/** With more corners in sight than this, only those beside an edge are tried, and the disc is then swept along it. */
 const MOST_TRIED = 256;
 
 export class OutlineGraph extends CornerGraph {
@@ -91,9 +91,8 @@ export class OutlineGraph extends CornerGraph {
   }
 
   override siblingsOf(vertex: number): readonly number[] {
-    const { vertices } = this;
-    return this.outlines.of(vertices.walls.numberOf(this.corners.keys[vertex]), vertices, this.disc, this.shift)
-      .vertices;
+    const wall = this.vertices.walls.numberOf(this.corners.keys[vertex]);
+    return this.outlines.of(wall, this.vertices, this.disc, this.shift).vertices;
   }
 
   override canTurnTo(directed: number, slope: number, point: Point): boolean {
@@ -163,6 +162,10 @@ export class OutlineGraph extends CornerGraph {
     }
   }
 
+  private keyOf({ x, y, towardsX, towardsY }: WallCorner): number {
+    return cornerKey(y + +(towardsY < 0), x, towardsX < 0, towardsY < 0, this.disc.walls.width);
+  }
+
   private onGrid({ x, y }: Point): Point {
     return { x: x + this.shift, y: y + this.shift };
   }
@@ -204,10 +207,17 @@ export class OutlineGraph extends CornerGraph {
         if (target < 0 || (directed >= 0 && vertices.wrap(directed >> 1, dx, dy) !== directed)) continue;
         const slope = slopeAt(target, dx, dy);
         if (aim && slope <= deadEnds.leastSlope(target) && !deadEnds.mayHold(target, slope, aim)) continue;
+        const isMany = this.count > MOST_TRIED;
         const isClear =
-          index < seen && this.count <= MOST_TRIED
-            ? this.passesAll(this.offsets, 2 * this.count, dx, dy, 2 * Math.max(0, index - 2))
-            : this.sees(from, this.corners.point(vertex));
+          this.passesAll(
+            this.offsets,
+            2 * this.count,
+            dx,
+            dy,
+            2 * Math.max(0, index - (isMany ? 8 : 2)),
+            isMany ? 32 : undefined,
+          ) &&
+          ((index < seen && !isMany) || this.sees(from, this.corners.point(vertex)));
         if (isClear) list.reserve(1)[list.count++] = target;
       }
     }
@@ -215,10 +225,10 @@ export class OutlineGraph extends CornerGraph {
   }
 
   /** Does a line keep clear of all these corners? They are in order of direction, so those beside its own are tried `first`. */
-  private passesAll(offsets: Float64Array, end: number, dx: number, dy: number, first: number): boolean {
+  private passesAll(offsets: Float64Array, end: number, dx: number, dy: number, first: number, most = end): boolean {
     const squared = dx * dx + dy * dy;
     const limit = this.disc.clearance * this.disc.clearance * squared;
-    for (let tried = 0, at = first; tried < end; tried += 2, at = at + 2 < end ? at + 2 : 0) {
+    for (let tried = 0, at = first; tried < end && tried < most; tried += 2, at = at + 2 < end ? at + 2 : 0) {
       const across = offsets[at] * dy - offsets[at + 1] * dx;
       if (across * across >= limit) continue;
       const along = offsets[at] * dx + offsets[at + 1] * dy;
@@ -228,12 +238,8 @@ export class OutlineGraph extends CornerGraph {
   }
 
   private addCornersRound(x: number, y: number, reach: number, directed: number): void {
-    const { walls } = this.disc;
-    for (const corner of cornersIn(walls, x - reach, y - reach, x + reach, y + reach)) {
-      const isBelow = corner.towardsY < 0;
-      const key = cornerKey(corner.y + +isBelow, corner.x, corner.towardsX < 0, isBelow, walls.width);
-      if (corner.x !== x || corner.y !== y) this.addCorner(key, directed, 0);
-    }
+    for (const corner of cornersIn(this.disc.walls, x - reach, y - reach, x + reach, y + reach))
+      if (corner.x !== x || corner.y !== y) this.addCorner(this.keyOf(corner), directed, 0);
   }
 
   /** It is left out if it is no further than `near`, or out of reach of the directed vertex's edges. */

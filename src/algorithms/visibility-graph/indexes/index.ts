@@ -64,11 +64,8 @@ export class CornerIndex implements Index {
 
   /** Landmarks are of no use among links, whose walks would each need a search. */
   accepts({ range, entries }: GoalSet, hops: number): boolean {
-    return (
-      !this.changes.hasFreedCells &&
-      range === 0 &&
-      (this.labels ? entries.length <= MOST_JOINED_GOALS && hops <= MOST_HOPS : hops === 0)
-    );
+    const isFew = this.labels ? entries.length <= MOST_JOINED_GOALS && hops <= MOST_HOPS : hops === 0;
+    return isFew && range === 0 && !this.changes.hasFreedCells;
   }
 
   /** A new wall may leave two edges clear and still pinch the turn between them shut, so none may stand beside a point of the path. */
