@@ -83,7 +83,8 @@ test('a view that is dropped and a zone that is removed are collected, while the
     const view = grid.view((_, __, cost) => cost);
     const zone = grid.addZone({ circle: { x: 20, y: 20, radius: 5 } });
     new Planner(view, { radius: 1 }).findPath(at(5, 5), at(40, 40));
-    const [overlay] = grid.zones.overlays;
+    const byPiece = Object.values(grid.zones).find((member) => member instanceof Map);
+    const [[overlay]] = byPiece.values();
     zone.remove();
     return [view, view.cells, zone, overlay].map((part) => new WeakRef(part));
   })();
