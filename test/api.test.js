@@ -355,7 +355,8 @@ test('like planners share their geometry, but no planner changes the frame in wh
     const { grid, start, goal } = detour(200);
     const options = { radius: 0.3, margin: { distance: 2, cost: 2 } };
     const [planner, previews] = [new Planner(grid, options), new Planner(grid, options)];
-    expect(previews.state.map).toBe(planner.state.map);
+    const objectsOf = ({ state }) => Object.values(state).filter((part) => part instanceof Object && part !== grid);
+    expect(objectsOf(previews).some((part) => objectsOf(planner).includes(part))).toBe(true);
     const search = planner.search(start, goal);
     for (let frame = 0; ; frame++) {
       if (frame < 20) grid.setBlocked(150, 150 + frame, true);

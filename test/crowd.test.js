@@ -41,11 +41,10 @@ test.each(SCENE_NAMES)('in the scene of %s, all arrive and come to rest apart, a
     const { crowd, step, isThere } = makeScene({ ...core, Crowd }, name, seed);
     const { units } = crowd;
     const { grid } = units[0].planner;
-    let [rows, version] = [[], -1];
     for (let frame = 0; frame === 0 || !units.every(isStill); frame++) {
       assert.ok(frame < 90 * 60, 'They never come to rest.');
       step();
-      if (version !== grid.cells.log.version) [rows, version] = [rowsOf(grid), grid.cells.log.version];
+      const rows = rowsOf(grid);
       for (const { position, radius } of units) assert.ok(clearance(rows, position, position, radius) >= radius - 1e-6);
     }
     const resting = units.map(({ position }) => position);

@@ -10,7 +10,7 @@ for (let seed = 0; seed < 300; seed++) {
   const random = seeded(seed);
   const rows = random.rows(random.integer(8, 48), random.integer(8, 48), 0.1, random.pick(['.', '....25']));
   const grid = core.Grid.fromRows(rows, { cellSize: random.pick([1, 0.05]) });
-  const point = () => grid.transform.toWorld(...Object.values(random.point(rows)));
+  const point = ({ x, y } = random.point(rows)) => ({ x: x * grid.cellSize, y: y * grid.cellSize });
   if (random.next() < 0.2) grid.addLink(point(), point(), { cost: 0 });
   const radius = grid.cellSize * random.length(1.2);
   const agent = random.pick([

@@ -22,7 +22,7 @@ const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greates
 export function extentOf(map: TiledMap, layers: FlatLayer[], projection: Projection, surveyor: Surveyor): Box {
   if (!map.infinite) return { left: 0, top: 0, right: map.width - 1, bottom: map.height - 1 };
   const { tile } = projection;
-  const box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  const box: Box = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   const include = (left: number, top: number, right: number, bottom: number): void => {
     box.left = Math.min(box.left, left);
     box.top = Math.min(box.top, top);
