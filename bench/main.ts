@@ -11,9 +11,11 @@ import { crowd } from './suites/crowd.ts';
 import { dense } from './suites/dense.ts';
 import { driving } from './suites/driving.ts';
 import { family } from './suites/family.ts';
+import { flow } from './suites/flow.ts';
 import { peers } from './suites/peers.ts';
 import { prepared } from './suites/prepared.ts';
 import { questions } from './suites/questions.ts';
+import { recast } from './suites/recast.ts';
 import { robots } from './suites/robots.ts';
 import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
@@ -30,12 +32,14 @@ const { values, positionals } = parseArgs({
 
 const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   peers,
+  recast,
   prepared,
   commit: (maps) => values.against && commit(maps, values.ros, values.against),
   cliffs: (maps) => cliffs(maps, values.against),
   pairs,
   dense,
   costs,
+  flow,
   robots: () => robots(values.ros),
   driving: () => driving(values.ros),
   family,

@@ -214,6 +214,31 @@ test('a field with a small maxCost grows only over what it covers, and reaches a
   for (let trip = 0; trip < 100; trip++) {
     const start = at(290 + random.length(60), 290 + random.length(60));
     const cost = whole.cost(start);
-    expect(field.cost(start)).toBe(cost <= 30 ? cost : Infinity);
+    // Where only the flow's own way is cheap enough, that is the route.
+    if (cost <= 30 || field.cost(start) > 30) expect(field.cost(start)).toBe(cost <= 30 ? cost : Infinity);
+    else expect(planner.costOf(field.route(start).path)).toBeLessThanOrEqual(30);
   }
+});
+
+test('a planner that is asked often finds its paths in fewer steps, and they stay the same, also across edits', () => {
+  forSeeds(6, (random) => {
+    const blocks = random.rows(24, 24, 0.2, random.pick(['...3', '.....2', '125']));
+    const grid = Grid.fromCosts(144, 144, (col, row) => costsOf(blocks)(Math.floor(col / 6), Math.floor(row / 6)));
+    const options = { radius: random.pick([0, 0.5, 1.2]) };
+    const planner = new Planner(grid, options);
+    const point = () => planner.nearestPoint(at(random.length(144), random.length(144)));
+    for (let round = 0; round < 2; round++) {
+      for (let trip = 0; trip < 300 * (round + 1); trip++) planner.findPath(point(), point());
+      const [fresh, sums] = [new Planner(grid.clone(), options), [0, 0]];
+      for (let trip = 0; trip < 40; trip++) {
+        const ask = [point(), random.pick([point(), [point(), point()]]), { within: random.pick([0, 0, 3]) }];
+        // A budget in expansions takes no landmarks.
+        const routes = [planner.findPath(...ask), fresh.search(...ask).run({ expansions: 1e9 })];
+        assert.deepEqual(routes[0].path, routes[1].path);
+        for (const [index, { stats }] of routes.entries()) sums[index] += stats.expansions;
+      }
+      assert.ok(sums[0] < 0.7 * sums[1], sums.join());
+      grid.addZone({ rect: { x: 20, y: 60, width: 100, height: 3 } }, { cost: random.pick([0.2, 4]) });
+    }
+  });
 });

@@ -3,10 +3,11 @@ import { basename } from 'node:path';
 import { Grid, Planner } from 'anyangle';
 import { loadMap } from 'anyangle/node';
 import { type Library, libraryAt } from '../commit.ts';
-import { type BenchMap, centred, type Query, robotQueries } from '../maps.ts';
+import { type BenchMap, centred, type Query, robotQueries, spread } from '../maps.ts';
 import { asking, checkLengths, firstTime, race, warm } from '../measure.ts';
 import { byMap, printByMap } from '../report.ts';
 import { toMatrix } from '../rivals.ts';
+import { TERRAINS } from '../terrains.ts';
 
 /** In cells on the benchmark's maps, and in metres on ROS maps. */
 const RADIUS = 0.4;
@@ -31,6 +32,11 @@ export async function commit(maps: BenchMap[], rosFiles: string[], name: string)
     `A radius of ${RADIUS} cells`,
     maps.map((map) => ({ ...map, queries: map.queries.map(betweenCentres), radius: RADIUS })),
   );
+  for (const [terrain, lay] of Object.entries(TERRAINS))
+    print(
+      terrain,
+      maps.map((map) => ({ ...map, grid: lay(map.grid), queries: spread(map.queries, 40), radius: 0 })),
+    );
   if (rosFiles.length > 0) print(`A radius of ${ROBOT_RADIUS} m`, await Promise.all(rosFiles.map(robotCase)));
 }
 
@@ -41,9 +47,12 @@ async function robotCase(file: string): Promise<Case> {
 }
 
 function measure({ name, grid, queries, radius }: Case, earlier: Library): Record<string, number> {
-  const matrix = toMatrix(grid);
   const makers = [{ Grid, Planner }, earlier].map(
-    (library) => () => new library.Planner(library.Grid.fromMatrix(matrix), { radius }),
+    (library) => () =>
+      new library.Planner(
+        library.Grid.fromCosts(grid.width, grid.height, (col, row) => grid.getCost(col, row)),
+        { radius },
+      ),
   );
   const states = {
     first: (make: () => Planner) => firstTime(make, queries),
@@ -54,11 +63,14 @@ function measure({ name, grid, queries, radius }: Case, earlier: Library): Recor
       return asking(planner);
     },
   };
+  const isEven = makers[0]().findPath(queries[0].start, queries[0].goal).algorithm === 'visibility-graph';
   const figures: Record<string, number> = {};
   for (const [state, contender] of Object.entries(states)) {
     const { now, then } = race({ now: contender(makers[0]), then: contender(makers[1]) }, queries);
-    // A disc's paths are not the exact shortest, and so may differ between commits.
-    const shortest = queries.map((query, index) => (radius > 0 ? undefined : (query.shortest ?? then.lengths[index])));
+    // A disc's paths, and those among costs, are not the exact shortest, and so may differ between commits.
+    const shortest = queries.map((query, index) =>
+      radius > 0 || !isEven ? undefined : (query.shortest ?? then.lengths[index]),
+    );
     checkLengths(`${name}, ${state}`, now.lengths, shortest, 1e-6);
     figures[state] = 1000 * now.ms;
     figures[`${state} ×`] = then.ms / now.ms;

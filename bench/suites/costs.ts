@@ -113,9 +113,12 @@ function atSize(side: number): Row {
   const one = weighed(() => warmed(forOne, 1));
   const fifty = weighed(() => warmed(forFifty, 50));
   const open = Grid.fromCosts(side, side, (col, row) => (col === 0 && row === side - 1 ? 0.5 : 1));
+  const prepared = new Planner(grid.clone());
+  prepared.prepare();
   const [goal, planner] = [queries[0].goal, new Planner(forOne)];
   return {
     'query µs': 1000 * race({ ask: one.result[0] }, queries).ask.ms,
+    'prepared µs': 1000 * race({ ask: pricing(prepared) }, queries).ask.ms,
     'planner MB': one.bytes / 1e6,
     'fifty planners MB': fifty.bytes / 1e6,
     'field to cost 30, µs': 1000 * race({ grow: () => +planner.field(goal, { maxCost: 30 }).run() }, [0]).grow.ms,

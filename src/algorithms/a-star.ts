@@ -8,6 +8,7 @@ import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from './algorithm.ts
 import { gridSteps } from './lattice/grid-steps.ts';
 import type { LatticeSearch, LatticeSettings, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
+import { octileDistance } from './lattice/variants.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
 
 export interface AStarOptions extends OrderOptions, NeighborOptions {
@@ -36,7 +37,7 @@ export function smoothedAStar(options: AStarOptions = {}): PathAlgorithm {
 /** A* with no heuristic. */
 export function dijkstra(options: NeighborOptions = {}): PathAlgorithm {
   checkOptions('dijkstra', options, ['neighbors']);
-  const settings = { weight: 0, tieBreak: 'larger-g', neighbors: readNeighbors(options), strategy: gridSteps } as const;
+  const settings = { weight: 0, tieBreak: 'larger-g', moves: readNeighbors(options), strategy: gridSteps } as const;
   return latticeAlgorithm({ name: 'dijkstra', options, supports, paths: 'grid' }, settings);
 }
 
@@ -46,12 +47,12 @@ function readSettings(
   usual: 'octile' | 'euclidean',
 ): Omit<LatticeSettings, 'strategy'> {
   checkOptions(factory, options, ['heuristic', 'heuristicWeight', 'tieBreak', 'neighbors']);
-  const neighbors = readNeighbors(options);
+  const [moves, { neighbors }] = [readNeighbors(options), options];
   const { heuristic = neighbors === 16 ? 'euclidean' : usual } = options;
   const octile = checkChoice('heuristic', heuristic, ['octile', 'euclidean']) === 'octile';
   if (octile && neighbors === 16)
     refuse('With 16 neighbors, which octile overestimates, heuristic', '"euclidean"', heuristic);
-  return { ...readOrder(options, 'larger-g'), neighbors, octile };
+  return { ...readOrder(options, 'larger-g'), moves, estimate: octile ? octileDistance : undefined };
 }
 
 /** Holds an anchor, and drops each vertex whose successor the anchor sees, unless that would cost more. */

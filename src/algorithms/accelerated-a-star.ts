@@ -11,6 +11,7 @@ import { ScratchPool } from '../search/scratch-pool.ts';
 import { type PathAlgorithm, supporting } from './algorithm.ts';
 import { GOAL, type LatticeSearch, type Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
+import { fourMoves } from './lattice/variants.ts';
 
 /** Strides across open ground, and tries every closed vertex as a parent. Nearly always shortest, and slow in clutter. */
 export function acceleratedAStar(options: Record<string, never> = {}): PathAlgorithm {
@@ -24,7 +25,7 @@ export function acceleratedAStar(options: Record<string, never> = {}): PathAlgor
       const scan = new SteppedScan(map.useRuns());
       const pool = new ScratchPool(() => new BitGrid(map.cells.width + 1, map.cells.height + 1));
       const strategy = (search: LatticeSearch): Strategy => new AcceleratedAStar(search, scan, pool);
-      return new LatticeSolver(map, { weight: 1, tieBreak: 'larger-g', neighbors: 4, strategy });
+      return new LatticeSolver(map, { weight: 1, tieBreak: 'larger-g', moves: fourMoves, strategy });
     },
   };
 }

@@ -19,8 +19,8 @@ export interface PathAlgorithm {
   readonly options: object;
   /** @internal What its paths are: the shortest, near that at any angle, or along the grid's steps. */
   readonly paths: 'shortest' | 'any-angle' | 'grid';
-  /** @internal Its code is not ours, so its answers are checked. */
-  readonly isPlugIn?: true;
+  /** @internal A plug-in's code is not ours, so its answers are checked. */
+  readonly checkRoute?: (map: AgentMap, route: { path: Point[]; algorithm: string }, mustFind: boolean) => void;
   /** @internal */
   readonly indexing?: Indexing;
   /** @internal */
@@ -115,6 +115,17 @@ export interface Flood<T> {
   complete(): Task<void>;
   /** Grows as far as this start needs. */
   solveFrom(start: Entry): Task<T | undefined>;
+  /** The turn at a point, whose `next` is in plain sight. It grows as far as that needs, at once. Nothing means that only `solveFrom` can tell. */
+  turnAt?(point: Point): Turn | undefined;
+}
+
+/** A point on the way to the goals. */
+export interface Turn extends Point {
+  /** Of the rest of the way. It is 0 at a goal, and Infinity if there is no way within the flood's limit. */
+  readonly cost: number;
+  readonly next?: Turn | undefined;
+  /** The link that is taken here. */
+  readonly hop?: Hop | undefined;
 }
 
 /** How an algorithm is prepared. */

@@ -19,7 +19,7 @@ export function apThetaStar(options: OrderOptions = {}): PathAlgorithm {
     paths: 'any-angle',
     solver(map) {
       const pool = new ScratchPool(() => new Int16Array(4 * map.useLattice().size));
-      return new LatticeSolver(map, { ...order, neighbors: 8, strategy: (search) => new ApThetaStar(search, pool) });
+      return new LatticeSolver(map, { ...order, strategy: (search) => new ApThetaStar(search, pool) });
     },
   };
 }

@@ -10,7 +10,7 @@ export function breadthFirst(options: NeighborOptions = {}): PathAlgorithm {
   const settings = {
     weight: 0,
     tieBreak: 'larger-g',
-    neighbors: readNeighbors(options),
+    moves: readNeighbors(options),
     strategy: countSteps,
   } as const;
   return latticeAlgorithm({ name: 'bfs', options, supports: supporting('centers'), paths: 'grid' }, settings);

@@ -6,8 +6,6 @@ import { TIE } from '../search/frontier.ts';
 
 /** With more goals than this, the heuristic aims at the box round them, so that its cost stays constant. */
 const MOST_BOXES = 32;
-/** The most by which the octile distance exceeds the straight one, as a factor: 1 / cos 22.5°. */
-const OCTILE_EXCESS = 1.0824;
 
 /** A straight line to a goal. */
 export interface Line {
@@ -22,8 +20,7 @@ export class GoalSet {
   readonly range: number;
   /** No route that costs more is of use. */
   readonly maxCost: number;
-  /** Left, top, right and bottom of each box that the heuristic aims at. A single goal is a box with no area. */
-  private boxes: number[] | undefined;
+  private knownBoxes: number[] | undefined;
 
   /** If there are centres, every entry must lie in range of one. */
   constructor(entries: readonly Entry[], centres: readonly Point[] = [], range = 0, maxCost = Infinity) {
@@ -43,17 +40,22 @@ export class GoalSet {
     return new GoalSet(entries, this.centres, this.range, this.maxCost);
   }
 
-  /** The heuristic: no path from here to a goal is shorter. With `octile`, that holds in the eight grid directions only. */
-  lowerBound(x: number, y: number, octile: boolean): number {
-    const boxes = (this.boxes ??= boxesRound(this.centres.length > 0 ? this.centres : this.entries));
+  /** Left, top, right and bottom of each box that a heuristic aims at. A single goal is a box with no area. */
+  get boxes(): number[] {
+    return (this.knownBoxes ??= boxesRound(this.centres.length > 0 ? this.centres : this.entries));
+  }
+
+  /** The heuristic: no path from here to a goal is shorter. */
+  lowerBound(x: number, y: number): number {
+    const { boxes } = this;
     let least = Infinity;
     for (let at = 0; at < boxes.length; at += 4) {
       const dx = x < boxes[at] ? boxes[at] - x : x > boxes[at + 2] ? x - boxes[at + 2] : 0;
       const dy = y < boxes[at + 1] ? boxes[at + 1] - y : y > boxes[at + 3] ? y - boxes[at + 3] : 0;
-      const length = octile ? (dx > dy ? dx + (Math.SQRT2 - 1) * dy : dy + (Math.SQRT2 - 1) * dx) : norm(dx, dy);
+      const length = norm(dx, dy);
       if (length < least) least = length;
     }
-    return this.range === 0 ? least : Math.max(0, least - this.range * (octile ? OCTILE_EXCESS : 1));
+    return this.range === 0 ? least : Math.max(0, least - this.range);
   }
 
   /** Where the line from a point to a centre comes into range, if that is in the free space. The line may be blocked. */

@@ -5,13 +5,14 @@ import { checkOptions } from '../grid/check.ts';
 import { type PathAlgorithm, supporting } from './algorithm.ts';
 import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
+import { octileDistance } from './lattice/variants.ts';
 
 /** The same lengths as grid A*, from far fewer expansions. Its paths keep to the eight grid directions. */
 export function jumpPoint(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('jumpPoint', options, []);
   return latticeAlgorithm(
     { name: 'jps', options, supports: supporting('centers'), paths: 'grid' },
-    { weight: 1, tieBreak: 'larger-g', neighbors: 8, octile: true, strategy: (search) => new JumpPoint(search) },
+    { weight: 1, tieBreak: 'larger-g', estimate: octileDistance, strategy: (search) => new JumpPoint(search) },
   );
 }
 

@@ -7,8 +7,8 @@ export class LandmarkBound {
   private readonly count: number;
   private readonly rounding: number;
   /** For each landmark, over the nodes that lead to a goal: the least distance + exit, and the greatest distance - exit. */
-  private readonly near: Float64Array;
-  private readonly far: Float64Array;
+  private readonly near: number[] = [];
+  private readonly far: number[] = [];
   /** The landmarks that `from` asks. */
   private active: number[] = [];
 
@@ -17,9 +17,11 @@ export class LandmarkBound {
     this.rounding = rounding;
     this.table = table;
     this.count = count;
-    this.near = new Float64Array(count).fill(Infinity);
-    this.far = new Float64Array(count).fill(-Infinity);
-    for (let landmark = 0; landmark < count; landmark++) this.active.push(landmark);
+    for (let landmark = 0; landmark < count; landmark++) {
+      this.near.push(Infinity);
+      this.far.push(-Infinity);
+      this.active.push(landmark);
+    }
   }
 
   /** A goal lies `exit` beyond this node. */
@@ -54,7 +56,8 @@ export class LandmarkBound {
       const distance = table[first + landmark];
       const outward = near[landmark] - distance;
       const inward = distance - far[landmark];
-      bound = Math.max(bound, Math.max(outward, inward));
+      if (outward > bound) bound = outward;
+      if (inward > bound) bound = inward;
     }
     return bound - this.rounding;
   }
@@ -83,7 +86,7 @@ type Measure = (from: number) => (node: number) => number;
 const SEED_SAMPLES = 64;
 
 /** One of `nodes` that lies in the largest connected part of the graph, as far as an even sample of them shows. */
-export function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
+function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
   let untried = Array.from(
     { length: SEED_SAMPLES },
     (_, at) => nodes[Math.floor(((at + 0.5) / SEED_SAMPLES) * nodes.length)],
@@ -99,37 +102,50 @@ export function seedInLargestPart(nodes: readonly number[], measure: Measure): n
 }
 
 /**
- * Chooses landmarks in the part of the graph that holds `seed`. Each is the node with the best score: its distance to the
+ * Chooses landmarks one by one, and keeps their distances. Each is the node with the best score: its distance to the
  * nearest landmark so far, times the fifth power of the sum of its distances to all. The sum draws them to the rim, where
  * they lie behind the most goals. Lower powers saved fewer expansions.
  */
-export function buildLandmarks(
-  nodes: number,
-  count: number,
-  seed: number,
-  measure: Measure,
-  onProgress: (fraction: number) => void,
-): Float32Array {
-  const table = new Float32Array(nodes * count);
-  const nearest = new Float32Array(nodes).fill(Infinity);
-  const sums = new Float64Array(nodes);
-  let next = seed;
-  // Round -1 only finds an end of the map to begin from.
-  for (let landmark = -1; landmark < count; landmark++) {
-    const distanceTo = measure(next);
-    let best = -1;
-    for (let node = 0; node < nodes; node++) {
+export class LandmarkChooser {
+  readonly table: Float32Array;
+  /** The first search only finds an end of the map to begin from. */
+  chosen = -1;
+  private readonly nearest: Float32Array;
+  private readonly sums: Float64Array;
+
+  constructor(nodes: number, count: number) {
+    this.table = new Float32Array(nodes * count);
+    this.nearest = new Float32Array(nodes);
+    this.sums = new Float64Array(nodes);
+  }
+
+  /** Takes the distances from the last node that it named, or at first from any. Returns the next, or -1 once there are enough. */
+  add(distanceTo: (node: number) => number): number {
+    const { table, nearest, sums } = this;
+    const [landmark, count] = [this.chosen++, table.length / sums.length];
+    let [next, best] = [-1, -1];
+    for (let node = 0; node < sums.length; node++) {
       const distance = storable(distanceTo(node));
       if (landmark >= 0) table[node * count + landmark] = distance;
       nearest[node] = landmark <= 0 ? distance : Math.min(nearest[node], distance);
       const sum = (sums[node] = landmark <= 0 ? distance : sums[node] + distance);
       const score = nearest[node] * sum * sum * sum * sum * sum;
-      if (score > best && distance < Infinity) {
-        best = score;
-        next = node;
-      }
+      if (score > best && distance < Infinity) [best, next] = [score, node];
     }
-    onProgress((landmark + 2) / (count + 1));
+    return this.chosen < count ? next : -1;
   }
-  return table;
+}
+
+/** The table of landmarks in the largest connected part of a graph, whose nodes are numbered below `size`. */
+export function buildLandmarks(
+  nodes: readonly number[],
+  size: number,
+  count: number,
+  measure: Measure,
+  onProgress: (fraction: number) => void,
+): Float32Array {
+  const chooser = new LandmarkChooser(size, count);
+  for (let from = seedInLargestPart(nodes, measure); from >= 0; onProgress((chooser.chosen + 1) / (count + 1)))
+    from = chooser.add(measure(from));
+  return chooser.table;
 }

@@ -16,7 +16,7 @@ export function lazyThetaStar(options: LazyThetaStarOptions = {}): PathAlgorithm
     { name: 'lazy-theta', options, supports: supporting('centers', ...ANY_QUERY, ...COSTS), paths: 'any-angle' },
     {
       ...readOrder(options, 'smaller-g'),
-      neighbors: readNeighbors(options),
+      moves: readNeighbors(options),
       skipsVertices: true,
       strategy: (search) => new LazyThetaStar(search),
     },

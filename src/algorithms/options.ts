@@ -1,5 +1,7 @@
 import { checkAtLeast, checkChoice } from '../grid/check.ts';
 import type { TieBreak } from '../search/frontier.ts';
+import type { LatticeSettings } from './lattice/search.ts';
+import { fourMoves, sixteenMoves } from './lattice/variants.ts';
 
 export interface OrderOptions {
   /** The factor on the heuristic. Above 1 is faster and longer; below 1 is slower and shorter. Default 1. */
@@ -21,6 +23,6 @@ export function readOrder(options: OrderOptions, usual: TieBreak): { weight: num
   };
 }
 
-export function readNeighbors({ neighbors = 8 }: NeighborOptions): number {
-  return checkChoice('neighbors', neighbors, [8, 4, 16]);
+export function readNeighbors({ neighbors = 8 }: NeighborOptions): LatticeSettings['moves'] {
+  return checkChoice('neighbors', neighbors, [8, 4, 16]) === 8 ? undefined : neighbors === 4 ? fourMoves : sixteenMoves;
 }

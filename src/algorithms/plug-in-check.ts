@@ -1,14 +1,14 @@
 import type { AgentMap } from '../geometry/agent-map.ts';
-import type { SearchContext } from '../search/best-first.ts';
-import { isClear } from './is-clear.ts';
-import type { Query } from './query.ts';
-import type { Route } from './route.ts';
+import { isClear } from '../geometry/is-clear.ts';
+import type { Point } from '../grid/point.ts';
 
-/** Throws if a plug-in's search has given a wrong answer, so that its mistake never passes for a route. */
-export function checkPlugInRoute(map: AgentMap, route: Route, query: Query, context: SearchContext): void {
+/**
+ * Throws if a plug-in's search has given a wrong answer, so that its mistake never passes for a route. The goal is
+ * known to be in reach, except in a trace or beyond a limit on the cost.
+ */
+export function checkRoute(map: AgentMap, route: { path: Point[]; algorithm: string }, mustFind: boolean): void {
   const { path, algorithm } = route;
-  // The goal is known to be in reach, except in a trace or beyond a limit on the cost.
-  if (route.status === 'no-path' && !context.watch && query.maxCost === Infinity)
+  if (path.length === 0 && mustFind)
     throw new Error(
       `The algorithm ${algorithm} found no path, but there is one. Offer every neighbour a parent that it sees.`,
     );

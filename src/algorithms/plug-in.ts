@@ -5,6 +5,7 @@ import { norm, type Point } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
 import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from './algorithm.ts';
 import { type LatticeSearch, JOINED, type Strategy } from './lattice/search.ts';
+import { checkRoute } from './plug-in-check.ts';
 import { latticeAlgorithm } from './lattice/solver.ts';
 import { type NeighborOptions, type OrderOptions, readNeighbors, readOrder } from './options.ts';
 import { BLOCKED, judge, PLAIN } from './theta-star/witnesses.ts';
@@ -55,10 +56,10 @@ export function defineAlgorithm(definition: AlgorithmDefinition): PathAlgorithm 
     if (typeof value !== 'function') refuse(hook, 'a function of (search, vertex)', value);
   const supports = Object.freeze({ ...supporting('centers', ...ANY_QUERY, ...COSTS), save: false });
   return latticeAlgorithm(
-    { name, options: {}, supports, paths: checkBoolean('anyAngle', anyAngle) ? 'any-angle' : 'grid', isPlugIn: true },
+    { name, options: {}, supports, paths: checkBoolean('anyAngle', anyAngle) ? 'any-angle' : 'grid', checkRoute },
     {
       ...readOrder(definition, 'smaller-g'),
-      neighbors: readNeighbors(definition),
+      moves: readNeighbors(definition),
       skipsVertices: anyAngle,
       strategy: (search) => new PlugInSearch(search, hooks).strategy(),
     },

@@ -19,7 +19,7 @@ export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIn
     })) as Record<string, unknown>;
     const own = Object.values(exported)
       .flat()
-      .filter((value): value is PathAlgorithm => (value as PathAlgorithm | undefined)?.isPlugIn === true);
+      .filter((value): value is PathAlgorithm => (value as PathAlgorithm | undefined)?.checkRoute !== undefined);
     if (own.length === 0) throw new Error(`The plug-in ${file} exports no result of defineAlgorithm.`);
     for (const algorithm of own) {
       const { name } = algorithm;

@@ -2,7 +2,7 @@
 import type { Grid } from '../grid/grid.ts';
 import type { LinkData } from '../grid/link.ts';
 import { type Box, clamp, distance, lerp, type Point } from '../grid/point.ts';
-import { canFollow } from '../planner/is-clear.ts';
+import { canFollow } from '../geometry/is-clear.ts';
 import type { Member, Order } from './member.ts';
 import type { UnitState } from './unit.ts';
 

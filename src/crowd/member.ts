@@ -1,7 +1,7 @@
 // A unit's orders: it asks for routes, takes links, and decides when it has arrived.
 import { checkAtLeast } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
-import { linkBetween } from '../planner/is-clear.ts';
+import { linkBetween } from '../geometry/is-clear.ts';
 import type { PathQueue } from '../planner/path-queue.ts';
 import type { Planner } from '../planner/planner.ts';
 import { type Goal, type QueryOptions, readQuery } from '../planner/query.ts';

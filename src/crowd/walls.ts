@@ -2,7 +2,7 @@
 // cache needs to be up to date.
 import { discSweeps } from '../geometry/disc/sweep.ts';
 import { clamp, norm, type Point } from '../grid/point.ts';
-import { isWalkable } from '../planner/is-clear.ts';
+import { isWalkable } from '../geometry/is-clear.ts';
 import type { Planner } from '../planner/planner.ts';
 import type { HalfPlanes } from './half-planes.ts';
 

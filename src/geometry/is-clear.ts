@@ -1,9 +1,9 @@
-import type { AgentMap } from '../geometry/agent-map.ts';
-import { closedPinch, EPSILON, leavesOnPlusSide } from '../geometry/free-space.ts';
-import { isOpen } from '../geometry/sight.ts';
+import type { AgentMap } from './agent-map.ts';
+import { closedPinch, EPSILON, leavesOnPlusSide } from './free-space.ts';
+import { isOpen } from './sight.ts';
 import { type LinkData, linkJoining, stretchesOf } from '../grid/link.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
-import { findEntry, movesStraight } from '../geometry/endpoint.ts';
+import { findEntry, movesStraight } from './endpoint.ts';
 
 /** Can the agent follow this path, on foot and by links? It reads only the grid's own walls, so no cache needs to be up to date. */
 export function isClear(map: AgentMap, path: readonly Point[]): boolean {

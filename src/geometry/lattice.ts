@@ -73,7 +73,10 @@ export class Lattice implements Layer {
   /** The same by the vertex's indices, which must be in range. It is 0 where no path may turn. */
   movesAt(col: number, row: number): number {
     const vertex = row * this.across + col;
-    return this.known[vertex] || (this.vertexAt(col, row) < 0 ? 0 : this.findMoves(vertex));
+    if (this.known[vertex]) return this.known[vertex];
+    const isInner = col > 0 && row > 0 && col < this.across - 2 && row < this.down - 2;
+    if (isInner && !this.space.walls.anyWallInRows(row - 2, 4, col - 2, col + 1)) return (this.known[vertex] = 0xff);
+    return this.vertexAt(col, row) < 0 ? 0 : this.findMoves(vertex);
   }
 
   /** The number of the vertex at these indices, or -1 if no path may turn there. */

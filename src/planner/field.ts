@@ -1,13 +1,18 @@
+import type { Flood, Job, Leg, Turn } from '../algorithms/algorithm.ts';
+import { SAME_PLACE } from '../algorithms/graph/flow.ts';
+import type { AgentMap } from '../geometry/agent-map.ts';
 import { checkPoint } from '../grid/check.ts';
-import { type Cell, distance, type Point } from '../grid/point.ts';
+import { type Cell, distance, type Point, snap } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
-import { type Budget, ifBudgetAllows, Meter, runToEnd } from '../search/budget.ts';
+import { type Budget, ifBudgetAllows, Meter, runToEnd, type Task } from '../search/budget.ts';
 import { Floods } from './floods.ts';
 import { bySearch } from './leg.ts';
 import { plan, searchFor, type Source } from './plan.ts';
-import { type Goal, type Query, type QueryOptions, readQuery, type Trip } from './query.ts';
+import { closestGoal, type Goal, isTooFar, type Query, type QueryOptions, readQuery, type Trip } from './query.ts';
+import { intoRange, isInRange } from './range.ts';
 import { type Route, type Stats, statsOf } from './route.ts';
 import type { Search } from './search.ts';
+import { goalInSight } from './sight.ts';
 import type { Engine, PlannerState } from './state.ts';
 
 /** With `maxCost`, the field stops growing there. */
@@ -20,7 +25,12 @@ export interface Field {
   search(from: Point): Search;
   /** The cost of `route(from)`: `Infinity` if there is none. */
   cost(from: Point): number;
-  /** Every cell from whose centre the goal can be reached within `maxCost`, row by row, with the cost of that route. */
+  /**
+   * Where to head for from a point, in a straight line that is clear. Walk any part of it and ask again. At a link's near
+   * end it is the far end, at the goal it is the goal, and if there is no route it is nothing.
+   */
+  next(from: Point): Point | undefined;
+  /** The cells whose centres the field reaches within `maxCost`, row by row. Each has a route, which costs about `cost`. */
   cells(): Iterable<Cell & { cost: number }>;
   /** Grows the field ahead of need, and says whether it is complete. Edits make it start again, but only once before it says so. */
   run(budget?: Budget): boolean;
@@ -35,6 +45,8 @@ export class GrowingField implements Field {
   private floods: Floods | undefined;
   /** What `run` is doing: nothing, growing floods, or growing them again because edits spoilt the first. */
   private growth: 'idle' | 'first' | 'second' = 'idle';
+  /** The flood that was last read, and the version of the grid that it is right for. */
+  private read: { version: number; floods: Floods; flood: Flood<Leg[]> } | undefined;
   private beforeSlice: (() => boolean) | undefined;
 
   constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
@@ -60,10 +72,26 @@ export class GrowingField implements Field {
     return this.route(from).cost;
   }
 
+  next(from: Point): Point | undefined {
+    const { state, query } = this;
+    const { map } = state;
+    if (query.via) throw new TypeError('next() cannot tell which stops have been passed. Make a field for each.');
+    const turn = this.turnAt(checkPoint('from', from));
+    const next = turn?.next;
+    if (!next || !this.isSure(turn)) {
+      const { path } = this.route(from);
+      if (!next || path.length === 0) return path.at(1) ?? path.at(0);
+    }
+    const goal = next.cost === 0 && query.given[closestGoal(query, next)];
+    const given = next.hop?.[distance(turn, next) < SAME_PLACE ? 'to' : 'from'].given ?? (query.within === 0 && goal);
+    if (given) return { x: given.x, y: given.y };
+    return goal ? intoRange(map.toWorld(next), goal, query.range) : map.toWorld(next);
+  }
+
   *cells(): Generator<Cell & { cost: number }> {
-    const { grid } = this.state;
+    const { grid, map } = this.state;
     const { cells } = grid;
-    const { given, range, via, escape, maxCost } = this.query;
+    const { given, range, via, sight, escape, maxCost } = this.query;
     cells.measureCosts();
     // A route's first leg ends at a stop, at a link or in range of a goal, and is no cheaper than a straight line.
     const ends = [...(via?.length ? [via[0]] : given), ...cells.links.flatMap(({ from, to }) => [from, to])];
@@ -79,8 +107,15 @@ export class GrowingField implements Field {
     }
     for (const cell of Int32Array.from(near).sort()) {
       const [col, row] = [cell % grid.width, Math.floor(cell / grid.width)];
-      const { status, cost } = this.route(grid.center(col, row));
-      if (status === 'found') yield { col, row, cost };
+      const centre = grid.center(col, row);
+      const turn = via || sight ? undefined : this.turnAt(centre);
+      // Links have tiny tolls, which must not spoil a round cost.
+      const estimate = snap(turn?.cost ?? 0, 1e-7) * map.costUnit;
+      if (turn && this.isSure(turn)) yield { col, row, cost: estimate };
+      else if (!map.terrain || !isTooFar({ cost: Math.min(estimate, Number.MAX_VALUE) }, this.query)) {
+        const { status, cost } = this.route(centre);
+        if (status === 'found') yield { col, row, cost };
+      }
     }
   }
 
@@ -102,6 +137,31 @@ export class GrowingField implements Field {
     return isComplete;
   }
 
+  /** Reads the flood of the grid as it is now. In range of a goal, the way has no length. */
+  private turnAt(from: Point): Turn | undefined {
+    const { state, query, context } = this;
+    const { map, grid } = state;
+    if (context.meter.isLimited) context.meter = new Meter();
+    if (grid.cells.log.version !== this.read?.version || this.read.floods !== this.floods || query.sight) {
+      const engine = state.engine(context.meter);
+      if (this.floodsFor(engine).isStale) this.floods = undefined;
+      const floods = this.floodsFor(engine);
+      this.read = { version: map.version, floods, flood: runToEnd(floods.mainFlood()) };
+    }
+    const point = map.toSpace(from);
+    const isThere = query.sight
+      ? goalInSight(map, query, point) >= 0
+      : query.within > 0 && query.given.some((goal) => isInRange(from, goal, query.range));
+    return isThere ? undefined : this.read.flood.turnAt?.(point);
+  }
+
+  /** Is there a route within `maxCost`, for certain? On even ground a small disc's turns are measured a little short. */
+  private isSure({ cost }: Turn): boolean {
+    const { radius, terrain, costUnit } = this.state.map;
+    const most = radius > 0 && radius < 0.6 && !terrain ? 1.35 * cost + 2 * radius : cost + 1e-6;
+    return most * costUnit < this.query.maxCost;
+  }
+
   private trip(from: Point): Trip {
     return { state: this.state, start: checkPoint('from', from), query: this.query, context: this.context };
   }
@@ -117,7 +177,8 @@ export class GrowingField implements Field {
    * done so since the route was asked for. If even that fails, the start gets a search of its own.
    */
   private source(): Source {
-    const { context, floods: asked } = this;
+    const { context, query, floods: asked } = this;
+    const { map } = this.state;
     const used = new Set<Floods>();
     const floodsFor = this.floodsFor.bind(this);
     return {
@@ -136,9 +197,38 @@ export class GrowingField implements Field {
           if (engine.router.needsNoSearch?.(job)) return yield* engine.router.route(job);
           const floods = floodsFor(engine);
           used.add(floods);
-          return yield* (yield* floods.floodFor(job, partial)).solveFrom(job.start);
+          const flood = yield* floods.floodFor(job, partial);
+          const legs = yield* flood.solveFrom(job.start);
+          return map.terrain && query.maxCost < Infinity ? yield* withinLimit(map, query, flood, job, legs) : legs;
         };
       },
     };
   }
+}
+
+/** Polishing may settle on a dearer way than the flow's own. If only that one is within `maxCost`, it is the route, so every cell that is listed has one. */
+function* withinLimit(
+  map: AgentMap,
+  query: Query,
+  flood: Flood<Leg[]>,
+  { start }: Job,
+  found: Leg[] | undefined,
+): Task<Leg[] | undefined> {
+  const cost = found?.reduce(
+    (sum, leg) => sum + map.pricePath(leg.points) * map.costUnit + (leg.hop?.link.cost ?? 0),
+    0,
+  );
+  if (!isTooFar({ cost: cost ?? Infinity }, query)) return found;
+  yield* flood.complete();
+  const first = flood.turnAt?.(start.endpoint);
+  if (!first || first.cost * map.costUnit > query.maxCost) return found;
+  const legs: Leg[] = [];
+  let points: Point[] = [];
+  for (let turn: Turn | undefined = first; turn; turn = turn.next) {
+    points.push({ x: turn.x, y: turn.y });
+    if (turn.next && !turn.hop) continue;
+    legs.push({ points: [points[0], ...points], hop: turn.hop });
+    points = [];
+  }
+  return legs;
 }

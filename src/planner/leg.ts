@@ -4,7 +4,6 @@ import { EPSILON } from '../geometry/free-space.ts';
 import type { Task } from '../search/budget.ts';
 import { type SetUp, whenBudgetAllows } from '../search/set-up.ts';
 import { cutShort, finish } from './finish.ts';
-import { checkPlugInRoute } from './plug-in-check.ts';
 import type { Trip } from './query.ts';
 import { Reach } from './reach.ts';
 import { type Answer, type Problem, resolve, type ResolvedQuery } from './resolve.ts';
@@ -59,14 +58,15 @@ function* answer(
   let best: Route | undefined;
   for (const each of resolved.alternatives) {
     let path = each as Answer;
-    if ('goals' in each) {
+    if ('start' in each) {
       const legs = yield* solve(each);
       if (!legs) context.failures++;
       else if (!each.partial) cutShort(map, query, legs[legs.length - 1].points);
       path = legs ? { legs, partial: each.partial } : { reason: query.maxCost < Infinity ? 'too-far' : 'unreachable' };
     }
     const route = finish(map, resolved.escaped ? undefined : start, query, path, algorithm.name, context);
-    if (algorithm.isPlugIn && 'goals' in each && version === map.version) checkPlugInRoute(map, route, query, context);
+    if ('start' in each && version === map.version)
+      algorithm.checkRoute?.(map, route, !context.watch && query.maxCost === Infinity);
     best = best ? betterOf(best, route, query.given, EPSILON * grid.cellSize) : route;
   }
   return best as Route;

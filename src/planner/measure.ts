@@ -2,7 +2,7 @@
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import { findEntry } from '../geometry/endpoint.ts';
-import { linkBetween } from './is-clear.ts';
+import { linkBetween } from '../geometry/is-clear.ts';
 import type { Route, RoutePoint } from './route.ts';
 
 /** What it costs to walk a clear segment. Points are in world units, and the map must be up to date. */

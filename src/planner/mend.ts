@@ -5,7 +5,7 @@
 import { closedPinch } from '../geometry/free-space.ts';
 import { clamp, type Point } from '../grid/point.ts';
 import { Meter, type Task } from '../search/budget.ts';
-import { canFollow, isWalkable } from './is-clear.ts';
+import { canFollow, isWalkable } from '../geometry/is-clear.ts';
 import { planTrip } from './leg.ts';
 import { along } from './measure.ts';
 import { isTooFar, queryTo, type Trip } from './query.ts';

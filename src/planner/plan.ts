@@ -35,7 +35,7 @@ export function* plan(trip: Trip, source?: Source): Task<Route> {
 /** `plan` with no budget. Nothing can pause it or edit the grid meanwhile, but for a plug-in's own code. */
 export function planAtOnce(trip: Trip): Route {
   const { state, context } = trip;
-  if (state.options.algorithm?.isPlugIn) return runToEnd(plan(trip));
+  if (state.options.algorithm?.checkRoute) return runToEnd(plan(trip));
   return handOver(trip, runToEnd(begin(trip, state.engine(context.meter), bySearch, new SetUp(context)).task));
 }
 

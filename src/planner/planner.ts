@@ -4,7 +4,7 @@ import type { Point } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
 import type { Step } from '../search/step.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
-import { isClear } from './is-clear.ts';
+import { isClear } from '../geometry/is-clear.ts';
 import { planAtOnce, searchFor } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
 import { type Goal, type QueryOptions, readQuery, type Trip } from './query.ts';

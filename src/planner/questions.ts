@@ -5,7 +5,7 @@ import type { Shape } from '../grid/shape.ts';
 import { Meter } from '../search/budget.ts';
 import { findEntry } from '../geometry/endpoint.ts';
 import { closestTo } from './goals.ts';
-import { isClear, isWalkable, linkBetween } from './is-clear.ts';
+import { isClear, isWalkable, linkBetween } from '../geometry/is-clear.ts';
 import { costOfWalk } from './measure.ts';
 import { Reach } from './reach.ts';
 import { PlannerState } from './state.ts';

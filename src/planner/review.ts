@@ -3,7 +3,7 @@ import { distance, type Point } from '../grid/point.ts';
 import type { Verdict, Versioned } from '../search/across-edits.ts';
 import type { Task } from '../search/budget.ts';
 import { whenBudgetAllows } from '../search/set-up.ts';
-import { canFollow, isClear } from './is-clear.ts';
+import { canFollow, isClear } from '../geometry/is-clear.ts';
 import { beginTrip, bySearch } from './leg.ts';
 import { along } from './measure.ts';
 import { closestGoal, isTooFar, type Query, type Trip } from './query.ts';

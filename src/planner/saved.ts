@@ -12,7 +12,8 @@ import { useIndex } from './prepare.ts';
 const MAGIC = 'ANYANGLE';
 const FORMAT_VERSION = 2;
 /** Rises whenever an index for such an agent means something else. A file with another one still opens, and its index is built again. */
-const indexVersionFor = ({ radius }: PlannerOptions): number => (radius ? 2 : 1);
+const indexVersionFor = ({ radius }: PlannerOptions, kind: string): number =>
+  kind === 'portal-landmarks' ? 3 : radius ? 2 : 1;
 /** The magic number, then four 32-bit words: the version, the checksum, the file's length and the header's. */
 const PREAMBLE = 24;
 const CHECKED_FROM = 16;
@@ -53,7 +54,7 @@ export function savePlanner(planner: Planner): Uint8Array {
       algorithm: algorithm && { name: algorithm.name as AlgorithmName, options: algorithm.options },
     },
     index: index && {
-      version: indexVersionFor(options),
+      version: indexVersionFor(options, index.kind),
       kind: index.kind,
       arrays: index.arrays.map((array) => ({ type: array[Symbol.toStringTag], length: array.length })),
     },
@@ -145,7 +146,7 @@ function readSections(bytes: Uint8Array, headerLength: number): Planner {
   for (const { from, to, ...rest } of shape.links ?? []) grid.addLink(from, to, rest);
 
   const planner = new Planner(grid, { ...options, algorithm: options.algorithm && makeAlgorithm(options.algorithm) });
-  if (index?.version === indexVersionFor(planner.state.options))
+  if (index && index.version === indexVersionFor(planner.state.options, index.kind))
     useIndex(planner.state, { kind: index.kind, arrays: index.arrays.map(({ type, length }) => next(type, length)) });
   if (index && !planner.prepared) planner.prepare();
   return planner;

@@ -44,7 +44,11 @@ export class Meter implements Pacer, Clock {
   }
 
   get isLimited(): boolean {
-    return this.expansions !== Infinity || this.deadline !== Infinity;
+    return this.countsExpansions || this.deadline !== Infinity;
+  }
+
+  get countsExpansions(): boolean {
+    return this.expansions !== Infinity;
   }
 
   get spent(): boolean {

@@ -13,7 +13,7 @@ export function fieldDStar(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('fieldDStar', options, []);
   return latticeAlgorithm(
     { name: 'field-d', options, supports: supporting('field', ...COSTS), paths: 'any-angle' },
-    { weight: 1, tieBreak: 'larger-g', neighbors: 8, strategy: interpolate },
+    { weight: 1, tieBreak: 'larger-g', strategy: interpolate },
   );
 }
 

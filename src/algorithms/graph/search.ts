@@ -9,9 +9,9 @@
 import type { Entry } from '../../geometry/free-space.ts';
 import type { Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
-import { afreshEachSlice, mapped, type Task } from '../../search/budget.ts';
+import type { Task } from '../../search/budget.ts';
 import { Frontier, TIE } from '../../search/frontier.ts';
-import type { Flood, Job, Solution } from '../algorithm.ts';
+import type { Job, Solution } from '../algorithm.ts';
 import { GoalSet } from '../goal-set.ts';
 import { boundAmong, type Heuristic } from '../links/bound.ts';
 import { type Hop, type LinkEnd, type Links, NO_LINKS } from '../links/links.ts';
@@ -31,7 +31,7 @@ export interface Part<A> {
 }
 
 /** A place that the search sets out from. */
-interface Source {
+export interface Source {
   readonly place: GoalSet;
   readonly g: number;
   /** For the end of a link: that link, and how its other end was reached. */
@@ -73,8 +73,9 @@ export abstract class GraphSearch<A extends Access> {
   /** Over the hops. Each one's g is the cost beyond it. */
   private readonly hopQueue = new Frontier(0);
   private readonly arrivals: Arrival[] = [];
-  private sources: Source[] = [];
-  private roots: { source: Source; access: A }[] = [];
+  private rooting!: Task<void>;
+  sources: Source[] = [];
+  roots: { source: Source; access: A }[] = [];
   /** Nodes are expanded up to this f. A way to the target, or a hop that is due, lowers it. */
   protected horizon = Infinity;
 
@@ -142,28 +143,38 @@ export abstract class GraphSearch<A extends Access> {
     if (!mayWait || parts.length < 2) return parts.map((part) => ({ part, bound: 0 }));
     const backwards = this.links.hops.map((hop) => ({ ...hop, from: hop.to, to: hop.from }));
     const fromStart = boundAmong(backwards, start, ground);
-    const boundAt = (at?: Point): number => (at ? fromStart.lowerBound(at.x, at.y, false) : 0);
+    const boundAt = (at?: Point): number => (at ? fromStart.lowerBound(at.x, at.y) : 0);
     return parts.map((part) => ({ part, bound: boundAt(part.at) })).sort((a, b) => a.bound - b.bound);
   }
 
   /** Dijkstra's search from the goals. Its searches share it, so what one budget leaves half done is taken up by the next. */
-  flood({ goals, links }: Omit<Job, 'start'>): Flood<RoughLeg[]> {
-    const rooting = this.root(this.placeOf(goals), links);
-    const growTo = (start: GoalSet | undefined): Task<void> =>
-      afreshEachSlice(() => {
-        if (!rooting.next().done) return false;
-        const expansions = this.context.expansions;
-        this.aimFloodAt(start);
-        if (!this.advance(this.limit)) return false;
-        // The choice among equal ways is made once all are known, so that it does not depend on how far the flood had grown.
-        if (this.context.expansions > expansions) this.aimFloodAt(start);
-        return true;
-      });
-    const legs = (): RoughLeg[] | undefined => this.best && this.legsTo(this.best);
-    return {
-      complete: () => growTo(undefined),
-      solveFrom: (start) => mapped(growTo(this.placeOf(new GoalSet([start]))), legs),
-    };
+  flood({ goals, links }: Omit<Job, 'start'>): this {
+    this.rooting = this.root(this.placeOf(goals), links);
+    return this;
+  }
+
+  /** Grows the flood as far as this start needs. */
+  *solveFrom(entry: Entry): Task<RoughLeg[] | undefined> {
+    const start = this.placeOf(new GoalSet([entry]));
+    const { expansions } = this.context;
+    while (!this.floodTo(Infinity, start)) yield;
+    // The choice among equal ways is made once all are known, so that it does not depend on how far the flood had grown.
+    if (this.context.expansions > expansions) this.aimFloodAt(start);
+    return this.best && this.legsTo(this.best);
+  }
+
+  /** Grows the flood up to a cost, or to a start. Returns that cost, Infinity if nothing is left, or 0 if the budget ran out. */
+  floodTo(reach: number, start?: GoalSet): number {
+    if (!this.rooting.next().done) return 0;
+    this.aimFloodAt(start);
+    if (!this.advance(Math.min(reach, this.limit))) return 0;
+    return reach >= this.limit || this.frontier.size + this.hopQueue.size === 0 ? Infinity : reach;
+  }
+
+  /** Has the flood no cheaper way from this source's place? */
+  isUseful({ place, g }: Source): boolean {
+    if (g > 0) this.aimFloodAt(place);
+    return g === 0 || this.least > g - TIE;
   }
 
   /** Forgets the last search. */
@@ -189,7 +200,7 @@ export abstract class GraphSearch<A extends Access> {
     if (!(total < previous - TIE)) return;
     if (hop) {
       const { x, y } = hop.to.entry.endpoint;
-      hopQueue.open(place, place, total, heuristic?.lowerBound(x, y, false) ?? 0);
+      hopQueue.open(place, place, total, heuristic?.lowerBound(x, y) ?? 0);
       this.arrivals[place] = arrival;
     } else {
       this.least = total;
@@ -291,7 +302,7 @@ export abstract class GraphSearch<A extends Access> {
     const { heuristic, hopQueue } = this;
     const { hops } = this.links;
     const first = source.place.entries[0];
-    const h = heuristic?.lowerBound(first.endpoint.x, first.endpoint.y, false) ?? 0;
+    const h = heuristic?.lowerBound(first.endpoint.x, first.endpoint.y) ?? 0;
     this.sources.push(source);
     this.context.expansions++;
     if (this.context.watch) this.report('expand', first, source.hop?.from.entry ?? first, source.g, h);
@@ -302,9 +313,7 @@ export abstract class GraphSearch<A extends Access> {
     for (const index of region ? this.links.hopsAt(heuristic ? 'from' : 'to', region) : hops.keys()) {
       const { from, to, cost } = hops[index];
       const rest =
-        heuristic && this.least < Infinity
-          ? heuristic.lowerBound(to.entry.endpoint.x, to.entry.endpoint.y, false)
-          : -Infinity;
+        heuristic && this.least < Infinity ? heuristic.lowerBound(to.entry.endpoint.x, to.entry.endpoint.y) : -Infinity;
       const toBeat = Math.min(hopQueue.costTo(index), this.least - rest) - cost / this.ground;
       this.goDirectly(source, index, this.junction(heuristic ? from : to).place, toBeat);
       this.context.meter.spend(1 / WAYS_PER_EXPANSION);
@@ -317,8 +326,7 @@ export abstract class GraphSearch<A extends Access> {
     const to = this.heuristic ? place : source.place;
     const limit = Math.min(toBeat, this.limit + 2 * TIE) - source.g;
     const { x, y } = from.entries[0].endpoint;
-    const way =
-      to.lowerBound(x, y, false) < limit + (to.only?.leadCost ?? 0) ? this.directWay(from, to, limit) : undefined;
+    const way = to.lowerBound(x, y) < limit + (to.only?.leadCost ?? 0) ? this.directWay(from, to, limit) : undefined;
     if (way) this.arrive(number, source.g + way.cost, { source, way });
   }
 
@@ -374,7 +382,7 @@ export abstract class GraphSearch<A extends Access> {
   }
 
   /** The legs from a place back to where the search began. Each runs the way that the agent goes. */
-  private legsTo(last: Arrival): RoughLeg[] {
+  legsTo(last: Arrival): RoughLeg[] {
     const legs: RoughLeg[] = [];
     const isForwards = this.heuristic !== undefined;
     for (let arrival: Arrival | undefined = last, later: Hop | undefined; arrival;) {

@@ -10,26 +10,16 @@ import type { LatticeSearch } from './search.ts';
 /** No step is this long, so a path into a circle cannot miss a band of vertices this wide. */
 const RIM_WIDTH = 2.3;
 
-export function allVertices(lattice: Lattice): number[] {
-  const vertices: number[] = [];
-  for (let row = 0; row < lattice.down; row++) {
-    for (let col = 0; col < lattice.across; col++)
-      if (lattice.vertexAt(col, row) >= 0) vertices.push(row * lattice.across + col);
-  }
-  return vertices;
-}
-
 export function joinedVertices(search: LatticeSearch, point: Entry): number[] {
-  const { lattice, space, settings } = search;
+  const { lattice, settings } = search;
   if (point.gates) return [search.waypointNode(point)];
-  if (!settings.joinsFar) return lattice.verticesNear(point);
-  return allVertices(lattice).filter((vertex) => sees(space, point.x, point.y, lattice.x(vertex), lattice.y(vertex)));
+  return settings.farVertices?.(lattice, point) ?? lattice.verticesNear(point);
 }
 
 /** Two endpoints in the same square of the lattice need no vertex between them. */
 export function areJoined({ space, settings }: LatticeSearch, a: Point, b: Point): boolean {
   const close = Math.abs(a.x - b.x) <= 1 && Math.abs(a.y - b.y) <= 1;
-  return (close || settings.joinsFar === true) && sees(space, a.x, a.y, b.x, b.y);
+  return (close || !!settings.farVertices) && sees(space, a.x, a.y, b.x, b.y);
 }
 
 export function addEndpoint(search: LatticeSearch, entry: Entry): number {
@@ -52,7 +42,7 @@ export function* addGoals(search: LatticeSearch, goals: GoalSet, start?: Point):
     if (nodes.push(addEndpoint(search, entry)) % 16 === 0 && context.mustPauseAfter(16)) yield;
   }
   for (const centre of centres) {
-    const width = settings.joinsFar ? Infinity : RIM_WIDTH;
+    const width = settings.farVertices ? Infinity : RIM_WIDTH;
     for (const vertex of verticesInRim(lattice, centre, range + (onCentres ? EPSILON : 0), width)) nodes.push(vertex);
     // A path is cut where it comes into range. With costs, the ground beyond that point must not count against it.
     const outside = search.terrain && !onCentres ? verticesInRim(lattice, centre, range + Math.SQRT2, Math.SQRT2) : [];

@@ -1,6 +1,6 @@
 import { keyOf, type PassageGraph } from '../../geometry/disc/passage-graph.ts';
 import { type Entry, entryAt, type FreeSpace } from '../../geometry/free-space.ts';
-import { AXIS_STEPS, type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { type Lattice, STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { sees } from '../../geometry/sight.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import type { AgentMap } from '../../geometry/agent-map.ts';
@@ -27,23 +27,22 @@ export interface Strategy {
 export interface LatticeSettings {
   readonly weight: number;
   readonly tieBreak: TieBreak;
-  readonly neighbors: number;
-  readonly octile?: boolean;
+  /** One bit for each legal step from a vertex. By default those are the eight short ones. */
+  readonly moves?: ((lattice: Lattice, vertex: number) => number) | undefined;
+  /** The heuristic, before its weight. By default it is the straight line. */
+  readonly estimate?: ((search: LatticeSearch, goals: GoalSet, x: number, y: number) => number) | undefined;
   /** Closed vertices take offers too. */
   readonly reexpand?: boolean;
   /** An endpoint between vertices may take a vertex's parent for its own. */
   readonly skipsVertices?: boolean;
-  /** An endpoint between vertices is joined to every vertex that it sees, not only to those round it. */
-  readonly joinsFar?: boolean;
+  /** An endpoint between vertices is joined to all these vertices, and to every endpoint that it sees. By default only to those round it. */
+  readonly farVertices?: (lattice: Lattice, point: Point) => number[];
   strategy(search: LatticeSearch): Strategy;
 }
 
 /** Flags on a node: it has joins besides its lattice steps, or the search ends there. */
 export const JOINED = 1;
 export const GOAL = 2;
-
-/** The octile distance of a last leg to a point between vertices exceeds its length by less than this. */
-const LAST_LEG_EXCESS = 0.1;
 
 /** The memory of one search, reused by the next. */
 export class LatticeScratch {
@@ -91,12 +90,13 @@ export class LatticeSearch {
   readonly joins = new Map<number, number[]>();
   /** In a field, a g above this is ignored. Otherwise a path would depend on how far earlier questions had made the field grow. */
   ceiling = Infinity;
+  /** Whether a goal lies between vertices. */
+  endsOffLattice = false;
   private readonly extras: Entry[] = [];
   /** The nodes of the waypoints outside the free space, and the nodes whose passages are among the joins. */
   private readonly waypoints = new Map<string, number>();
   private readonly passed = new Set<number>();
   private readonly flagged: number[] = [];
-  private octileSlack = 0;
   private goals: GoalSet | undefined;
   /** Set if the heuristic is just the straight line to one point, as it mostly is. */
   private target: Point | undefined;
@@ -179,7 +179,7 @@ export class LatticeSearch {
   flag(node: number, flag: number): void {
     this.scratch.flags[node] |= flag;
     this.flagged.push(node);
-    if (flag === GOAL && node >= this.lattice.size) this.octileSlack = LAST_LEG_EXCESS;
+    if (flag === GOAL && node >= this.lattice.size) this.endsOffLattice = true;
   }
 
   clearFlags(): void {
@@ -189,9 +189,7 @@ export class LatticeSearch {
   /** One bit for each legal step from a vertex of the lattice, among the 4, 8 or 16 that the search takes. */
   movesFrom(vertex: number): number {
     const { lattice, settings } = this;
-    const moves = lattice.moves(vertex);
-    if (settings.neighbors === 8) return moves;
-    return settings.neighbors === 4 ? moves & AXIS_STEPS : moves | this.longMoves(lattice.x(vertex), lattice.y(vertex));
+    return settings.moves ? settings.moves(lattice, vertex) : lattice.moves(vertex);
   }
 
   /** Lists in `near` the visible neighbours that may take offers, or with `closed`, the closed ones. Returns their number. */
@@ -279,7 +277,7 @@ export class LatticeSearch {
   /** Until this is called there is no heuristic. */
   aimAt(goals: GoalSet): void {
     this.goals = goals;
-    const only = this.settings.octile || this.settings.weight !== 1 ? undefined : goals.only;
+    const only = this.settings.estimate || this.settings.weight !== 1 ? undefined : goals.only;
     this.target = only && { x: only.x, y: only.y };
   }
 
@@ -306,18 +304,6 @@ export class LatticeSearch {
   private estimateInFull(x: number, y: number): number {
     const { goals, settings } = this;
     if (!goals) return 0;
-    const h = settings.octile
-      ? Math.max(0, goals.lowerBound(x, y, true) - this.octileSlack)
-      : goals.lowerBound(x, y, false);
-    return settings.weight * h;
-  }
-
-  private longMoves(x: number, y: number): number {
-    let moves = 0;
-    for (let step = 8; step < 16; step++) {
-      const to = { x: x + STEP_X[step], y: y + STEP_Y[step] };
-      if (this.lattice.vertexOn(to) >= 0 && sees(this.space, x, y, to.x, to.y)) moves |= 1 << step;
-    }
-    return moves;
+    return settings.weight * (settings.estimate ? settings.estimate(this, goals, x, y) : goals.lowerBound(x, y));
   }
 }

@@ -17,13 +17,13 @@ export function boundAmong(hops: readonly Hop[], goals: GoalSet, ground: number)
   for (const hop of hops) {
     const [{ x, y }, to] = [hop.from.entry.endpoint, hop.to.entry.endpoint];
     if (hop.cost / ground < distance({ x, y }, to))
-      open.push({ x, y, hop, rest: hop.cost / ground + goals.lowerBound(to.x, to.y, false) });
+      open.push({ x, y, hop, rest: hop.cost / ground + goals.lowerBound(to.x, to.y) });
   }
   /** Three numbers each: x and y of its near end, and the bound from there. */
   const kept: number[] = [];
   let ceiling = Infinity;
   const lowerBound = (x: number, y: number): number => {
-    let least = Math.min(ceiling, goals.lowerBound(x, y, false));
+    let least = Math.min(ceiling, goals.lowerBound(x, y));
     for (let at = 0; at < kept.length && kept[at + 2] < least; at += 3) {
       const dx = x - kept[at];
       const dy = y - kept[at + 1];

@@ -51,11 +51,11 @@ export function* byLegs(map: AgentMap, job: Job, key: object, walker: Walker): T
     const { x, y } = hops[walk.hop]?.to.entry.endpoint ?? start;
     const g = walk.g + cost + (walk.hop === GOAL ? 0 : hops[walk.hop].cost / ground);
     queue.reserve(walks.push(walk));
-    queue.open(walks.length - 1, 0, g, walk.hop === GOAL ? 0 : bound.lowerBound(x, y, false));
+    queue.open(walks.length - 1, 0, g, walk.hop === GOAL ? 0 : bound.lowerBound(x, y));
   };
   const setOut = (before: Walk | undefined, region: Region, g: number): void => {
     const from = entryAfter(before).endpoint;
-    if (last.includes(region)) enqueue({ before, hop: GOAL, g }, goals.lowerBound(from.x, from.y, false));
+    if (last.includes(region)) enqueue({ before, hop: GOAL, g }, goals.lowerBound(from.x, from.y));
     for (const hop of links.hopsAt('from', region))
       if (!taken.has(hop)) enqueue({ before, hop, g }, distance(from, hops[hop].from.entry.endpoint));
   };

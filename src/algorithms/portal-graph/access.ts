@@ -6,7 +6,7 @@ import { distance, gapSquared, type Point } from '../../grid/point.ts';
 import type { Solution } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
 import type { Access, DirectWay } from '../graph/exits.ts';
-import { turnsFrom } from './block-search.ts';
+import { type BlockTree, turnsFrom } from './block-search.ts';
 import { SIDE } from './blocks.ts';
 import type { PortalGraph } from './graph.ts';
 
@@ -40,7 +40,7 @@ export function accessesTo(graph: PortalGraph, terrain: Terrain, place: GoalSet,
       if (gap <= reach && gap >= range - 2 * SIDE) endsIn(block).centres.push(centre);
     }
   }
-  return Array.from(ends, ([block, own]) => new BlockAccess(graph, terrain, block, own, place, tolerance));
+  return [...ends].map(([block, own]) => new BlockAccess(graph, terrain, block, own, place, tolerance));
 }
 
 /** The ways between a block's portals and the endpoints in it. They are worked out when first asked for, since most of many goals never are. */
@@ -56,7 +56,7 @@ export class BlockAccess implements Access {
   /** For each of `nodes`, the cost of its straight line, if those will do. It is null if they will not. */
   private straight: number[] | null | undefined;
   /** The cheapest way from every vertex of the block, once it has been searched. */
-  private tree: { g: Float64Array; parent: Int16Array; leads: Map<number, Lead> } | undefined;
+  private tree: (BlockTree & { leads: Map<number, Lead> }) | undefined;
 
   constructor(graph: PortalGraph, terrain: Terrain, block: number, ends: BlockEnds, place: GoalSet, tolerance: number) {
     this.graph = graph;
@@ -66,7 +66,7 @@ export class BlockAccess implements Access {
     this.place = place;
     this.tolerance = tolerance;
     // An endpoint may lie at a waypoint outside the free space, which is a portal itself.
-    const waypoints = ends.entries.flatMap((entry) => (entry.gates ? graph.numberOfWaypoint(entry) : []));
+    const waypoints = ends.entries.filter(({ gates }) => gates).map((entry) => graph.numberOfWaypoint(entry));
     this.nodes = graph.outlineOf(block, terrain).portals.concat(waypoints);
   }
 
@@ -80,12 +80,17 @@ export class BlockAccess implements Access {
 
   costOf(portal: number): number {
     if (this.straight === undefined) this.straight = this.priceStraightLines();
-    return this.straight ? this.straight[this.nodes.indexOf(portal)] : this.searchedFrom(portal, false).cost;
+    if (this.straight) return this.straight[this.nodes.indexOf(portal)];
+    return Math.min(this.entryAt(portal)?.leadCost ?? Infinity, this.searchedFrom(portal));
   }
 
   wayFrom(portal: number): Solution {
-    const [goal] = this.ends.entries;
-    return this.straight ? { points: [this.graph.point(portal), goal], goal } : this.searchedFrom(portal, true);
+    const point = this.graph.point(portal);
+    if (this.straight) return { points: [point, this.ends.entries[0]], goal: this.ends.entries[0] };
+    const goal = this.entryAt(portal);
+    return goal && goal.leadCost < this.searchedFrom(portal)
+      ? { points: [point], goal }
+      : this.wayFromNode(this.graph.blockSearch.nodeAt(this.block, point));
   }
 
   /** The cheapest way from a point in the same block that stays in the block. */
@@ -108,12 +113,12 @@ export class BlockAccess implements Access {
     const { entries, centres } = this.ends;
     const [entry] = entries;
     if (entries.length !== 1 || centres.length > 0 || entry.gates) return null;
-    const { cheapest } = graph.outlineOf(this.block, terrain);
+    const { fair } = graph.outlineOf(this.block, terrain);
     const { space, cells } = graph.map;
     const costs = this.nodes.map((portal) => {
       const point = graph.point(portal);
       if (!sees(space, entry.x, entry.y, point.x, point.y)) return Infinity;
-      const limit = cheapest * distance(point, entry) + (tolerance + EPSILON) * cells.cheapest;
+      const limit = fair * distance(point, entry) + (tolerance + EPSILON) * cells.cheapest;
       const cost = terrain.along(point.x, point.y, entry.x, entry.y, limit);
       return cost > limit ? Infinity : cost / cells.cheapest;
     });
@@ -122,19 +127,22 @@ export class BlockAccess implements Access {
     return costs.map((cost) => cost + entry.leadCost);
   }
 
-  private searchedFrom(portal: number, withPoints: boolean): Lead {
+  private searchedFrom(portal: number): number {
     const { graph } = this;
-    const point = graph.point(portal);
-    const node = graph.blockSearch.nodeAt(this.block, point);
-    let cost = node < 0 ? Infinity : this.search().g[node] / graph.map.cells.cheapest;
-    let goal: Entry | undefined;
-    for (const entry of this.ends.entries)
-      if (entry.gates && entry.leadCost < cost && graph.numberOfWaypoint(entry) === portal)
-        [goal, cost] = [entry, entry.leadCost];
-    return { cost, ...(withPoints && !goal ? this.wayFromNode(node) : { points: [point], goal }) };
+    const node = graph.blockSearch.nodeAt(this.block, graph.point(portal));
+    return node < 0 ? Infinity : this.search().g[node] / graph.map.cells.cheapest;
   }
 
-  private search(): NonNullable<BlockAccess['tree']> {
+  /** Of the entries that lie at this portal, outside the free space, the one with the cheapest lead-in. */
+  private entryAt(portal: number): Entry | undefined {
+    let best: Entry | undefined;
+    for (const entry of this.ends.entries)
+      if (entry.gates && entry.leadCost < (best?.leadCost ?? Infinity) && this.graph.numberOfWaypoint(entry) === portal)
+        best = entry;
+    return best;
+  }
+
+  search(): NonNullable<BlockAccess['tree']> {
     if (this.tree) return this.tree;
     const { blockSearch: search } = this.graph;
     const leads = new Map<number, Lead>();
@@ -142,13 +150,10 @@ export class BlockAccess implements Access {
       const node = search.nodeAt(this.block, vertex);
       if (node >= 0 && search.seed(node, lead.cost)) leads.set(node, lead);
     };
-    search.load(this.block, this.terrain);
-    search.priceSteps();
-    search.begin();
+    search.open(this.block, this.terrain);
     for (const entry of this.ends.entries) for (const [vertex, lead] of this.leadsTo(entry)) seed(vertex, lead);
     for (const centre of this.ends.centres) this.seedRim(centre, seed);
-    search.run(Infinity);
-    return (this.tree = { g: search.g.slice(), parent: search.parent.slice(), leads });
+    return (this.tree = { ...search.spread(), leads });
   }
 
   private wayFromNode(node: number): Solution {

@@ -10,9 +10,26 @@ const FRAME = 2;
 const WIDTH = SIDE + 1 + 2 * FRAME;
 export const NODES = WIDTH * WIDTH;
 const DELTAS = Int32Array.from(STEP_X, (dx, step) => STEP_Y[step] * WIDTH + dx);
-/** Enough for a winding path over ground that is ten times as dear as the block's cheapest. */
-const BUCKETS = 512;
+/** Enough for a winding path over ground that is five times as dear as the block's cheapest. */
+const BUCKETS = 256;
+/** For each step, the nine that turn from it by at most a right angle, and then all sixteen. Each list ends with -1. */
+const TURNS = Int8Array.from(
+  [...STEP_X, 0].flatMap((dx, last) => [
+    ...[...STEP_X.keys()].filter((step) => last === 16 || dx * STEP_X[step] + STEP_Y[last] * STEP_Y[step] >= 0),
+    -1,
+  ]),
+);
+const ALL_STEPS = 10 * 16;
+/** On ground that varies by less than this factor, and with no ledge from one cell to the next, a cheapest way hardly bends. */
+const GENTLE = 2;
+const isLedge = (cost: number, other: number): boolean => other < Infinity && Math.abs(cost - other) > 0.08 * cost;
 const SQRT5 = STEP_LENGTH[8];
+
+/** For each vertex of a block, the cost and the first step of its cheapest way to a seed. */
+export interface BlockTree {
+  readonly g: Float64Array;
+  readonly parent: Int16Array;
+}
 
 /**
  * The queue is Dial's: a list for each range of g, as wide as the cheapest step. No vertex can improve another of
@@ -20,13 +37,15 @@ const SQRT5 = STEP_LENGTH[8];
  * empty. The lists then start again from the cheapest that waits.
  */
 export class BlockSearch {
-  readonly g = new Float64Array(NODES);
+  readonly g = new Float64Array(new ArrayBuffer(10 * NODES), 0, NODES);
   /** A seed is its own parent. */
-  readonly parent = new Int16Array(NODES);
+  readonly parent = new Int16Array(this.g.buffer, 8 * NODES);
   /** The least and greatest cost of the ground under the block's steps, and whether all of its steps are legal. */
   cheapest = 0;
   dearest = 0;
   isOpen = false;
+  /** What a straight line may cost for each cell, with no doubt that it is about the cheapest way. */
+  fair = 0;
   private readonly blocks: Blocks;
   private readonly lattice: Lattice;
   private left = 0;
@@ -35,12 +54,14 @@ export class BlockSearch {
   private readonly moves = new Uint8Array(NODES);
   private readonly ground = new Float64Array(NODES);
   private readonly steps = new Float64Array(16 * NODES);
+  /** Where each vertex's list in `TURNS` starts. */
+  private readonly onward = new Uint8Array(NODES);
   private readonly heads = new Int32Array(BUCKETS);
   /** Pairs of a vertex and the next pair of its list. */
   private queue = new Int32Array(16 * NODES);
   private queued = 0;
-  /** How many offers have been taken that are in no list. */
-  private waiting = 0;
+  /** The vertices whose offers are in no list. */
+  private unlisted: number[] = [];
   private readonly isWaiting = new Uint8Array(NODES);
 
   constructor(blocks: Blocks) {
@@ -83,7 +104,7 @@ export class BlockSearch {
     this.isOpen = common === 0xff;
   }
 
-  /** Reads the ground alone, and returns its least cost. */
+  /** Reads the ground alone, and returns what is `fair` on it. */
   loadGround(block: number, terrain: Terrain): number {
     const { lattice, ground } = this;
     const left = (this.left = this.blocks.left(block));
@@ -95,15 +116,20 @@ export class BlockSearch {
     const shift = lattice.space.shift > 0 ? 1 : 0;
     let cheapest = Infinity;
     let dearest = 0;
+    let isGentle = true;
     for (let row = first; row <= rows; row++) {
       for (let col = first, node = (row + FRAME) * WIDTH + first + FRAME; col <= cols; col++, node++) {
         const cost = (ground[node] = terrain.costOf(left + col + shift, top + row + shift));
         if (cost < cheapest) cheapest = cost;
-        if (cost > dearest && cost < Infinity) dearest = cost;
+        if (cost === Infinity) continue;
+        if (cost > dearest) dearest = cost;
+        isGentle &&=
+          !(col > first && isLedge(cost, ground[node - 1])) && !(row > first && isLedge(cost, ground[node - WIDTH]));
       }
     }
     this.dearest = dearest;
-    return (this.cheapest = cheapest);
+    this.cheapest = cheapest;
+    return (this.fair = isGentle && dearest < GENTLE * cheapest ? dearest : cheapest);
   }
 
   /** Works out the cost of every step of the block that was loaded. Searches need it. */
@@ -153,10 +179,23 @@ export class BlockSearch {
     }
   }
 
+  /** Begins a search of a whole block, which `spread` ends once it has its seeds. */
+  open(block: number, terrain: Terrain): void {
+    this.load(block, terrain);
+    this.priceSteps();
+    this.begin();
+  }
+
+  spread(): BlockTree {
+    this.run(Infinity);
+    // Two views of one buffer take half as long to make as two arrays.
+    const copy = this.g.buffer.slice(0);
+    return { g: new Float64Array(copy, 0, NODES), parent: new Int16Array(copy, 8 * NODES) };
+  }
+
   begin(): void {
     this.g.fill(Infinity);
-    this.isWaiting.fill(0);
-    this.waiting = 0;
+    this.unlisted = [];
   }
 
   /** Returns whether the seed is the best that the node has had. */
@@ -164,28 +203,30 @@ export class BlockSearch {
     if (g >= this.g[node]) return false;
     this.g[node] = g;
     this.parent[node] = node;
+    this.onward[node] = ALL_STEPS;
     this.isWaiting[node] = 1;
-    this.waiting++;
+    this.unlisted.push(node);
     return true;
   }
 
   /** Runs until every node that costs up to `limit` has its final g. */
   run(limit: number): void {
     const { g, isWaiting } = this;
-    while (this.waiting > 0) {
+    while (this.unlisted.length > 0) {
+      const nodes = this.unlisted;
       let base = Infinity;
-      for (let node = 0; node < NODES; node++) if (isWaiting[node] && g[node] < base) base = g[node];
+      for (const node of nodes) if (isWaiting[node] && g[node] < base) base = g[node];
       if (!(base <= limit) || base === Infinity) return;
       this.heads.fill(-1);
-      this.queued = this.waiting = 0;
-      for (let node = 0; node < NODES; node++)
-        if (isWaiting[node]) this.enqueue(node, (g[node] - base) / this.cheapest);
+      this.queued = 0;
+      this.unlisted = [];
+      for (const node of nodes) if (isWaiting[node]) this.enqueue(node, (g[node] - base) / this.cheapest);
       this.emptyLists(base, limit);
     }
   }
 
   private emptyLists(base: number, limit: number): void {
-    const { g, steps, heads, isWaiting, parent } = this;
+    const { g, steps, heads, isWaiting, parent, moves, onward } = this;
     const perBucket = 1 / this.cheapest;
     const last = Math.min(BUCKETS - 1, (limit - base) * perBucket);
     for (let bucket = 0, done = 0; bucket <= last && done < this.queued; bucket++) {
@@ -196,12 +237,16 @@ export class BlockSearch {
         if (!isWaiting[node]) continue;
         isWaiting[node] = 0;
         const from = g[node];
-        for (let step = 0, at = 16 * node; step < 16; step++, at++) {
-          const offer = from + steps[at];
+        // In the open, a way that turns by more than a right angle can cut the corner, on the ground that it crosses anyway.
+        const first = moves[node] === 0xff ? onward[node] : ALL_STEPS;
+        for (let at = first; TURNS[at] >= 0; at++) {
+          const step = TURNS[at];
+          const offer = from + steps[16 * node + step];
           const next = node + DELTAS[step];
           if (!(offer < g[next])) continue;
           g[next] = offer;
           parent[next] = node;
+          onward[next] = 10 * step;
           isWaiting[next] = 1;
           this.enqueue(next, Math.max(bucket, (offer - base) * perBucket));
         }
@@ -212,7 +257,7 @@ export class BlockSearch {
   private enqueue(node: number, bucket: number): void {
     const pair = this.queued;
     if (bucket >= BUCKETS) {
-      this.waiting++;
+      this.unlisted.push(node);
       return;
     }
     if (pair === this.queue.length) this.queue = withRoom(this.queue, pair + 2);

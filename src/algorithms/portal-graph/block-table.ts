@@ -13,7 +13,7 @@ export type BlockTable = Float64Array;
 export const [FROM, TO, COST, TURN_COUNT, TURNS] = [0, 1, 2, 3, 4];
 
 /** An edge is dropped if two shorter ones match it this closely. Searches then have fewer to read, and polishing mends the rest. */
-const MATCH = 1.002;
+const MATCH = 1.005;
 /** A straight line that is this close to the least possible cost needs no search. */
 const STRAIGHT_ENOUGH = 1.01;
 
@@ -31,27 +31,49 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
     return isEven ? search.cheapest * distance(a, b) : terrain.along(a.x, a.y, b.x, b.y, Infinity);
   };
 
-  const costs = new Float64Array(count * count).fill(Infinity);
-  const ways = new Map<number, number[]>();
-  let isPriced = false;
+  const costs = new Array<number>(count * count).fill(Infinity);
+  /** For each pair, whether a search may find a better way than the straight line, and for each portal, how many of those it has. */
+  const doubts = new Array<boolean>(count * count).fill(false);
+  const doubtsOf = new Array<number>(count).fill(0);
+  const setDoubt = (a: number, b: number, doubt: boolean): void => {
+    doubts[a * count + b] = doubts[b * count + a] = doubt;
+    doubtsOf[a] += doubt ? 1 : -1;
+    doubtsOf[b] += doubt ? 1 : -1;
+  };
+  const enough = STRAIGHT_ENOUGH * search.fair;
   for (let from = 0; from < count; from++) {
-    // The search need go no further than the dearest straight line that it could beat.
-    let limit = 0;
     for (let to = from + 1; to < count; to++) {
       const cost = (costs[from * count + to] = costs[to * count + from] = lineCost(points[from], points[to]));
-      if (cost > STRAIGHT_ENOUGH * search.cheapest * distance(points[from], points[to])) limit = Math.max(limit, cost);
+      if (cost > enough * distance(points[from], points[to])) setDoubt(from, to, true);
     }
-    if (limit === 0) continue;
-    if (!isPriced) search.priceSteps();
-    isPriced = true;
+  }
+
+  // One search settles all of a portal's doubts, so the portal with the most goes first.
+  const ways = new Array<number[] | undefined>(count * count);
+  const { g, parent } = search;
+  for (let searches = 0; ; searches++) {
+    let from = 0;
+    for (let other = 1; other < count; other++) if (doubtsOf[other] > doubtsOf[from]) from = other;
+    // It need go no further than the dearest straight line that it could beat.
+    let limit = 0;
+    for (let to = 0; to < count; to++) if (doubts[from * count + to]) limit = Math.max(limit, costs[from * count + to]);
+    if (limit === 0) break;
+    if (searches === 0) search.priceSteps();
     search.begin();
     search.seed(nodes[from], 0);
     search.run(limit);
-    for (let to = from + 1; to < count; to++) {
-      const cost = search.g[nodes[to]];
-      if (!(cost < costs[from * count + to] * (1 - 1e-9))) continue;
-      costs[from * count + to] = costs[to * count + from] = cost;
-      ways.set(from * count + to, turnsFrom(search.parent, nodes[to]).reverse());
+    for (let a = 0; a < count; a++) {
+      for (let b = a + 1; b < count && doubtsOf[a] > 0; b++) {
+        if (!doubts[a * count + b]) continue;
+        // Two portals are at least as far apart as their costs from here differ.
+        const gap = Math.abs(Math.min(g[nodes[a]], limit) - Math.min(g[nodes[b]], limit));
+        const isOwn = a === from || b === from;
+        if (isOwn || costs[a * count + b] <= STRAIGHT_ENOUGH * gap) setDoubt(a, b, false);
+        const end = nodes[a + b - from];
+        if (!isOwn || !(g[end] < costs[a * count + b] * (1 - 1e-9))) continue;
+        costs[a * count + b] = costs[b * count + a] = g[end];
+        ways[a * count + b] = a === from ? turnsFrom(parent, end).reverse() : turnsFrom(parent, end);
+      }
     }
   }
 
@@ -60,22 +82,17 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
     for (let to = from + 1; to < count; to++) {
       const cost = costs[from * count + to];
       if (cost === Infinity || isMatched(costs, count, from, to)) continue;
-      const way = ways.get(from * count + to);
+      const way = ways[from * count + to];
       const smooth = way && smoothed(way, (a, b) => lineCost(search.pointOf(block, a), search.pointOf(block, b)));
-      table.push(
-        portals[from],
-        portals[to],
-        Math.min(cost, smooth?.cost ?? cost),
-        smooth?.turns.length ?? 0,
-        ...(smooth?.turns ?? []),
-      );
+      table.push(portals[from], portals[to], Math.min(cost, smooth?.cost ?? cost), smooth?.turns.length ?? 0);
+      if (smooth) table.push(...smooth.turns);
     }
   }
-  return Float64Array.from(table);
+  return new Float64Array(table);
 }
 
 /** Both of the two must be cheaper than the edge, or two edges could each be dropped for the other. */
-function isMatched(costs: Float64Array, count: number, from: number, to: number): boolean {
+function isMatched(costs: number[], count: number, from: number, to: number): boolean {
   const cost = costs[from * count + to];
   for (let via = 0; via < count; via++) {
     const first = costs[from * count + via];

@@ -11,14 +11,16 @@ import { Blocks } from './blocks.ts';
 export const FIRST_PORTAL = 2;
 /** A block's table reads the lattice's steps and the ground up to this many cells from an edit. */
 const EDIT_REACH = 2;
+/** Each edge costs up to this much more, by a hash of its ends. So the cheapest way is unique, and no heuristic can change it. */
+const TIE_BREAK = 2e-3;
 const UNKNOWN = -1;
 /** Stands for the block of an edge that is a disc's passage. */
 const PASSAGE = -1;
 
-/** What joining an endpoint to a block needs: its portals, and the least of the grid's costs in it. */
+/** What joining an endpoint to a block needs: its portals, and what a straight line in it may cost for each cell without being in doubt. */
 export interface BlockOutline {
   readonly portals: number[];
-  readonly cheapest: number;
+  readonly fair: number;
 }
 
 /**
@@ -117,7 +119,7 @@ export class PortalGraph implements Layer {
     let outline = this.outlines.get(block);
     if (!outline) {
       const portals = this.blocks.portalsOf(block, terrain).map((vertex) => this.numberOf(vertex));
-      outline = { portals, cheapest: this.blockSearch.loadGround(block, terrain) };
+      outline = { portals, fair: this.blockSearch.loadGround(block, terrain) };
       this.outlines.set(block, outline);
     }
     return outline;
@@ -170,26 +172,35 @@ export class PortalGraph implements Layer {
     const start = this.used;
     for (const block of vertex < 0 ? [] : this.blocks.holding(point)) {
       const table = this.tableOf(block, terrain);
-      for (let at = 0; at < table.length; at += TURNS + table[at + TURN_COUNT])
+      for (let at = 0; at < table.length; at += TURNS + (table[at + TURN_COUNT] | 0))
         if (table[at + FROM] === vertex || table[at + TO] === vertex)
-          this.copyEdge(this.numberOf(table[at + FROM] + table[at + TO] - vertex), table[at + COST], block, at);
+          this.copyEdge(portal, this.numberOf(table[at + FROM] + table[at + TO] - vertex), table[at + COST], block, at);
     }
     const neighbors = this.map.passages?.graph.neighborsOf(point) ?? [];
     const costTo = ({ x, y }: Point): number => terrain.along(point.x, point.y, x, y, Infinity);
-    for (const other of neighbors) this.copyEdge(this.numberOfWaypoint(other), costTo(other), PASSAGE, 0);
+    for (const other of neighbors) this.copyEdge(portal, this.numberOfWaypoint(other), costTo(other), PASSAGE, 0);
     if (neighbors.length > 0 || vertex < 0) this.waypoints.push(portal);
     this.spans[2 * portal] = start;
     this.spans[2 * portal + 1] = this.used;
   }
 
-  private copyEdge(target: number, cost: number, block: number, at: number): void {
-    this.targets = withRoom(this.targets, this.used + 1);
-    this.costs = withRoom(this.costs, this.used + 1);
-    this.sources = withRoom(this.sources, 2 * this.used + 2);
+  /** A number from 1 to 2 that depends on a portal's position alone. */
+  private scatter(portal: number): number {
+    const mixed = this.positions[2 * portal] * 0.7548776662466927 + this.positions[2 * portal + 1] * 0.5698402909980532;
+    return 1 + mixed - Math.floor(mixed);
+  }
+
+  private copyEdge(portal: number, target: number, cost: number, block: number, at: number): void {
+    if (this.used === this.targets.length) {
+      this.targets = withRoom(this.targets, this.used + 1);
+      this.costs = withRoom(this.costs, this.targets.length);
+      this.sources = withRoom(this.sources, 2 * this.targets.length);
+    }
+    const mixed = this.scatter(portal) * this.scatter(target) * 1e4;
     this.sources[2 * this.used] = block;
     this.sources[2 * this.used + 1] = at;
     this.targets[this.used] = target;
-    this.costs[this.used++] = cost / this.unit;
+    this.costs[this.used++] = cost / this.unit + TIE_BREAK * (mixed - Math.floor(mixed));
   }
 }
 

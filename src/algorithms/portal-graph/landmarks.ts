@@ -4,7 +4,7 @@ import type { Terrain } from '../../geometry/terrain.ts';
 import { Changes } from '../../grid/changes.ts';
 import { SearchContext } from '../../search/best-first.ts';
 import type { Index, IndexArray, IndexData, Indexing } from '../algorithm.ts';
-import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf, seedInLargestPart } from '../landmarks.ts';
+import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf } from '../landmarks.ts';
 import { FIRST_PORTAL, PortalGraph, portalGraphOf } from './graph.ts';
 import { type PortalGuide, PortalSearch } from './search.ts';
 
@@ -46,7 +46,7 @@ function build(map: AgentMap, maxBytes: number, onProgress: (fraction: number) =
     return (portal) => frontier.costTo(portal);
   };
   const portals = Array.from({ length: graph.count - FIRST_PORTAL }, (_, index) => FIRST_PORTAL + index);
-  const distances = buildLandmarks(graph.count, count, seedInLargestPart(portals, measure), measure, (fraction) => {
+  const distances = buildLandmarks(portals, graph.count, count, measure, (fraction) => {
     onProgress(TABLE_SHARE + (1 - TABLE_SHARE) * fraction);
   });
 
@@ -93,6 +93,6 @@ export class PortalIndex implements Index {
   makeGuide(): PortalGuide | undefined {
     const { changes, rows } = this;
     if (changes.hasFreedCells || changes.hasCheaperCells || this.map.cells.cheapest !== this.cheapest) return undefined;
-    return { bound: this.makeBound(), rowOf: (portal) => (portal < rows.length ? rows[portal] : -1) };
+    return { bound: this.makeBound(), rows };
   }
 }

@@ -7,7 +7,7 @@ import type { Terrain } from '../../geometry/terrain.ts';
 import type { Point } from '../../grid/point.ts';
 import type { Task } from '../../search/budget.ts';
 import { ScratchPool } from '../../search/scratch-pool.ts';
-import type { Flood, Job, Leg, PathAlgorithm, Router } from '../algorithm.ts';
+import type { Flood, Job, Leg, PathAlgorithm, Router, Solution } from '../algorithm.ts';
 import { ANY_QUERY, COSTS, supporting } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
 import type { RoughLeg } from '../graph/search.ts';
@@ -15,6 +15,8 @@ import { byLegs } from '../links/by-legs.ts';
 import { walk } from '../on-foot.ts';
 import { CORNER_INDEXING } from '../visibility-graph/indexes/index.ts';
 import { cornerRouterOf } from '../visibility-graph/router.ts';
+import { EarnedLandmarks } from './earned-landmarks.ts';
+import { PortalFlow } from './flow.ts';
 import { type PortalGraph, portalGraphOf } from './graph.ts';
 import { PORTAL_INDEXING, PortalIndex } from './landmarks.ts';
 import { isCheapest, usualGround } from './nearly-even.ts';
@@ -44,12 +46,14 @@ const makeRouter = (map: AgentMap): Router => new PortalRouter(map);
 class PortalRouter implements Router {
   private readonly map: AgentMap;
   private readonly graph: PortalGraph;
+  private readonly landmarks: EarnedLandmarks;
   private readonly corners: Router;
   private readonly searches = new ScratchPool(() => new PortalSearch());
 
   constructor(map: AgentMap) {
     this.map = map;
     this.graph = portalGraphOf(map);
+    this.landmarks = new EarnedLandmarks(this.graph);
     this.corners = cornerRouterOf(map);
   }
 
@@ -67,10 +71,12 @@ class PortalRouter implements Router {
   flood(job: Omit<Job, 'start'>): Flood<Leg[]> {
     const { terrain } = this.map;
     if (!terrain) return this.corners.flood(job);
-    const flood = new PortalSearch().begin(this.graph, terrain, job.context).flood(job);
+    const search = new PortalSearch().begin(this.graph, terrain, job.context).flood(job);
+    const flow = new PortalFlow(search, job);
     return {
-      complete: () => flood.complete(),
-      solveFrom: (start) => this.polished(terrain, { ...job, start }, flood.solveFrom(start)),
+      complete: () => flow.growTo(Infinity),
+      turnAt: (point) => flow.turnAt(point),
+      solveFrom: (start) => this.polished(terrain, { ...job, start }, search.solveFrom(start)),
     };
   }
 
@@ -94,20 +100,32 @@ class PortalRouter implements Router {
   /** Polishes a rough path, which it searches for unless that has been done. */
   private walk(terrain: Terrain, job: Job, found?: (RoughLeg | undefined)[]): Task<Point[] | undefined> {
     const { map } = this;
-    const search = (goals: GoalSet): Task<RoughLeg[] | undefined> => this.search(terrain, { ...job, goals });
-    function* solve(start: Entry, goals: GoalSet): ReturnType<typeof refine> {
-      return yield* refine(map, terrain, (found ?? (yield* search(goals)))?.[0], [start, goals, job.context]);
-    }
+    const solve = (start: Entry, goals: GoalSet): Task<Solution | undefined> =>
+      this.solve(terrain, { ...job, start, goals }, found);
     return walk(map, job, solve, (points) => roundCorners(map, points, job.goals));
   }
 
+  private *solve(terrain: Terrain, job: Job, found?: (RoughLeg | undefined)[]): Task<Solution | undefined> {
+    const rough = found ?? (yield* this.search(terrain, job));
+    return yield* refine(this.map, terrain, rough?.[0], [job.start, job.goals, job.context]);
+  }
+
   private *search(terrain: Terrain, job: Job): Task<RoughLeg[] | undefined> {
-    const { goals, index, links } = job;
+    const { goals, index, links, context } = job;
     const size = goals.range > 0 ? goals.centres.length * (1 + goals.range / 4) : goals.entries.length;
-    const isGuided = index instanceof PortalIndex && links.hops.length === 0 && size <= MOST_GUIDED_GOALS;
-    const search = this.searches.take().begin(this.graph, terrain, job.context);
+    const mayGuide = links.hops.length === 0 && size <= MOST_GUIDED_GOALS;
+    // A trace, and the slices of a budget in expansions, must not depend on what was asked before.
+    const mayEarn = mayGuide && !context.watch && !context.meter.countsExpansions;
+    const guide =
+      (mayGuide && index instanceof PortalIndex ? index.makeGuide() : undefined) ??
+      (mayEarn ? this.landmarks.makeGuide() : undefined);
+    const search = this.searches.take().begin(this.graph, terrain, context);
+    const { expansions } = context;
     try {
-      return yield* search.search(job, isGuided ? index.makeGuide() : undefined);
+      const legs = yield* search.search(job, guide);
+      if (mayEarn && !guide && search.frontier.size > 0)
+        this.landmarks.earn(context.expansions - expansions, search.frontier.best, context.meter);
+      return legs;
     } finally {
       this.searches.giveBack(search);
     }

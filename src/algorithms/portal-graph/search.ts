@@ -17,28 +17,34 @@ import type { PortalGraph } from './graph.ts';
 /** The way between an endpoint and a portal may waste this share of the trip's length. Polishing wins nearly all of it back. */
 const ACCESS_TOLERANCE = 0.04;
 
-/** What an index can tell a search. `rowOf` is a portal's row in the landmarks' table, or -1 if an edit has made the portal. */
+/** With more places than this, a flood forgets how its earlier starts were joined. */
+const MOST_PLACES = 256;
+
+/** What landmarks can tell a search. */
 export interface PortalGuide {
-  bound: LandmarkBound;
-  rowOf(portal: number): number;
+  readonly bound: LandmarkBound;
+  /** Each portal's row in their table, if that is not its own number. One that an edit has made has none. */
+  readonly rows?: Int32Array;
 }
 
 /** It is also its own scratch memory. */
 export class PortalSearch extends GraphSearch<BlockAccess> {
-  private graph!: PortalGraph;
+  graph!: PortalGraph;
   private terrain!: Terrain;
-  private guide: PortalGuide | undefined;
+  private bound: LandmarkBound | undefined;
+  private rows: Int32Array | undefined;
   private estimates = new Float64Array(256);
   /** If few cells are of the cheapest kind, a path costs its length times `usualCost`, less at most `saving`. */
   private usualCost = 1;
   private saving = 0;
-  private readonly accesses = new WeakMap<GoalSet, BlockAccess[]>();
+  private readonly accesses = new Map<GoalSet, BlockAccess[]>();
 
   begin(graph: PortalGraph, terrain: Terrain, context: SearchContext): this {
     this.reset(context);
     this.graph = graph;
     this.terrain = terrain;
-    this.guide = undefined;
+    this.bound = undefined;
+    this.accesses.clear();
     graph.refresh();
     this.makeRoom();
     return this;
@@ -53,13 +59,16 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
     this.saving = Math.SQRT2 * cheapestCount * (this.usualCost - 1);
     const { x, y } = job.start;
     // Among links, a trip may be much shorter than its straight line.
-    const tolerance = links.hops.length > 0 ? 0 : ACCESS_TOLERANCE * goals.lowerBound(x, y, false);
+    const tolerance = links.hops.length > 0 ? 0 : ACCESS_TOLERANCE * goals.lowerBound(x, y);
     for (const place of [start, goals]) this.accesses.set(place, accessesTo(graph, terrain, place, tolerance));
-    const exits = guide
-      ? this.accessesTo(goals).flatMap((access) => access.nodes.map((node) => ({ access, node })))
-      : [];
-    this.guide = exits.every(({ node }) => guide && guide.rowOf(node) >= 0) ? guide : undefined;
-    for (const { access, node } of exits) this.guide?.bound.addExit(this.guide.rowOf(node), access.costOf(node));
+    this.bound = guide?.bound;
+    this.rows = guide?.rows;
+    for (const access of guide ? this.accessesTo(goals) : []) {
+      for (const node of access.nodes) {
+        if (this.rowOf(node) < 0) this.bound = undefined;
+        this.bound?.addExit(this.rowOf(node), access.costOf(node));
+      }
+    }
     return this.route(start, goals, job, true);
   }
 
@@ -72,13 +81,19 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
     const first = graph.firstEdge(portal, this.terrain);
     const end = graph.endOfEdges(portal);
     const { targets, costs } = graph;
-    const isWatched = this.context.watch !== undefined;
     this.makeRoom();
     const g = frontier.g[portal];
-    for (let edge = first; edge < end; edge++) {
-      const offer = g + costs[edge];
-      if (offer < frontier.costTo(targets[edge]) - TIE || isWatched) this.offer(targets[edge], portal, offer);
-    }
+    // A trace shows the offers that lose, too.
+    if (this.context.watch)
+      for (let edge = first; edge < end; edge++) this.offer(targets[edge], portal, g + costs[edge]);
+    else
+      for (let edge = first, { estimates } = this; edge < end; edge++) {
+        const target = targets[edge];
+        const previous = frontier.costTo(target);
+        if (!(g + costs[edge] < previous - TIE)) continue;
+        if (previous === Infinity) estimates[target] = this.estimate(target);
+        frontier.open(target, portal, g + costs[edge], estimates[target]);
+      }
     return 0;
   }
 
@@ -97,7 +112,7 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
   /** The way that stays in one block. */
   protected directWay(from: GoalSet, to: GoalSet, limit: number): DirectWay | undefined {
     const [start] = from.entries;
-    if (to.lowerBound(start.x, start.y, false) > Math.SQRT2 * (SIDE + 2)) return undefined;
+    if (to.lowerBound(start.x, start.y) > Math.SQRT2 * (SIDE + 2)) return undefined;
     const blocks = this.graph.blocks.holding(start);
     let best: DirectWay | undefined;
     for (const access of this.accessesTo(to)) {
@@ -114,12 +129,12 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
   }
 
   protected estimate(portal: number): number {
-    const { heuristic, guide } = this;
+    const { heuristic, bound } = this;
     if (!heuristic) return 0;
     const { positions } = this.graph;
-    const length = heuristic.lowerBound(positions[2 * portal], positions[2 * portal + 1], false);
+    const length = heuristic.lowerBound(positions[2 * portal], positions[2 * portal + 1]);
     const h = Math.max(length, this.usualCost * length - this.saving);
-    return guide ? Math.max(h, guide.bound.from(guide.rowOf(portal))) : h;
+    return bound ? Math.max(h, bound.from(this.rowOf(portal))) : h;
   }
 
   protected addChain(points: Point[], portals: number[]): void {
@@ -135,7 +150,13 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
       this.report('offer', this.point(portal), this.parentPoint(parent), g, this.estimates[portal], previous);
   }
 
+  private rowOf(portal: number): number {
+    const { rows } = this;
+    return rows === undefined ? portal : portal < rows.length ? rows[portal] : -1;
+  }
+
   private accessesTo(place: GoalSet): BlockAccess[] {
+    if (!this.heuristic && this.accesses.size > MOST_PLACES) this.accesses.clear();
     const accesses = this.accesses.get(place) ?? accessesTo(this.graph, this.terrain, place, 0);
     this.accesses.set(place, accesses);
     return accesses;

@@ -9,12 +9,11 @@ import { TunedThetaStar } from './tuned.ts';
 export const BASIC_SETTINGS: LatticeSettings = {
   weight: 1,
   tieBreak: 'smaller-g',
-  neighbors: 8,
   skipsVertices: true,
   strategy(search) {
     const plain = new ThetaStar(search);
-    const { neighbors, reexpand } = search.settings;
-    return neighbors === 8 && !reexpand && !search.context.watch ? new TunedThetaStar(search, plain) : plain;
+    const { moves, reexpand } = search.settings;
+    return !moves && !reexpand && !search.context.watch ? new TunedThetaStar(search, plain) : plain;
   },
 };
 

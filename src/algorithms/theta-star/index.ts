@@ -28,7 +28,7 @@ export function thetaStar(options: ThetaStarOptions = {}): PathAlgorithm {
   return thetaStarWith(options, {
     ...BASIC_SETTINGS,
     ...readOrder(options, 'smaller-g'),
-    neighbors: readNeighbors(options),
+    moves: readNeighbors(options),
     reexpand: checkBoolean('reexpand', reexpand),
     ...(parents !== 'parent' && { strategy: (search) => new Variant(search) }),
   });

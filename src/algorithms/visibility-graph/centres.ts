@@ -1,7 +1,8 @@
 // Under 'centers' a path may turn at any centre, and nothing marks out the useful ones. So every pair is tried.
+import type { Lattice } from '../../geometry/lattice.ts';
+import { sees } from '../../geometry/sight.ts';
 import { norm } from '../../grid/point.ts';
 import { TIE } from '../../search/frontier.ts';
-import { allVertices } from '../lattice/endpoints.ts';
 import type { LatticeSearch, LatticeSettings, Strategy } from '../lattice/search.ts';
 
 export const MOST_CENTRES = 4096;
@@ -9,8 +10,8 @@ export const MOST_CENTRES = 4096;
 export const ALL_CENTRES: LatticeSettings = {
   weight: 1,
   tieBreak: 'larger-g',
-  neighbors: 8,
-  joinsFar: true,
+  farVertices: (lattice, { x, y }) =>
+    allVertices(lattice).filter((vertex) => sees(lattice.space, x, y, lattice.x(vertex), lattice.y(vertex))),
   strategy: tryEveryCentre,
 };
 
@@ -31,4 +32,13 @@ function tryEveryCentre(search: LatticeSearch): Strategy {
       }
     },
   };
+}
+
+function allVertices(lattice: Lattice): number[] {
+  const vertices: number[] = [];
+  for (let row = 0; row < lattice.down; row++) {
+    for (let col = 0; col < lattice.across; col++)
+      if (lattice.vertexAt(col, row) >= 0) vertices.push(row * lattice.across + col);
+  }
+  return vertices;
 }

@@ -8,6 +8,7 @@ import { ANY_QUERY, supporting } from '../algorithm.ts';
 import type { GoalSet } from '../goal-set.ts';
 import type { RoughLeg } from '../graph/search.ts';
 import { byLegs } from '../links/by-legs.ts';
+import { CornerFlow } from './flow.ts';
 import type { CornerGraph } from './graph/corner-graph.ts';
 import { graphOf } from './graph/index.ts';
 import { CORNER_INDEXING, CornerIndex } from './indexes/index.ts';
@@ -62,9 +63,14 @@ class CornerRouter implements Router {
 
   flood(job: Omit<Job, 'start'>): Flood<Leg[]> {
     const graph = this.current();
-    const flood = new CornerSearch(this.map).begin(graph, job.context).flood(job);
+    const search = new CornerSearch(this.map).begin(graph, job.context).flood(job);
+    const flow = new CornerFlow(search, job);
     const finish = (legs?: RoughLeg[]): Leg[] | undefined => this.finished(graph, legs?.map(withItsLeads), job.goals);
-    return { complete: () => flood.complete(), solveFrom: (start) => mapped(flood.solveFrom(start), finish) };
+    return {
+      complete: () => flow.growTo(Infinity),
+      turnAt: (point) => flow.turnAt(point),
+      solveFrom: (start) => mapped(search.solveFrom(start), finish),
+    };
   }
 
   needsNoSearch({ index, goals, links }: Job): boolean {

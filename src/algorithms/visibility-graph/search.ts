@@ -159,7 +159,7 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
 
   protected estimate(corner: number): number {
     const { positions } = this.graph.corners;
-    const h = this.heuristic?.lowerBound(positions[2 * corner], positions[2 * corner + 1], false) ?? 0;
+    const h = this.heuristic?.lowerBound(positions[2 * corner], positions[2 * corner + 1]) ?? 0;
     return this.guide ? Math.max(h, this.guide.bound.from(corner)) : h;
   }
 

@@ -3,7 +3,7 @@ import { checkOptions, checkPath, checkPositive, refuse } from '../../grid/check
 import { distance, TOLERANCE } from '../../grid/point.ts';
 import { Meter } from '../../search/budget.ts';
 import { findEntry } from '../../geometry/endpoint.ts';
-import { canFollow, isWalkable } from '../../planner/is-clear.ts';
+import { canFollow, isWalkable } from '../../geometry/is-clear.ts';
 import { along, splitWalksAtLinks } from '../../planner/measure.ts';
 import { Planner } from '../../planner/planner.ts';
 import { checkRoute, pointsOf, type Route, type RoutePoint } from '../../planner/route.ts';

@@ -101,7 +101,7 @@ export function fineSearch(
         const y = top + row + ROUND_Y[at] / POINTS;
         const offer = g + cost * norm(x - from.x, y - from.y);
         if (offer >= frontier.costTo(next) - TIE) continue;
-        const h = least * goals.lowerBound(x, y, false);
+        const h = least * goals.lowerBound(x, y);
         if (offer + h >= limit) continue;
         const needsTest = isTight[cell] === 1 || node === root;
         if (!needsTest || (locate(space, x, y) && sees(space, from.x, from.y, x, y)))

@@ -144,7 +144,8 @@ export class Polisher {
     // Legs on the cheapest ground are pulled taut round dear ground, as if it were wall.
     const isPlain = this.isPlain(before, turn) && this.isPlain(turn, after);
     const space = isPlain ? this.terrain.plain : this.space;
-    if (isTaut(space, before, turn, after)) return false;
+    if (isTaut(space, before, turn, after) || (!isPlain && sees(space, before.x, before.y, after.x, after.y)))
+      return false;
     const corners = pullTaut(space, before, turn, after);
     if (corners.length === 0 || corners.some(({ x, y }) => (x === turn.x && y === turn.y) || !this.canTurnAt(x, y)))
       return false;

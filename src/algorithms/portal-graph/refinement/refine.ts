@@ -8,6 +8,7 @@ import type { Terrain } from '../../../geometry/terrain.ts';
 import { type Box, distance, type Point } from '../../../grid/point.ts';
 import type { SearchContext } from '../../../search/best-first.ts';
 import type { Task } from '../../../search/budget.ts';
+import type { Step } from '../../../search/step.ts';
 import type { Solution } from '../../algorithm.ts';
 import type { GoalSet } from '../../goal-set.ts';
 import { fineSearch } from './fine-search.ts';
@@ -36,7 +37,7 @@ export function* refine(
   if (line) best = polished(map, terrain, { points: [start, line.goal], goal: line.goal }, goals, false);
   if (!best) return undefined;
   const isShort = lengthOf(best.points) <= SHORT_TRIP;
-  if (isShort && best.cost > goals.lowerBound(start.x, start.y, false) + EPSILON) {
+  if (isShort && best.cost > goals.lowerBound(start.x, start.y) + EPSILON) {
     const fine = fineSearch(map, terrain, start, goals, windowRound(map, best.points), 1.03 * best.cost);
     const other = polished(map, terrain, fine ?? best, goals, true);
     if (other.cost < best.cost * (1 - 1e-4)) best = other;
@@ -60,7 +61,7 @@ function polished(
   { points, goal }: Solution,
   goals: GoalSet,
   finely: boolean,
-  watch?: SearchContext['watch'],
+  watch?: (step: Step) => void,
 ): Solution & { cost: number } {
   // A path that comes into range on the way may end anywhere on that circle.
   const isOnRim = (centre: Point): boolean =>

@@ -65,6 +65,17 @@ export class CornerGraph {
     return true;
   }
 
+  /** Can a way along the edges begin at this very point, with no lead-in? */
+  holds({ x, y }: Point): boolean {
+    return locate(this.space, x, y) !== undefined;
+  }
+
+  /** Where the agent heads for, to follow an edge that ends at `to`, round a directed corner or, with 0, none. Nothing if that takes `pathOf` to tell. */
+  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- a point follows the edge itself
+  headFor(_from: Point, to: Point, _directed: number): Point | undefined {
+    return to;
+  }
+
   /** The path that the agent takes, from one along the graph's edges. */
   pathOf(points: Point[]): Point[] {
     return points;

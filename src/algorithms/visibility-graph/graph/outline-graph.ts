@@ -37,8 +37,9 @@ export class OutlineGraph extends CornerGraph {
   private readonly reach: number;
   private readonly vertices: Vertices;
   private readonly outlines: Outlines;
-  /** For the directed vertices that sight lists have named, their `offsets`. */
-  private readonly blockers: (Float64Array | undefined)[] = [];
+  /** For the directed vertices that sight lists have named, their `offsets` after `blockersAfter` edits. */
+  private blockers: (Float64Array | undefined)[] = [];
+  private blockersAfter = 0;
   /** The keys of the walls' corners round the point whose edges are being listed, and x and y of each from there. */
   private nearby = new Int32Array(256);
   private offsets = new Float64Array(512);
@@ -79,6 +80,11 @@ export class OutlineGraph extends CornerGraph {
     return discSweeps(this.disc.walls, this.onGrid(a), this.onGrid(b), this.disc.clearance);
   }
 
+  override holds(point: Point): boolean {
+    const [at, { walls }] = [this.onGrid(point), this.disc];
+    return discSweeps(walls, at, at, this.reach) || (this.sees(point, point) && waysOut(this.disc, at).length === 0);
+  }
+
   /** Between two points on one circle, the ways out to the outline overshoot. */
   override pathOf(points: Point[]): Point[] {
     return lengthOf(points) < this.disc.radius ? pulled(this.disc, this.shift, points) : points;
@@ -116,6 +122,8 @@ export class OutlineGraph extends CornerGraph {
       scan.around(at.x, Number.isInteger(at.y) ? at.y + 2 ** -10 : at.y);
       return this.listEdges(point, -1, list, aim);
     }
+    const edits = this.cache.history.count;
+    if (edits !== this.blockersAfter) [this.blockers, this.blockersAfter] = [[], edits];
     // No cone holds a point that is exactly level with its tip.
     const { edges, count } = lists.gather({ x: point.x, y: point.y + 2 ** -36 }, shift, list);
     list.count = 0;

@@ -10,6 +10,8 @@ import { EPSILON } from '../../../geometry/free-space.ts';
 import { RUN_SIZE, type Runs } from '../../../geometry/runs.ts';
 import { withRoom } from '../../../grid/layer.ts';
 import type { Point } from '../../../grid/point.ts';
+import type { SearchContext } from '../../../search/best-first.ts';
+import type { Task } from '../../../search/budget.ts';
 import type { IndexArray } from '../../algorithm.ts';
 import type { CornerGraph } from './corner-graph.ts';
 import { FIRST_CORNER } from './corners.ts';
@@ -101,9 +103,20 @@ export class SightLists {
   }
 }
 
-/** The arrays of `SightLists`, or none if they do not fit. */
-export function buildSightLists(graph: CornerGraph, maxBytes: number): IndexArray[] {
-  const { corners, scan, deadEnds } = graph;
+/** Two wedges need a corner in their lists: its notch, and the points from which it is no dead end. A path from those wraps it the other way, where slopes are measured from the other face, and so are the inverse of these. */
+export const liveWedges =
+  ({ deadEnds }: CornerGraph) =>
+  (directed: number): number =>
+    Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
+
+/** The arrays of `SightLists`, or none if they do not fit. A directed corner is seen from up to the slope `wedgeOf` it, if that is not negative. */
+export function* buildSightLists(
+  graph: CornerGraph,
+  maxBytes: number,
+  wedgeOf: (directed: number) => number,
+  context: SearchContext,
+): Task<IndexArray[]> {
+  const { corners, scan } = graph;
   const numbers = new ListNumbers(scan.runs);
   const room = (maxBytes - 4 * (numbers.count + 1)) / BYTES_PER_CONE;
   if (room < 0) return [];
@@ -112,9 +125,8 @@ export function buildSightLists(graph: CornerGraph, maxBytes: number): IndexArra
   let cones = new Float64Array(1024);
   let count = 0;
   for (let directed = 2 * FIRST_CORNER; directed < 2 * corners.count; directed++) {
-    // Two wedges need the corner in their lists: its notch, and the points from which it is no dead end. A path from
-    // those wraps it the other way, where slopes are measured from the other face, and so are the inverse of these.
-    const limit = Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
+    const limit = wedgeOf(directed);
+    if (limit < 0) continue;
     // Only the cones matter here, and not the corners that they find.
     scan.count = 0;
     graph.scanTurn(directed, limit, (band, run, low, high, direction) => {
@@ -130,6 +142,7 @@ export function buildSightLists(graph: CornerGraph, maxBytes: number): IndexArra
       return true;
     });
     if (count > room) return [];
+    if (context.mustPauseAfter(1)) yield;
   }
 
   // A counting sort: each start is first put at its list's end, and moves down as the list is filled.

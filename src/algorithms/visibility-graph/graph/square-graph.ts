@@ -5,7 +5,8 @@
 //      ######c  :|        so that a right angle round it is about as long as one round the circle.
 //      .........:'
 //      -------''
-import { type Disc, followBelt, type Pivot, pivotAt } from '../../../geometry/disc/belt.ts';
+import { wallSideX, wallSideY } from '../../../geometry/corner-keys.ts';
+import { type Disc, followBelt, type Pivot, pivotAt, tangent } from '../../../geometry/disc/belt.ts';
 import { pullBelt, pushBelt } from '../../../geometry/disc/pull.ts';
 import { pulled } from '../../../geometry/disc/round-corners.ts';
 import { discSweeps } from '../../../geometry/disc/sweep.ts';
@@ -20,6 +21,9 @@ import { EditHistory } from './scan-records.ts';
 
 /** How far the walls are inflated. As an odd multiple of 2^-24, it adds to any coordinate without rounding. */
 export const inflationFor = ({ radius }: Disc): number => (2 * Math.floor(0.765 * radius * 2 ** 23) + 1) / 2 ** 24;
+
+/** In radii. A disc that goes this far past each tangent turns by 22.5° at a time. */
+const PAST_TANGENT = 0.2;
 
 export class SquareGraph extends CornerGraph {
   private readonly disc: Disc;
@@ -48,6 +52,21 @@ export class SquareGraph extends CornerGraph {
 
   override standsAt(point: Point): boolean {
     return discSweeps(this.disc.walls, point, point, this.disc.clearance);
+  }
+
+  /** It goes a little past where its tangent touches the corner's circle, so that asking again takes it round. */
+  override headFor(from: Point, to: Point, directed: number): Point | undefined {
+    const { walls, radius, clearance } = this.disc;
+    let aim = to;
+    if (directed > 0) {
+      const key = this.corners.keys[directed >> 1];
+      const side = wallSideX(key) * wallSideY(key) * (directed & 1 ? -radius : radius);
+      const line = tangent(pivotAt(from.x, from.y, 0), pivotAt(Math.round(to.x), Math.round(to.y), side));
+      aim = { x: line.to.x + PAST_TANGENT * radius * line.dx, y: line.to.y + PAST_TANGENT * radius * line.dy };
+    }
+    if (discSweeps(walls, from, aim, clearance)) return aim;
+    // Another circle sticks out of its square.
+    return this.standsAt(from) && this.standsAt(to) ? this.pathOf([from, to])[1] : undefined;
   }
 
   override pathOf(points: Point[]): Point[] {

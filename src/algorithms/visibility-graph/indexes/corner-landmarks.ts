@@ -1,7 +1,7 @@
 // Landmarks guide the search where hub labels would be too large. Their distances are those of the graph
 // itself, taut or not, so they obey the triangle inequality on its edges.
 import type { IndexData } from '../../algorithm.ts';
-import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf, seedInLargestPart } from '../../landmarks.ts';
+import { buildLandmarks, LandmarkBound, landmarksThatFit, roundingOf } from '../../landmarks.ts';
 import type { CornerGraph } from '../graph/corner-graph.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
 import { slopeOut } from '../graph/directed-corners.ts';
@@ -34,8 +34,7 @@ export function buildCornerLandmarks(
     dijkstra.run(from, false, () => true);
     return (corner) => search.frontier.costTo(corner);
   };
-  const seed = seedInLargestPart([...graph.byStrip()].flat(), measure);
-  const table = buildLandmarks(nodes, count, seed, measure, onProgress);
+  const table = buildLandmarks([...graph.byStrip()].flat(), nodes, count, measure, onProgress);
   for (let directed = 2 * FIRST_CORNER; directed < 2 * nodes; directed++) {
     graph.scanIfNew(directed);
     const first = graph.cache.startOf(directed);

@@ -11,7 +11,9 @@ import type { IndexData } from '../../algorithm.ts';
 import { GrowingLabels } from './growing-labels.ts';
 import { orderHubs } from './hub-order.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
-import { buildSightLists } from '../graph/sight-lists.ts';
+import { buildSightLists, liveWedges } from '../graph/sight-lists.ts';
+import { SearchContext } from '../../../search/best-first.ts';
+import { runToEnd } from '../../../search/budget.ts';
 
 const BYTES_PER_ENTRY = 24;
 /** Labels are seldom shorter than this, so a map with more corners than would fit is not even tried. */
@@ -66,5 +68,6 @@ export function buildHubLabels(
   }
   const arrays = labels.finish();
   const spareBytes = arrays.reduce((spare, array) => spare - array.byteLength, maxBytes);
-  return { kind: 'hub-labels', arrays: [...arrays, ...buildSightLists(dijkstra.graph, spareBytes)] };
+  const lists = buildSightLists(dijkstra.graph, spareBytes, liveWedges(dijkstra.graph), new SearchContext());
+  return { kind: 'hub-labels', arrays: [...arrays, ...runToEnd(lists)] };
 }

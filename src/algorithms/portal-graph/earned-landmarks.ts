@@ -1,0 +1,73 @@
+// A map that is asked often makes landmarks by itself. It begins once its searches have taken as long as they will,
+// and then each query spends twice as much on them as on its own search. They change no path, because the cheapest way is unique.
+import type { Terrain } from '../../geometry/terrain.ts';
+import { SearchContext } from '../../search/best-first.ts';
+import type { Meter } from '../../search/budget.ts';
+import { LandmarkBound, LandmarkChooser, roundingOf } from '../landmarks.ts';
+import type { PortalGraph } from './graph.ts';
+import { type PortalGuide, PortalSearch } from './search.ts';
+
+/** Twice as many save a quarter of the expansions that are left, and come twice as late. */
+const COUNT = 8;
+/** Open ground has a portal for 36 cells. Landmarks wait until searches have met about half of all, so they at most double the memory. */
+const CELLS_PER_PORTAL = 80;
+/** A portal's share of its block's table takes about as long as this many expansions. */
+const TABLE_EFFORT = 64;
+
+export class EarnedLandmarks {
+  private readonly graph: PortalGraph;
+  private version = -1;
+  /** How many expansions it has earned since the last edit, less those that it has spent. */
+  private credit = 0;
+  /** It waits until searches have expanded this many times the number of portals. Each edit that undoes its work doubles that. */
+  private patience = COUNT + 2;
+  private building: Generator<number, void> | undefined;
+  private makeBound: (() => LandmarkBound) | undefined;
+
+  constructor(graph: PortalGraph) {
+    this.graph = graph;
+  }
+
+  makeGuide(): PortalGuide | undefined {
+    this.followEdits();
+    return this.makeBound && { bound: this.makeBound() };
+  }
+
+  /** Call it after a search that had no guide, with a portal that it reached. */
+  earn(expansions: number, portal: number, meter: Meter): void {
+    const { count, map } = this.graph;
+    this.followEdits();
+    this.credit += this.building ? 2 * expansions : expansions;
+    const isDue = this.credit > this.patience * count && count * CELLS_PER_PORTAL > map.cells.freeCount;
+    if (isDue && !this.building) [this.building, this.credit] = [this.build(portal), 0];
+    while (this.building && this.credit > 0 && !meter.late) this.credit -= this.building.next().value ?? Infinity;
+  }
+
+  private followEdits(): void {
+    if (this.version === this.graph.map.version) return;
+    if (this.building) this.patience *= 2;
+    [this.version, this.credit, this.building, this.makeBound] = [this.graph.map.version, 0, undefined, undefined];
+  }
+
+  /** Yields the work that it has done. */
+  private *build(seed: number): Generator<number, void> {
+    const { graph } = this;
+    const search = new PortalSearch();
+    let chooser: LandmarkChooser | undefined;
+    for (let from = seed; from >= 0;) {
+      const { frontier } = search.begin(graph, graph.map.terrain as Terrain, new SearchContext());
+      frontier.open(from, from, 0, 0);
+      while (frontier.size > 0) {
+        const { count } = graph;
+        let work = 0;
+        for (; work < 32 && frontier.size > 0 && graph.count === count; work++) search.expand(frontier.pop());
+        yield work + TABLE_EFFORT * (graph.count - count);
+      }
+      chooser ??= new LandmarkChooser(graph.count, COUNT);
+      from = chooser.add((portal) => frontier.costTo(portal));
+    }
+    const { table } = chooser as LandmarkChooser;
+    const rounding = roundingOf(table);
+    this.makeBound = () => new LandmarkBound(table, COUNT, rounding);
+  }
+}

@@ -1,0 +1,123 @@
+// `field.next` and `field.cells`, checked by walking.
+import assert from 'node:assert/strict';
+import { Planner, thetaStar } from 'anyangle';
+import { expect, test } from 'vitest';
+import { rooms } from './support/maps.js';
+import { between, gap } from './support/oracle.js';
+import { forSeeds, seeded } from './support/random.js';
+import { at, plannerOn } from './support/routes.js';
+import { mixedCase, walk } from './support/walks.js';
+
+test('walking by next is clear, reaches the goal, and costs at most 3% more than the route on average', () => {
+  const sums = new Map();
+  forSeeds(400, (random) => {
+    const scene = mixedCase(random);
+    const field = scene.planner.field(scene.goals, { within: scene.within });
+    const kind = `radius ${scene.radius > 0.5 ? 'wide' : scene.radius > 0}, costs ${/\d/.test(scene.rows.join())}`;
+    const sum = sums.get(kind) ?? sums.set(kind, { walked: 0, planned: 0 }).get(kind);
+    for (let trip = 0; trip < 6; trip++) {
+      const start = scene.point();
+      const { status, cost } = field.route(start);
+      if (status === 'no-path') assert.equal(field.next(start), undefined);
+      if (status === 'no-path') continue;
+      sum.walked += walk(scene, field, start, random) / scene.cellSize;
+      sum.planned += cost / scene.cellSize;
+    }
+  });
+  expect(sums.size).toBe(6);
+  for (const [kind, { walked, planned }] of sums) expect(walked / planned, kind).toBeLessThanOrEqual(1.03);
+});
+
+test('next does not depend on what was asked before, on slices, or on edits that came before', () => {
+  forSeeds(150, (random) => {
+    const { planner, point, goals, within, radius, rule, cellSize } = mixedCase(random);
+    const { grid } = planner;
+    const used = planner.field(goals, { within });
+    for (let round = 0; round < 3; round++) {
+      used.route(point());
+      used.next(point());
+      grid.setBlocked(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1), random.next() < 0.5);
+      if (random.next() < 0.3) grid.setCost(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1), 3);
+      for (let slices = random.pick([0, 2, 1e6]); slices > 0 && !used.run({ expansions: 7 }); slices--);
+      const from = point();
+      const fresh = new Planner(grid.clone(), { radius: radius * cellSize, rule }).field(goals, { within });
+      assert.deepEqual(used.next(from), fresh.next(from));
+    }
+  });
+});
+
+test('every cell that is listed has a route within maxCost, and few that have one are left out', () => {
+  let [listed, reachable] = [0, 0];
+  forSeeds(60, (random) => {
+    const { planner, goals, within, cellSize } = mixedCase(random);
+    const { grid } = planner;
+    const maxCost = random.length(12) * cellSize;
+    const field = planner.field(goals, { within, maxCost });
+    const cells = new Map([...field.cells()].map(({ col, row, cost }) => [row * grid.width + col, cost]));
+    for (let cell = 0; cell < grid.width * grid.height; cell++) {
+      const centre = grid.center(cell % grid.width, Math.floor(cell / grid.width));
+      if (!cells.has(cell) && random.next() > 0.2) continue;
+      const route = field.route(centre);
+      reachable += route.status !== 'found' ? 0 : cells.has(cell) ? 1 : 5;
+      assert.equal(field.next(centre) !== undefined, route.status === 'found');
+      if (!cells.has(cell)) continue;
+      listed++;
+      assert.ok(route.status === 'found' && planner.isClear(route.path), `cell ${cell}`);
+      assert.ok(Math.max(route.cost, cells.get(cell)) <= maxCost * (1 + 1e-12));
+    }
+  });
+  expect(listed / reachable).toBeGreaterThan(0.97);
+});
+
+test.each([0, 0.4, 0.9])(
+  'with radius %d, a field that has grown answers with no search, with costs or without',
+  (radius) => {
+    for (const cost of [1, 3]) {
+      const grid = rooms(96, { room: 16 });
+      for (let col = 20; col < 30; col++) for (let row = 17; row < 31; row++) grid.setCost(col, row, cost);
+      const planner = new Planner(grid, { radius });
+      const field = planner.field(at(40, 40));
+      let slices = 1;
+      while (!field.run({ expansions: 4 })) slices++;
+      const [{ expansions }, random] = [field.stats, seeded(1)];
+      const points = Array.from({ length: 300 }, () => at(96 * random.next(), 96 * random.next()));
+      expect(points.filter((point) => field.next(point)).length).toBeGreaterThan(150);
+      expect([slices > 5, field.stats.expansions]).toEqual([true, expansions]);
+    }
+  },
+);
+
+test('next is the far end at a link, the goal at the goal, and nothing with no route', () => {
+  for (const map of ['..#..#./..#..#.', '.3#..#./..#..#.']) {
+    const planner = plannerOn(map);
+    planner.grid.addLink(at(0.3, 0.7), at(3.1, 0.2), { cost: 0 });
+    const field = planner.field(at(4.7, 1.9));
+    const asked = [at(0.5, 1.5), at(0.3, 0.7), at(3.1, 0.2), at(4.7, 1.9), at(6.5, 1), at(2.5, 1), at(-3, 1)];
+    const answers = [at(0.3, 0.7), at(3.1, 0.2), at(4.7, 1.9), at(4.7, 1.9), undefined, undefined, undefined];
+    expect(asked.map((point) => field.next(point))).toEqual(answers);
+  }
+});
+
+test('next works with every algorithm that has fields, and with nearest, escape and sight', () => {
+  const map = '...#..../...#..#./......#.';
+  const walkBy = (field, here) => {
+    for (let steps = 0; steps < 200; steps++) {
+      const next = field.next(here);
+      here = gap(here, next) > 0.3 ? between(here, next, 0.3 / gap(here, next)) : next;
+    }
+    return here;
+  };
+  for (const options of [{ algorithm: thetaStar() }, { rule: 'centers' }])
+    expect(walkBy(plannerOn(map, options).field(at(7.5, 2.5)), at(0.5, 0.5))).toEqual(at(7.5, 2.5));
+  const planner = plannerOn(map);
+  expect(walkBy(planner.field(at(3.2, 0.5), { nearest: true }), at(7.5, 2.5))).toEqual(at(3, 0.5));
+  expect(walkBy(planner.field(at(7.5, 2.5), { escape: 1 }), at(3.2, 0.5))).toEqual(at(7.5, 2.5));
+  const lookout = walkBy(planner.field(at(4.5, 0.5), { within: 5, sight: planner.grid }), at(0.5, 0.5));
+  expect([planner.isClear([lookout, at(4.5, 0.5)]), lookout.x < 4.1]).toEqual([true, true]);
+});
+
+test('next refuses a bad point, and a field with stops', () => {
+  const planner = plannerOn('.../...');
+  expect(() => planner.field(at(1, 1)).next(at(NaN, 1))).toThrow('from.x must be a finite number');
+  expect(() => planner.field(at(1, 1), { via: [at(2, 2)] }).next(at(0, 0))).toThrow('stops');
+});
