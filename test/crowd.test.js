@@ -1,23 +1,20 @@
 import assert from 'node:assert/strict';
-import * as core from 'anyangle';
-import { Grid, jumpPoint, Planner, thetaStar } from 'anyangle';
-import { Crowd, spread } from 'anyangle/crowd';
+import { readFileSync } from 'node:fs';
+import { Grid, jumpPoint, Planner } from 'anyangle';
+import { Crowd, loadCrowd, saveCrowd, spread } from 'anyangle/crowd';
 import { describe, expect, test } from 'vitest';
-import { clearance, gap, isLegalPath } from './support/oracle.js';
-import { forSeeds, framing } from './support/random.js';
+import { Judge } from './support/judge.js';
+import { rooms } from './support/maps.js';
+import { playSaved } from './support/mixed-crowds.js';
+import { gap, isLegalPath } from './support/oracle.js';
+import { forSeeds, seeded } from './support/random.js';
 import { assertClose, at, plannerOn } from './support/routes.js';
-import { makeScene, SCENE_NAMES } from './support/scenes.js';
+import { savedScene } from './support/scenes.js';
 
+const library = { Grid, Planner, Crowd };
 const FRAME = 1 / 60;
 const isStill = ({ velocity, state }) =>
   velocity.x === 0 && velocity.y === 0 && !['moving', 'planning'].includes(state);
-
-function rowsOf(grid) {
-  const letter = (col, row) => (grid.isBlocked(col, row) ? '#' : '.');
-  return Array.from({ length: grid.height }, (_, row) =>
-    Array.from({ length: grid.width }, (_, col) => letter(col, row)).join(''),
-  );
-}
 
 function worstOverlap(units) {
   const discs = units.map(({ position, radius }) => ({ ...position, radius }));
@@ -35,85 +32,6 @@ function settle(crowd, most = 100) {
   }
   return Infinity;
 }
-
-test.each(SCENE_NAMES)('in the scene of %s, all arrive and come to rest apart, and none is ever in a wall', (name) => {
-  forSeeds(1, (_, seed) => {
-    const { crowd, step, isThere } = makeScene({ ...core, Crowd }, name, seed);
-    const { units } = crowd;
-    const { grid } = units[0].planner;
-    for (let frame = 0; frame === 0 || !units.every(isStill); frame++) {
-      assert.ok(frame < 90 * 60, 'They never come to rest.');
-      step();
-      const rows = rowsOf(grid);
-      for (const { position, radius } of units) assert.ok(clearance(rows, position, position, radius) >= radius - 1e-6);
-    }
-    const resting = units.map(({ position }) => position);
-    for (let frame = 0; frame < 120; frame++) step();
-    assert.deepEqual(
-      units.map(({ position }) => position),
-      resting,
-    );
-    assert.ok(units.filter((unit) => unit.state === 'arrived' && isThere(unit)).length >= 0.99 * units.length);
-    assert.ok(worstOverlap(units) <= 0.1);
-  });
-});
-
-test('whatever the sizes, frames, orders and edits, no unit enters or crosses a wall, and all come to rest', () => {
-  forSeeds(60, (random) => {
-    const frame = random.frame();
-    const { toWorld, toCells, cellSize } = framing(frame);
-    const rows = random.rows(
-      random.integer(10, 24),
-      random.integer(10, 24),
-      random.pick([0.03, 0.1]),
-      random.pick(['.', '...3']),
-    );
-    const grid = Grid.fromRows(rows, frame);
-    const view = grid.view((_col, _row, cost) => cost);
-    const point = () => toWorld(random.point(rows));
-    if (random.next() < 0.3) grid.addLink(point(), toWorld(at(0.7, 0.6)), { cost: random.pick([0, cellSize]) });
-    const planners = [0, 0.25, 0.5, 0.1 + 0.6 * random.next()].map(
-      (radius) =>
-        new Planner(random.pick([grid, view]), {
-          radius: radius * cellSize,
-          algorithm: random.pick([undefined, undefined, thetaStar()]),
-        }),
-    );
-    const crowd = new Crowd({ avoid: random.next() < 0.9 });
-    const add = () => crowd.add(random.pick(planners), point(), { speed: random.pick([2, 5, 9]) * cellSize });
-    Array.from({ length: 12 }, add);
-    for (let turn = 0; turn < 200; turn++) {
-      const { units } = crowd;
-      const unit = random.pick(units);
-      const chance = random.next();
-      if (chance < 0.1)
-        unit.moveTo(point(), random.pick([{}, { nearest: true }, { within: cellSize }, { via: [point()] }]));
-      else if (chance < 0.12)
-        crowd.moveGroup(
-          units.filter(() => random.next() < 0.5),
-          point(),
-        );
-      else if (chance < 0.14 && unit !== units[0]) unit.moveTo(units[0]);
-      else if (chance < 0.15) unit.stop();
-      else if (chance < 0.16) add(unit.remove());
-      else if (chance < 0.2)
-        grid.setBlocked(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1), random.next() < 0.6);
-      crowd.update(0, { expansions: 0 });
-      const before = crowd.units.map(({ position }) => position);
-      crowd.update(0.004, { expansions: 30 });
-      const now = rowsOf(grid);
-      for (const [index, { position, radius, planner, path }] of crowd.units.entries()) {
-        const way = [gap(before[index], position) < 0.2 * cellSize ? before[index] : position, position].map(toCells);
-        // The line between two positions may cut a little off a turn.
-        assert.ok(clearance(now, ...way, 1) >= radius / cellSize - 0.02, 'through a wall');
-        assert.ok(clearance(now, way[1], way[1], 1) >= radius / cellSize - 1e-6, 'in a wall');
-        assert.ok(planner.isClear([position]) && planner.isClear(path), 'blocked path');
-      }
-      crowd.update(random.pick([FRAME, 0.1]), { expansions: 30 });
-    }
-    assert.ok(settle(crowd, 200) < Infinity, crowd.units.map(({ state }) => state).join());
-  });
-});
 
 describe('a unit alone', () => {
   test.each([0, 0.5])('of radius %s follows its route exactly, at its speed divided by the cost', (radius) => {
@@ -135,7 +53,10 @@ describe('a unit alone', () => {
 
   test('covers a long update, and reports its velocity', () => {
     const crowd = new Crowd();
-    const unit = crowd.add(new Planner(new Grid(100, 3), { radius: 0.4 }), at(1, 1), { speed: 4 });
+    const unit = crowd.add(new Planner(new Grid(100, 3), { radius: 0.4 }), at(1, 1), {
+      speed: 4,
+      acceleration: Infinity,
+    });
     unit.moveTo(at(99, 1));
     crowd.update(10);
     assertClose(unit.position.x, 41, 1e-9);
@@ -184,7 +105,7 @@ describe('a unit alone', () => {
     const planner = plannerOn('..#..', { radius: 0.4 });
     planner.grid.addLink(at(1.5, 0.5), at(3.5, 0.5), { cost: 4, id: 'stairs' });
     const crowd = new Crowd();
-    const unit = crowd.add(planner, at(0.5, 0.5), { speed: 2 });
+    const unit = crowd.add(planner, at(0.5, 0.5), { speed: 2, acceleration: Infinity });
     unit.moveTo(at(4.5, 0.5));
     for (let frame = 0; frame < 90; frame++) crowd.update(FRAME);
     expect(unit.crossing).toMatchObject({ id: 'stairs', to: at(3.5, 0.5), progress: expect.closeTo(0.5, 1) });
@@ -321,6 +242,185 @@ test('spread gives places that fit, are connected to the goal, and do not overla
   expect(corridor.map(({ x }) => x)).toEqual([0.5, 2, 3.5, 5, 6.5]);
 });
 
+test('a unit gathers speed at its acceleration, brakes for its goal, and takes time to turn back', () => {
+  const planner = new Planner(new Grid(40, 5), { radius: 0.4 });
+  const crowd = new Crowd();
+  const [brisk, heavy] = [undefined, 2].map((acceleration, row) =>
+    crowd.add(planner, at(5, 1 + 3 * row), { speed: 4, acceleration }),
+  );
+  for (const unit of [brisk, heavy]) unit.moveTo(at(35, unit.position.y));
+  const speedsAfter = (seconds) => {
+    for (let frame = 0; frame < Math.round(seconds / FRAME); frame++) crowd.update(FRAME);
+    return [brisk, heavy].map(({ velocity }) => Math.round(10 * velocity.x) / 10);
+  };
+  expect([speedsAfter(0.05), speedsAfter(0.95), speedsAfter(2)]).toEqual([
+    [1.6, 0.1],
+    [4, 2],
+    [4, 4],
+  ]);
+  for (const unit of [brisk, heavy]) unit.moveTo(at(1, unit.position.y));
+  expect(speedsAfter(1)).toEqual([-4, 2]);
+  let last = 0;
+  for (; heavy.state !== 'arrived'; crowd.update(FRAME)) last = heavy.velocity.x;
+  expect([heavy.position, Math.abs(last) < 0.5]).toEqual([at(1, 4), true]);
+});
+
+test('mass decides who is pushed aside', () => {
+  const shiftOf = (mass) => {
+    const planner = plannerOn('............', { radius: 0.4 });
+    const crowd = new Crowd();
+    const [walker, idler] = [
+      crowd.add(planner, at(0.5, 0.5), { speed: 3 }),
+      crowd.add(planner, at(4, 0.5), { speed: 3, mass }),
+    ];
+    walker.moveTo(at(8, 0.5));
+    settle(crowd);
+    return [walker.state, idler.position.x > 8];
+  };
+  expect([shiftOf(undefined), shiftOf(50)]).toEqual([
+    ['arrived', true],
+    ['waiting', false],
+  ]);
+});
+
+test.each([0, 0.4])('a unit of radius %s that is steered slides along walls, until its next order', (radius) => {
+  const planner = plannerOn('........../........../##########', { radius });
+  const crowd = new Crowd();
+  const unit = crowd.add(planner, at(1, 1), { speed: 1 });
+  unit.steer(at(3, 3));
+  crowd.update(2);
+  expect([unit.state, unit.goal, unit.position.y]).toEqual(['steered', undefined, expect.closeTo(2 - radius)]);
+  expect(unit.position.x).toBeGreaterThan(6);
+  unit.stop();
+  crowd.update(FRAME);
+  crowd.update(1);
+  expect([unit.state, unit.velocity]).toEqual(['idle', at(0, 0)]);
+});
+
+test('a steered unit does not get past one that holds', () => {
+  const planner = plannerOn('..........', { radius: 0.4 });
+  const crowd = new Crowd();
+  const [hero, guard] = [1, 5].map((x) => crowd.add(planner, at(x, 0.5), { speed: 3 }));
+  guard.hold();
+  hero.steer(at(20, 0));
+  crowd.update(3);
+  expect([hero.position.x, guard.position]).toEqual([expect.closeTo(4.2, 1), at(5, 0.5)]);
+});
+
+test('a unit keeps its order across a teleport, and tells which goal it makes for', () => {
+  const planner = plannerOn('.....#.....', { radius: 0.4 });
+  const crowd = new Crowd();
+  const [unit, goals] = [crowd.add(planner, at(3, 0.5), { speed: 3 }), [at(10, 0.5), at(1, 0.5)]];
+  unit.moveTo(goals);
+  expect([unit.goal, unit.goalIndex, crowd.update(0.1), unit.goalIndex]).toEqual([goals, undefined, [unit], 1]);
+  unit.teleport(at(5.9, 0.5));
+  expect([unit.position.x, crowd.update(5), crowd.update(1)]).toEqual([expect.closeTo(6.4), [unit], []]);
+  expect([unit.state, unit.position, unit.goalIndex]).toEqual(['arrived', goals[0], 0]);
+});
+
+test('a place of a formation that does not fit becomes the nearest that does', () => {
+  const planner = plannerOn('........../........#./..........', { radius: 0.4 });
+  const crowd = new Crowd();
+  const units = [0.5, 1.5, 2.5].map((y) => crowd.add(planner, at(0.5, y), { speed: 3 }));
+  crowd.moveGroup(units, at(6.5, 1.5), { formation: [at(0, -1), at(1.6, 0), at(0, 1)] });
+  settle(crowd);
+  expect(units.map(({ position }) => position)).toEqual([at(6.5, 0.5), at(expect.closeTo(7.6), 1.5), at(6.5, 2.5)]);
+  expect(units.map(({ goal }) => goal)).toEqual(units.map(({ position }) => position));
+});
+
+test('a view that throws once makes no unit miss an edit', () => {
+  const grid = new Grid(12, 3);
+  let fails = false;
+  const view = grid.view((_col, _row, cost) => {
+    if (fails && !(fails = false)) throw new Error('Once.');
+    return cost;
+  });
+  const crowd = new Crowd();
+  const units = [grid, view].map((each) => crowd.add(new Planner(each), at(1, 1.5), { speed: 3 }));
+  for (const unit of units) unit.moveTo(at(11, 1.5));
+  crowd.update(0.1);
+  fails = true;
+  for (let row = 0; row < 3; row++) grid.setBlocked(6, row, true);
+  expect(() => crowd.update(FRAME)).toThrow('Once.');
+  settle(crowd);
+  expect(units.map(({ state, position }) => [state, position.x <= 6])).toEqual(units.map(() => ['blocked', true]));
+});
+
+test('a cost that is set and set back changes no position', () => {
+  const play = (isTouched) => {
+    const grid = Grid.fromCosts(40, 20, (col, row) => (col === 20 && row % 9 > 1 ? Infinity : 1));
+    if (isTouched) for (const cost of [5, 1]) grid.setCost(3, 3, cost);
+    const [planner, crowd] = [new Planner(grid, { radius: 0.4 }), new Crowd()];
+    const teams = [8, 32].map((x) =>
+      spread(planner, at(x, 10), 40).map((place) => crowd.add(planner, place, { speed: 3 })),
+    );
+    for (const [index, team] of teams.entries()) crowd.moveGroup(team, at(index ? 8 : 32, 10));
+    for (let frame = 0; frame < 500; frame++) crowd.update(FRAME);
+    return crowd.units.map(({ position }) => position);
+  };
+  expect(play(true)).toEqual(play(false));
+});
+
+test('an army sets off within five frames of when one of it would, and a horde holds nobody up', () => {
+  const framesUntilAllMove = (count) => {
+    const grid = rooms(256);
+    for (let col = 1; col < 256; col++) for (const row of [50, 140, 200]) if (col % 32) grid.setCost(col, row, 0.5);
+    const [planner, crowd] = [new Planner(grid, { radius: 0.4 }), new Crowd()];
+    const units = spread(planner, at(48, 48), count).map((place) => crowd.add(planner, place, { speed: 3 }));
+    crowd.moveGroup(units, at(208, 208));
+    let frames = 0;
+    for (; units.some(({ state }) => state !== 'moving'); frames++) crowd.update(FRAME, { expansions: 100 });
+    return frames;
+  };
+  expect(framesUntilAllMove(300)).toBeLessThanOrEqual(framesUntilAllMove(1) + 5);
+
+  const random = seeded(1);
+  const [planner, crowd] = [new Planner(Grid.fromRows(random.rows(128, 128, 0.04)), { radius: 0.3 }), new Crowd()];
+  const [hero, ...horde] = Array.from({ length: 5001 }, () =>
+    crowd.add(planner, at(128 * random.next(), 128 * random.next()), { speed: 3 }),
+  );
+  for (const unit of horde) unit.moveTo(hero);
+  hero.moveTo(at(64, 64), { nearest: true });
+  for (let frame = 0; frame < 10; frame++) crowd.update(FRAME, { expansions: 200 });
+  expect(crowd.units.filter(({ state }) => state === 'planning')).toEqual([]);
+  const judge = new Judge(crowd, { overlap: 0.5, budget: { expansions: 200 } });
+  judge.until(() => judge.seconds > 1, 2);
+});
+
+describe('a saved crowd', () => {
+  test('goes on bit for bit', () => forSeeds(120, playSaved));
+
+  test('of format 1 opens, with its links, chases, groups and holders', () => {
+    const { planners } = savedScene(library);
+    const crowd = loadCrowd(readFileSync(new URL('fixtures/v1.crowd', import.meta.url)), planners);
+    const states = () => [...new Set(crowd.units.map(({ state }) => state))].sort();
+    expect([crowd.units.length, crowd.units.some(({ crossing }) => crossing), states()]).toEqual([
+      32,
+      true,
+      expect.arrayContaining(['holding', 'moving']),
+    ]);
+    expect(crowd.units[20].goal).toBe(crowd.units[0]);
+    crowd.units[31].stop();
+    new Judge(crowd).rest(90);
+    expect(crowd.units.slice(0, 20).every(({ state, position }) => state === 'arrived' && position.x > 20)).toBe(true);
+  });
+
+  test('is refused if it is damaged, or with the wrong planners', () => {
+    const { crowd, planners } = savedScene(library);
+    const bytes = saveCrowd(crowd, planners);
+    expect(() => saveCrowd(crowd, planners.slice(1))).toThrow('planners lacks the planner of a unit');
+    expect(() => loadCrowd(bytes.subarray(0, 500), planners)).toThrow('damaged or cut short');
+    expect(() => loadCrowd(bytes.with(300, bytes[300] ^ 1), planners)).toThrow('damaged');
+    expect(() => loadCrowd(bytes.with(15, 0x39), planners)).toThrow('Upgrade');
+    expect(() => loadCrowd(new Uint8Array(40), planners)).toThrow('not a saved crowd');
+    expect(() => loadCrowd('text', planners)).toThrow('the result of saveCrowd');
+    expect(() => loadCrowd(bytes, planners.slice(0, 1))).toThrow('needs planners[1]');
+    expect(() => loadCrowd(bytes, planners.toReversed())).toThrow('differs in its radius');
+    planners[0].grid.setBlocked(0, 0, true);
+    expect(() => loadCrowd(bytes, planners)).toThrow('walls or costs');
+  });
+});
+
 test('mistakes are named, and leave the old order standing', () => {
   const planner = plannerOn('..../....', { radius: 0.3 });
   const crowd = new Crowd();
@@ -337,10 +437,21 @@ test('mistakes are named, and leave the old order standing', () => {
   expect(() => unit.moveTo(stranger)).toThrow(/same crowd/);
   expect(() => crowd.moveGroup([unit, stranger], at(1, 1))).toThrow(/units\[1\]/);
   expect(() => crowd.update(-1)).toThrow(/seconds/);
+  expect(() => crowd.update(1, { frames: 1 })).toThrow(/no option "frames"/);
+  for (const option of ['mass', 'acceleration'])
+    for (const value of [0, NaN, '1'])
+      expect(() => crowd.add(planner, at(1, 1), { speed: 1, [option]: value })).toThrow(option);
+  for (const formation of ['line', [], [at(NaN, 0)]])
+    expect(() => crowd.moveGroup([unit], at(1, 1), { formation })).toThrow(/formation/);
+  expect(() => crowd.moveGroup([unit], at(1, 1), { together: 1 })).toThrow(/together/);
+  expect(() => unit.steer(at(NaN, 0))).toThrow(/velocity.x/);
+  expect(() => unit.teleport(at(0, Infinity))).toThrow(/point.y/);
+  expect(crowd.units).toEqual([unit]);
   crowd.update(5);
   expect(unit.position).toEqual(at(3, 1));
   unit.remove();
-  expect(() => unit.moveTo(at(1, 1))).toThrow(/removed/);
+  for (const order of ['moveTo', 'stop', 'hold', 'steer', 'teleport'])
+    expect(() => unit[order](at(1, 1))).toThrow(/removed/);
 
   crowd.add(plannerOn('.2', { algorithm: jumpPoint() }), at(0, 0), { speed: 1 }).moveTo(at(1, 1));
   expect(() => crowd.update(FRAME)).toThrow(/different costs/);

@@ -137,7 +137,7 @@ export function CrowdView(): JSX.Element {
           unit="cells"
           figures={{
             selected: String(current.selected.length),
-            'on their way': count('planning', 'moving'),
+            'on their way': count('planning', 'moving', 'waiting'),
             arrived: count('arrived'),
             blocked: count('blocked'),
           }}

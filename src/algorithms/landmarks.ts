@@ -145,7 +145,9 @@ export function buildLandmarks(
   onProgress: (fraction: number) => void,
 ): Float32Array {
   const chooser = new LandmarkChooser(size, count);
-  for (let from = seedInLargestPart(nodes, measure); from >= 0; onProgress((chooser.chosen + 1) / (count + 1)))
+  for (let from = seedInLargestPart(nodes, measure); from >= 0;) {
     from = chooser.add(measure(from));
+    onProgress((chooser.chosen + 1) / (count + 1));
+  }
   return chooser.table;
 }

@@ -3,6 +3,7 @@
  *
  * @module anyangle/crowd
  */
-export { Crowd, type CrowdOptions, type UnitOptions } from './crowd.ts';
+export { Crowd, type CrowdOptions, type GroupOptions, type UnitOptions } from './crowd.ts';
+export { loadCrowd, saveCrowd } from './saved.ts';
 export { spread } from './spread.ts';
 export type { Crossing, Unit, UnitState } from './unit.ts';

@@ -2,7 +2,7 @@ import { checkInteger, checkPoint, refuse } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { Planner } from '../planner/planner.ts';
 import { Frontier } from '../search/frontier.ts';
-import { canWalk } from './walls.ts';
+import { canWalk } from './motion/walls.ts';
 
 /** Places keep this many times their summed radii apart, which leaves room to edge past. */
 const ROOM = 1.1;
@@ -33,7 +33,11 @@ export class Places {
   private readonly taken = new Map<string, (Point & { radius: number })[]>();
   private readonly side: number;
 
-  constructor(largestRadius: number) {
+  private readonly room: number;
+
+  /** Places that the caller has chosen may be as close as bodies rest. */
+  constructor(largestRadius: number, areChosen = false) {
+    this.room = areChosen ? 0.98 : ROOM;
     this.side = 2 * ROOM * largestRadius;
   }
 
@@ -46,12 +50,13 @@ export class Places {
     return places;
   }
 
-  private claim(point: Point, radius: number): boolean {
+  /** Takes a place, unless it overlaps another. */
+  claim(point: Point, radius: number): boolean {
     const [col, row] = [Math.floor(point.x / this.side), Math.floor(point.y / this.side)];
     for (let near = 0; near < 9; near++) {
       // Its own square comes first, since that is the likeliest to rule it out.
       const others = this.taken.get(`${col + ((near + 1) % 3) - 1} ${row + (Math.floor(near / 3 + 1) % 3) - 1}`);
-      if (others?.some((other) => distance(point, other) < ROOM * (radius + other.radius))) return false;
+      if (others?.some((other) => distance(point, other) < this.room * (radius + other.radius))) return false;
     }
     const key = `${col} ${row}`;
     this.taken.set(key, [...(this.taken.get(key) ?? []), { ...point, radius }]);

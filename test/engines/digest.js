@@ -1,8 +1,8 @@
 // Prints routes and the end of some crowd scenes, to the last bit. It runs on the built package, on any engine.
-import { Crowd } from '../../dist/crowd.js';
+import { Crowd, loadCrowd, saveCrowd } from '../../dist/crowd.js';
 import * as core from '../../dist/index.js';
 import { seeded } from '../support/random.js';
-import { makeScene, SCENE_NAMES } from '../support/scenes.js';
+import { savedScene } from '../support/scenes.js';
 
 const print = (value) => (globalThis.print ?? console.log)(JSON.stringify(value));
 
@@ -28,8 +28,21 @@ for (let seed = 0; seed < 300; seed++) {
     );
 }
 
-for (const name of SCENE_NAMES) {
-  const { crowd, step } = makeScene({ ...core, Crowd }, name, 0);
-  for (let frame = 0; frame < 900; frame++) step();
-  print(crowd.units.map(({ position, state }) => [position, state]));
+const { crowd, planners } = savedScene({ ...core, Crowd });
+const bytes = saveCrowd(crowd, planners);
+const loaded = loadCrowd(bytes, planners);
+print([...bytes]);
+for (let frame = 0; frame < 3600; frame++) {
+  if (frame === 600) planners[0].grid.addZone({ circle: { x: 27, y: 6, radius: 1.5 } });
+  if (frame % 900 === 800) {
+    const teams = [0, 1].map((side) => loaded.units.filter((_, index) => index % 2 === side));
+    for (const [side, team] of teams.entries())
+      loaded.moveGroup(
+        team,
+        { x: (frame + 900 * side) % 1800 > 900 ? 5 : 30, y: 8 },
+        { formation: side ? 'keep' : undefined },
+      );
+  }
+  loaded.update(1 / 60, { expansions: 200 });
+  if (frame % 60 === 0) print(loaded.units.map(({ position, state }) => [position, state]));
 }

@@ -1,0 +1,267 @@
+// How many units with one goal share the work of finding the way, and spread out where it is crowded.
+//
+// A chart covers only the tiles round those units. Fast marching spreads the time to the goal over it, from the goal and
+// from any ways that searches have found. Ground is dearer where bodies are held up (after Treuille, Cooper and Popović,
+// "Continuum Crowds", 2006), so a crowd takes the whole width of a gap, and another door when one is full.
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import { findEntry } from '../../geometry/endpoint.ts';
+import { linkBetween } from '../../geometry/is-clear.ts';
+import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { distance, lerp, norm, type Point } from '../../grid/point.ts';
+import type { SearchContext } from '../../search/best-first.ts';
+import type { Task } from '../../search/budget.ts';
+import { Frontier } from '../../search/frontier.ts';
+import { AWAY, type Body, HOLDING, WALKING } from '../motion/body.ts';
+import { before, lastPoint, listOf, type Waypoint } from './way.ts';
+
+/** A tile has 2 to this power vertices a side. */
+const TILE = 4;
+const SIDE = 1 << TILE;
+/** Ground that is covered by bodies who do not get on costs this many times more, and that under one who holds this many. */
+const CROWDING = 3.5;
+export const HELD = 1e4;
+/** On a known way, what is left to walk counts this many times. So units join it as far on as they can. */
+const JOINING = 8;
+/** This many vertices take about as long as an expansion. */
+const VERTICES_PER_EXPANSION = 64;
+/** A slice takes this many vertices at least, so that a horde sets off within a few frames. */
+const SLICE = 4096;
+
+/** The fields of a vertex: its time, the length of its way, how much of that time is crowding, and its index in `seeds`. */
+export const TIME = 0;
+export const LENGTH = 1;
+export const DELAY = 2;
+export const SEED = 3;
+export const FIELDS = 4;
+
+/** Times and lengths are in cells. */
+export interface Chart {
+  /** For each tile of the map, row by row, its place among the chart's own, or -1. */
+  readonly tiles: number[];
+  readonly across: number;
+  readonly values: Float64Array;
+  readonly seeds: Waypoint[];
+}
+
+/** The chart's number for the vertex with these indices, or -1. */
+export function nodeAt({ tiles, across }: Chart, col: number, row: number): number {
+  const tile = col < 0 || row < 0 || col >> TILE >= across ? -1 : (tiles[(row >> TILE) * across + (col >> TILE)] ?? -1);
+  return tile < 0 ? -1 : (((tile << TILE) + (row & (SIDE - 1))) << TILE) + (col & (SIDE - 1));
+}
+
+/** The map must be up to date whenever it runs. */
+export function* drawChart(
+  map: AgentMap,
+  units: readonly Point[],
+  ways: readonly Waypoint[],
+  bodies: readonly Body[],
+  context: SearchContext,
+): Task<Chart> {
+  const { chart, corners } = blankChart(map, units);
+  const march = new March(map, chart);
+  for (const [index, { x, y }] of corners.entries()) {
+    march.readTile(x, y);
+    if (index % 64 === 63 && context.mustPauseAfter(SLICE / VERTICES_PER_EXPANSION)) yield;
+  }
+  for (const body of bodies) march.addCrowding(body);
+  for (const way of ways) march.seedAlong(way);
+  march.addLinks();
+  while (!march.advance(SLICE)) if (context.mustPauseAfter(SLICE / VERTICES_PER_EXPANSION)) yield;
+  return chart;
+}
+
+function blankChart(map: AgentMap, units: readonly Point[]): { chart: Chart; corners: Point[] } {
+  const lattice = map.useLattice();
+  const [across, down] = [lattice.across, lattice.down].map((size) => Math.ceil(size / SIDE));
+  const tiles = new Array<number>(across * down).fill(-1);
+  const corners: Point[] = [];
+  const margin = Math.ceil((8 * map.radius + 1) / SIDE);
+  const seen = new Set<number>();
+  for (const unit of units) {
+    const { x, y } = map.toSpace(unit);
+    const [col, row] = [x >> TILE, y >> TILE];
+    if (seen.has(row * across + col)) continue;
+    seen.add(row * across + col);
+    for (let top = Math.max(0, row - margin); top <= Math.min(down - 1, row + margin); top++)
+      for (let left = Math.max(0, col - margin); left <= Math.min(across - 1, col + margin); left++)
+        if (tiles[top * across + left] < 0)
+          tiles[top * across + left] = corners.push({ x: left * SIDE, y: top * SIDE }) - 1;
+  }
+  const values = new Float64Array(FIELDS * SIDE * SIDE * corners.length).fill(Infinity);
+  return { chart: { tiles, across, values, seeds: [] }, corners };
+}
+
+class March {
+  private readonly map: AgentMap;
+  private readonly chart: Chart;
+  private readonly frontier: Frontier;
+  /** Four a vertex: the one to the east, south, west and north, or -1 where there is no step. */
+  private readonly neighbors: Int32Array;
+  private readonly ground: Float64Array;
+  private readonly crowding: Float64Array;
+  /** The links that lead to a vertex, each with the point that it comes from. */
+  private readonly arrivals = new Map<number, { from: Point; to: Point; cost: number }[]>();
+
+  constructor(map: AgentMap, chart: Chart) {
+    const size = chart.values.length / FIELDS;
+    this.map = map;
+    this.chart = chart;
+    this.frontier = new Frontier(size);
+    this.frontier.reset('smaller-g');
+    this.neighbors = new Int32Array(4 * size).fill(-1);
+    this.ground = new Float64Array(size);
+    this.crowding = new Float64Array(size);
+  }
+
+  readTile(left: number, top: number): void {
+    const { map, chart, neighbors, ground } = this;
+    const { terrain, space, cells } = map;
+    const lattice = map.useLattice();
+    // A vertex at a cell's corner has the cheapest of the four cells round it.
+    const [back, on] = [lattice.offset === space.shift ? 1 : 0, space.shift > 0 && lattice.offset > 0 ? 1 : 0];
+    for (let row = top; row < Math.min(top + SIDE, lattice.down); row++) {
+      for (
+        let col = left, node = nodeAt(chart, left, row);
+        col < Math.min(left + SIDE, lattice.across);
+        col++, node++
+      ) {
+        const moves = lattice.movesAt(col, row);
+        for (let side = 0; side < 4; side++)
+          if ((moves >> (2 * side)) & 1)
+            neighbors[4 * node + side] = nodeAt(chart, col + STEP_X[2 * side], row + STEP_Y[2 * side]);
+        let cost = terrain && moves ? Infinity : cells.cheapest;
+        for (let y = row + on - back; terrain && moves && y <= row + on; y++)
+          for (let x = col + on - back; x <= col + on; x++) cost = Math.min(cost, terrain.costOf(x, y));
+        ground[node] = cost / cells.cheapest;
+      }
+    }
+  }
+
+  addCrowding(body: Body): void {
+    const { map, chart, crowding } = this;
+    if (!body.hasSize || body.mode === AWAY) return;
+    const { offset } = map.useLattice();
+    const at = map.toSpace(body);
+    const [x, y, radius] = [at.x - offset, at.y - offset, body.radius / map.cellSize];
+    // Its area is spread over the vertices near it, as a cone.
+    const reach = radius + Math.max(0.8, map.radius);
+    const peak =
+      (CROWDING * (body.mode === WALKING ? 0.45 + body.slowness : 1) * 3 * radius * radius) / (reach * reach);
+    for (let row = Math.ceil(y - reach); row <= y + reach; row++) {
+      for (let col = Math.ceil(x - reach); col <= x + reach; col++) {
+        const [node, gap] = [nodeAt(chart, col, row), norm(col - x, row - y)];
+        if (node < 0 || gap >= reach) continue;
+        crowding[node] += body.mode === HOLDING && gap < radius + map.radius ? HELD : peak * (1 - gap / reach);
+      }
+    }
+  }
+
+  /** Seeds each point of a way, and more points on its long legs. */
+  seedAlong(way: Waypoint): void {
+    const { map } = this;
+    let time = 0;
+    for (const point of listOf(way).reverse()) {
+      const { next } = point;
+      const legTime = !next
+        ? 0
+        : next.byLink
+          ? this.fareOf(point, next)
+          : JOINING * map.price(map.toSpace(point), map.toSpace(next));
+      const parts = next && !next.byLink ? Math.ceil(distance(point, next) / (4 * map.cellSize)) : 1;
+      for (let part = 1; next && part < parts; part++)
+        this.seed(before(next, lerp(next, point, part / parts)), time + (legTime * part) / parts);
+      time += legTime;
+      this.seed(point.byLink ? { ...point, byLink: false } : point, time);
+    }
+  }
+
+  addLinks(): void {
+    for (const { from, to, cost, oneWay } of this.map.cells.links) {
+      for (const link of oneWay
+        ? [{ from, to, cost }]
+        : [
+            { from, to, cost },
+            { from: to, to: from, cost },
+          ]) {
+        const node = this.nodesNear(link.to).at(0)?.[0];
+        if (node !== undefined) this.arrivals.set(node, [...(this.arrivals.get(node) ?? []), link]);
+      }
+    }
+  }
+
+  /** Settles some vertices. Returns true once all are. */
+  advance(count: number): boolean {
+    const { frontier, neighbors, ground, crowding, arrivals } = this;
+    const { values } = this.chart;
+    const timeAt = (node: number): number => (node >= 0 && frontier.isClosed(node) ? frontier.g[node] : Infinity);
+    for (let left = count; left > 0 && frontier.size > 0; left--) {
+      const from = frontier.pop();
+      const known = (values[FIELDS * from + TIME] = frontier.g[from]);
+      if (arrivals.size > 0) this.followLinks(from);
+      for (let side = 0; side < 4; side++) {
+        const node = neighbors[4 * from + side];
+        if (node < 0 || frontier.isClosed(node)) continue;
+        // The front comes in along this axis, and perhaps along the other too.
+        const lag =
+          known - Math.min(timeAt(neighbors[4 * node + (side ^ 1)]), timeAt(neighbors[4 * node + (side ^ 3)]));
+        const cost = ground[node] * (1 + crowding[node]);
+        const step =
+          lag > 0 && lag < cost
+            ? (Math.sqrt(2 * cost * cost - lag * lag) - lag) / 2
+            : lag === 0
+              ? cost * Math.SQRT1_2
+              : cost;
+        if (!(known + step < frontier.costTo(node))) continue;
+        frontier.open(node, from, known + step, 0);
+        values[FIELDS * node + LENGTH] = values[FIELDS * from + LENGTH] + step / cost;
+        values[FIELDS * node + DELAY] = values[FIELDS * from + DELAY] + (step / cost) * crowding[node];
+        values[FIELDS * node + SEED] = values[FIELDS * from + SEED];
+      }
+    }
+    return frontier.size === 0;
+  }
+
+  private followLinks(node: number): void {
+    const { map } = this;
+    const { values } = this.chart;
+    const { end } = this.chart.seeds[values[FIELDS * node + SEED]];
+    for (const { from, to, cost } of this.arrivals.get(node) ?? []) {
+      const far = lastPoint(to, 'open', end.goalIndex, 0, true, values[FIELDS * node + LENGTH] * map.cellSize);
+      // A chart is too rough to tell whether a link that saves less than a step saves anything.
+      this.seed(
+        before(far, from),
+        values[FIELDS * node + TIME] + cost / map.costUnit + 2 * this.ground[node] * (1 + this.crowding[node]),
+      );
+    }
+  }
+
+  private fareOf(from: Point, to: Point): number {
+    return (linkBetween(this.map, from, to)?.cost ?? Infinity) / this.map.costUnit;
+  }
+
+  private seed(point: Waypoint, time: number): void {
+    const { frontier, chart, map } = this;
+    for (const [node, gap] of this.nodesNear(point)) {
+      const total = time + gap * this.ground[node] * (1 + this.crowding[node]);
+      if (frontier.isClosed(node) || !(total < frontier.costTo(node))) continue;
+      if (chart.seeds.at(-1) !== point) chart.seeds.push(point);
+      frontier.open(node, node, total, 0);
+      chart.values.set([gap + point.rest / map.cellSize, 0, chart.seeds.length - 1], FIELDS * node + LENGTH);
+    }
+  }
+
+  /** The chart's vertices round a legal point, each with its distance. */
+  private nodesNear(point: Point): [node: number, gap: number][] {
+    const { map, chart } = this;
+    const lattice = map.useLattice();
+    const at = map.toSpace(point);
+    const entry =
+      nodeAt(chart, Math.floor(Math.max(0, at.x)), Math.floor(Math.max(0, at.y))) < 0 ? undefined : findEntry(map, at);
+    return (entry && !entry.gates && !entry.isLone ? lattice.verticesNear(entry) : [])
+      .map((vertex): [number, number] => [
+        nodeAt(chart, vertex % lattice.across, Math.floor(vertex / lattice.across)),
+        norm(lattice.x(vertex) - at.x, lattice.y(vertex) - at.y),
+      ])
+      .filter(([node]) => node >= 0);
+  }
+}

@@ -1,0 +1,110 @@
+// Reads a chart for one unit: where to head for next, and which way it joins in the end.
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import { movesStraight } from '../../geometry/endpoint.ts';
+import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { distance, norm, type Point } from '../../grid/point.ts';
+import { type Chart, DELAY, FIELDS, LENGTH, nodeAt, SEED, TIME } from './chart.ts';
+import type { Waypoint } from './way.ts';
+
+/** Lengths are in world units. */
+export interface Reading {
+  /** The way that it joins, and the length from the unit to that way's end. */
+  readonly way: Waypoint;
+  readonly length: number;
+  /** The length that it could walk in the time that it will lose to crowding. */
+  readonly delay: number;
+  /** The indices of the vertex that it was read at. */
+  readonly col: number;
+  readonly row: number;
+}
+
+const timeAt = (chart: Chart, col: number, row: number): number => {
+  const node = nodeAt(chart, col, row);
+  return node < 0 ? Infinity : chart.values[FIELDS * node + TIME];
+};
+
+/** Nothing if the chart does not reach there. */
+export function readChart(map: AgentMap, chart: Chart, position: Point): Reading | undefined {
+  const lattice = map.useLattice();
+  const { offset } = lattice;
+  const at = map.toSpace(position);
+  let [col, row] = [Math.round(at.x - offset), Math.round(at.y - offset)];
+  if (timeAt(chart, col, row) === Infinity) {
+    // A wide disc can stand outside the lattice.
+    const [left, top] = [col - 1, row - 1];
+    let least = Infinity;
+    for (let near = 0; near < 9; near++) {
+      const [x, y] = [left + (near % 3), top + Math.floor(near / 3)];
+      if (timeAt(chart, x, y) < least && movesStraight(map, at, { x: x + offset, y: y + offset }))
+        [least, col, row] = [timeAt(chart, x, y), x, y];
+    }
+    if (least === Infinity) return undefined;
+  }
+  const { values, seeds } = chart;
+  const first = FIELDS * nodeAt(chart, col, row);
+  const [length, delay] = [values[first + LENGTH] * map.cellSize, values[first + DELAY] * map.cellSize];
+  return { way: seeds[values[first + SEED]], length, delay, col, row };
+}
+
+/** A point up to `steps` cells down the chart's slope that the unit can walk straight to. Nothing at the bottom. */
+export function leadFrom(
+  map: AgentMap,
+  chart: Chart,
+  position: Point,
+  reading: Reading,
+  steps: number,
+): Point | undefined {
+  const from = map.toSpace(position);
+  for (const points of [slopeFrom, stairsFrom]) {
+    const trail = points(map, chart, from, reading, steps);
+    for (let count = trail.length; count > 0; count = count > 2 ? count >> 1 : count - 1) {
+      const to = trail[count - 1];
+      if (distance(from, to) < 1e-3 || !movesStraight(map, from, to)) continue;
+      // A short cut must not cross dearer ground than the trail does.
+      if (count === 1 || !map.terrain || map.price(from, to) <= 1.05 * map.pricePath([from, ...trail.slice(0, count)]))
+        return map.toWorld(to);
+    }
+  }
+  return undefined;
+}
+
+/** Follows the steepest way down, at any angle. It ends where the nearest vertex has no time, or is no lower, or is dearer than the slope allows. */
+function slopeFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Reading, steps: number): Point[] {
+  const { offset } = map.useLattice();
+  const trail: Point[] = [];
+  for (let { x, y } = from, time = timeAt(chart, col, row); trail.length < steps;) {
+    const [dx, dy] = [fall(map, chart, col, row, 0), fall(map, chart, col, row, 2)];
+    const slope = norm(dx, dy);
+    if (slope === 0) break;
+    x += dx / slope;
+    y += dy / slope;
+    [col, row] = [Math.round(x - offset), Math.round(y - offset)];
+    if (!(timeAt(chart, col, row) < time)) break;
+    time = timeAt(chart, col, row);
+    trail.push({ x, y });
+  }
+  return trail.length > 1 ? trail : [];
+}
+
+/** How much lower the lower neighbour along an axis is, with the sign of its side. */
+function fall(map: AgentMap, chart: Chart, col: number, row: number, step: number): number {
+  const moves = map.useLattice().movesAt(col, row);
+  const own = timeAt(chart, col, row);
+  const on = (moves >> step) & 1 ? own - timeAt(chart, col + STEP_X[step], row + STEP_Y[step]) : 0;
+  const back = (moves >> (step + 4)) & 1 ? own - timeAt(chart, col - STEP_X[step], row - STEP_Y[step]) : 0;
+  return on >= back ? Math.max(0, on) : -Math.max(0, back);
+}
+
+/** From vertex to vertex, which always fits. It begins at the unit's own. */
+function stairsFrom(map: AgentMap, chart: Chart, _from: Point, { col, row }: Reading, steps: number): Point[] {
+  const { offset } = map.useLattice();
+  const trail: Point[] = [{ x: col + offset, y: row + offset }];
+  while (trail.length <= steps) {
+    const [dx, dy] = [fall(map, chart, col, row, 0), fall(map, chart, col, row, 2)];
+    if (dx === 0 && dy === 0) break;
+    if (Math.abs(dx) > Math.abs(dy)) col += Math.sign(dx);
+    else row += Math.sign(dy);
+    trail.push({ x: col + offset, y: row + offset });
+  }
+  return trail.length > 1 ? trail : [];
+}

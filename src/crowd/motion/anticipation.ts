@@ -1,0 +1,110 @@
+// A body that would soon run into another steps aside, and slows down behind one that goes its way.
+//
+//        . . . . . . . . . . . . . . . .        The lane is as wide as both bodies, and runs along the velocity
+//      (a) ------------>        (b)             that a has against b. The sooner a would reach b, and the
+//        . . . . . . . . . . . . . . . .        heavier b is, the more a steps to the side where b is not.
+import { norm } from '../../grid/point.ts';
+import { HOLDING, WALKING } from './body.ts';
+import {
+  ASIDE_X,
+  ASIDE_Y,
+  BLOCKER,
+  END_X,
+  END_Y,
+  HORIZON,
+  ID,
+  MASS,
+  MODE,
+  NEAREST,
+  QUARRY,
+  RADIUS,
+  THROTTLE,
+  type Throng,
+  VX,
+  VY,
+  WISH_X,
+  WISH_Y,
+  X,
+  Y,
+} from './throng.ts';
+
+/** The lane is this much wider than the two bodies. */
+const ELBOW_ROOM = 1.08;
+/** One that is up to this share of the lane to the wrong side is still passed on the usual one, so that both choose alike. */
+const KEEP_RIGHT = 0.03;
+/** In a queue a body keeps this many seconds behind the next, and still presses on with this share of its speed. */
+const HEADWAY = 0.12;
+const PRESSING = 0.65;
+
+export function anticipate({ records, pairs, pairsEnd }: Throng, seconds: number): void {
+  const perSecond = 1 / seconds;
+  for (let pair = 0; pair < pairsEnd; pair += 2) {
+    const a = pairs[pair];
+    const b = pairs[pair + 1];
+    const dx = records[b + X] - records[a + X];
+    const dy = records[b + Y] - records[a + Y];
+    // A body with no wish, and one that has the other behind it, has nothing to do.
+    if (dx * records[a + WISH_X] + dy * records[a + WISH_Y] > 0) heed(records, a, b, perSecond);
+    if (dx * records[b + WISH_X] + dy * records[b + WISH_Y] < 0) heed(records, b, a, perSecond);
+  }
+}
+
+function heed(records: Float64Array, a: number, b: number, stepsPerSecond: number): void {
+  const dx = records[b + X] - records[a + X];
+  const dy = records[b + Y] - records[a + Y];
+  const wishX = records[a + WISH_X];
+  const wishY = records[a + WISH_Y];
+  const touching = records[a + RADIUS] + records[b + RADIUS];
+  const squared = wishX * wishX + wishY * wishY;
+  const offLine = wishX * dy - wishY * dx;
+  const depth = touching * touching * squared - offLine * offLine;
+  if (depth > 0) {
+    const gap = (wishX * dx + wishY * dy - Math.sqrt(depth)) / Math.sqrt(squared);
+    if (gap < records[a + NEAREST] && 9 * depth > touching * touching * squared) {
+      records[a + NEAREST] = gap;
+      records[a + BLOCKER] = b;
+    }
+    if (records[b + MODE] === WALKING && wishX * records[b + WISH_X] + wishY * records[b + WISH_Y] > 0) {
+      const following = (wishX * records[b + VX] + wishY * records[b + VY]) / squared;
+      const throttle =
+        Math.max(0, following) + Math.max(0, gap) / (HEADWAY * stepsPerSecond * Math.sqrt(squared)) + PRESSING;
+      if (throttle < records[a + THROTTLE]) records[a + THROTTLE] = throttle;
+    }
+  }
+  if (records[a + MODE] !== WALKING) return;
+
+  const closingX = wishX - records[b + VX];
+  const closingY = wishY - records[b + VY];
+  const width = ELBOW_ROOM * touching;
+  const closing2 = closingX * closingX + closingY * closingY;
+  const ahead = closingX * dx + closingY * dy;
+  const across = closingX * dy - closingY * dx;
+  const room = width * width * closing2 - across * across;
+  if (ahead <= 0 || room <= 0) return;
+  const speed = Math.sqrt(squared);
+  const soon = 1 - Math.max(0, ahead - Math.sqrt(room)) / closing2 / Math.max(HORIZON * stepsPerSecond, width / speed);
+  if (soon <= 0) return;
+  const share = shareOf(records, a, b);
+  const closing = Math.sqrt(closing2);
+  const side = across / (closing * width);
+  // It need not step aside faster than it closes in.
+  const step = share * soon * Math.min(1, 2.5 * (1 - Math.abs(side))) * Math.min(1.5 * speed, 2 * closing);
+  const push = (side > -KEEP_RIGHT ? step : -step) / closing;
+  records[a + ASIDE_X] += push * closingY;
+  records[a + ASIDE_Y] -= push * closingX;
+}
+
+/** How much of the stepping aside falls to a body. */
+function shareOf(records: Float64Array, a: number, b: number): number {
+  const dx = records[b + X] - records[a + X];
+  const dy = records[b + Y] - records[a + Y];
+  const touching = records[a + RADIUS] + records[b + RADIUS];
+  const toEnd = norm(records[a + END_X], records[a + END_Y]);
+  if (records[a + QUARRY] === records[b + ID] || toEnd < 2 * records[a + RADIUS] || norm(dx, dy) - touching > toEnd)
+    return 0;
+  if (records[b + MODE] <= HOLDING && norm(records[a + END_X] - dx, records[a + END_Y] - dy) < ELBOW_ROOM * touching)
+    return 0;
+  return records[b + MODE] === HOLDING
+    ? 1
+    : Math.min(1, (2 * records[b + MASS]) / (records[a + MASS] + records[b + MASS]));
+}

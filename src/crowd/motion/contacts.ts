@@ -1,0 +1,166 @@
+// Bodies that would overlap after their moves are moved apart, the lighter by more (Weiss, Litteneker, Jiang and
+// Terzopoulos, "Position-based multi-agent dynamics", 2017).
+import { withRoom } from '../../grid/layer.ts';
+import { norm } from '../../grid/point.ts';
+import { HOLDING, WALKING } from './body.ts';
+import { isYielding, press } from './right-of-way.ts';
+import {
+  FLAGS,
+  ID,
+  LIMIT,
+  MASS,
+  MODE,
+  MOVE_X,
+  MOVE_Y,
+  QUARRY,
+  RADIUS,
+  RANK,
+  RESTLESS_FOR,
+  SPEED,
+  type Throng,
+  TOUCHES,
+  WAS_AT_WALL,
+  WISH_X,
+  WISH_Y,
+  X,
+  Y,
+} from './throng.ts';
+
+/** As shares of two bodies' summed radii: those who rest are left alone above the first, and no move may bring any two nearer than the second. */
+const AT_REST = 0.99;
+const DEEPEST = 0.72;
+/** Two press on each other from this far. */
+const PRESSING = 1.15;
+/** One that rests is not moved by a walker that is this many times lighter. */
+export const IMMOVABLE = 4;
+/** Of two who walk beside a wall, the one in front counts as this many times heavier. Otherwise two would wedge each other in a door. */
+const IN_FRONT = 6;
+/** Where there is no room, those who rest stop pushing each other after this many seconds. */
+const RESTLESS = 12;
+
+/** One that gives way is all but weightless. */
+const weightOf = (records: Float64Array, at: number): number =>
+  records[at + MASS] * (isYielding(records, at) ? 0.02 : records[at + MODE] > HOLDING ? 1 : 0.5);
+
+/** Does `a` stand fast against `b`? */
+function isFirm(records: Float64Array, a: number, b: number): boolean {
+  const [own, other] = [records[a + MODE], records[b + MODE]];
+  if (own === HOLDING) return true;
+  if (records[b + QUARRY] === records[a + ID] && records[a + QUARRY] !== records[b + ID]) return true;
+  return (
+    own < HOLDING &&
+    (other > HOLDING ? records[a + MASS] > IMMOVABLE * records[b + MASS] : records[a + RESTLESS_FOR] > RESTLESS)
+  );
+}
+
+/** The share of a push that moves the first body, or -1 if neither may be moved. */
+function shareOf(records: Float64Array, a: number, b: number): number {
+  if (isFirm(records, a, b)) return isFirm(records, b, a) ? -1 : 0;
+  if (isFirm(records, b, a)) return 1;
+  let weight = weightOf(records, a);
+  if (
+    (records[a + FLAGS] | records[b + FLAGS]) & WAS_AT_WALL &&
+    records[a + MODE] === WALKING &&
+    records[b + MODE] === WALKING
+  ) {
+    const lead =
+      (records[a + X] - records[b + X]) * (records[a + WISH_X] + records[b + WISH_X]) +
+      (records[a + Y] - records[b + Y]) * (records[a + WISH_Y] + records[b + WISH_Y]);
+    weight *= lead > 0 ? IN_FRONT : 1 / IN_FRONT;
+  }
+  return weightOf(records, b) / (weight + weightOf(records, b));
+}
+
+/** A body may be pushed as fast as the fastest that touches it. */
+function touch(records: Float64Array, a: number, b: number): void {
+  records[a + TOUCHES]++;
+  if (records[b + SPEED] > records[a + LIMIT]) records[a + LIMIT] = records[b + SPEED];
+  if (records[b + MODE] > HOLDING) records[a + RESTLESS_FOR] = 0;
+}
+
+export class Contacts {
+  /** For each pair that may touch in this step: its two records, and the share of a push that moves the first, once that is needed. */
+  private ends = new Int32Array(1024);
+  private shares = new Float64Array(512);
+  private count = 0;
+
+  /** Lists them, and settles who gives way. No move of this step is longer than `longestMove`. */
+  find({ records, pairs, pairsEnd }: Throng, longestMove: number): void {
+    const ends = (this.ends = withRoom(this.ends, pairsEnd));
+    this.shares = withRoom(this.shares, pairsEnd / 2).fill(NaN, 0, pairsEnd / 2);
+    let count = 0;
+    for (let pair = 0; pair < pairsEnd; pair += 2) {
+      const a = pairs[pair];
+      const b = pairs[pair + 1];
+      const dx = records[b + X] - records[a + X];
+      const dy = records[b + Y] - records[a + Y];
+      const squared = dx * dx + dy * dy;
+      const touching = records[a + RADIUS] + records[b + RADIUS];
+      const reach = touching + 2 * longestMove;
+      ends[2 * count] = a;
+      ends[2 * count + 1] = b;
+      count += +(squared < reach * reach);
+      if (squared >= PRESSING * PRESSING * touching * touching) continue;
+      if (records[a + RANK] < records[b + RANK]) press(records, a, b);
+      else if (records[b + RANK] < records[a + RANK]) press(records, b, a);
+      touch(records, a, b);
+      touch(records, b, a);
+    }
+    this.count = count;
+  }
+
+  /** One pass. Returns 0 if nothing was moved, 2 if most who were are at rest, and otherwise 1. */
+  separate({ records }: Throng): number {
+    const { ends, shares, count } = this;
+    let [pushes, atRest] = [0, 0];
+    for (let contact = 0; contact < count; contact++) {
+      const a = ends[2 * contact];
+      const b = ends[2 * contact + 1];
+      let dx = records[b + X] + records[b + MOVE_X] - records[a + X] - records[a + MOVE_X];
+      let dy = records[b + Y] + records[b + MOVE_Y] - records[a + Y] - records[a + MOVE_Y];
+      const touching = records[a + RADIUS] + records[b + RADIUS];
+      const areResting = records[a + MODE] <= HOLDING && records[b + MODE] <= HOLDING;
+      const least = areResting ? AT_REST * touching : (1 - 1e-9) * touching;
+      if (dx * dx + dy * dy >= least * least) continue;
+      const share = shares[contact] >= -1 ? shares[contact] : (shares[contact] = shareOf(records, a, b));
+      if (share < 0) continue;
+      // Two on one spot part in a direction that depends on the pair.
+      if (dx === 0 && dy === 0)
+        [dx, dy] = [1e-9 * touching * ((contact % 7) - 3.5), 1e-9 * touching * ((contact % 5) - 2.5)];
+      const gap = norm(dx, dy);
+      const push = (touching - gap) / gap;
+      records[a + MOVE_X] -= share * push * dx;
+      records[a + MOVE_Y] -= share * push * dy;
+      records[b + MOVE_X] += (1 - share) * push * dx;
+      records[b + MOVE_Y] += (1 - share) * push * dy;
+      pushes++;
+      atRest += +areResting;
+    }
+    return pushes === 0 ? 0 : 2 * atRest > pushes ? 2 : 1;
+  }
+
+  /** The last resort: where two would end too deep in each other, whichever closes in stays where it is. That always ends, since all may stay. */
+  forbidDeepOverlaps({ records }: Throng): void {
+    const { ends, count } = this;
+    for (let hasStopped = true; hasStopped;) {
+      hasStopped = false;
+      for (let contact = 0; contact < count; contact++) {
+        const a = ends[2 * contact];
+        const b = ends[2 * contact + 1];
+        const dx = records[b + X] - records[a + X];
+        const dy = records[b + Y] - records[a + Y];
+        const x = dx + (records[b + MOVE_X] - records[a + MOVE_X]);
+        const y = dy + (records[b + MOVE_Y] - records[a + MOVE_Y]);
+        const least = DEEPEST * (records[a + RADIUS] + records[b + RADIUS]);
+        // Those who were put deep in each other must be free to sort themselves out.
+        if (x * x + y * y >= least * least || dx * dx + dy * dy < 0.999 * least * least) continue;
+        const first = dx * records[a + MOVE_X] + dy * records[a + MOVE_Y];
+        const second = -dx * records[b + MOVE_X] - dy * records[b + MOVE_Y];
+        if (first <= 0 && second <= 0) continue;
+        const at = first > second ? a : b;
+        records[at + MOVE_X] = records[at + MOVE_Y] = 0;
+        hasStopped = true;
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+// What the walls and the ground allow a unit to do. Points and lengths are in world units. Only the grid's own cells are
+// read, so no cache needs to be up to date.
+import { discSweeps } from '../../geometry/disc/sweep.ts';
+import { isWalkable } from '../../geometry/is-clear.ts';
+import { withRoom } from '../../grid/layer.ts';
+import { clamp, norm, type Point } from '../../grid/point.ts';
+import type { Planner } from '../../planner/planner.ts';
+
+/** A piece of a path that only just fits must not fail by rounding, in cells. */
+const ROUNDING = 1e-10;
+
+export function canWalk({ grid: { transform }, state: { map } }: Planner, from: Point, to: Point): boolean {
+  if (map.radius === 0) return isWalkable(map, [from, to]);
+  return discSweeps(map.cells.walls, transform.toCells(from), transform.toCells(to), map.clearance - ROUNDING);
+}
+
+/** The cost of the ground under a legal point. */
+export function groundCost({ grid, state: { map } }: Planner, point: Point): number {
+  const { cells } = map;
+  if (!cells.costs) return 1;
+  const { x, y } = grid.transform.toCells(point);
+  const [col, row] = [Math.floor(x), Math.floor(y)];
+  const cost = col === x || row === y || cells.walls.isWall(col, row) ? grid.costAt(point) : cells.costOf(col, row);
+  // Only rounding puts a point in a wall.
+  return cost === Infinity ? 1 : cost;
+}
+
+/**
+ * Limits that keep discs out of the walls. A wall cell is convex, so it lies wholly behind the line that touches it at
+ * its point nearest the disc. A move is safe if it crosses none of those lines, and so is any part of it.
+ */
+export class WallLimits {
+  /** Three numbers a limit: its normal, and the least that a move may have along that. */
+  private limits = new Float64Array(768);
+  /** The end of the last limit that was listed. */
+  end = 0;
+
+  /** Lists the limits on a disc's moves of up to `reach`. */
+  add({ grid, state: { map } }: Planner, position: Point, reach: number): void {
+    const { walls } = map.cells;
+    const { x, y } = grid.transform.toCells(position);
+    const range = map.radius + reach / grid.cellSize;
+    const left = Math.max(-1, Math.floor(x - range));
+    const end = Math.min(walls.width, Math.floor(x + range)) + 1;
+    const top = Math.max(-1, Math.floor(y - range));
+    const bottom = Math.min(walls.height, Math.floor(y + range));
+    if (!walls.anyWallInRows(top, bottom - top + 1, left, end - 1)) return;
+    for (let row = top; row <= bottom; row++) {
+      for (let col = walls.next(row, left, true, end); col < end; col = walls.next(row, col + 1, true, end)) {
+        const dx = x - clamp(x, col, col + 1);
+        const dy = y - clamp(y, row, row + 1);
+        // A cell with another wall on its near side lies behind that one's line too.
+        if ((dx !== 0 && walls.bit(col + Math.sign(dx), row)) || (dy !== 0 && walls.bit(col, row + Math.sign(dy))))
+          continue;
+        const gap = norm(dx, dy);
+        if (gap > range || gap === 0) continue;
+        const normal = grid.transform.turn({ x: dx / gap, y: dy / gap });
+        const limits = (this.limits = withRoom(this.limits, this.end + 3));
+        limits[this.end++] = normal.x;
+        limits[this.end++] = normal.y;
+        limits[this.end++] = Math.min(0, map.radius - gap) * grid.cellSize;
+      }
+    }
+  }
+
+  /** Makes the move at an index of an array obey some limits, by sliding along them and then by stopping short. Returns whether it changed. */
+  restrict(first: number, end: number, moves: Float64Array, index: number): boolean {
+    const { limits } = this;
+    let x = moves[index];
+    let y = moves[index + 1];
+    const rounding = 1e-13 * (Math.abs(x) + Math.abs(y));
+    let hasSlid = false;
+    for (let at = first; at < end; at += 3) {
+      const depth = limits[at + 2] - x * limits[at] - y * limits[at + 1];
+      if (depth <= rounding) continue;
+      x += depth * limits[at];
+      y += depth * limits[at + 1];
+      hasSlid = true;
+    }
+    if (!hasSlid) return false;
+    let share = 1;
+    for (let at = first; at < end; at += 3) {
+      const along = x * limits[at] + y * limits[at + 1];
+      if (along < limits[at + 2] - rounding) share = Math.min(share, limits[at + 2] / along);
+    }
+    moves[index] = share * x;
+    moves[index + 1] = share * y;
+    return true;
+  }
+}

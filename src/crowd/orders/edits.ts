@@ -1,0 +1,188 @@
+// What the edits of one grid mean for the units on it.
+import { linkBetween } from '../../geometry/is-clear.ts';
+import type { Grid } from '../../grid/grid.ts';
+import type { LinkData } from '../../grid/link.ts';
+import { type Box, clamp, distance, type Point } from '../../grid/point.ts';
+import type { Planner } from '../../planner/planner.ts';
+import { listOf, type Waypoint } from '../guidance/way.ts';
+import { canWalk } from '../motion/walls.ts';
+import { gapToSegment } from './holders.ts';
+import type { Aim, Member } from './member.ts';
+
+/** Changed cells are gathered by squares of this side, so that a way far from them is passed over quickly. */
+const SQUARE = 16;
+/** After this many obstructions a unit stops trusting them to last. It waits before it turns away: twice as long each time, up to this many seconds. */
+const [TRUSTED, LONGEST_WAIT] = [2, 6];
+
+/** The changed cells of one square: their bounds, whether any has become a wall, and the centres of those that have become dearer. */
+interface Patch extends Box {
+  hasWalls: boolean;
+  readonly dearer: Point[];
+}
+
+/** What edits have done to a way. The worse has the higher number. */
+const [UNTOUCHED, DEARER, BLOCKED] = [0, 1, 2];
+
+/** How a grid differs from what the crowd last saw. An edit that has been undone is none. */
+export class Edits {
+  readonly isEmpty: boolean;
+  private readonly grid: Grid;
+  /** What each changed cell cost before. */
+  private readonly changes = new Map<number, number>();
+  private readonly patches: Patch[];
+  /** Whether links have changed or the edits were too many to follow, and whether a way may have opened. */
+  private readonly mustCheckAll: boolean;
+  private readonly isLost: boolean;
+  private hasEased: boolean;
+  private readonly verdicts = new Map<Planner, Map<Waypoint, number>>();
+
+  constructor(grid: Grid, version: number, links: readonly LinkData[]) {
+    const { cells, width } = grid;
+    this.grid = grid;
+    this.isLost = !cells.listChanges(version, this.changes);
+    this.hasEased = this.mustCheckAll =
+      this.isLost || cells.links.length !== links.length || cells.links.some((link, index) => link !== links[index]);
+    this.isEmpty = !this.mustCheckAll && this.changes.size === 0;
+    const patches = new Map<number, Patch>();
+    for (const [cell, before] of this.changes) {
+      const [col, row] = [cell % width, Math.floor(cell / width)];
+      const cost = cells.costOf(col, row);
+      this.hasEased ||= cost < before;
+      if (cost < before) continue;
+      const square = Math.floor(row / SQUARE) * width + Math.floor(col / SQUARE);
+      const patch = patches.get(square) ?? {
+        left: col,
+        top: row,
+        right: col,
+        bottom: row,
+        hasWalls: false,
+        dearer: [],
+      };
+      patches.set(square, patch);
+      [patch.left, patch.right] = [Math.min(patch.left, col), Math.max(patch.right, col)];
+      [patch.top, patch.bottom] = [Math.min(patch.top, row), Math.max(patch.bottom, row)];
+      if (cost === Infinity) patch.hasWalls = true;
+      else patch.dearer.push({ x: col + 0.5, y: row + 0.5 });
+    }
+    this.patches = [...patches.values()];
+  }
+
+  /** Drops the ways that are no longer the best, and has the chart drawn again. */
+  applyToAim(aim: Aim, clock: number): void {
+    const ways = this.hasEased ? [] : aim.ways.filter((way) => this.verdictOn(aim.planner, way) === UNTOUCHED);
+    aim.chartDue = Math.min(aim.chartDue, ways.length < aim.ways.length || !aim.chart ? 0 : clock + 0.1);
+    if (aim.chart?.seeds.some((seed) => this.verdictOn(aim.planner, seed) === BLOCKED || seed.end.kind === 'nearest'))
+      aim.chart = undefined;
+    aim.ways = ways;
+  }
+
+  /** Moves a unit out of a new wall, and has it plan again if its way is blocked or dearer, or a better one may have opened. */
+  applyTo(member: Member): void {
+    const { planner, order, way, lead, world } = member;
+    if (order?.place && this.verdictOnLeg(planner, order.place, order.place) === BLOCKED) {
+      order.place = this.wayOut(planner, order.place) ?? order.place;
+      member.replan();
+    }
+    if (member.crossing) {
+      if (way && this.verdictOn(planner, way) > UNTOUCHED) member.replan();
+      return;
+    }
+    if (member.isBuried || this.verdictOnLeg(planner, member, member) === BLOCKED) {
+      const place = this.wayOut(planner, member.position);
+      if (place) member.putAt(place);
+      else member.setWay(undefined);
+      member.isBuried = !place;
+      if (!place && order) member.state = 'blocked';
+      return;
+    }
+    if (!order) return;
+    const verdict = way
+      ? Math.max(this.verdictOnLeg(planner, member, lead ?? way), this.verdictOn(planner, way))
+      : UNTOUCHED;
+    if (verdict === BLOCKED) {
+      if (world.clock < order.patientUntil) return;
+      order.isDetoured = true;
+      const wait =
+        ++order.obstructions <= TRUSTED || order.patientUntil < 0
+          ? 0
+          : Math.min(LONGEST_WAIT, (1 << Math.min(8, order.obstructions - TRUSTED)) / 4);
+      order.patientUntil = wait > 0 ? world.clock + wait : 0;
+    }
+    const isPatient = world.clock < order.patientUntil;
+    const mayGain =
+      member.state === 'blocked' ||
+      (order.isDetoured && member.state !== 'arrived' && order.obstructions <= TRUSTED) ||
+      member.state === 'waiting' ||
+      way?.end.kind === 'nearest';
+    if (isPatient || (verdict === UNTOUCHED && !(this.hasEased && (mayGain || (!way && !order.settledAt))))) return;
+    order.record = order.best = Infinity;
+    member.replan();
+  }
+
+  private verdictOn(planner: Planner, way: Waypoint): number {
+    const verdicts = this.verdicts.get(planner) ?? new Map<Waypoint, number>();
+    this.verdicts.set(planner, verdicts);
+    for (const point of verdicts.has(way) ? [] : listOf(way).reverse()) {
+      const { next } = point;
+      if (verdicts.has(point)) continue;
+      const isGone = next?.byLink && this.mustCheckAll && !linkBetween(planner.state.map, point, next);
+      const own = isGone ? BLOCKED : this.verdictOnLeg(planner, point, !next || next.byLink ? point : next);
+      verdicts.set(point, Math.max(own, (next && verdicts.get(next)) ?? UNTOUCHED));
+    }
+    return verdicts.get(way) ?? UNTOUCHED;
+  }
+
+  private verdictOnLeg(planner: Planner, from: Point, to: Point): number {
+    const { radius } = planner.state.map;
+    const [a, b] = [this.grid.transform.toCells(from), this.grid.transform.toCells(to)];
+    const [left, right] = [Math.min(a.x, b.x) - radius - 1, Math.max(a.x, b.x) + radius];
+    const [top, bottom] = [Math.min(a.y, b.y) - radius - 1, Math.max(a.y, b.y) + radius];
+    let [mayBeBlocked, isDearer] = [this.isLost, this.isLost && this.grid.cells.costs !== undefined];
+    for (const patch of this.patches) {
+      if (patch.right < left || patch.left > right || patch.bottom < top || patch.top > bottom) continue;
+      mayBeBlocked ||= patch.hasWalls;
+      isDearer ||= patch.dearer.some((centre) => gapToSegment(centre, a, b) < Math.SQRT1_2);
+    }
+    return mayBeBlocked && !canWalk(planner, from, to) ? BLOCKED : isDearer ? DEARER : UNTOUCHED;
+  }
+
+  /** The nearest legal point that no old wall parts from a point. If there is none, the nearest of all. */
+  private wayOut(planner: Planner, point: Point): Point | undefined {
+    const { grid, changes } = this;
+    const { width, height, cells, cellSize, transform } = grid;
+    const at = transform.toCells(point);
+    const wasFree = (col: number, row: number): boolean =>
+      col >= 0 &&
+      row >= 0 &&
+      col < width &&
+      row < height &&
+      (changes.get(row * width + col) ?? cells.costOf(col, row)) < Infinity;
+    const first = [0, 1, 2, 3]
+      .map((side) => ({ col: Math.floor(at.x - (side & 1) * 1e-6), row: Math.floor(at.y - (side >> 1) * 1e-6) }))
+      .filter(({ col, row }) => wasFree(col, row));
+    const reached = new Set(first.map(({ col, row }) => row * width + col));
+    const nearest = planner.nearestPoint(point);
+    let best: Point | undefined;
+    for (const cell of nearest ? reached : []) {
+      const [col, row] = [cell % width, Math.floor(cell / width)];
+      const inside = transform.toWorld(clamp(at.x, col + 1e-3, col + 0.999), clamp(at.y, row + 1e-3, row + 0.999));
+      if (best && distance(inside, point) >= distance(best, point)) continue;
+      for (const [x, y] of [
+        [col + 1, row],
+        [col - 1, row],
+        [col, row + 1],
+        [col, row - 1],
+      ])
+        if (wasFree(x, y)) reached.add(y * width + x);
+      for (const near of cells.walls.bit(col, row)
+        ? []
+        : [nearest, planner.nearestPoint(inside, { within: 1.5 * cellSize }), grid.center(col, row)]) {
+        const { x, y } = transform.toCells(near ?? point);
+        const isHere = Math.abs(x - col - 0.5) <= 0.5 && Math.abs(y - row - 0.5) <= 0.5;
+        if (near && isHere && (!best || distance(near, point) < distance(best, point)) && canWalk(planner, near, near))
+          best = near;
+      }
+    }
+    return best ?? nearest;
+  }
+}

@@ -1,0 +1,73 @@
+// Units that hold are obstacles. A way that runs into one is planned again on a view, where the ground under them is dear.
+import { clamp, distance, lerp, type Point } from '../../grid/point.ts';
+import type { Zone } from '../../grid/zones.ts';
+import { Planner } from '../../planner/planner.ts';
+import { HELD } from '../guidance/chart.ts';
+import type { Member, World } from './member.ts';
+
+/** A line that only brushes a holder needs no other way. This is a share of their summed radii. */
+const BRUSHING = 0.9;
+
+export function gapToSegment(point: Point, a: Point, b: Point): number {
+  const [dx, dy] = [b.x - a.x, b.y - a.y];
+  const along = ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1);
+  return distance(lerp(a, b, clamp(along, 0, 1)), point);
+}
+
+export class Holders {
+  /** Each with where it stands. */
+  private known = new Map<Member, Point>();
+  private readonly views = new WeakMap<Planner, { planner: Planner; zones: Map<Point, Zone> }>();
+
+  /** Returns whether any has come, and whether any has gone. */
+  catchUp({ holders, avoid }: World): { hasMore: boolean; hasFewer: boolean } {
+    const now = new Map<Member, Point>();
+    let kept = 0;
+    for (const member of holders) {
+      if (!avoid || !member.hasSize || member.crossing) continue;
+      const was = this.known.get(member);
+      const stays = was !== undefined && distance(was, member) === 0;
+      now.set(member, stays ? was : member.position);
+      kept += +stays;
+    }
+    const changes = { hasMore: now.size > kept, hasFewer: this.known.size > kept };
+    this.known = now;
+    return changes;
+  }
+
+  /** Would a unit run into one on a path? Its quarry, and one on the path's end, cannot be gone round. */
+  bar(member: Member, path: readonly (Point & { byLink?: boolean })[]): boolean {
+    for (const holder of member.hasSize ? this.known.keys() : []) {
+      const touching = holder.radius + member.radius;
+      if (holder === member.quarry || distance(holder, path[path.length - 1]) < touching) continue;
+      if (
+        path.some(
+          (to, index) => index > 0 && !to.byLink && gapToSegment(holder, path[index - 1], to) < BRUSHING * touching,
+        )
+      )
+        return true;
+    }
+    return false;
+  }
+
+  /** The same agent, with the default algorithm, on ground that is dear wherever it would run into a holder. */
+  around(own: Planner): Planner {
+    const view = this.views.get(own) ?? {
+      planner: new Planner(
+        own.grid.view((_col, _row, cost) => cost),
+        { ...own.state.options, algorithm: undefined },
+      ),
+      zones: new Map<Point, Zone>(),
+    };
+    this.views.set(own, view);
+    const { planner, zones } = view;
+    const spots = new Set(this.known.values());
+    for (const [spot, zone] of zones) if (!spots.has(spot) && zones.delete(spot)) zone.remove();
+    for (const [holder, spot] of this.known) {
+      // A zone takes in every cell that it touches, and so reaches half a cell further on average.
+      const radius = Math.max(holder.radius, holder.radius + (own.state.options.radius ?? 0) - own.grid.cellSize / 4);
+      if (!zones.has(spot)) zones.set(spot, planner.grid.addZone({ circle: { ...spot, radius } }, { cost: HELD }));
+    }
+    return planner;
+  }
+}

@@ -1,0 +1,77 @@
+// A unit's way through a link. Meanwhile it stays at the near end, out of everyone's way.
+import { linkBetween } from '../../geometry/is-clear.ts';
+import { STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { distance, type Point } from '../../grid/point.ts';
+import type { Waypoint } from '../guidance/way.ts';
+import { canWalk } from '../motion/walls.ts';
+import type { Member } from './member.ts';
+import { measure } from './wishes.ts';
+
+/** It comes out where it keeps this share of the summed radii from everybody, up to this many radii from the far end. */
+const ROOM = 0.85;
+const FURTHEST = 8;
+
+export function enterLink(member: Member, from: Waypoint, to: Waypoint): void {
+  // Two who chase each other would change ends for ever.
+  const coming = (member.quarry as Member | undefined)?.crossing;
+  const link = linkBetween(member.planner.state.map, from, to);
+  const isStale =
+    member.quarry && distance(member.order?.plannedFor ?? member.quarry, member.quarry) > distance(from, to) / 2;
+  if (!link || isStale) member.replan(false);
+  else if (coming && distance(coming.to, from) === 0) member.setWay(from);
+  else {
+    member.setWay({ ...to, byLink: false });
+    member.vx = member.vy = 0;
+    member.world.crossers.add(member);
+    member.crossing = {
+      from: { x: from.x, y: from.y },
+      to: { x: to.x, y: to.y },
+      id: link.id,
+      progress: 0,
+      cost: link.cost,
+    };
+  }
+}
+
+export function cross(member: Member, crossing: NonNullable<Member['crossing']>, seconds: number): void {
+  const { planner, order, way } = member;
+  crossing.progress = Math.min(
+    1,
+    crossing.progress + (crossing.cost > 0 ? (member.speed * seconds) / crossing.cost : 1),
+  );
+  if (crossing.progress < 1) return;
+  // If the far end has been built over meanwhile, it comes out where it went in.
+  const ends = [crossing.to, member.position].filter((end) => canWalk(planner, end, end));
+  const exit = ends.length > 0 ? roomNear(member, ends[0]) : member.position;
+  if (order && (member.state === 'moving' || member.state === 'waiting')) member.state = exit ? 'moving' : 'waiting';
+  if (!exit) return;
+  member.crossing = undefined;
+  [member.x, member.y, member.restlessFor] = [exit.x, exit.y, 0];
+  measure(member, true);
+  member.world.isAsleep = false;
+  if (way && ends[0] === crossing.to && !order?.needsWay) {
+    member.setWay(way);
+    member.cutCorners(false);
+  } else member.replan(false);
+}
+
+function roomNear(member: Member, end: Point): Point | undefined {
+  const { world, radius, planner } = member;
+  const others: Member[] = [];
+  for (const other of world.avoid && member.hasSize ? world.members : [])
+    if (other.hasSize && !other.crossing && distance(other, end) < (FURTHEST + 1) * radius + other.radius)
+      others.push(other);
+  for (let ring = 0; ring <= FURTHEST; ring++) {
+    for (let step = 0; step < (ring > 0 ? STEP_X.length : 1); step++) {
+      const scale = (ring * radius) / STEP_LENGTH[step];
+      const way = planner.grid.transform.turn({ x: scale * STEP_X[step], y: scale * STEP_Y[step] });
+      const point = { x: end.x + way.x, y: end.y + way.y };
+      if (
+        others.every((other) => distance(other, point) >= ROOM * (radius + other.radius)) &&
+        canWalk(planner, end, point)
+      )
+        return point;
+    }
+  }
+  return undefined;
+}
