@@ -121,3 +121,48 @@ test('next refuses a bad point, and a field with stops', () => {
   expect(() => planner.field(at(1, 1)).next(at(NaN, 1))).toThrow('from.x must be a finite number');
   expect(() => planner.field(at(1, 1), { via: [at(2, 2)] }).next(at(0, 0))).toThrow('stops');
 });
+
+test('with costs, a walk ends at the nearest point to a goal in a wall, and stays within maxCost', () => {
+  forSeeds(25, (random) => {
+    const rows = random.rows(24, 24, 0.1, '.2359');
+    const radius = random.pick([0, 0.5]);
+    const planner = plannerOn(rows.join('/'), { radius });
+    const point = () => planner.nearestPoint(random.point(rows));
+    const wall = rows.join('').indexOf('#', 200);
+    for (let trip = 0; trip < 8; trip++) {
+      const [start, goal] = [point(), trip % 2 ? point() : at((wall % 24) + 0.5, Math.floor(wall / 24) + 0.5)];
+      const options = trip % 2 ? { maxCost: 1.001 * planner.field(goal).cost(start) } : { nearest: true };
+      const field = planner.field(goal, options);
+      const { path, status } = field.route(start);
+      if (status === 'no-path') continue;
+      const end = {
+        rows,
+        radius,
+        rule: 'touch',
+        planner,
+        goals: [goal],
+        within: gap(path.at(-1), goal) + 1e-6,
+        cellSize: 1,
+        toCells: (p) => p,
+      };
+      walk(end, field, start, random);
+    }
+  });
+});
+
+test('with costs, a disc walks a winding corridor for what its route costs', () => {
+  const rows = Array.from({ length: 9 }, (_, row) => (row % 2 ? (row % 4 === 1 ? '####.' : '.####') : '..2..'));
+  const planner = plannerOn(rows.join('/'), { radius: 0.5 });
+  const scene = {
+    rows,
+    radius: 0.5,
+    rule: 'touch',
+    planner,
+    goals: [at(4.5, 8.5)],
+    within: 0,
+    cellSize: 1,
+    toCells: (p) => p,
+  };
+  const field = planner.field(scene.goals);
+  expect(walk(scene, field, at(0.5, 0.5), seeded(0)) / field.cost(at(0.5, 0.5))).toBeLessThan(1.015);
+});

@@ -143,6 +143,7 @@ function played(units: Crowd): Game {
 function theirs(grid: Grid, trips: Trip[], { radius, speed }: Kind): Game {
   const mesh = meshOf(grid, radius);
   const agents = detour.create(radius);
+  const valid: number = detour.AgentTargetState.VALID;
   const { ANTICIPATE_TURNS, OBSTACLE_AVOIDANCE, SEPARATION, OPTIMIZE_VIS, OPTIMIZE_TOPO } = detour.CrowdUpdateFlags;
   const ids = trips.map(([from, to]) => {
     const id = detour.addAgent(agents, mesh, [from.x, 0, from.y], {
@@ -170,7 +171,7 @@ function theirs(grid: Grid, trips: Trip[], { radius, speed }: Kind): Game {
       detour.update(agents, mesh, FRAME);
     },
     positions: () => ids.map((id) => ({ x: agents.agents[id].position[0], y: agents.agents[id].position[2] })),
-    unplanned: () => ids.filter((id) => agents.agents[id].corridor.path.length < 2).length,
+    unplanned: () => ids.filter((id) => agents.agents[id].targetState !== valid).length,
   };
 }
 

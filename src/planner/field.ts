@@ -1,6 +1,7 @@
 import type { Flood, Job, Leg, Turn } from '../algorithms/algorithm.ts';
 import { SAME_PLACE } from '../algorithms/graph/flow.ts';
 import type { AgentMap } from '../geometry/agent-map.ts';
+import { roundCorners } from '../geometry/disc/round-corners.ts';
 import { checkPoint } from '../grid/check.ts';
 import { type Cell, distance, type Point, snap } from '../grid/point.ts';
 import { SearchContext } from '../search/best-first.ts';
@@ -47,6 +48,8 @@ export class GrowingField implements Field {
   private growth: 'idle' | 'first' | 'second' = 'idle';
   /** The flood that was last read, and the version of the grid that it is right for. */
   private read: { version: number; floods: Floods; flood: Flood<Leg[]> } | undefined;
+  /** The flood that the last route came from. */
+  private lastFlood: Flood<Leg[]> | undefined;
   private beforeSlice: (() => boolean) | undefined;
 
   constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
@@ -76,16 +79,24 @@ export class GrowingField implements Field {
     const { state, query } = this;
     const { map } = state;
     if (query.via) throw new TypeError('next() cannot tell which stops have been passed. Make a field for each.');
-    const turn = this.turnAt(checkPoint('from', from));
-    const next = turn?.next;
-    if (!next || !this.isSure(turn)) {
-      const { path } = this.route(from);
-      if (!next || path.length === 0) return path.at(1) ?? path.at(0);
+    let turn = this.turnAt(checkPoint('from', from));
+    let isPartial = false;
+    if (!turn?.next || !this.isSure(turn)) {
+      const { status, path } = this.route(from);
+      isPartial = status === 'partial';
+      // Polished routes from two points can lead through each other, so the flow is followed wherever there is one.
+      if (isPartial) turn = this.lastFlood?.turnAt?.(map.toSpace(from));
+      if (!turn?.next || path.length < 2 || (map.terrain && turn.cost * map.costUnit > query.maxCost))
+        return path.find((point) => distance(point, from) > 0) ?? path.at(0);
     }
-    const goal = next.cost === 0 && query.given[closestGoal(query, next)];
+    const { next } = turn;
+    const goal = next.cost === 0 && !isPartial && query.given[closestGoal(query, next)];
     const given = next.hop?.[distance(turn, next) < SAME_PLACE ? 'to' : 'from'].given ?? (query.within === 0 && goal);
     if (given) return { x: given.x, y: given.y };
-    return goal ? intoRange(map.toWorld(next), goal, query.range) : map.toWorld(next);
+    if (goal) return intoRange(map.toWorld(next), goal, query.range);
+    // Among costs, a flow turns at vertices of the lattice. A disc can take a wall's corner more closely.
+    const [, rounded = next] = next.next ? roundCorners(map, [turn, next, next.next], { centres: [], range: 0 }) : [];
+    return map.toWorld(distance(turn, rounded) > 1e-3 && distance(rounded, next) < 1 + map.radius ? rounded : next);
   }
 
   *cells(): Generator<Cell & { cost: number }> {
@@ -181,6 +192,8 @@ export class GrowingField implements Field {
     const { map } = this.state;
     const used = new Set<Floods>();
     const floodsFor = this.floodsFor.bind(this);
+    const keep = (flood?: Flood<Leg[]>): unknown => (this.lastFlood = flood);
+    keep();
     return {
       get version() {
         return Math.min(...[...used].map(({ version }) => version));
@@ -198,6 +211,7 @@ export class GrowingField implements Field {
           const floods = floodsFor(engine);
           used.add(floods);
           const flood = yield* floods.floodFor(job, partial);
+          keep(flood);
           const legs = yield* flood.solveFrom(job.start);
           return map.terrain && query.maxCost < Infinity ? yield* withinLimit(map, query, flood, job, legs) : legs;
         };

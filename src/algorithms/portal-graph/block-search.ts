@@ -12,14 +12,6 @@ export const NODES = WIDTH * WIDTH;
 const DELTAS = Int32Array.from(STEP_X, (dx, step) => STEP_Y[step] * WIDTH + dx);
 /** Enough for a winding path over ground that is five times as dear as the block's cheapest. */
 const BUCKETS = 256;
-/** For each step, the nine that turn from it by at most a right angle, and then all sixteen. Each list ends with -1. */
-const TURNS = Int8Array.from(
-  [...STEP_X, 0].flatMap((dx, last) => [
-    ...[...STEP_X.keys()].filter((step) => last === 16 || dx * STEP_X[step] + STEP_Y[last] * STEP_Y[step] >= 0),
-    -1,
-  ]),
-);
-const ALL_STEPS = 10 * 16;
 /** On ground that varies by less than this factor, and with no ledge from one cell to the next, a cheapest way hardly bends. */
 const GENTLE = 2;
 const isLedge = (cost: number, other: number): boolean => other < Infinity && Math.abs(cost - other) > 0.08 * cost;
@@ -54,8 +46,6 @@ export class BlockSearch {
   private readonly moves = new Uint8Array(NODES);
   private readonly ground = new Float64Array(NODES);
   private readonly steps = new Float64Array(16 * NODES);
-  /** Where each vertex's list in `TURNS` starts. */
-  private readonly onward = new Uint8Array(NODES);
   private readonly heads = new Int32Array(BUCKETS);
   /** Pairs of a vertex and the next pair of its list. */
   private queue = new Int32Array(16 * NODES);
@@ -203,7 +193,6 @@ export class BlockSearch {
     if (g >= this.g[node]) return false;
     this.g[node] = g;
     this.parent[node] = node;
-    this.onward[node] = ALL_STEPS;
     this.isWaiting[node] = 1;
     this.unlisted.push(node);
     return true;
@@ -226,7 +215,7 @@ export class BlockSearch {
   }
 
   private emptyLists(base: number, limit: number): void {
-    const { g, steps, heads, isWaiting, parent, moves, onward } = this;
+    const { g, steps, heads, isWaiting, parent } = this;
     const perBucket = 1 / this.cheapest;
     const last = Math.min(BUCKETS - 1, (limit - base) * perBucket);
     for (let bucket = 0, done = 0; bucket <= last && done < this.queued; bucket++) {
@@ -237,16 +226,12 @@ export class BlockSearch {
         if (!isWaiting[node]) continue;
         isWaiting[node] = 0;
         const from = g[node];
-        // In the open, a way that turns by more than a right angle can cut the corner, on the ground that it crosses anyway.
-        const first = moves[node] === 0xff ? onward[node] : ALL_STEPS;
-        for (let at = first; TURNS[at] >= 0; at++) {
-          const step = TURNS[at];
-          const offer = from + steps[16 * node + step];
+        for (let step = 0, at = 16 * node; step < 16; step++, at++) {
+          const offer = from + steps[at];
           const next = node + DELTAS[step];
           if (!(offer < g[next])) continue;
           g[next] = offer;
           parent[next] = node;
-          onward[next] = 10 * step;
           isWaiting[next] = 1;
           this.enqueue(next, Math.max(bucket, (offer - base) * perBucket));
         }
