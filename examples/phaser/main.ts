@@ -58,7 +58,10 @@ class Village extends Phaser.Scene {
     this.input.on('pointerup', (pointer: Phaser.Input.Pointer) => {
       if (pointer.rightButtonReleased()) this.build(pointer);
       else if (pointer.getDistance() > 8) this.select(boxOf(pointer));
-      else this.crowd.moveGroup(this.selected, pointer);
+      else this.crowd.moveGroup(this.selected, pointer, { formation: pointer.event.shiftKey ? 'keep' : undefined });
+    });
+    this.input.keyboard?.on('keydown-H', () => {
+      for (const unit of this.selected) unit.hold();
     });
   }
 
@@ -73,7 +76,7 @@ class Village extends Phaser.Scene {
 
     const count = (state: string): number => this.crowd.units.filter((unit) => unit.state === state).length;
     (document.getElementById('status') as HTMLElement).textContent =
-      `${this.selected.length} selected, ${count('moving')} moving, ${count('arrived')} arrived. Buildings: ${this.buildings}`;
+      `${this.selected.length} selected, ${count('moving') + count('waiting')} moving, ${count('arrived')} arrived. Buildings: ${this.buildings}`;
   }
 
   private select(box: Phaser.Geom.Rectangle): void {
