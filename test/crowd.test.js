@@ -456,3 +456,114 @@ test('mistakes are named, and leave the old order standing', () => {
   crowd.add(plannerOn('.2', { algorithm: jumpPoint() }), at(0, 0), { speed: 1 }).moveTo(at(1, 1));
   expect(() => crowd.update(FRAME)).toThrow(/different costs/);
 });
+
+describe('orders in a world that changes', () => {
+  const play = (crowd, seconds, eachFrame, budget) => {
+    for (let frame = 0; frame * FRAME < seconds; frame++) {
+      eachFrame?.(frame);
+      crowd.update(FRAME, budget);
+    }
+  };
+  const squad = (grid, radius, centre, count, speed = 3) => {
+    const [planner, crowd] = [new Planner(grid, { radius }), new Crowd()];
+    return {
+      planner,
+      crowd,
+      units: spread(planner, centre, count).map((point) => crowd.add(planner, point, { speed })),
+    };
+  };
+  const wall = (grid, col, doors) => {
+    for (let row = 0; row < grid.height; row++) grid.setBlocked(col, row, !doors.includes(row));
+  };
+  const states = (units) => [...new Set(units.map(({ state }) => state))];
+
+  test('under a budget, many follow a goal that is dragged', () => {
+    const grid = new Grid(40, 20);
+    wall(grid, 20, [2, 3]);
+    const { crowd, units } = squad(grid, 0.4, at(6, 12), 20);
+    play(crowd, 3, (frame) => units.forEach((unit) => unit.moveTo(at(35, 12 + frame / 100))), { expansions: 1000 });
+    expect(states(units)).toEqual(['moving']);
+    expect(Math.min(...units.map(({ position }) => position.x))).toBeGreaterThan(8);
+  });
+
+  test.each([
+    [0.5, [9]],
+    [1, [9, 10]],
+  ])('many of radius %s pass a corridor that they fit exactly', (radius, doors) => {
+    const grid = new Grid(50, 24);
+    for (let col = 22; col < 26; col++) wall(grid, col, doors);
+    const { crowd, units } = squad(grid, radius, at(9, 12), 14);
+    for (const unit of units) unit.moveTo(at(40, 12));
+    settle(crowd, 90);
+    expect(states(units)).toEqual(['arrived']);
+  });
+
+  test('a crowd that is loaded onto a new planner with costs goes on alike', () => {
+    const scene = () => {
+      const grid = new Grid(24, 24);
+      wall(grid, 12, [5, 6]);
+      grid.addZone({ rect: { x: 8, y: 8, width: 2, height: 2 } }, { cost: 3 });
+      return squad(grid, 0.3, at(6, 12), 14);
+    };
+    const { planner, crowd, units } = scene();
+    crowd.moveGroup(units, at(18, 12));
+    crowd.update(FRAME);
+    const copy = loadCrowd(saveCrowd(crowd, [planner]), [scene().planner]);
+    for (const each of [crowd, copy]) play(each, 2);
+    expect(copy.units.map(({ position }) => position)).toEqual(units.map(({ position }) => position));
+  });
+
+  test('a group gathers at its goal after a wall has stood there for a moment', () => {
+    const grid = new Grid(60, 30);
+    const { crowd, units } = squad(grid, 0.4, at(5, 15), 5);
+    crowd.moveGroup(units, at(30, 15));
+    play(crowd, 1);
+    const zone = grid.addZone({ rect: { x: 22, y: 7, width: 16, height: 16 } });
+    play(crowd, 0.1);
+    zone.remove();
+    settle(crowd);
+    expect(Math.max(...units.map(({ position }) => gap(position, at(30, 15))))).toBeLessThan(1.5);
+  });
+
+  test.each([0.5, 8])('a wall that hides the goal after %s s sends a unit round it', (seconds) => {
+    const [grid, goal] = [new Grid(30, 30), at(20, 15)];
+    const { crowd, units } = squad(grid, 0.4, at(5, 15), 1);
+    units[0].moveTo(goal, { within: 8, sight: grid });
+    play(crowd, seconds);
+    wall(grid, 16, [28]);
+    settle(crowd);
+    expect([units[0].state, new Planner(grid).raycast(units[0].position, goal)]).toEqual(['arrived', undefined]);
+  });
+
+  test('a blocked unit sets off when the grid that it looks through clears', () => {
+    const grid = new Grid(30, 30);
+    wall(grid, 15, []);
+    const sight = grid.view(() => 1);
+    const smoke = sight.addZone({ rect: { x: 16, y: 0, width: 1, height: 30 } });
+    const { crowd, units } = squad(grid, 0.4, at(5, 15), 1);
+    units[0].moveTo(at(20, 15), { within: 8, sight });
+    settle(crowd);
+    expect(states(units)).toEqual(['blocked']);
+    smoke.remove();
+    settle(crowd);
+    expect(states(units)).toEqual(['arrived']);
+  });
+
+  test('the last of a heap walks in when the others have gone', () => {
+    const goal = at(28, 15);
+    const { crowd, units } = squad(new Grid(40, 30), 0.4, at(8, 15), 40);
+    for (const unit of units) unit.moveTo(goal);
+    settle(crowd);
+    const [furthest, ...others] = units.sort((a, b) => gap(b.position, goal) - gap(a.position, goal));
+    for (const unit of others) unit.remove();
+    settle(crowd);
+    expect([furthest.state, furthest.position]).toEqual(['arrived', goal]);
+  });
+
+  test('very slow units do not give up', () => {
+    const { crowd, units } = squad(new Grid(20, 20), 0.4, at(5, 8), 10, 0.02);
+    for (const unit of units) unit.moveTo(at(12, 8));
+    for (let second = 0; second < 1000; second++) crowd.update(1);
+    expect(states(units)).toEqual(['arrived']);
+  });
+});

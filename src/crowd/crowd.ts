@@ -194,11 +194,13 @@ export class Crowd {
   pause(): void {
     this.catchUp();
     this.wayfinder.cancel();
+    this.updatePlanners();
   }
 
   /** @internal Takes `world` as it has been filled in, and the grids as they are. */
   resume(): void {
-    for (const { grid } of this.world.planners.keys()) this.see(grid);
+    for (const grid of this.grids()) this.see(grid);
+    this.updatePlanners();
     this.wayfinder.holders.catchUp(this.world);
   }
 
@@ -230,6 +232,19 @@ export class Crowd {
       else world.crossers.delete(member);
   }
 
+  /** Guidance reads what a planner last worked out about the ground, so a saved crowd and its copy must start from the same. */
+  private updatePlanners(): void {
+    for (const { state } of this.world.planners.keys()) state.keeper.update(new Meter());
+  }
+
+  /** Those that its units walk on, and those that they look through. */
+  private grids(): Set<Grid> {
+    const grids = new Set([...this.world.planners.keys()].map(({ grid }) => grid));
+    for (const aims of this.world.aims.values())
+      for (const { options } of aims) if (options.sight) grids.add(options.sight);
+    return grids;
+  }
+
   private see(grid: Grid): void {
     this.seen.set(grid, { version: grid.cells.log.version, links: grid.cells.links });
   }
@@ -239,10 +254,9 @@ export class Crowd {
     const { world, wayfinder } = this;
     // A view may throw as it is read. So all grids are read before any is marked as seen.
     const edited = new Map<Grid, Edits | undefined>();
-    for (const { grid } of world.planners.keys()) {
+    for (const grid of this.grids()) {
       const { version = 0, links = [] } = this.seen.get(grid) ?? {};
-      if (!edited.has(grid))
-        edited.set(grid, grid.cells.log.version === version ? undefined : new Edits(grid, version, links));
+      edited.set(grid, grid.cells.log.version === version ? undefined : new Edits(grid, version, links));
     }
     for (const [grid, edits] of edited) {
       if (!edits) continue;
@@ -252,17 +266,18 @@ export class Crowd {
       world.stepsPerSecond = NaN;
       for (const aim of world.shared) if (aim.planner.grid === grid) edits.applyToAim(aim, world.clock);
       for (const member of world.members) if (member.planner.grid === grid) edits.applyTo(member);
+      for (const aim of [...world.aims.values()].flat()) if (aim.options.sight === grid) edits.applyToSight(aim);
     }
 
-    const { hasMore, hasFewer } = wayfinder.holders.catchUp(world);
-    if (!hasMore && !hasFewer) return;
+    const { come, hasFewer } = wayfinder.holders.catchUp(world);
+    if (come.length === 0 && !hasFewer) return;
     for (const aim of world.shared) [aim.ways, aim.chartDue] = [[], 0];
     for (const member of world.members) {
       const { order, way } = member;
       if (
         order &&
         way &&
-        ((hasFewer && order.isDetoured) || (hasMore && wayfinder.holders.bar(member, [member, ...listOf(way)])))
+        ((hasFewer && order.isDetoured) || wayfinder.holders.bar(member, [member, ...listOf(way)], come))
       )
         member.replan();
     }

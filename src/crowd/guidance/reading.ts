@@ -2,7 +2,7 @@
 import type { AgentMap } from '../../geometry/agent-map.ts';
 import { movesStraight } from '../../geometry/endpoint.ts';
 import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
-import { distance, norm, type Point } from '../../grid/point.ts';
+import { clamp, distance, lerp, norm, type Point } from '../../grid/point.ts';
 import { type Chart, DELAY, FIELDS, LENGTH, nodeAt, SEED, TIME } from './chart.ts';
 import type { Waypoint } from './way.ts';
 
@@ -96,7 +96,7 @@ function fall(map: AgentMap, chart: Chart, col: number, row: number, step: numbe
 }
 
 /** From vertex to vertex, which always fits. It begins at the unit's own. */
-function stairsFrom(map: AgentMap, chart: Chart, _from: Point, { col, row }: Reading, steps: number): Point[] {
+function stairsFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Reading, steps: number): Point[] {
   const { offset } = map.useLattice();
   const trail: Point[] = [{ x: col + offset, y: row + offset }];
   while (trail.length <= steps) {
@@ -106,5 +106,10 @@ function stairsFrom(map: AgentMap, chart: Chart, _from: Point, { col, row }: Rea
     else row += Math.sign(dy);
     trail.push({ x: col + offset, y: row + offset });
   }
-  return trail.length > 1 ? trail : [];
+  if (trail.length === 1) return [];
+  const [own, next] = trail;
+  if (movesStraight(map, from, next)) return trail;
+  // In the mouth of a gap that it only just fits, it must step sideways onto the line, and not back against those behind it.
+  const past = (from.x - own.x) * (next.x - own.x) + (from.y - own.y) * (next.y - own.y);
+  return [lerp(own, next, clamp(past, 0, 1)), ...trail.slice(1)];
 }

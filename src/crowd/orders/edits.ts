@@ -7,7 +7,8 @@ import type { Planner } from '../../planner/planner.ts';
 import { listOf, type Waypoint } from '../guidance/way.ts';
 import { canWalk } from '../motion/walls.ts';
 import { gapToSegment } from './holders.ts';
-import type { Aim, Member } from './member.ts';
+import type { Aim, Member, Order } from './member.ts';
+import { goalInRange, KEPT } from './progress.ts';
 
 /** Changed cells are gathered by squares of this side, so that a way far from them is passed over quickly. */
 const SQUARE = 16;
@@ -79,10 +80,7 @@ export class Edits {
   /** Moves a unit out of a new wall, and has it plan again if its way is blocked or dearer, or a better one may have opened. */
   applyTo(member: Member): void {
     const { planner, order, way, lead, world } = member;
-    if (order?.place && this.verdictOnLeg(planner, order.place, order.place) === BLOCKED) {
-      order.place = this.wayOut(planner, order.place) ?? order.place;
-      member.replan();
-    }
+    if (order) this.applyToPlace(member, order);
     if (member.crossing) {
       if (way && this.verdictOn(planner, way) > UNTOUCHED) member.replan();
       return;
@@ -115,6 +113,31 @@ export class Edits {
       member.state === 'waiting' ||
       way?.end.kind === 'nearest';
     if (isPatient || (verdict === UNTOUCHED && !(this.hasEased && (mayGain || (!way && !order.settledAt))))) return;
+    order.record = order.best = Infinity;
+    member.replan();
+  }
+
+  /** For edits of the grid on which an aim's goal must be in sight. */
+  applyToSight(aim: Aim): void {
+    [aim.ways, aim.chartDue] = [[], 0];
+    for (const member of aim.members) {
+      const { order, way, state } = member;
+      if (!order) continue;
+      const isShort = state === 'blocked' || (state === 'arrived' && order.isDetoured) || way?.end.kind === 'nearest';
+      const end = state === 'arrived' ? member : way?.end;
+      if (isShort ? this.hasEased : end && goalInRange(member, order, KEPT, end) < 0) member.replan();
+    }
+  }
+
+  private applyToPlace(member: Member, order: Order): void {
+    const { planner } = member;
+    const { place } = order;
+    if (!place) return;
+    const { original = place } = place;
+    if (original !== place && this.hasEased && canWalk(planner, original, original)) order.place = original;
+    else if (this.verdictOnLeg(planner, place, place) === BLOCKED)
+      order.place = { ...(this.wayOut(planner, place) ?? place), original };
+    else return;
     order.record = order.best = Infinity;
     member.replan();
   }

@@ -19,25 +19,29 @@ export class Holders {
   private known = new Map<Member, Point>();
   private readonly views = new WeakMap<Planner, { planner: Planner; zones: Map<Point, Zone> }>();
 
-  /** Returns whether any has come, and whether any has gone. */
-  catchUp({ holders, avoid }: World): { hasMore: boolean; hasFewer: boolean } {
+  /** Returns those who have come, and whether any has gone. */
+  catchUp({ holders, avoid }: World): { come: Member[]; hasFewer: boolean } {
     const now = new Map<Member, Point>();
-    let kept = 0;
+    const come: Member[] = [];
     for (const member of holders) {
       if (!avoid || !member.hasSize || member.crossing) continue;
       const was = this.known.get(member);
       const stays = was !== undefined && distance(was, member) === 0;
       now.set(member, stays ? was : member.position);
-      kept += +stays;
+      if (!stays) come.push(member);
     }
-    const changes = { hasMore: now.size > kept, hasFewer: this.known.size > kept };
+    const changes = { come, hasFewer: this.known.size > now.size - come.length };
     this.known = now;
     return changes;
   }
 
   /** Would a unit run into one on a path? Its quarry, and one on the path's end, cannot be gone round. */
-  bar(member: Member, path: readonly (Point & { byLink?: boolean })[]): boolean {
-    for (const holder of member.hasSize ? this.known.keys() : []) {
+  bar(
+    member: Member,
+    path: readonly (Point & { byLink?: boolean })[],
+    among: Iterable<Member> = this.known.keys(),
+  ): boolean {
+    for (const holder of member.hasSize ? among : []) {
       const touching = holder.radius + member.radius;
       if (holder === member.quarry || distance(holder, path[path.length - 1]) < touching) continue;
       if (

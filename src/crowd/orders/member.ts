@@ -98,7 +98,8 @@ export interface Order {
   readonly via: readonly Point[];
   stopsMade: number;
   readonly group: Group | undefined;
-  place: Point | undefined;
+  /** Its own place in a group. One that a wall has moved keeps the `original`, to go back to. */
+  place: (Point & { original?: Point }) | undefined;
   givenAt: number;
   goalIndex: number | undefined;
   /** Whether it needs a way, and since which chart. */
@@ -363,7 +364,8 @@ export class Member extends Walker implements Unit {
       goalIndex: undefined,
       needsWay: true,
       chartsSeen: aim.charts,
-      aloneUntil: 0,
+      // A goal that moves on before its chart is drawn would never get one. A unit's own search outlasts that.
+      aloneUntil: goesOn && old.needsWay && old.givenAt < world.clock ? world.clock + HELD_FOR : 0,
       anchor: undefined,
       adrift: 0,
       plannedFor: undefined,

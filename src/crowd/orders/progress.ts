@@ -1,5 +1,5 @@
 // A unit's state after each step: whether it has arrived, must wait, or may go on.
-import { distance, norm } from '../../grid/point.ts';
+import { distance, norm, type Point } from '../../grid/point.ts';
 import { readQuery } from '../../planner/query.ts';
 import { isInRange } from '../../planner/range.ts';
 import { goalInSight } from '../../planner/sight.ts';
@@ -14,7 +14,7 @@ import { type Aim, Member, note, type Order, type World } from './member.ts';
 /** In a crowd, a stop or a link counts as reached from this many radii, and a goal from this many. */
 const [NEAR_ENOUGH, AT_GOAL] = [2.2, 0.3];
 /** A chaser has caught its quarry at the first of these shares of its range, and keeps it up to the second. */
-const [CAUGHT, KEPT] = [1.02, 1.1];
+export const [CAUGHT, KEPT] = [1.02, 1.1];
 /** One that does not get on waits after this many seconds: on a second try, behind one who stands, and anywhere. */
 const [RETRY_PATIENCE, PATIENCE, MOST_PATIENCE] = [1, 2.5, 6];
 /** It sets off in vain at most this often until something happens. */
@@ -46,20 +46,25 @@ export function afterStep(member: Member, order: Order): void {
 }
 
 /** The index of a goal that it has in range, and in sight if the order asks that, or -1. A plain point has no range. */
-export function goalInRange(member: Member, { aim, via, stopsMade }: Order, slack: number): number {
+export function goalInRange(
+  member: Member,
+  { aim, via, stopsMade }: Order,
+  slack: number,
+  from: Point = member,
+): number {
   const { target, options, planner } = aim;
   const { within = 0, sight } = options;
   if (stopsMade < via.length) return -1;
   if (target instanceof Member) {
-    const [gap, touching] = [distance(member, target), slack * member.touchingRange(target)];
+    const [gap, touching] = [distance(from, target), slack * member.touchingRange(target)];
     if (gap > Math.max(touching, slack === KEPT ? within : 0.95 * within)) return -1;
     if (gap > within) return 0;
   } else if (within === 0) return -1;
   const goals = target instanceof Member ? [target.position] : target;
-  const index = goals.findIndex((goal) => isInRange(member, goal, within));
+  const index = goals.findIndex((goal) => isInRange(from, goal, within));
   if (index < 0 || !sight) return index;
   const { state } = planner;
-  return goalInSight(state.map, readQuery(state, goals, { within, sight }), state.map.toSpace(member));
+  return goalInSight(state.map, readQuery(state, goals, { within, sight }), state.map.toSpace(from));
 }
 
 function afterWalking(member: Member, order: Order): void {
@@ -121,6 +126,7 @@ function settle(member: Member, order: Order, goalIndex: number): void {
   member.restAt(member.position);
   order.needsWay = false;
   order.isDetoured = isShort;
+  order.membersSeen = order.aim.members.size;
   member.veer = 0;
   if (order.record > -Infinity) note(member.world, false);
   order.record = -Infinity;
@@ -141,9 +147,11 @@ function watchProgress(member: Member, order: Order, seconds: number): void {
     // Units that only chase each other must not keep the crowd alive for ever.
     if (world.clock < world.stirredAt + SETTLES_WITHIN) order.record = Infinity;
   }
+  // Patience is for those who walk their own width in a second. A slower unit has more.
+  const tried = seconds * Math.min(1, member.topSpeed / (2 * radius));
   if (remaining < order.best - radius / 4) [order.best, order.futileFor] = [remaining, 0];
   else if (member.isCrowded || !member.isOnCourse || member.veer !== 0)
-    order.futileFor += member.yieldX !== 0 || member.yieldY !== 0 ? seconds / 4 : seconds;
+    order.futileFor += member.yieldX !== 0 || member.yieldY !== 0 ? tried / 4 : tried;
   if (remaining < order.waitedAt - 3 * radius) order.tries = 0;
   if (remaining < order.record - radius / 4) {
     order.record = remaining;
@@ -302,6 +310,12 @@ function wait(member: Member, order: Order): void {
   order.membersSeen = order.aim.members.size;
   order.waitedAt = Math.min(order.waitedAt, member.way ? member.remaining : Infinity);
   order.retryAt = world.clock + 0.5 * order.tries;
+  // A chart is too rough to lead it round a holder that it touches, and does not know where the goal is in sight.
+  const { isShared, options } = order.aim;
+  const isBeyondChart = member.blocker?.mode === HOLDING || (options.sight && member.remaining < (options.within ?? 0));
+  if (!isShared || order.aloneUntil === Infinity || !isBeyondChart) return;
+  order.aloneUntil = Infinity;
+  member.replan();
 }
 
 function afterWaiting(member: Member, order: Order): void {
@@ -354,6 +368,17 @@ function afterResting(member: Member, order: Order): void {
   if (quarry && state === 'blocked') {
     if (distance(order.plannedFor ?? quarry, quarry) > member.radius + quarry.radius + member.planner.grid.cellSize / 2)
       member.replan(false);
+  } else if (!quarry && order.aim.members.size < order.membersSeen) {
+    // A fellow has left. One that the heap kept from the goal walks in.
+    const { target, options, members } = order.aim;
+    order.membersSeen = members.size;
+    const isOutside =
+      Array.isArray(target) &&
+      distance(member, target[order.goalIndex ?? 0]) > NEAR_ENOUGH * member.radius &&
+      !isAmongFellows(member, order);
+    if (!isOutside || state !== 'arrived' || order.group || order.isDetoured || options.within) return;
+    order.record = order.best = Infinity;
+    member.replan(false);
   } else if (quarry || (isPushed && state === 'arrived')) {
     const hasRange = !order.isDetoured && (!!quarry || (order.aim.options.within ?? 0) > 0);
     if (

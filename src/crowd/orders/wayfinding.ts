@@ -157,7 +157,7 @@ export class Wayfinder {
       isShort &&
       lead &&
       !order.needsWay &&
-      distance(member, lead) > 0.3 * map.cellSize &&
+      distance(member, lead) > Math.max(radius, 0.3 * map.cellSize) &&
       canWalk(planner, member, lead)
     )
       return true;
