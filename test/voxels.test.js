@@ -174,3 +174,57 @@ test('mistakes are named', () => {
   expect(() => planner.findPath(at(1, 1, 1), at(1, 1, 1), { within: 1 })).toThrow(/no option "within"/);
   expect(planner.findPath(at(1, 1, 1), at(1, 1, 3)).reason).toBe('goal-outside');
 });
+
+test('a volume that is given its points scan by scan equals one made at once, and so do its planners', () => {
+  forSeeds(40, (random) => {
+    const cellSize = random.pick([1, 0.1, 0.3]);
+    const point = () => Object.fromEntries(['x', 'y', 'z'].map((axis) => [axis, cellSize * (random.length(12) - 3)]));
+    const bounds = {
+      min: { x: -2 * cellSize, y: -2 * cellSize, z: 0 },
+      max: { x: 8 * cellSize, y: 8 * cellSize, z: 7.5 * cellSize },
+    };
+    const [live, all] = [VoxelGrid.fromPoints([], { cellSize, bounds }), []];
+    assert.deepEqual([live.width, live.depth], [10, 8]);
+    const options = { radius: cellSize * random.pick([0, 0.5, random.next()]) };
+    const planner = new VoxelPlanner(live, options);
+    const wallsOf = (grid) =>
+      Array.from({ length: 800 }, (_, at) => grid.isBlocked(at % 10, Math.floor(at / 10) % 10, Math.floor(at / 100)));
+    for (let scan = 0; scan < 5; scan++) {
+      const [start, goal] = [point(), point()];
+      const old = planner.findPath(start, goal, { escape: Infinity, nearest: true });
+      const [points, before] = [Array.from({ length: 12 }, point), wallsOf(live).filter(Boolean).length];
+      all.push(...points);
+      const changed = live.addPoints(scan % 2 ? points : Float64Array.from(points.flatMap(({ x, y, z }) => [x, y, z])));
+      const whole = VoxelGrid.fromPoints(all, { cellSize, bounds });
+      assert.deepEqual([wallsOf(live), changed], [wallsOf(whole), wallsOf(whole).filter(Boolean).length - before]);
+      for (const { col, row, layer } of points.map((each) => live.cellAt(each)))
+        assert.ok(live.isBlocked(col, row, layer));
+      const [route, fresh] = [planner, new VoxelPlanner(whole, options)].map((each) =>
+        each.findPath(start, goal, { escape: Infinity, nearest: true }),
+      );
+      assert.deepEqual(route.path, fresh.path);
+      assert.ok(planner.isClear(route.path));
+      if (old.path.length < 2) continue;
+      const middle = Object.fromEntries(
+        ['x', 'y', 'z'].map((axis) => [axis, (old.path[0][axis] + old.path[1][axis]) / 2]),
+      );
+      if (scan < 4) continue;
+      live.addPoints([middle]);
+      assert.ok(!planner.isClear(old.path));
+    }
+  });
+});
+
+test('a bad point or bad bounds are refused, and add nothing', () => {
+  const grid = new VoxelGrid(2, 2, 2);
+  const inside = { x: 1, y: 1, z: 1 };
+  expect(() => grid.addPoints([inside, { x: 0, y: 0 }])).toThrow('points[1].z');
+  expect(grid.addPoints([inside, inside, { x: 9, y: 0, z: 0 }, { x: NaN, y: 0, z: 0 }])).toBe(1);
+  expect(() => VoxelGrid.fromPoints([], { cellSize: 1, bounds: { min: inside, max: inside } })).toThrow('bounds.max.x');
+  expect(
+    new VoxelPlanner(grid).isClear([
+      { x: 0.5, y: 0.5, z: 0.5 },
+      { x: 1e9, y: 0.5, z: 0.5 },
+    ]),
+  ).toBe(false);
+});

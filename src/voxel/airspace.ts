@@ -1,10 +1,10 @@
-import { TOLERANCE } from '../grid/point.ts';
+import { lerp, TOLERANCE } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { VoxelErosion } from './erosion.ts';
 import { isFree, sees } from './sight.ts';
 import { sphereSweeps, staysAmongCentres } from './sphere.ts';
-import type { Point3, Voxels } from './voxels.ts';
+import { distance3, type Point3, type Voxels } from './voxels.ts';
 
 /** A volume as one size of agent finds it. Coordinates are in voxels. */
 export class Airspace {
@@ -41,6 +41,15 @@ export class Airspace {
     return this.erosion
       ? sphereSweeps(this.walls, a, b, this.clearance)
       : sees(this.walls, a.x, a.y, a.z, b.x, b.y, b.z);
+  }
+
+  /** The same for two that are any distance apart. */
+  canFly(a: Point3, b: Point3): boolean {
+    const pieces = this.erosion ? Math.ceil(distance3(a, b) / 2) : 1;
+    const after = (piece: number): Point3 =>
+      piece === pieces ? b : { ...lerp(a, b, piece / pieces), z: a.z + (b.z - a.z) * (piece / pieces) };
+    for (let piece = 0; piece < pieces; piece++) if (!this.links(after(piece), after(piece + 1))) return false;
+    return true;
   }
 
   /** The free centres round a legal point that it can fly straight to. */

@@ -10,6 +10,7 @@ import {
   refuse,
 } from '../grid/check.ts';
 import { Transform } from '../grid/frame.ts';
+import { snap } from '../grid/point.ts';
 import { type Point3, Voxels } from './voxels.ts';
 
 const LONGEST_SIDE = 4096;
@@ -29,7 +30,12 @@ export interface PointCloudOptions {
   cellSize: number;
   /** The free space round the points on every side, in world units. Beyond it is wall. Default 0. */
   padding?: number;
+  /** The box that the volume must hold, for a cloud that will grow. Points outside the volume are left out. By default it is the box round the points. */
+  bounds?: { min: Point3; max: Point3 };
 }
+
+/** Points as objects, or x, y and z in turn in a typed array. */
+export type PointCloud = readonly Point3[] | Float32Array | Float64Array;
 
 export function checkPoint3(name: string, point: Point3): Point3 {
   return { ...checkPoint(name, point), z: checkFinite(`${name}.z`, point.z) };
@@ -68,17 +74,28 @@ export class VoxelGrid {
    * A volume round a point cloud, in which each voxel that holds a point is a wall. The points are objects, or x, y and z
    * in turn in a typed array. Those with a NaN or an infinity, which sensors send for "no return", are left out.
    */
-  static fromPoints(points: readonly Point3[] | Float32Array | Float64Array, options: PointCloudOptions): VoxelGrid {
-    checkOptions('fromPoints', options, ['cellSize', 'padding']);
+  static fromPoints(points: PointCloud, options: PointCloudOptions): VoxelGrid {
+    checkOptions('fromPoints', options, ['cellSize', 'padding', 'bounds']);
     const cellSize = checkPositive('cellSize', options.cellSize);
     const padding = checkAtLeast('padding', options.padding ?? 0, 0);
     const [least, greatest] = [Infinity, -Infinity].map((bound) => ({ x: bound, y: bound, z: bound }));
-    forEachPoint(points, (point) => {
+    // As in `cellAt`, a point that only rounding keeps off a face lies on it, and belongs to the voxel beyond.
+    const include = (point: Point3, isOpen = false): void => {
       for (const axis of AXES) {
-        least[axis] = Math.min(least[axis], Math.floor((point[axis] - padding) / cellSize));
-        greatest[axis] = Math.max(greatest[axis], Math.floor((point[axis] + padding) / cellSize));
+        const far = snap((point[axis] + padding) / cellSize);
+        least[axis] = Math.min(least[axis], Math.floor(snap((point[axis] - padding) / cellSize)));
+        greatest[axis] = Math.max(greatest[axis], isOpen ? Math.ceil(far) - 1 : Math.floor(far));
       }
-    });
+    };
+    if (options.bounds === undefined) forEachPoint(points, include);
+    else {
+      checkOptions('bounds', options.bounds, ['min', 'max']);
+      const [min, max] = [checkPoint3('bounds.min', options.bounds.min), checkPoint3('bounds.max', options.bounds.max)];
+      for (const axis of AXES)
+        if (!(max[axis] > min[axis])) refuse(`bounds.max.${axis}`, `above bounds.min.${axis}`, max[axis]);
+      include(min);
+      include(max, true);
+    }
     if (least.x === Infinity) refuse('points', 'at least one point', points);
     const [width, height, depth] = AXES.map((axis) => greatest[axis] - least[axis] + 1);
     if (Math.max(width, height, depth) > LONGEST_SIDE || width * height * depth > MOST_VOXELS)
@@ -87,11 +104,27 @@ export class VoxelGrid {
       );
     const origin = { x: least.x * cellSize, y: least.y * cellSize, z: least.z * cellSize };
     const grid = new VoxelGrid(width, height, depth, { cellSize, origin });
-    forEachPoint(points, (point) => {
-      const [col, row, layer] = AXES.map((axis) => Math.floor(point[axis] / cellSize) - least[axis]);
-      grid.voxels.setWall(col, row, layer, true);
-    });
+    grid.addPoints(points);
     return grid;
+  }
+
+  /** Makes a wall of each voxel that holds a point, and leaves out those outside. Returns how many voxels have changed. */
+  addPoints(points: PointCloud): number {
+    const { voxels } = this;
+    const before = voxels.blocked;
+    // A bad point must be refused before any is added.
+    if (!ArrayBuffer.isView(points)) forEachPoint(points, () => undefined);
+    forEachPoint(points, (point) => {
+      const cell = this.cellAt(point);
+      if (voxels.holds(cell.col, cell.row, cell.layer)) voxels.setWall(cell.col, cell.row, cell.layer, true);
+    });
+    return voxels.blocked - before;
+  }
+
+  /** The voxel that holds a point. It may lie outside the volume. */
+  cellAt(point: Point3): { col: number; row: number; layer: number } {
+    const { x, y, z } = this.toVoxels(checkPoint3('point', point));
+    return { col: Math.floor(x), row: Math.floor(y), layer: Math.floor(z) };
   }
 
   /** True for a wall, and for every voxel outside the volume. */
@@ -124,7 +157,7 @@ export class VoxelGrid {
   }
 }
 
-function forEachPoint(points: readonly Point3[] | Float32Array | Float64Array, visit: (point: Point3) => void): void {
+function forEachPoint(points: PointCloud, visit: (point: Point3) => void): void {
   const isFlat = points instanceof Float32Array || points instanceof Float64Array;
   if (!isFlat) checkArray('points', points, 'an array of points, or a Float32Array or Float64Array');
   else if (points.length % 3 !== 0) refuse('The length of points', 'a multiple of 3', points.length);

@@ -1,4 +1,4 @@
-import { checkAtLeast, checkChoice, checkLimit, checkOptions, refuse } from '../grid/check.ts';
+import { checkArray, checkAtLeast, checkChoice, checkLimit, checkOptions, refuse } from '../grid/check.ts';
 import { readNearest } from '../planner/query.ts';
 import { noPath, type NoPathReason, type Route, statsOf } from '../planner/route.ts';
 import { type Search, SlicedSearch } from '../planner/search.ts';
@@ -80,6 +80,16 @@ export class VoxelPlanner {
   search(start: Point3, goal: Point3, options: VoxelQueryOptions = {}): Search<VoxelRoute> {
     const query = this.readQuery(start, goal, options);
     return new SlicedSearch(this.plan(query), query.context, distance3(query.from, query.to), () => true);
+  }
+
+  /** Can this agent fly the path in the volume as it is now? */
+  isClear(path: readonly Point3[]): boolean {
+    checkArray('path', path, 'an array of points, such as route.path');
+    const points = Array.from(path, (point, index) => this.grid.toVoxels(checkPoint3(`path[${index}]`, point)));
+    return (
+      points.every((point) => !this.faultOf('goal', point)) &&
+      points.slice(1).every((to, leg) => this.space.canFly(points[leg], to))
+    );
   }
 
   private readQuery(given: Point3, wanted: Point3, options: VoxelQueryOptions): Query {
