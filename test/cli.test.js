@@ -75,6 +75,7 @@ test.each([
   [`a.3dmap --from 0,0.5,0.5 --to 9,0.5,0.5 --radius 0.4 --escape 1 --nearest`, 0, { status: 'partial' }],
   [`costs.json --from 0,0.5 --to 3,0.5 --costmap --weight 4 --unknown 7`, 0, { cost: expect.closeTo(13) }],
   [`open.txt --from 0.5,3.5 --to 5.5,3.5 --radius 0.3 --turn-radius 1`, 0, { tightestTurn: 1 }],
+  [`open.txt --from 1,0.5 --to 2,0.5 --turn-radius 0.1 --start-yaw -1 --goal-yaw 1`, 0, { tightestTurn: 0.1 }],
 ])('path %s', (line, status, route) => {
   const result = run(`path ${line} --json`);
   expect([result.status, JSON.parse(result.stdout)]).toMatchObject([status, route]);

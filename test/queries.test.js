@@ -121,7 +121,7 @@ test('resample and toNavPath keep the third coordinate', () => {
     { x: 0, y: 1, z: 3 },
   ];
   expect(resample(path, 1)).toEqual([path[0], { x: 0, y: 0, z: 2 }, path[1], path[2]]);
-  const message = toNavPath({ path }, { frameId: 'map' });
+  const message = toNavPath({ path }, { frameId: 'map', spacing: 2 });
   expect(message.poses.map(({ pose }) => pose.position)).toEqual(path);
   expect(yawsOf(message)).toEqual(Array(3).fill(expect.closeTo(Math.PI / 2)));
   expect(() => resample([path[0], at(1, 1)], 1)).toThrow(/path\[1\].z/);
@@ -129,7 +129,9 @@ test('resample and toNavPath keep the third coordinate', () => {
 
 test('a repeated point keeps the heading', () => {
   const path = [at(1, 1), at(1, 4), at(1, 4), at(1, 8), at(1, 8)];
-  expect(yawsOf(toNavPath({ path }, { frameId: 'map' }))).toEqual(Array(5).fill(expect.closeTo(Math.PI / 2)));
+  const yaws = yawsOf(toNavPath({ path }, { frameId: 'map' }));
+  expect(yaws.length).toBeGreaterThan(70);
+  for (const yaw of yaws) expect(yaw).toBeCloseTo(Math.PI / 2);
 });
 
 test(`a goal on a wall's face is not seen through that wall`, () => {

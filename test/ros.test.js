@@ -192,7 +192,7 @@ test('masks of another resolution lie over a map, and its updates show through',
 test('goalYaw turns the last pose only', () => {
   const planner = new Planner(new Grid(3, 3));
   const yaws = (goal) =>
-    toNavPath(planner.findPath(at(0, 0), goal), { frameId: 'map', goalYaw: 2 }).poses.map(
+    toNavPath(planner.findPath(at(0, 0), goal), { frameId: 'map', goalYaw: 2, spacing: 2 }).poses.map(
       ({
         pose: {
           orientation: { z, w },

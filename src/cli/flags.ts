@@ -30,6 +30,8 @@ export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Om
   reexpand?: boolean;
   parents?: string;
   turnRadius?: number;
+  startYaw?: number;
+  goalYaw?: number;
   cells?: boolean;
   json?: boolean;
   csv?: boolean;

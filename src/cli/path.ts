@@ -32,6 +32,8 @@ const EXPLANATIONS: Record<NoPathReason, string> = {
 export function addPathCommand(program: Command): void {
   const command = withEnds(program.command('path').description('plan one path').argument('<map>'))
     .option('--turn-radius <distance>', 'round the corners into arcs of this radius', toNumber)
+    .option('--start-yaw <radians>', 'with --turn-radius, leave at this heading', toNumber)
+    .option('--goal-yaw <radians>', 'with --turn-radius, arrive at this heading', toNumber)
     .option('--json', 'print the route as JSON')
     .option('--out <file>', 'also write it as .svg, .png, .csv or .json');
   withMapFlags(withPlugInFlag(withAlgorithmFlags(withAgentFlags(withQueryFlags(command))))).action(run);
@@ -45,9 +47,14 @@ async function run(file: string, flags: EndFlags): Promise<void> {
       : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
   const router = makeRouter(map, flags, await loadPlugIns(flags.plugin));
   const goals = flags.to.map((goal) => toPoint(map, goal, flags.cells));
-  const { turnRadius } = flags;
+  const { turnRadius, startYaw, goalYaw } = flags;
+  if (turnRadius === undefined && (startYaw ?? goalYaw) !== undefined)
+    throw new Error('--start-yaw and --goal-yaw need --turn-radius.');
   const planned = router.route(toPoint(map, flags.from, flags.cells), goals);
-  const route = router.planner && turnRadius !== undefined ? smooth(router.planner, planned, { turnRadius }) : planned;
+  const route =
+    router.planner && turnRadius !== undefined
+      ? smooth(router.planner, planned, { turnRadius, startYaw, goalYaw })
+      : planned;
   const json = `${JSON.stringify(route)}\n`;
 
   if (flags.out !== undefined) {

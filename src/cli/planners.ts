@@ -74,7 +74,7 @@ export function makeRouter(map: MapFile, flags: Flags, plugIns: PlugIns): Router
     };
   }
   const given = Object.keys(
-    pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS, 'plugin', 'turnRadius']),
+    pick(flags, [...ALGORITHM_FLAGS, ...PLANNER_FLAGS, ...QUERY_FLAGS, 'plugin', 'turnRadius', 'startYaw', 'goalYaw']),
   );
   const stray = given.find((name) => !FLAGS_IN_3D.includes(name) && !(name === 'rule' && flags.rule === 'centers'));
   if (stray)

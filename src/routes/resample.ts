@@ -47,11 +47,11 @@ export function resample(
   return points;
 }
 
-function lengthBetween(a: PathPoint, b: PathPoint): number {
+export function lengthBetween(a: PathPoint, b: PathPoint): number {
   const [dx, dy, dz] = [b.x - a.x, b.y - a.y, (b.z ?? 0) - (a.z ?? 0)];
   return Math.sqrt(dx * dx + dy * dy + dz * dz);
 }
 
-function between(a: PathPoint, b: PathPoint, t: number): PathPoint {
+export function between(a: PathPoint, b: PathPoint, t: number): PathPoint {
   return a.z === undefined || b.z === undefined ? lerp(a, b, t) : { ...lerp(a, b, t), z: a.z + (b.z - a.z) * t };
 }

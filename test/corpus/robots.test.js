@@ -38,6 +38,26 @@ test.each(['willow/willow-2010-02-18-0.10', 'stata-basement/stata_basement'])(
   },
 );
 
+test.each(['willow/willow-2010-02-18-0.10', 'stata-basement/stata_basement'])(
+  'on %s, nine paths in ten keep that radius between any two headings',
+  async (name) => {
+    const { grid } = await loadMap(corpus(`formats/ros/${name}.yaml`));
+    const planner = new Planner(grid, { radius: 0.2, margin: { distance: 0.4, cost: 3 } });
+    const random = seeded(1);
+    const place = () => grid.center(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1));
+    const tightest = [];
+    while (tightest.length < 40) {
+      const route = planner.findPath(place(), place());
+      if (route.status !== 'found') continue;
+      const [startYaw, goalYaw] = [0, 1].map(() => 2 * Math.PI * random.next());
+      const { path, tightestTurn } = smooth(planner, route, { turnRadius: 0.3, startYaw, goalYaw });
+      expect(planner.isClear(path)).toBe(true);
+      tightest.push(tightestTurn);
+    }
+    expect(tightest.filter((radius) => radius >= 0.3).length).toBeGreaterThanOrEqual(36);
+  },
+);
+
 test(`the depot's speed mask slows its marked zones, and a keep-out mask walls off its own`, async () => {
   const load = (name) => loadMap(corpus(`formats/ros/${name}.yaml`));
   const costsIn = (grid) =>

@@ -1,5 +1,5 @@
 import { checkArray, checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
-import { checkPathInSpace, type PathPoint, resample } from '../../routes/resample.ts';
+import { type PathPoint, resample } from '../../routes/resample.ts';
 import type { Route } from '../../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time in either of its spellings. */
@@ -8,7 +8,7 @@ export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: nu
 export interface NavPathOptions {
   /** The TF frame of the map, usually `'map'`. */
   frameId: string;
-  /** The greatest distance between poses, in metres. By default there is a pose at each turn only. */
+  /** The greatest distance between poses, in metres. Default 0.1. */
   spacing?: number;
   /** The heading of the last pose, in radians from +x towards +y. By default it faces the way that it came. */
   goalYaw?: number;
@@ -34,14 +34,13 @@ const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec
 export function toNavPath(route: Route, options: NavPathOptions): NavPath {
   checkArray('route.path', { ...route }.path, 'an array of points (pass the whole result of findPath)');
   checkOptions('toNavPath', options, ['frameId', 'spacing', 'goalYaw', 'stamp']);
-  const { frameId, spacing, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
+  const { frameId, spacing = 0.1, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);
   checkObject('stamp', stamp, STAMP);
   const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, 'nsec' in stamp ? stamp.nsec : stamp.nanosec];
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
-  const points: PathPoint[] =
-    spacing === undefined ? checkPathInSpace(route.path) : resample(route.path, spacing, route.links);
+  const points: PathPoint[] = resample(route.path, spacing, route.links);
   const yaws = headings(points);
   if (goalYaw !== undefined) yaws.fill(checkFinite('goalYaw', goalYaw), -1);
   const poses = yaws.map((yaw, index) => {

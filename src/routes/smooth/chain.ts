@@ -9,7 +9,7 @@ import { movesStraight, onGrid } from '../../geometry/endpoint.ts';
 import { arcPoints, type Bend, bendsAt, leadsOn, passesThrough } from './arcs.ts';
 
 /** The radii that are tried, as shares of the one that was asked for. */
-const SHARES = [1, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1, 0.02, 0.002];
+export const SHARES = [1, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1, 0.02, 0.002];
 /** What a turn on the spot counts as, where a circle counts as the times that it is too tight. */
 const KINK = 1e5;
 /** A circle may follow one of the turns within this many radii before it, or one of the last few, but no more than the most. */
@@ -140,7 +140,7 @@ function tangentFrom({ bend: from, entry }: Arrival, to: Bend, isStop: boolean):
   return fits ? line : undefined;
 }
 
-function isClear(map: AgentMap, points: Point[], spare: number): boolean {
+export function isClear(map: AgentMap, points: Point[], spare: number): boolean {
   const canStand = ({ x, y }: Point): boolean => map.radius > 0 || locate(map.space, x, y) !== undefined;
   const canMove = (a: Point, b: Point): boolean => (spare > 0 ? keepsOff(map, a, b, spare) : movesStraight(map, a, b));
   return points.every((point, index) => canStand(point) && (index === 0 || canMove(points[index - 1], point)));

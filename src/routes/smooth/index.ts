@@ -1,6 +1,6 @@
 import type { AgentMap } from '../../geometry/agent-map.ts';
-import { checkOptions, checkPath, checkPositive, refuse } from '../../grid/check.ts';
-import { distance, TOLERANCE } from '../../grid/point.ts';
+import { checkFinite, checkOptions, checkPath, checkPositive, refuse } from '../../grid/check.ts';
+import { distance, type Point, TOLERANCE } from '../../grid/point.ts';
 import { Meter } from '../../search/budget.ts';
 import { findEntry } from '../../geometry/endpoint.ts';
 import { canFollow, isWalkable } from '../../geometry/is-clear.ts';
@@ -8,10 +8,15 @@ import { along, splitWalksAtLinks } from '../../planner/measure.ts';
 import { Planner } from '../../planner/planner.ts';
 import { checkRoute, pointsOf, type Route, type RoutePoint } from '../../planner/route.ts';
 import { chainOfBends } from './chain.ts';
+import { poseOn, poseTowards } from './dubins.ts';
+import { leaving, type PathPose, reversed } from './headings.ts';
 
 export interface SmoothOptions {
   /** The radius of the turns, in world units. */
   turnRadius: number;
+  /** The headings at which it leaves and arrives, in radians from +x towards +y. It drives forwards, with a loop if it needs one. By default any will do. */
+  startYaw?: number;
+  goalYaw?: number;
 }
 
 export type SmoothRoute = Route & {
@@ -21,15 +26,21 @@ export type SmoothRoute = Route & {
 
 /**
  * The route with arcs for its corners, as chords of under 6°. It is still clear, and keeps its ends, stops and links.
- * It is at most 5% dearer, and keeps at least half of its distance from the walls. Where that leaves no room for
+ * Apart from what a yaw needs, it is at most 5% dearer, and keeps at least half of its distance from the walls. Where that leaves no room for
  * `turnRadius`, the turn is tighter.
  */
 export function smooth(planner: Planner, route: Route, options: SmoothOptions): SmoothRoute {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
-  checkOptions('smooth', options, ['turnRadius']);
+  checkOptions('smooth', options, ['turnRadius', 'startYaw', 'goalYaw']);
   const turnRadius = checkPositive('turnRadius', options.turnRadius);
   const path = checkPath(checkRoute(route).path);
-  if (path.length < 2) return { ...route, path, tightestTurn: Infinity };
+  const [startHeading, goalHeading] = (['startYaw', 'goalYaw'] as const).map((name, _, __, yaw = options[name]) => {
+    if (yaw === undefined) return undefined;
+    const onGrid = checkFinite(name, yaw) - planner.grid.rotation;
+    // eslint-disable-next-line no-restricted-properties -- An angle is given, so there is no other way. The manual says so.
+    return { x: Math.cos(onGrid), y: Math.sin(onGrid) };
+  });
+  if (path.length < (startHeading && goalHeading ? 1 : 2)) return { ...route, path, tightestTurn: Infinity };
   const { map, keeper } = planner.state;
   keeper.update(new Meter());
   const points = pointsOf(route);
@@ -38,7 +49,10 @@ export function smooth(planner: Planner, route: Route, options: SmoothOptions): 
 
   const starts = [0, ...points.flatMap(({ byLink }, index) => (byLink ? index : []))];
   const stretches = starts.map((first, count) =>
-    smoothStretch(map, points.slice(first, starts[count + 1]), turnRadius),
+    smoothStretch(map, points.slice(first, starts[count + 1]), turnRadius, [
+      count === 0 ? startHeading : undefined,
+      count === starts.length - 1 ? goalHeading : undefined,
+    ]),
   );
   const smoothed = along(
     map,
@@ -55,23 +69,48 @@ interface Stretch {
   readonly tightest: number;
 }
 
-function smoothStretch(map: AgentMap, stretch: RoutePoint[], turnRadius: number): Stretch {
+function smoothStretch(
+  map: AgentMap,
+  stretch: RoutePoint[],
+  turnRadius: number,
+  [start, goal]: (Point | undefined)[],
+): Stretch {
   const given = withoutRepeats(stretch, map.cellSize);
-  if (given.length < 3) return { points: given, tightest: Infinity };
+  const isPoint = given.length < 3 && distance(given[0], given[given.length - 1]) === 0;
+  if (isPoint ? !(start && goal) : given.length < 3 && !start && !goal) return { points: given, tightest: Infinity };
+  const radius = turnRadius / map.cellSize;
   const turns = given.map((point) => findEntry(map, map.toSpace(point))?.endpoint ?? map.toSpace(point));
-  const stops = new Set(given.flatMap((point, index) => (point.stops > 0 ? index : [])));
-  const chain = chainOfBends(map, turns, stops, turnRadius / map.cellSize);
-  const onArcs = chain.flatMap(({ turn }, index) =>
-    (chain.at(index + 1)?.arc ?? [turns[turn]]).map((point) =>
-      point === turns[turn] ? given[turn] : { ...map.toWorld(point), stops: 0, byLink: false },
-    ),
-  );
+  let poses: PathPose[] =
+    isPoint && goal
+      ? [{ ...turns[0], dx: goal.x, dy: goal.y, radius: Infinity, given: given[0] }]
+      : posesAlong(map, turns, given, radius);
+  if (start) poses = leaving(map, poses, start, radius, !!goal && isPoint);
+  if (goal && !isPoint) poses = reversed(leaving(map, reversed(poses), { x: -goal.x, y: -goal.y }, radius, !!start));
+  const onArcs = poses.map((pose) => pose.given ?? { ...map.toWorld(pose), stops: 0, byLink: false });
   const points = withoutRepeats(onArcs, map.cellSize);
-  const shares = chain.slice(1, -1).map(({ bend }) => Math.abs(bend.radius) / (turnRadius / map.cellSize));
-  const tightest = shares.reduce((least, share) => Math.min(least, share * turnRadius), Infinity);
+  const tightest = poses.reduce((least, pose) => Math.min(least, (pose.radius / radius) * turnRadius), Infinity);
   // Should rounding have spoilt the arcs, the stretch stays as it was.
-  const isSound = isWalkable(map, points) && [...stops].every((stop) => onArcs.includes(given[stop]));
+  const isSound = isWalkable(map, points) && given.every((point) => point.stops === 0 || onArcs.includes(point));
   return isSound ? { points, tightest } : { points: given, tightest: 0 };
+}
+
+/** The points of the best chain of arcs, each with its heading. */
+function posesAlong(map: AgentMap, turns: Point[], given: RoutePoint[], radius: number): PathPose[] {
+  const stops = new Set(given.flatMap((point, index) => (point.stops > 0 ? index : [])));
+  const chain = chainOfBends(map, turns, stops, radius);
+  const poses = chain.flatMap(({ turn, bend }, index) =>
+    (chain.at(index + 1)?.arc ?? [turns[turn]]).map((point): PathPose => ({
+      ...(bend.radius === 0 ? { x: point.x, y: point.y, dx: NaN, dy: NaN, radius: 0 } : poseOn(bend, point)),
+      given: point === turns[turn] ? given[turn] : undefined,
+    })),
+  );
+  // The ends are no kinks. Each has the heading of its line, or of the arc that begins right there.
+  const headed = (end: PathPose, other: PathPose, from: Point, to: Point): PathPose => ({
+    ...end,
+    ...(distance(end, other) > 1e-9 ? poseTowards(from, to, end) : { dx: other.dx, dy: other.dy, radius: Infinity }),
+  });
+  const [first, second, penultimate, last] = [poses[0], poses[1], poses[poses.length - 2], poses[poses.length - 1]];
+  return [headed(first, second, first, second), ...poses.slice(1, -1), headed(last, penultimate, penultimate, last)];
 }
 
 /** Points that only rounding keeps apart have no direction between them, and become one. The ends and the stops keep their places. */

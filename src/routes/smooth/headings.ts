@@ -1,0 +1,164 @@
+// Makes a smoothed path leave at a given heading. A Dubins curve joins the start's pose to one further along the path.
+// Where none fits, a few short arcs first take the vehicle to where one does, as in Hybrid A* (Dolgov and others, 2008).
+import type { AgentMap } from '../../geometry/agent-map.ts';
+import { STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { distance, lerp, type Point } from '../../grid/point.ts';
+import type { RoutePoint } from '../../planner/route.ts';
+import { isClear, SHARES } from './chain.ts';
+import { arcFrom, circleOf, curvesBetween, type Pose, poseTowards, turned } from './dubins.ts';
+
+/** A pose that is one of the route's own points says which. */
+export interface PathPose extends Pose {
+  readonly given?: RoutePoint | undefined;
+}
+
+/** The path may be joined every half radius, for this many radii, and at its end. */
+const FURTHEST_JOIN = 12;
+/** Of the curves that are clear, this many of the shortest are priced. */
+const MOST_PRICED = 6;
+/** The search by short arcs tries this many poses. Each arc turns by 30°. */
+const MOST_POSES = 120;
+const [STEP_COS, STEP_SIN] = [Math.sqrt(3) / 2, 0.5];
+
+/** A place to join the path: its pose, the index of the path's next pose, and the length, cost and tightest turn from there on. */
+interface Join {
+  readonly pose: PathPose;
+  readonly next: number;
+  readonly length: number;
+  readonly cost: number;
+  readonly tightest: number;
+}
+
+export const reversed = (path: readonly PathPose[]): PathPose[] =>
+  path.map((pose) => ({ ...pose, dx: -pose.dx, dy: -pose.dy })).reverse();
+
+/** If there is no room for any turn, the path begins with a kink. Unless its last heading `isFixed`, that may change. */
+export function leaving(
+  map: AgentMap,
+  path: PathPose[],
+  heading: Point,
+  turnRadius: number,
+  isFixed: boolean,
+): PathPose[] {
+  const start = { ...path[0], dx: heading.x, dy: heading.y };
+  const joins = joinsOn(map, path, turnRadius, isFixed);
+  for (const share of SHARES) {
+    const radius = share * turnRadius;
+    const way = joined(map, start, joins, radius) ?? (share === 1 ? afterArcs(map, start, joins, radius) : undefined);
+    if (way)
+      return [
+        { ...start, radius: way.poses[0]?.radius ?? path[0].radius },
+        ...way.poses.slice(1),
+        ...path.slice(way.next),
+      ];
+  }
+  return [{ ...start, radius: 0 }, ...path.slice(1)];
+}
+
+function joinsOn(map: AgentMap, path: PathPose[], turnRadius: number, isFixed: boolean): Join[] {
+  const rests = [{ length: 0, cost: 0, tightest: Math.min(turnRadius, path[path.length - 1].radius) }];
+  for (let index = path.length - 2; index >= 0; index--) {
+    const [{ length, cost, tightest }, a, b] = [rests[rests.length - 1], path[index], path[index + 1]];
+    rests.push({
+      length: length + distance(a, b),
+      cost: cost + map.price(a, b),
+      tightest: Math.min(tightest, a.radius),
+    });
+  }
+  rests.reverse();
+  const joins: Join[] = [];
+  let due = 0;
+  for (const [index, pose] of path.entries()) {
+    const [rest, next] = [rests[index], path.at(index + 1)];
+    const walked = rests[0].length - rest.length;
+    const isLast = !next || (index > 0 && !!pose.given?.stops);
+    if (pose.radius > 0 && (isLast || (walked >= due && due < FURTHEST_JOIN * turnRadius))) {
+      joins.push({ pose, next: index + 1, ...rest });
+      due = walked + turnRadius / 2;
+    }
+    for (let step = 0; !next && !isFixed && step < 16; step++) {
+      const [dx, dy] = [STEP_X[step] / STEP_LENGTH[step], STEP_Y[step] / STEP_LENGTH[step]];
+      joins.push({ pose: { ...pose, dx, dy }, next: index + 1, ...rest, tightest: turnRadius });
+    }
+    if (isLast) break;
+    // A chord of an arc is short, and has no heading of its own.
+    const length = distance(pose, next);
+    for (
+      ;
+      length > turnRadius / 2 && due < Math.min(walked + length - turnRadius / 8, FURTHEST_JOIN * turnRadius);
+      due += turnRadius / 2
+    ) {
+      const share = Math.max(due - walked, turnRadius / 8) / length;
+      const point = lerp(pose, next, share);
+      const after = rests[index + 1];
+      joins.push({
+        pose: poseTowards(pose, next, point),
+        next: index + 1,
+        length: rest.length - share * length,
+        cost: after.cost + map.price(point, next),
+        tightest: after.tightest,
+      });
+    }
+  }
+  return joins;
+}
+
+interface Way {
+  readonly poses: PathPose[];
+  readonly next: number;
+}
+
+/** The cheapest clear curve, of those that leave the widest turns in the rest of the path. */
+function joined(map: AgentMap, from: Pose, joins: readonly Join[], radius: number): Way | undefined {
+  const options = joins.flatMap((join) => curvesBetween(from, join.pose, radius).map((curve) => ({ join, curve })));
+  options.sort(
+    (a, b) => b.join.tightest - a.join.tightest || a.curve.length + a.join.length - (b.curve.length + b.join.length),
+  );
+  const priced: (Way & { cost: number; tightest: number })[] = [];
+  for (const { join, curve } of options) {
+    if (priced.length === MOST_PRICED || join.tightest < (priced.at(0)?.tightest ?? 0)) break;
+    const all = curve.poses();
+    // An arc of no length is no turn, and its ends are one point.
+    const poses: PathPose[] = all.filter(
+      (pose, index) => index === 0 || distance(pose, all[index - 1]) > 1e-7 * radius,
+    );
+    const turns = (index: number): boolean =>
+      index >= 0 && index + 1 < poses.length && distance(poses[index], poses[index + 1]) < 0.11 * radius;
+    poses[poses.length - 1] = {
+      ...join.pose,
+      radius: Math.min(join.pose.radius, turns(poses.length - 2) ? radius : Infinity),
+    };
+    if (poses.length > 1 && !turns(0)) poses[0] = { ...poses[0], radius: Infinity };
+    if (isClear(map, poses, 0))
+      priced.push({ poses, next: join.next, cost: map.pricePath(poses) + join.cost, tightest: join.tightest });
+  }
+  return priced.sort((a, b) => (Math.abs(a.cost - b.cost) < 1e-9 * a.cost ? 0 : a.cost - b.cost)).at(0);
+}
+
+function afterArcs(map: AgentMap, start: Pose, joins: readonly Join[], radius: number): Way | undefined {
+  const few = joins.filter((_, index) => index % 3 === 1);
+  const keyOf = ({ x, y, dx, dy }: Pose): string =>
+    [(3 * x) / radius, (3 * y) / radius, 2 * dx, 2 * dy].map(Math.round).join();
+  const seen = new Set([keyOf(start)]);
+  const ways: Pose[][] = [[start]];
+  for (const way of ways) {
+    const last = way[way.length - 1];
+    const rest = way.length > 1 ? joined(map, last, few, radius) : undefined;
+    if (rest)
+      return {
+        poses: [...way, ...rest.poses.slice(1)].map((pose, index) => (index > 0 ? pose : { ...pose, radius })),
+        next: rest.next,
+      };
+    const ahead = { ...last, x: last.x + (last.dx * radius) / 2, y: last.y + (last.dy * radius) / 2, radius: Infinity };
+    const arcs = [radius, -radius].map((signed, _, __, circle = circleOf(last, signed)) =>
+      arcFrom(circle, last, turned(circle, last, STEP_COS, STEP_SIN)),
+    );
+    for (const step of [[last, ahead], ...arcs]) {
+      const key = keyOf(step[step.length - 1]);
+      if (ways.length === MOST_POSES || seen.has(key) || !isClear(map, step, 0)) continue;
+      seen.add(key);
+      ways.push([...way, ...step.slice(1).map(({ x, y, dx, dy, radius }) => ({ x, y, dx, dy, radius }))]);
+    }
+  }
+  return undefined;
+}
