@@ -250,13 +250,18 @@ describe('a pool needs no configuration', () => {
   });
 });
 
-test('the robot example writes a nav_msgs/Path, and replays a costmap', () => {
+test('the robot example writes a nav_msgs/Path, drives across a costmap, and explores', () => {
   const folder = project('examples/robot', `file:${tarball}`, 'examples/robot');
   cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
-  expect(run(folder, tool('tsc'), ...TYPE_CHECK, '--allowImportingTsExtensions', 'plan.ts', 'replay.ts')).toBe('');
+  expect(
+    run(folder, tool('tsc'), ...TYPE_CHECK, '--allowImportingTsExtensions', 'plan.ts', 'replay.ts', 'explore.ts'),
+  ).toBe('');
   const { header, poses } = JSON.parse(run(folder, 'npm', 'start', '--silent'));
   expect([header.frame_id, poses.length > 50]).toEqual(['map', true]);
-  expect(run(folder, 'npm', 'run', 'replay', '--silent')).toMatch(/^(.* planned .*\n){3,}Arrived/);
+  expect(run(folder, 'npm', 'run', 'replay', '--silent')).toMatch(
+    /^(.* planned .*\n){3,}Arrived with 0 touches, \d° off .* over \d°/,
+  );
+  expect(run(folder, 'npm', 'run', 'explore', '--silent')).toMatch(/^Saw (9[5-9]|100)\./);
 });
 
 test('in the Phaser example, selected units walk to a click and round a new building', async () => {
