@@ -15,6 +15,16 @@ const MATH = ['min', 'max', 'floor', 'ceil', 'abs', 'sqrt', 'sign', 'round'];
 /** A plug-in for Rolldown, and for Vitest, so that the tests run what is shipped. */
 export function shortNames() {
   if (process.env.LONG_NAMES) return undefined;
+  // Vitest makes one for each of its projects, and most of those never run.
+  let sources;
+  return {
+    name: 'short-names',
+    load: (id) => (id.endsWith('.ts') ? (sources ??= renamedSources()).get(id) : undefined),
+  };
+}
+
+/** The text of each source file, by its path. */
+function renamedSources() {
   const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, '.');
   const program = ts.createProgram(ts.sys.readDirectory('src', ['.ts']), options);
@@ -124,7 +134,7 @@ export function shortNames() {
     const declared = MATH.map((name) => `export const Math_${name} = Math.${name};`).join('');
     renamed.set(id, aliased(text) + (id === home ? declared : `import { ${aliases} } from ${JSON.stringify(home)};`));
   }
-  return { name: 'short-names', load: (id) => renamed.get(id) };
+  return renamed;
 }
 
 /** Makes the function that follows two types in step, and tells `visit` of each property that both have. */
