@@ -39,17 +39,25 @@ test.each(['willow/willow-2010-02-18-0.10', 'stata-basement/stata_basement'])(
 );
 
 test.each(['willow/willow-2010-02-18-0.10', 'stata-basement/stata_basement'])(
-  'on %s, nine paths in ten keep that radius between any two headings',
+  'on %s, nine paths in ten keep that radius between poses that have room to drive on',
   async (name) => {
     const { grid } = await loadMap(corpus(`formats/ros/${name}.yaml`));
     const planner = new Planner(grid, { radius: 0.2, margin: { distance: 0.4, cost: 3 } });
     const random = seeded(1);
     const place = () => grid.center(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1));
+    // A pose that faces a wall close by cannot keep the radius, whatever the path. This tries all runs of eight arcs, 0.6 m in all.
+    const hasRoom = (from, yaw, arcs = 8) =>
+      arcs === 0 ||
+      [-0.25, 0, 0.25].some((turn) => {
+        const to = { x: from.x + 0.075 * Math.cos(yaw + turn / 2), y: from.y + 0.075 * Math.sin(yaw + turn / 2) };
+        return planner.isClear([from, to]) && hasRoom(to, yaw + turn, arcs - 1);
+      });
     const tightest = [];
     while (tightest.length < 40) {
       const route = planner.findPath(place(), place());
       if (route.status !== 'found') continue;
       const [startYaw, goalYaw] = [0, 1].map(() => 2 * Math.PI * random.next());
+      if (!hasRoom(route.path[0], startYaw) || !hasRoom(route.path.at(-1), goalYaw + Math.PI)) continue;
       const { path, tightestTurn } = smooth(planner, route, { turnRadius: 0.3, startYaw, goalYaw });
       expect(planner.isClear(path)).toBe(true);
       tightest.push(tightestTurn);
