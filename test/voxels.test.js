@@ -228,3 +228,12 @@ test('a bad point or bad bounds are refused, and add nothing', () => {
     ]),
   ).toBe(false);
 });
+
+test('a cloud far from the origin loses no point on a face', () => {
+  for (let step = 0; step < 100; step++) {
+    const point = { x: 0, y: 5e6 + step / 10, z: 0 };
+    const grid = VoxelGrid.fromPoints([point], { cellSize: 0.1 });
+    const { col, row, layer } = grid.cellAt(point);
+    expect([row >= 0 && row < grid.height, grid.isBlocked(col, row, layer)]).toEqual([true, true]);
+  }
+});

@@ -13,6 +13,8 @@ import { Transform } from '../grid/frame.ts';
 import { snap } from '../grid/point.ts';
 import { type Point3, Voxels } from './voxels.ts';
 
+/** Far from the origin, `cellAt` allows for more rounding, but never this much. In voxels. */
+const ROUNDING = 1e-3;
 const LONGEST_SIDE = 4096;
 const MOST_VOXELS = 2 ** 30;
 const AXES = ['x', 'y', 'z'] as const;
@@ -30,7 +32,7 @@ export interface PointCloudOptions {
   cellSize: number;
   /** The free space round the points on every side, in world units. Beyond it is wall. Default 0. */
   padding?: number;
-  /** The box that the volume must hold, for a cloud that will grow. Points outside the volume are left out. By default it is the box round the points. */
+  /** The box that the volume must hold, for a cloud that will grow. Points outside the volume, or on its far faces, are left out. By default it is the box round the points. */
   bounds?: { min: Point3; max: Point3 };
 }
 
@@ -82,9 +84,9 @@ export class VoxelGrid {
     // As in `cellAt`, a point that only rounding keeps off a face lies on it, and belongs to the voxel beyond.
     const include = (point: Point3, isOpen = false): void => {
       for (const axis of AXES) {
-        const far = snap((point[axis] + padding) / cellSize);
+        const far = (point[axis] + padding) / cellSize;
         least[axis] = Math.min(least[axis], Math.floor(snap((point[axis] - padding) / cellSize)));
-        greatest[axis] = Math.max(greatest[axis], isOpen ? Math.ceil(far) - 1 : Math.floor(far));
+        greatest[axis] = Math.max(greatest[axis], isOpen ? Math.ceil(snap(far)) - 1 : Math.floor(far + ROUNDING));
       }
     };
     if (options.bounds === undefined) forEachPoint(points, include);
