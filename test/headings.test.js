@@ -137,3 +137,14 @@ test('restOf begins at the nearest point, and keeps the links and stops to come'
   expect(() => restOf(route, at(NaN, 0))).toThrow('position.x');
   expect(() => restOf(route.path, at(0, 0))).toThrow('the whole result');
 });
+
+test('a slight turn on the spot takes a loop, and never a step backwards', () => {
+  const planner = new Planner(new Grid(10, 10));
+  const route = planner.findPath(at(5, 5), at(5, 5));
+  for (const goalYaw of [1.007, 0.999, 1.0001]) {
+    const result = smooth(planner, route, { turnRadius: 0.5, startYaw: 1, goalYaw });
+    assertDrivable(result, 1, goalYaw);
+    expect(result.length).toBeCloseTo(Math.PI, 1);
+  }
+  expect(() => smooth(planner, route, { turnRadius: 1e300, startYaw: 1 })).toThrow('turnRadius must be at most');
+});

@@ -38,7 +38,8 @@ export function turned({ x, y, radius }: Pivot, from: Point, cos: number, sin: n
 /** An arc of up to a whole turn, with both ends. */
 export function arcFrom(circle: Pivot, from: Point, to: Point): Pose[] {
   const radius = Math.abs(circle.radius);
-  if (distance(from, to) <= 4 * END_CHORD * radius) return [poseOn(circle, from), poseOn(circle, to)];
+  if (distance(from, to) <= 4 * END_CHORD * radius && leadsOn(circle, from, to))
+    return [poseOn(circle, from), poseOn(circle, to)];
   const cos = Math.sqrt(1 - END_CHORD * END_CHORD);
   const marks = [turned(circle, from, cos, END_CHORD)];
   const end = turned(circle, to, cos, -END_CHORD);

@@ -11,6 +11,9 @@ import { chainOfBends } from './chain.ts';
 import { poseOn, poseTowards } from './dubins.ts';
 import { leaving, type PathPose, reversed } from './headings.ts';
 
+/** In cells. On wider circles, rounding spoils the curves between poses. */
+const WIDEST_TURN = 1e6;
+
 export interface SmoothOptions {
   /** The radius of the turns, in world units. */
   turnRadius: number;
@@ -36,6 +39,8 @@ export function smooth(planner: Planner, route: Route, options: SmoothOptions): 
   const path = checkPath(checkRoute(route).path);
   const [startHeading, goalHeading] = (['startYaw', 'goalYaw'] as const).map((name, _, __, yaw = options[name]) => {
     if (yaw === undefined) return undefined;
+    if (turnRadius > WIDEST_TURN * planner.grid.cellSize)
+      refuse('turnRadius', `at most ${WIDEST_TURN} cells with a yaw`, turnRadius);
     const onGrid = checkFinite(name, yaw) - planner.grid.rotation;
     // eslint-disable-next-line no-restricted-properties -- An angle is given, so there is no other way. The manual says so.
     return { x: Math.cos(onGrid), y: Math.sin(onGrid) };
