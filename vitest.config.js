@@ -4,7 +4,7 @@ import { shortNames } from './short-names.js';
 const project = (name, include, test) => ({ extends: true, test: { name, include: [include], ...test } });
 
 export default defineConfig({
-  plugins: [shortNames()],
+  plugins: [shortNames({ isLazy: true })],
   // The package's own name leads to its source.
   resolve: {
     alias: Object.entries({
