@@ -56,7 +56,7 @@ const PROGRAM = `
   lengths.push(await ask(), new VoxelPlanner(new VoxelGrid(3, 3, 3)).findPath({ x: 1, y: 1, z: 1 }, { x: 2, y: 2, z: 2 }).length);
   await pool.close();
   const crowd = new Crowd();
-  crowd.add(planner, { x: 0, y: 1 }, { speed: 2 }).moveTo({ x: 3, y: 1 });
+  crowd.add(planner, { x: 0, y: 1 }, { speed: 2, acceleration: Infinity }).moveTo({ x: 3, y: 1 });
   crowd.update(1);
   lengths.push(crowd.units[0].position.x);
   console.log(lengths.map((length) => length.toFixed(2)).join());`;
