@@ -27,6 +27,7 @@ await build({
     workers: 'src/workers/index.ts',
     '3d': 'src/voxel/index.ts',
     crowd: 'src/crowd/index.ts',
+    fleet: 'src/fleet/index.ts',
     cli: 'src/cli/main.ts',
   },
   external: /^[^./](?!rc\/)/,

@@ -10,6 +10,7 @@ const LAYERS = [
   'workers',
   'formats',
   'voxel',
+  'fleet',
   'crowd',
   'routes',
   'planner',
@@ -52,7 +53,7 @@ export default defineConfig(
   },
   LAYERS.map(layer),
   {
-    files: ['src/{voxel,crowd,routes,planner,algorithms,search,geometry}/**'],
+    files: ['src/{voxel,fleet,crowd,routes,planner,algorithms,search,geometry}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

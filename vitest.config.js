@@ -13,6 +13,7 @@ export default defineConfig({
       '/node': 'node/',
       '/3d': 'voxel/',
       '/crowd': 'crowd/',
+      '/fleet': 'fleet/',
     }).map(([entry, folder]) => ({
       find: new RegExp(`^anyangle${entry}$`),
       replacement: `${import.meta.dirname}/src/${folder}index.ts`,

@@ -1,6 +1,8 @@
-// Prints routes and the end of some crowd scenes, to the last bit. It runs on the built package, on any engine.
+// Prints routes, fleets and the end of some crowd scenes, to the last bit. It runs on the built package, on any engine.
 import { Crowd, loadCrowd, saveCrowd } from '../../dist/crowd.js';
+import { planFleet } from '../../dist/fleet.js';
 import * as core from '../../dist/index.js';
+import { mixedFleet } from '../support/fleets.js';
 import { seeded } from '../support/random.js';
 import { savedScene } from '../support/scenes.js';
 
@@ -26,6 +28,11 @@ for (let seed = 0; seed < 300; seed++) {
     print(
       planner.findPath(point(), point(), { nearest: true, escape: 3, within: grid.cellSize * random.pick([0, 2]) }),
     );
+}
+
+for (let seed = 0; seed < 100; seed++) {
+  const { trips, obstacles, slack } = mixedFleet(seeded(seed), core, { cellSize: seed % 2 ? 1 : 0.05 });
+  print(planFleet(trips, { obstacles, slack }));
 }
 
 const { crowd, planners } = savedScene({ ...core, Crowd });

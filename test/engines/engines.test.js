@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 
-test('routes and crowds are bit for bit the same on Node and on JavaScriptCore', () => {
+test('routes, fleets and crowds are bit for bit the same on Node and on JavaScriptCore', () => {
   const script = `${import.meta.dirname}/digest.js`;
   const linesOf = (command, ...args) => execFileSync(command, args, { encoding: 'utf8', maxBuffer: 1e8 }).split('\n');
   const [ours, theirs] = [linesOf(process.execPath, script), linesOf(process.env.JSC ?? 'jsc', '-m', script)];

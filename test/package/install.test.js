@@ -44,6 +44,7 @@ const PROGRAM = `
   import { Planner } from 'anyangle';
   import { VoxelGrid, VoxelPlanner } from 'anyangle/3d';
   import { Crowd } from 'anyangle/crowd';
+  import { planFleet } from 'anyangle/fleet';
   import { readMap } from 'anyangle/formats';
   import { PlannerPool } from 'anyangle/workers';
   const { grid } = await readMap('a.csv', async () => new TextEncoder().encode('0,1,0\\n0,0,0'));
@@ -59,8 +60,9 @@ const PROGRAM = `
   crowd.add(planner, { x: 0, y: 1 }, { speed: 2, acceleration: Infinity }).moveTo({ x: 3, y: 1 });
   crowd.update(1);
   lengths.push(crowd.units[0].position.x);
+  lengths.push(planFleet([{ planner, start: { x: 0, y: 1 }, goal: { x: 3, y: 1 }, speed: 2 }])[0].points[1].time);
   console.log(lengths.map((length) => length.toFixed(2)).join());`;
-const ANSWER = '2.29,2.24,1.73,2.00';
+const ANSWER = '2.29,2.24,1.73,2.00,1.50';
 
 let tarball, browser;
 beforeAll(async () => {

@@ -1,0 +1,92 @@
+// The heuristic of a timed search: the cost from each vertex to the goal, were nobody else moving. It comes from an A*
+// that runs from the goal, and goes on whenever it is asked about a vertex that it has not closed (Silver,
+// "Cooperative Pathfinding", 2005: reverse resumable A*).
+import { clamp, distance, type Point } from '../grid/point.ts';
+import type { Frontier } from '../search/frontier.ts';
+import type { Roadmap, Vertex } from './roadmap.ts';
+import type { Traffic } from './traffic.ts';
+import type { Robot } from './trips.ts';
+
+/** A robot may always stray this many squares of the lattice from its own path. */
+const NARROWEST = 8;
+
+export class CostToGo {
+  private readonly roadmap: Roadmap;
+  private readonly frontier: Frontier;
+  private readonly robot: Robot;
+  private readonly traffic: Traffic;
+  /** The least that a unit of straight distance can cost. A link may cover any distance for nothing. */
+  private readonly cheapest: number;
+  /** How far the robot may stray from its own path, and the leg of that path that a vertex was last found near. */
+  private readonly stray: number;
+  private nearLeg = 0;
+
+  /** Only a band round the robot's own path is searched, which holds about `vertices` vertices. */
+  constructor(roadmap: Roadmap, frontier: Frontier, traffic: Traffic, robot: Robot, goal: Vertex, vertices: number) {
+    const { map, spacing } = roadmap;
+    const square = spacing * map.cellSize;
+    const length = robot.length / square;
+    this.roadmap = roadmap;
+    this.frontier = frontier;
+    this.robot = robot;
+    this.traffic = traffic;
+    this.cheapest = map.cells.links.length > 0 ? 0 : map.cells.cheapest;
+    this.stray = square * Math.max(NARROWEST, (Math.sqrt(length * length + 4 * vertices) - length) / 4);
+    frontier.reset('larger-g');
+    frontier.reserve(roadmap.vertices.length);
+    frontier.open(goal.id, goal.id, 0, 0);
+  }
+
+  /** Infinity if the goal cannot be reached from there. */
+  from({ id }: Vertex): number {
+    const { frontier, roadmap } = this;
+    while (!frontier.isClosed(id)) {
+      if (frontier.size === 0) return Infinity;
+      this.expand(roadmap.vertices[frontier.pop()]);
+    }
+    return frontier.g[id] * roadmap.map.costUnit;
+  }
+
+  private expand(vertex: Vertex): void {
+    const { frontier, robot, roadmap } = this;
+    const cost = frontier.g[vertex.id] * roadmap.map.costUnit;
+    // A robot that has parked here before this one could have come is a wall. No way by here is cheaper than the best.
+    const leastSoFar = Math.max(this.cheapest * distance(robot.start, vertex), robot.cost - cost);
+    const isClosed = this.traffic.closingTime(vertex, robot.radius) < robot.startTime + leastSoFar / robot.speed;
+    if (isClosed || !this.isInBand(vertex)) {
+      frontier.g[vertex.id] = Infinity;
+      return;
+    }
+    const { neighbours, costs, hops } = roadmap.joined(vertex);
+    frontier.reserve(roadmap.vertices.length);
+    for (let index = 0; index < neighbours.length; index++) this.offer(neighbours[index], cost + costs[index]);
+    for (const hop of hops) if (hop.to === vertex) this.offer(hop.from, cost + hop.cost);
+  }
+
+  private offer(vertex: Vertex, cost: number): void {
+    const { frontier } = this;
+    const { costUnit } = this.roadmap.map;
+    if (frontier.isClosed(vertex.id) || cost / costUnit >= frontier.costTo(vertex.id)) return;
+    frontier.open(
+      vertex.id,
+      vertex.id,
+      cost / costUnit,
+      (this.cheapest * distance(this.robot.start, vertex)) / costUnit,
+    );
+  }
+
+  private isInBand(vertex: Vertex): boolean {
+    const { course } = this.robot;
+    for (let tried = 0; tried < course.length; tried++, this.nearLeg = (this.nearLeg + 1) % course.length) {
+      const end = course[this.nearLeg];
+      if (isNear(vertex, end.byLink ? end : (course[this.nearLeg - 1] ?? end), end, this.stray)) return true;
+    }
+    return false;
+  }
+}
+
+function isNear(point: Point, a: Point, b: Point, reach: number): boolean {
+  const [x, y, dx, dy] = [point.x - a.x, point.y - a.y, b.x - a.x, b.y - a.y];
+  const along = clamp((x * dx + y * dy) / (dx * dx + dy * dy) || 0, 0, 1);
+  return (x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy) <= reach * reach;
+}

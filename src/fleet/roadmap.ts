@@ -1,0 +1,150 @@
+// The places at which a robot may turn or wait: a lattice over its free space, the ends of links, and the turns of its own path.
+import type { AgentMap } from '../geometry/agent-map.ts';
+import { findEntry, movesStraight } from '../geometry/endpoint.ts';
+import { locate } from '../geometry/free-space.ts';
+import { linkBetween } from '../geometry/is-clear.ts';
+import { nearestFreePoints } from '../geometry/nearest.ts';
+import { distance, type Point, TOLERANCE } from '../grid/point.ts';
+import type { Course } from './trips.ts';
+
+/** In world units. */
+export interface Vertex extends Point {
+  readonly id: number;
+  /** The same point in the coordinates of the free space. */
+  readonly inSpace: Point;
+  /** The vertices that it has a straight way to, and what each way costs. Read them through `joined`. */
+  readonly neighbours: Vertex[];
+  readonly costs: number[];
+  /** The links that begin or end here. */
+  readonly hops: Hop[];
+  /** The square of the lattice whose vertex it is, until it has been joined to those round it. Else -1. */
+  square: number;
+}
+
+/** A link in one direction. */
+export interface Hop {
+  readonly from: Vertex;
+  readonly to: Vertex;
+  readonly cost: number;
+}
+
+/** Vertices and edges are made when they are first asked for, and serve all robots of one kind. */
+export class Roadmap {
+  readonly map: AgentMap;
+  /** The side of the lattice's squares, in cells. */
+  readonly spacing: number;
+  readonly vertices: Vertex[] = [];
+  /** The middle of the first square, such that a finer lattice keeps the vertices at the cells' centres. */
+  private readonly offset: number;
+  private readonly across: number;
+  private readonly down: number;
+  private readonly lattice = new Map<number, Vertex | null>();
+
+  constructor(map: AgentMap, spacing: number) {
+    this.map = map;
+    this.spacing = spacing;
+    this.offset = 0.5 % spacing;
+    this.across = this.indexOf(map.space.walls.width) + 1;
+    this.down = this.indexOf(map.space.walls.height) + 1;
+    for (const { from, to, cost, oneWay } of map.cells.links) {
+      if (![from, to].every((end) => findEntry(map, map.toSpace(end)))) continue;
+      const [a, b] = [this.place(from), this.place(to)];
+      addHop(a, b, cost);
+      if (!oneWay) addHop(b, a, cost);
+    }
+  }
+
+  /** Adds a robot's own path while `work` runs, which keeps open the gaps that the lattice misses. */
+  withCourse<T>(course: Course, work: (start: Vertex, goal: Vertex) => T): T {
+    const turns = course.map((point) => this.place(point));
+    for (const [index, { cost, byLink }] of course.entries())
+      if (index > 0) (byLink ? addHop : addEdge)(turns[index - 1], turns[index], cost);
+    const result = work(turns[0], turns[turns.length - 1]);
+    for (const turn of turns) {
+      for (const { neighbours, costs } of turn.neighbours) {
+        const at = neighbours.indexOf(turn);
+        neighbours.splice(at, 1);
+        costs.splice(at, 1);
+      }
+    }
+    return result;
+  }
+
+  /** The vertex, with all its edges. */
+  joined(vertex: Vertex): Vertex {
+    const { square } = vertex;
+    if (square < 0) return vertex;
+    vertex.square = -1;
+    // A neighbour that has been joined has already tried this edge.
+    for (const other of this.around(square % this.across, Math.floor(square / this.across)))
+      if (other.square >= 0) this.join(vertex, other);
+    return vertex;
+  }
+
+  /** The cost of the straight way between two vertices. It is Infinity through a wall, and where it would be read as a link. */
+  costBetween(from: Vertex, to: Vertex): number {
+    const { map } = this;
+    const [a, b] = [from.inSpace, to.inSpace];
+    if (map.cells.links.length > 0 && (linkBetween(map, from, to) ?? linkBetween(map, to, from))) return Infinity;
+    return movesStraight(map, a, b) ? map.price(a, b) * map.costUnit : Infinity;
+  }
+
+  private join(a: Vertex, b: Vertex): void {
+    const cost = distance(a.inSpace, b.inSpace) > TOLERANCE ? this.costBetween(a, b) : Infinity;
+    if (cost < Infinity) addEdge(a, b, cost);
+  }
+
+  /** A vertex at a legal point, joined to the lattice round it. */
+  private place(point: Point): Vertex {
+    const given = this.map.toSpace(point);
+    const inSpace = findEntry(this.map, given)?.endpoint ?? given;
+    const vertex = this.addVertex(point, inSpace, -1);
+    for (const other of this.around(this.indexOf(inSpace.x), this.indexOf(inSpace.y))) this.join(vertex, other);
+    return vertex;
+  }
+
+  private indexOf(coordinate: number): number {
+    return Math.round((coordinate - this.offset) / this.spacing);
+  }
+
+  /** The vertices of a square and of the eight round it. */
+  private around(col: number, row: number): Vertex[] {
+    const found: Vertex[] = [];
+    for (let y = Math.max(0, row - 1); y <= Math.min(this.down - 1, row + 1); y++) {
+      for (let x = Math.max(0, col - 1); x <= Math.min(this.across - 1, col + 1); x++) {
+        let vertex = this.lattice.get(y * this.across + x);
+        if (vertex === undefined) this.lattice.set(y * this.across + x, (vertex = this.makeVertex(x, y)));
+        if (vertex) found.push(vertex);
+      }
+    }
+    return found;
+  }
+
+  /** A square's vertex is at its middle, or as near to that as the robot fits, so that narrow aisles get some too. */
+  private makeVertex(col: number, row: number): Vertex | null {
+    const { map, spacing, offset } = this;
+    const middle = { x: offset + col * spacing, y: offset + row * spacing };
+    const free = locate(map.space, middle.x, middle.y) ?? nearestFreePoints(map.space, middle, spacing / 2, {}).at(0);
+    return free ? this.addVertex(map.toWorld(free), free, row * this.across + col) : null;
+  }
+
+  private addVertex({ x, y }: Point, free: Point, square: number): Vertex {
+    const inSpace = { x: free.x, y: free.y };
+    const vertex = { x, y, id: this.vertices.length, inSpace, neighbours: [], costs: [], hops: [], square };
+    this.vertices.push(vertex);
+    return vertex;
+  }
+}
+
+function addEdge(a: Vertex, b: Vertex, cost: number): void {
+  a.neighbours.push(b);
+  a.costs.push(cost);
+  b.neighbours.push(a);
+  b.costs.push(cost);
+}
+
+function addHop(from: Vertex, to: Vertex, cost: number): void {
+  const hop = { from, to, cost };
+  from.hops.push(hop);
+  to.hops.push(hop);
+}

@@ -1,0 +1,224 @@
+// Any-angle safe-interval path planning (Yakovlev and Andreychuk, ICAPS 2017): Theta* whose states are a vertex and an
+// interval in which the robot may stand there. To be early is never worse, since it can wait, so g is the time of arrival.
+// As in Lazy Theta*, a move is tested against walls and traffic only when it comes off the queue.
+import { distance } from '../grid/point.ts';
+import { Frontier } from '../search/frontier.ts';
+import { CostToGo } from './cost-to-go.ts';
+import type { Interval } from './encounter.ts';
+import type { Roadmap, Vertex } from './roadmap.ts';
+import type { TimedPoint } from './schedule.ts';
+import type { Traffic } from './traffic.ts';
+import type { Robot } from './trips.ts';
+
+/** A robot that waits for another sets out later than it must, by the time that this many cells take, so that rounding cannot undo the wait. */
+const DAYLIGHT = 1e-6;
+/** A state is expanded again if it is reached earlier by the time that this many squares of the lattice take. */
+const WORTH_REOPENING = 1;
+/** While the goal is not yet free, all states that are early enough would tie. This much of the time to go breaks the tie. */
+const EAGERNESS = 0.1;
+/** The factor on the heuristic. It saves nearly half of the expansions, and robots arrive about as early. */
+const WEIGHT = 1.05;
+
+interface State extends Readonly<Interval> {
+  readonly vertex: Vertex;
+  /** The least time from here to the goal. */
+  readonly toGo: number;
+  /** The earliest arrival that is known, and the time that a new one must beat. */
+  best: Arrival | undefined;
+  toBeat: number;
+  /** The last arrival from which the straight way here was tried. */
+  tried: Arrival | undefined;
+}
+
+/** A way to reach a state: wait at the parent until `departure`, and then go straight. */
+interface Arrival {
+  readonly state: State;
+  readonly parent: Arrival | undefined;
+  readonly departure: number;
+  readonly time: number;
+  readonly byLink: boolean;
+}
+
+/** A step along an edge that has not been tested, with a guess at the time of arrival. */
+interface Offer {
+  readonly state: State;
+  readonly via: Arrival;
+  readonly duration: number;
+  readonly time: number;
+}
+
+/** The queues, which one search after another may use. */
+export class Scratch {
+  readonly forward = new Frontier(1024);
+  readonly backward = new Frontier(1024);
+}
+
+export interface Search {
+  readonly roadmap: Roadmap;
+  readonly traffic: Traffic;
+  readonly robot: Robot;
+  /** The robot leaves its start no sooner. */
+  readonly departure: number;
+  /** About how many vertices round the robot's own path may be searched. */
+  readonly vertices: number;
+  readonly scratch: Scratch;
+}
+
+/** An early way for one robot through the traffic, to a goal at which it can stay. */
+export function findTimedPath(search: Search): TimedPoint[] | undefined {
+  return search.roadmap.withCourse(search.robot.course, (start, goal) => new TimedSearch(search, goal).run(start));
+}
+
+class TimedSearch {
+  private readonly search: Search;
+  private readonly goal: Vertex;
+  private readonly costToGo: CostToGo;
+  private readonly states = new Map<Vertex, State[]>();
+  /** What each node of the frontier stands for. */
+  private readonly queued: (Arrival | Offer)[] = [];
+  /** The time that a cell of the cheapest ground takes. */
+  private readonly tick: number;
+  /** From this time on, nobody else comes to the goal. */
+  private goalIsFree = Infinity;
+
+  constructor(search: Search, goal: Vertex) {
+    const { roadmap, traffic, robot, scratch } = search;
+    this.search = search;
+    this.goal = goal;
+    this.costToGo = new CostToGo(roadmap, scratch.backward, traffic, robot, goal, search.vertices);
+    this.tick = roadmap.map.costUnit / robot.speed;
+    scratch.forward.reset('larger-g');
+  }
+
+  run(start: Vertex): TimedPoint[] | undefined {
+    const { robot, departure, scratch, roadmap } = this.search;
+    const last = this.statesAt(this.goal).at(-1);
+    if (last?.to !== Infinity) return undefined;
+    this.goalIsFree = last.from;
+    const first = this.statesAt(start).find(({ from, to }) => from <= robot.startTime && departure <= to);
+    if (!first) return undefined;
+    this.keep({ state: first, parent: undefined, departure, time: departure, byLink: false });
+    while (scratch.forward.size > 0) {
+      const next = this.queued[scratch.forward.pop()];
+      const { state } = next;
+      if ('via' in next) {
+        if (next.time < state.toBeat) this.test(next);
+      } else if (next === state.best) {
+        if (state === last) return this.pointsTo(next);
+        state.toBeat = next.time - WORTH_REOPENING * roadmap.spacing * this.tick;
+        this.expand(next);
+      }
+    }
+    return undefined;
+  }
+
+  private expand(here: Arrival): void {
+    const { roadmap, robot } = this.search;
+    const { vertex, to: latest } = here.state;
+    const { neighbours, costs, hops } = roadmap.joined(vertex);
+    const corner = here.byLink ? undefined : here.parent?.state.vertex;
+    const driven = corner ? distance(corner, vertex) : 0;
+    for (let index = 0; index < neighbours.length; index++) {
+      const next = neighbours[index];
+      const duration = costs[index] / robot.speed;
+      // The guess is that the straight way from the parent is free, and has the same ground as the way by here.
+      const share = corner ? distance(corner, next) / (driven + distance(vertex, next)) : 1;
+      const guess = corner ? here.departure + share * (here.time - here.departure + duration) : here.time + duration;
+      for (const state of this.statesAt(next)) {
+        const time = Math.max(guess, state.from);
+        if (time < state.toBeat && time <= state.to && state.from <= latest + duration)
+          this.enqueue({ state, via: here, duration, time });
+      }
+    }
+    for (const { from, to, cost } of hops) {
+      for (const state of from === vertex ? this.statesAt(to) : []) {
+        // The robot holds both ends for as long as the link takes.
+        const departure = Math.max(here.time, this.after(state.from));
+        const time = departure + cost / robot.speed;
+        if (time <= Math.min(latest, state.to)) this.keep({ state, parent: here, departure, time, byLink: true });
+      }
+    }
+  }
+
+  /** Theta*'s two paths: straight from the parent of `via`, and by way of `via` itself. */
+  private test({ state, via, duration }: Offer): void {
+    const { roadmap, robot } = this.search;
+    const { parent } = via;
+    if (parent && !via.byLink && parent !== state.tried) {
+      state.tried = parent;
+      this.drive(parent, state, roadmap.costBetween(parent.state.vertex, state.vertex) / robot.speed);
+    }
+    this.drive(via, state, duration);
+  }
+
+  /** Leaves at the first time at which the whole way is free, if that is soon enough. */
+  private drive(parent: Arrival, state: State, duration: number): void {
+    const { traffic, robot } = this.search;
+    const { x, y } = parent.state.vertex;
+    const line = { x, y, dx: state.vertex.x - x, dy: state.vertex.y - y };
+    const latest = Math.min(parent.state.to, state.to - duration, state.toBeat - duration);
+    let departure = Math.max(parent.time, this.after(state.from) - duration);
+    while (departure <= latest && departure + duration < Infinity) {
+      const until = traffic.blockedUntil(line, departure, duration, robot.radius);
+      if (until === -Infinity) {
+        this.keep({ state, parent, departure, time: departure + duration, byLink: false });
+        return;
+      }
+      departure = this.after(until);
+    }
+  }
+
+  private keep(arrival: Arrival): void {
+    const { state, time } = arrival;
+    if (time > state.toBeat) return;
+    state.best = arrival;
+    state.toBeat = -this.after(-time);
+    this.enqueue(arrival);
+  }
+
+  private enqueue(entry: Arrival | Offer): void {
+    const { forward } = this.search.scratch;
+    const { startTime } = this.search.robot;
+    const { time, state } = entry;
+    const finish = Math.max(time + WEIGHT * state.toGo, this.goalIsFree + EAGERNESS * state.toGo);
+    const node = this.queued.push(entry) - 1;
+    forward.reserve(node + 1);
+    forward.open(node, node, (time - startTime) / this.tick, (finish - time) / this.tick);
+  }
+
+  private after(time: number): number {
+    return Number.isFinite(time) ? time + DAYLIGHT * this.tick + 4 * Number.EPSILON * Math.abs(time) : time;
+  }
+
+  private statesAt(vertex: Vertex): State[] {
+    let states = this.states.get(vertex);
+    if (states) return states;
+    const { traffic, robot } = this.search;
+    const toGo = this.costToGo.from(vertex) / robot.speed;
+    const intervals = toGo < Infinity ? traffic.safeIntervals(vertex, robot.radius) : [];
+    states = intervals.map(({ from, to }) => ({
+      vertex,
+      from,
+      to,
+      toGo,
+      best: undefined,
+      toBeat: Infinity,
+      tried: undefined,
+    }));
+    this.states.set(vertex, states);
+    return states;
+  }
+
+  private pointsTo(last: Arrival): TimedPoint[] {
+    const { start, startTime } = this.search.robot;
+    const chain: Arrival[] = [];
+    for (let arrival = last; arrival.parent; arrival = arrival.parent) chain.push(arrival);
+    const points: TimedPoint[] = [{ ...start, time: startTime }];
+    for (const { state, departure, time, byLink } of chain.reverse()) {
+      const before = points[points.length - 1];
+      if (departure > before.time) points.push({ x: before.x, y: before.y, time: departure });
+      points.push({ x: state.vertex.x, y: state.vertex.y, time, ...(byLink && { byLink }) });
+    }
+    return points;
+  }
+}

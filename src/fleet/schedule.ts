@@ -1,0 +1,42 @@
+import { checkArray, refuse } from '../grid/check.ts';
+import { lerp, type Point } from '../grid/point.ts';
+import type { NoPathReason } from '../planner/route.ts';
+
+export interface TimedPoint {
+  x: number;
+  y: number;
+  /** In seconds. */
+  time: number;
+  /** A link leads here from the point before. The body holds both ends meanwhile. */
+  byLink?: boolean;
+}
+
+/** A disc that moves straight and evenly between its points. It stands at the first before then, and at the last for ever after. */
+export interface Obstacle {
+  radius: number;
+  points: TimedPoint[];
+}
+
+/** Where one robot is at each time. It waits where two points have one place. With no path, its one point is its start. */
+export interface Schedule extends Obstacle {
+  status: 'found' | 'no-path';
+  /** `'crowded'`: there is a path, but none was found that keeps clear of the others. */
+  reason?: NoPathReason | 'crowded';
+}
+
+/** Where a robot or an obstacle is at a time. In a link it is at the near end, until it arrives at the far one. */
+export function positionAt(schedule: Obstacle, time: number): Point {
+  const { points } = { ...schedule };
+  checkArray('schedule.points', points, 'an array of { x, y, time }');
+  if (points.length === 0) refuse('schedule.points', 'at least one point', points);
+  if (typeof time !== 'number' || Number.isNaN(time)) refuse('time', 'a number', time);
+  let passed = 0;
+  for (let ahead = points.length; ahead - passed > 1;) {
+    const middle = (passed + ahead) >> 1;
+    if (points[middle].time <= time) passed = middle;
+    else ahead = middle;
+  }
+  const [from, to] = [points[passed], points.at(passed + 1)];
+  if (!to || to.byLink || time <= from.time) return { x: from.x, y: from.y };
+  return lerp(from, to, (time - from.time) / (to.time - from.time));
+}

@@ -1,0 +1,36 @@
+import type { Box } from '../grid/point.ts';
+import type { Robot } from './trips.ts';
+
+/** Traffic is filed by squares, of which there are at most this many along a side. */
+const MOST_SQUARES = 256;
+
+/** What is the same for all traffic of one fleet, in world units and seconds. */
+export interface Site {
+  /** No robot leaves it. */
+  readonly bounds: Box;
+  /** The side of a square. */
+  readonly side: number;
+  readonly largestRadius: number;
+  /** Bodies may overlap by this much, so that rounding spoils no exact fit. */
+  readonly tolerance: number;
+  readonly slack: number;
+}
+
+export function siteFor(robots: readonly Robot[], slack: number): Site {
+  const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
+  let [largestRadius, cellSize] = [0, Infinity];
+  for (const { planner, radius } of robots) {
+    const { width, height, transform } = planner.grid;
+    for (let corner = 0; corner < 4; corner++) {
+      const { x, y } = transform.toWorld(corner & 1 ? width + 1 : -1, corner & 2 ? height + 1 : -1);
+      [bounds.left, bounds.right] = [Math.min(bounds.left, x), Math.max(bounds.right, x)];
+      [bounds.top, bounds.bottom] = [Math.min(bounds.top, y), Math.max(bounds.bottom, y)];
+    }
+    largestRadius = Math.max(largestRadius, radius);
+    cellSize = Math.min(cellSize, transform.cellSize);
+  }
+  const { left, top, right, bottom } = bounds;
+  const side = Math.max(4 * cellSize, 4 * largestRadius, Math.max(right - left, bottom - top) / MOST_SQUARES);
+  const tolerance = 1e-9 * cellSize + 8 * Number.EPSILON * Math.max(-left, -top, right, bottom);
+  return { bounds, side, largestRadius, tolerance, slack };
+}

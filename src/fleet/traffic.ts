@@ -1,0 +1,167 @@
+// The moves of all bodies that a robot must keep clear of, filed by the squares of a coarse grid that they come near.
+import { clamp, type Point } from '../grid/point.ts';
+import { findUnsafe, type Interval, type Line, type Move } from './encounter.ts';
+import type { Obstacle } from './schedule.ts';
+import type { Site } from './site.ts';
+
+/** A move of a disc. */
+export interface Sweep extends Move {
+  readonly radius: number;
+}
+
+/** A sweep as one square files it, with the interval in which it is near that square. */
+interface Filed extends Readonly<Interval> {
+  readonly sweep: Sweep;
+}
+
+export function sweepOf(a: Point, b: Point, from: number, to: number, radius: number): Sweep {
+  return { x: a.x, y: a.y, dx: b.x - a.x, dy: b.y - a.y, from, to, radius };
+}
+
+/** All that a body does from `since` on. It holds both ends of a link, and of a leg that takes no time. */
+export function sweepsOf({ radius, points }: Obstacle, since = -Infinity): Sweep[] {
+  const stand = (at: Point, from: number, to: number): Sweep => sweepOf(at, at, from, to, radius);
+  const [first, last] = [points[0], points[points.length - 1]];
+  const legs = points.slice(1).flatMap((b, index) => {
+    const a = points[index];
+    if (b.byLink || a.time === b.time) return [stand(a, a.time, b.time), stand(b, a.time, b.time)];
+    return sweepOf(a, b, a.time, b.time, radius);
+  });
+  return [stand(first, since, first.time), ...legs, stand(last, last.time, Infinity)];
+}
+
+/** A safe interval leaves out the very instant at which another body comes or goes, since a link may take no time. */
+const justAfter = (time: number): number => time + 1e-12 + Math.abs(time) * Number.EPSILON;
+
+export class Traffic {
+  private readonly site: Site;
+  private readonly across: number;
+  private readonly down: number;
+  private readonly squares: (Filed[] | undefined)[];
+  /** For each square, the bodies near it that stand for ever. */
+  private readonly parked: (Sweep[] | undefined)[];
+  private readonly unsafe: Interval = { from: 0.5, to: 0.5 };
+
+  constructor(site: Site) {
+    const { bounds, side } = site;
+    this.site = site;
+    this.across = Math.floor((bounds.right - bounds.left) / side) + 1;
+    this.down = Math.floor((bounds.bottom - bounds.top) / side) + 1;
+    this.squares = new Array<undefined>(this.across * this.down).fill(undefined);
+    this.parked = new Array<undefined>(this.across * this.down).fill(undefined);
+  }
+
+  add(sweeps: readonly Sweep[]): void {
+    const { largestRadius, slack } = this.site;
+    for (const sweep of sweeps) {
+      const span = sweep.dx === 0 && sweep.dy === 0 ? 0 : sweep.to - sweep.from;
+      this.visit(sweep, sweep.radius + largestRadius, (square, enter, leave) => {
+        const [from, to] = [sweep.from + enter * span - slack, sweep.to - (1 - leave) * span + slack];
+        (this.squares[square] ??= []).push({ sweep, from, to });
+        if (sweep.to === Infinity) (this.parked[square] ??= []).push(sweep);
+      });
+    }
+  }
+
+  remove(sweeps: readonly Sweep[]): void {
+    for (const sweep of sweeps) {
+      this.visit(sweep, sweep.radius + this.site.largestRadius, (square) => {
+        this.squares[square] = this.squares[square]?.filter((filed) => filed.sweep !== sweep);
+        this.parked[square] = this.parked[square]?.filter((other) => other !== sweep);
+      });
+    }
+  }
+
+  /** Do these sweeps keep clear of all traffic? */
+  admits(sweeps: readonly Sweep[]): boolean {
+    return sweeps.every((sweep) => {
+      if (sweep.dx !== 0 || sweep.dy !== 0)
+        return this.blockedUntil(sweep, sweep.from, sweep.to - sweep.from, sweep.radius) === -Infinity;
+      return this.safeIntervals(sweep, sweep.radius).some(({ from, to }) => from <= sweep.from && sweep.to <= to);
+    });
+  }
+
+  /** If a disc that sets out at `departure` would run into something, the time until which that is so. Else -Infinity. */
+  blockedUntil(line: Line, departure: number, duration: number, radius: number): number {
+    const { unsafe } = this;
+    const { slack, tolerance } = this.site;
+    let until = -Infinity;
+    let last: Sweep | undefined;
+    this.visit(line, 0, (square, enter, leave) => {
+      const files = this.squares[square];
+      if (!files) return;
+      const from = departure + enter * duration;
+      const to = departure + leave * duration;
+      for (const filed of files) {
+        if (filed.from > to || filed.to < from || filed.sweep === last) continue;
+        last = filed.sweep;
+        findUnsafe(line, duration, last, radius + last.radius - tolerance, unsafe);
+        if (unsafe.from - slack <= departure && departure <= unsafe.to + slack)
+          until = Math.max(until, unsafe.to + slack);
+      }
+    });
+    return until;
+  }
+
+  /** The intervals in which a disc may stand at a point, in order. */
+  safeIntervals({ x, y }: Point, radius: number): Interval[] {
+    const { unsafe } = this;
+    const { slack, tolerance } = this.site;
+    const line = { x, y, dx: 0, dy: 0 };
+    const taken: Interval[] = [];
+    for (const { sweep } of this.squares[this.squareAt(x, y)] ?? []) {
+      findUnsafe(line, 0, sweep, radius + sweep.radius - tolerance, unsafe);
+      if (unsafe.from <= unsafe.to) taken.push({ from: unsafe.from - slack, to: unsafe.to + slack });
+    }
+    const safe: Interval[] = [];
+    let from = -Infinity;
+    for (const next of taken.length > 1 ? taken.sort((a, b) => a.from - b.from || 0) : taken) {
+      const to = -justAfter(-next.from);
+      if (to > from) safe.push({ from, to });
+      from = Math.max(from, justAfter(next.to));
+    }
+    if (from < Infinity) safe.push({ from, to: Infinity });
+    return safe;
+  }
+
+  /** The time from which a disc can never again stand at a point. */
+  closingTime({ x, y }: Point, radius: number): number {
+    let time = Infinity;
+    for (const other of this.parked[this.squareAt(x, y)] ?? []) {
+      const reach = Math.max(0, radius + other.radius - this.site.tolerance);
+      if ((other.x - x) * (other.x - x) + (other.y - y) * (other.y - y) < reach * reach)
+        time = Math.min(time, other.from - this.site.slack);
+    }
+    return time;
+  }
+
+  private squareAt(x: number, y: number): number {
+    const { bounds, side } = this.site;
+    const col = clamp(Math.floor((x - bounds.left) / side), 0, this.across - 1);
+    return clamp(Math.floor((y - bounds.top) / side), 0, this.down - 1) * this.across + col;
+  }
+
+  /** Calls back for each square that a line comes within `reach` of, with the fractions of its length between which it may. */
+  private visit(line: Line, reach: number, call: (square: number, enter: number, leave: number) => void): void {
+    const { bounds, side } = this.site;
+    const x = (line.x - bounds.left) / side;
+    const y = (line.y - bounds.top) / side;
+    const dx = line.dx / side;
+    const dy = line.dy / side;
+    const grow = reach / side + 1e-6;
+    // A line is at a row's middle at one fraction of its length, and near that row for `half` before and after.
+    const halfRow = (0.5 + grow) / Math.abs(dy);
+    const halfCol = (0.5 + grow) / Math.abs(dx);
+    const lastRow = Math.min(this.down - 1, y + Math.max(0, dy) + grow);
+    for (let row = Math.max(0, Math.floor(y + Math.min(0, dy) - grow)); row <= lastRow; row++) {
+      const atRow = dy === 0 ? 0 : (row + 0.5 - y) / dy;
+      const enter = Math.max(0, atRow - halfRow);
+      const leave = Math.min(1, atRow + halfRow);
+      const lastCol = Math.min(this.across - 1, x + Math.max(enter * dx, leave * dx) + grow);
+      for (let col = Math.max(0, Math.floor(x + Math.min(enter * dx, leave * dx) - grow)); col <= lastCol; col++) {
+        const atCol = dx === 0 ? 0 : (col + 0.5 - x) / dx;
+        call(row * this.across + col, Math.max(enter, atCol - halfCol), Math.min(leave, atCol + halfCol));
+      }
+    }
+  }
+}
