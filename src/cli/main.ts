@@ -5,6 +5,7 @@ import { messageOf } from '../formats/reading.ts';
 import { addBatchCommand } from './batch.ts';
 import { addCompareCommand } from './compare.ts';
 import { refuseRepeats, withNearestSplit } from './flags.ts';
+import { addFleetCommand } from './fleet.ts';
 import { addInfoCommand } from './info.ts';
 import { EXIT_BAD_INPUT, oneLine, tell } from './output.ts';
 import { addPathCommand } from './path.ts';
@@ -36,6 +37,7 @@ for (const add of [
   addPathCommand,
   addCompareCommand,
   addBatchCommand,
+  addFleetCommand,
   addInfoCommand,
   addPrepareCommand,
   addPlayCommand,

@@ -16,6 +16,7 @@ export function checkExtension(path: string, allowed: readonly string[]): string
 export async function refuseToOverwrite(
   out: string | undefined,
   inputs: () => Promise<string[]> | string[],
+  role = 'is part of the map',
 ): Promise<void> {
   const identify = async (path: string): Promise<string | undefined> => {
     const file = await stat(path, { bigint: true }).catch(() => undefined);
@@ -24,7 +25,7 @@ export async function refuseToOverwrite(
   const target = out === undefined ? undefined : await identify(out);
   for (const input of target === undefined ? [] : await inputs()) {
     if ((await identify(input)) === target)
-      throw new Error(`--out would overwrite ${input}, which is part of the map. Choose another name.`);
+      throw new Error(`--out would overwrite ${input}, which ${role}. Choose another name.`);
   }
 }
 

@@ -16,10 +16,10 @@ export interface Job {
 }
 
 /** A row that cannot be read is reported, and sets the exit status. The others are kept. */
-export async function readJobs(map: MapFile, file: string, flags: Flags): Promise<Job[]> {
+export async function readJobs(map: MapFile, file: string, flags: Flags, wantsCentres = false): Promise<Job[]> {
   const { rows, isScenario } = await readQueries(file, readLocalFile, map.dimensions);
   // A scenario names cells. Any-angle benchmarks take their corners, which mean nothing to a planner on centres.
-  const onCentres = map.dimensions === 3 || (flags.rule ?? map.saved?.state.options.rule) === 'centers';
+  const onCentres = wantsCentres || map.dimensions === 3 || (flags.rule ?? map.saved?.state.options.rule) === 'centers';
   return rows.flatMap((row) => {
     try {
       return toJob(map, row, flags.cells === true || (isScenario && onCentres));

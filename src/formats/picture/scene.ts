@@ -45,10 +45,7 @@ export class Scene {
     this.grid = grid;
     this.radius = checkAtLeast('radius', options.radius ?? 0, 0) / grid.cellSize;
     this.scale = Math.max(1, Math.min(48, Math.round(SIDE / Math.max(grid.width, grid.height))));
-    const place = (point: Point): Point => {
-      const { x, y } = grid.transform.toCells(point);
-      return { x, y: grid.yUp ? grid.height - y : y };
-    };
+    const place = this.place.bind(this);
     this.links = grid.cells.links.map(({ from, to, oneWay }) => ({ ends: [place(from), place(to)], oneWay }));
     this.routes = [routes].flat().flatMap((route) => {
       const path = checkPath(checkRoute(route).path).map(place);
@@ -56,6 +53,12 @@ export class Scene {
       const starts = [0, ...((route as Partial<Route>).links ?? []).map(({ index }) => index + 1)];
       return path.length > 0 ? [starts.map((start, at) => path.slice(start, starts.at(at + 1)))] : [];
     });
+  }
+
+  /** From world units to the picture's. */
+  place(point: Point): Point {
+    const { x, y } = this.grid.transform.toCells(point);
+    return { x, y: this.grid.yUp ? this.grid.height - y : y };
   }
 
   /** In cells. */

@@ -4,7 +4,7 @@ import type { Route } from '../../planner/route.ts';
 import type { MapReading } from '../reading.ts';
 import { BAND_OPACITY, GROUND, LINK, type PictureOptions, ROUTE_COLORS, Scene, START } from './scene.ts';
 
-const short = (value: number): number => Number(value.toFixed(4));
+export const short = (value: number): number => Number(value.toFixed(4));
 
 /** Draws a map with routes on it. Pass a reader's whole result to get unknown space, and ROS maps the right way up. */
 export function toSvg(
@@ -13,13 +13,21 @@ export function toSvg(
   options: PictureOptions = {},
 ): string {
   const scene = new Scene(map, routes, options);
+  return svgOf(
+    scene,
+    scene.routes.flatMap((route, index) => drawRoute(scene, route, ROUTE_COLORS[index % ROUTE_COLORS.length])),
+  );
+}
+
+/** The map and its links, with some elements on top. */
+export function svgOf(scene: Scene, elements: string[]): string {
   const { width, height } = scene.grid;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width * scene.scale}" height="${height * scene.scale}">`,
     `<rect width="${width}" height="${height}" fill="${GROUND}"/>`,
     ...drawCells(scene),
     ...scene.links.map(({ ends, oneWay }) => drawDashes(scene.dashes(ends, oneWay), LINK, scene.lineWidth / 2)),
-    ...scene.routes.flatMap((route, index) => drawRoute(scene, route, ROUTE_COLORS[index % ROUTE_COLORS.length])),
+    ...elements,
     '</svg>\n',
   ].join('\n');
 }
@@ -42,7 +50,7 @@ function drawCells(scene: Scene): string[] {
   );
 }
 
-function listed(points: Point[]): string {
+export function listed(points: Point[]): string {
   return points.map(({ x, y }) => `${short(x)},${short(y)}`).join(' ');
 }
 
