@@ -1,4 +1,4 @@
-// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]... [--against commit]
+// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]... [--fleet folder] [--against commit]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type BenchMap, loadMaps } from './maps.ts';
@@ -11,6 +11,7 @@ import { crowd } from './suites/crowd.ts';
 import { dense } from './suites/dense.ts';
 import { driving } from './suites/driving.ts';
 import { family } from './suites/family.ts';
+import { fleet } from './suites/fleet.ts';
 import { flow } from './suites/flow.ts';
 import { peers } from './suites/peers.ts';
 import { prepared } from './suites/prepared.ts';
@@ -26,6 +27,7 @@ const { values, positionals } = parseArgs({
   options: {
     only: { type: 'string' },
     against: { type: 'string' },
+    fleet: { type: 'string' },
     ros: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -47,6 +49,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   questions,
   scene,
   crowd,
+  fleet: () => fleet(values.fleet, values.ros),
   workers,
   scale,
 };

@@ -94,6 +94,16 @@ export function robotQueries(grid: Grid, radius: number, count: number): Query[]
   return queries;
 }
 
+/** Like `robotQueries`, but no two starts overlap, and no two goals. */
+export function fleetQueries(grid: Grid, radius: number, count: number): Query[] {
+  const isApart = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) >= 2 * radius;
+  return robotQueries(grid, radius, 2 * count)
+    .filter(({ start, goal }, index, all) =>
+      all.slice(0, index).every((other) => isApart(start, other.start) && isApart(goal, other.goal)),
+    )
+    .slice(0, count);
+}
+
 export const centred = ({ x, y }: Point): Point => ({ x: x + 0.5, y: y + 0.5 });
 
 /** Smooth random hills, cut off at one height. */
