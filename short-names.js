@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import ts from 'typescript';
 
 /** The letters that minifiers use most, so that gzip finds more repeats. No property that keeps its name is called so. */
-const LETTERS = 'etnriaoscludfpmvbSCwTEDOkAjMNPFILRBVHUWGKqJ';
+const LETTERS = 'etnriaoscludfpmbvjASCLTMRwONBEqUkWDFPGIHJKV';
 
 export const CORE = /src[\\/](grid|geometry|search|algorithms|planner|routes)[\\/]/;
 /** What the tests look into. */
@@ -51,7 +51,11 @@ function renamedSources() {
     ts.forEachChild(
       node,
       (part) =>
-        void (ts.isExpression(part) && meet(checker.getTypeAtLocation(part), whole.getNumberIndexType() ?? whole)),
+        void (
+          ts.isExpression(part) &&
+          part !== node.condition &&
+          meet(checker.getTypeAtLocation(part), whole.getNumberIndexType() ?? whole)
+        ),
     );
   }
   // Whoever takes an object of any shape may read its names.
@@ -66,22 +70,23 @@ function renamedSources() {
   }
   for (const clause of nodes.filter(ts.isHeritageClause))
     for (const base of clause.types) meet(checker.getTypeAtLocation(clause.parent), checker.getTypeAtLocation(base));
+  // So may whoever asks for a property by a string.
+  const membersOf = (node) => [checker.getTypeAtLocation(node)].flatMap((type) => type.types ?? type);
+  for (const { expression, argumentExpression } of nodes.filter(ts.isElementAccessExpression))
+    for (const { value } of membersOf(argumentExpression).filter((type) => type.isStringLiteral()))
+      for (const owner of membersOf(expression))
+        for (const each of owner.getProperty(value)?.declarations ?? []) visible.add(each);
   for (let size = 0; size < visible.size;) {
     size = visible.size;
     for (const declarations of pairs)
       if (!isHidden({ declarations })) for (const each of declarations) visible.add(each);
   }
 
-  // A name is kept if the core may ask for it by a string, or of a value that has no type.
+  // A name is kept if the core tests for it with `in`, or asks for it of a value that has no type.
   const isKey = ({ parent }) => parent.operatorToken?.kind === ts.SyntaxKind.InKeyword;
-  const indices = nodes
-    .filter(ts.isElementAccessExpression)
-    .filter(isInCore)
-    .map((node) => checker.getTypeAtLocation(node.argumentExpression));
   const kept = new Set([
     ...KEPT,
     ...nodes.filter((node) => ts.isStringLiteralLike(node) && isKey(node) && isInCore(node)).map(({ text }) => text),
-    ...indices.flatMap((type) => type.types ?? type).map(({ value }) => value),
     ...uses.filter(({ node, symbol }) => !symbol && isInCore(node)).map(({ node }) => node.text),
   ]);
   const keyOf = (symbol) =>
@@ -101,7 +106,7 @@ function renamedSources() {
         loners.add(key);
   for (const use of uses) {
     use.key = keyOf(use.symbol);
-    if (use.key) counts.set(use.key, (counts.get(use.key) ?? 0) + 1);
+    if (use.key) counts.set(use.key, (counts.get(use.key) ?? 0) + Number(isInCore(use.node)));
     if (use.symbol?.flags & ts.SymbolFlags.Optional) loners.add(use.key);
   }
   const numbers = new Map();

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { countFree } from '../grid/bit-grid.ts';
 import { type Flags, withMapFlags } from './flags.ts';
 import { type MapFile, openMap } from './map-file.ts';
 import { oneLine, print } from './output.ts';
@@ -30,7 +31,7 @@ function factsOf(map: MapFile): object {
     const { depth, blocked } = map.grid.voxels;
     return { width, height, depth, cellSize, origin, free: width * height * depth - blocked, blocked };
   }
-  const free = map.grid.cells.walls.countFree();
+  const free = countFree(map.grid.cells.walls);
   const { rule, radius, algorithm } = map.saved?.state.options ?? {};
   const planner = map.saved && { algorithm: algorithm?.name ?? 'default', rule, radius, prepared: map.saved.prepared };
   return {

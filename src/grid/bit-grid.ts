@@ -37,12 +37,6 @@ export class BitGrid {
     return this.bit(x - 1, y - 1) | (this.bit(x, y - 1) << 1) | (this.bit(x - 1, y) << 2) | (this.bit(x, y) << 3);
   }
 
-  /** Is the vertex a convex corner, with one wall among its four cells? */
-  isCorner(x: number, y: number): boolean {
-    const walls = this.around(x, y);
-    return walls !== 0 && (walls & (walls - 1)) === 0;
-  }
-
   /** 0 unless the vertex is a pinch. Then the side, -1 or 1 in x, on which its free +row cell lies. */
   pinch(x: number, y: number): number {
     const walls = this.around(x, y);
@@ -84,12 +78,6 @@ export class BitGrid {
     return limit;
   }
 
-  countFree(): number {
-    let count = 0;
-    for (const word of this.words) for (let free = ~word; free !== 0; free &= free - 1) count++;
-    return count;
-  }
-
   set(col: number, row: number): void {
     this.words[this.wordAt(col, row)] |= 1 << col;
   }
@@ -105,4 +93,10 @@ export class BitGrid {
 
 export function lowestBit(word: number): number {
   return 31 - Math.clz32(word & -word);
+}
+
+export function countFree({ words }: BitGrid): number {
+  let count = 0;
+  for (const word of words) for (let free = ~word; free !== 0; free &= free - 1) count++;
+  return count;
 }

@@ -20,7 +20,7 @@ export class Cells {
   /** It is replaced at each change, never changed in place. */
   links: readonly LinkData[] = [];
   /** The costs that walls stand on, for when they are removed. Absent while those are all 1. */
-  private buried: Float64Array | undefined;
+  buried: Float64Array | undefined;
   /** The least, the next and the greatest cost of a free cell, as of the last `measureCosts`. All may be the same. */
   cheapest = 1;
   secondCheapest = 1;
@@ -99,12 +99,6 @@ export class Cells {
     return isKnown;
   }
 
-  /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */
-  groundCosts(): Float64Array | undefined {
-    const { costs, buried } = this;
-    return buried ? buried.map((cost, cell) => cost * (costs?.[cell] ?? 1)) : costs;
-  }
-
   /** Brings the range of costs up to date, reading only the rows that were edited. */
   measureCosts(): void {
     while (this.measureNextRow() > 0);
@@ -168,4 +162,9 @@ export class Cells {
     this.log.record(col, row, wall, this.costOf(col, row));
     this.rows?.dirty.mark({ left: col, top: row, right: col, bottom: row }, 0);
   }
+}
+
+/** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */
+export function groundCosts({ costs, buried }: Cells): Float64Array | undefined {
+  return buried ? buried.map((cost, cell) => cost * (costs?.[cell] ?? 1)) : costs;
 }

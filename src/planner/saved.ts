@@ -1,6 +1,7 @@
 // The file format is described in docs/prepared.md.
 import type { IndexData, IndexArray, PathAlgorithm } from '../algorithms/algorithm.ts';
 import { type AlgorithmName, algorithms } from '../algorithms/index.ts';
+import { groundCosts } from '../grid/cells.ts';
 import { refuse } from '../grid/check.ts';
 import type { Frame } from '../grid/frame.ts';
 import { checkCost, checkSize, frameOf, Grid } from '../grid/grid.ts';
@@ -39,7 +40,7 @@ export function savePlanner(planner: Planner): Uint8Array {
   const { width, height, cells, unknown } = planner.grid;
   const { algorithm, ...options } = planner.state.options;
   const index = planner.state.preparation?.data;
-  const costs = cells.groundCosts();
+  const costs = groundCosts(cells);
   const header: Header = {
     grid: {
       width,

@@ -78,11 +78,6 @@ export class Frontier {
     return this.firstSerial;
   }
 
-  /** The stamp of the next offer that is accepted. */
-  get nextStamp(): number {
-    return this.nextSerial;
-  }
-
   /** The node's g, or Infinity if it has not been reached. */
   costTo(node: number): number {
     return this.serial[node] >= this.firstSerial ? this.g[node] : Infinity;

@@ -1,4 +1,5 @@
 import type { AgentMap } from '../../geometry/agent-map.ts';
+import { countFree } from '../../grid/bit-grid.ts';
 import { checkOptions } from '../../grid/check.ts';
 import type { PathAlgorithm, Solver } from '../algorithm.ts';
 import { LatticeSolver } from '../lattice/solver.ts';
@@ -19,7 +20,7 @@ export function visibilityGraph(options: Record<string, never> = {}): PathAlgori
 function centreSolver(map: AgentMap): Solver {
   const solver = new LatticeSolver(map, ALL_CENTRES);
   const checked = (): LatticeSolver => {
-    const free = map.space.walls.countFree();
+    const free = countFree(map.space.walls);
     if (free <= MOST_CENTRES) return solver;
     const fix = `Use thetaStar(), or the rule 'touch'.`;
     throw new RangeError(
