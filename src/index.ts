@@ -16,6 +16,7 @@ export { lazyThetaStar, type LazyThetaStarOptions } from './algorithms/lazy-thet
 export type { NeighborOptions, OrderOptions } from './algorithms/options.ts';
 export { type AlgorithmDefinition, defineAlgorithm, type VertexSearch } from './algorithms/plug-in.ts';
 export { portalGraph } from './algorithms/portal-graph/index.ts';
+export { strictThetaStar, type StrictThetaStarOptions } from './algorithms/strict-theta-star.ts';
 export { thetaStar, type ThetaStarOptions } from './algorithms/theta-star/index.ts';
 export { visibilityGraph } from './algorithms/visibility-graph/index.ts';
 export type { Rule } from './geometry/free-space.ts';

@@ -65,6 +65,8 @@ describe('each algorithm takes what its row of the table says, and refuses the r
     'astar-smoothed': `${ALL} ${ORDER} neighbors heuristic`,
     dijkstra: `${ALL} neighbors`,
     'ap-theta': `field ${ORDER}`,
+    'strict-theta': `field ${ORDER}`,
+    'recursive-strict-theta': `field ${ORDER}`,
     'field-d': 'field costs',
     'accelerated-astar': '',
     'portal-graph': 'agents field costs prepare',

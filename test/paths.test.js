@@ -13,15 +13,18 @@ const OPTIONS = {
   theta: { ...order, neighbors, reexpand: [false, true], parents: ['parent', 'grandparent', 'key-vertices'] },
   'lazy-theta': { ...order, neighbors },
   'ap-theta': order,
+  'strict-theta': order,
+  'recursive-strict-theta': order,
   astar: aStarOptions,
   'astar-smoothed': aStarOptions,
   dijkstra: { neighbors },
   bfs: { neighbors },
 };
-const CORNERS_ONLY = ['ap-theta', 'field-d', 'accelerated-astar', 'anya', 'portal-graph'];
+const STRICT = ['strict-theta', 'recursive-strict-theta'];
+const CORNERS_ONLY = [...STRICT, 'ap-theta', 'field-d', 'accelerated-astar', 'anya', 'portal-graph'];
 const EXACT = ['visibility-graph', 'anya'];
 const WITH_COSTS = ['theta', 'lazy-theta', 'astar', 'astar-smoothed', 'dijkstra', 'field-d', 'portal-graph'];
-const WITH_FIELD = [...WITH_COSTS, 'visibility-graph', 'ap-theta'];
+const WITH_FIELD = [...WITH_COSTS, ...STRICT, 'visibility-graph', 'ap-theta'];
 
 const anyOptions = (random, name) =>
   Object.fromEntries(Object.entries(OPTIONS[name] ?? {}).map(([key, values]) => [key, random.pick(values)]));
@@ -159,4 +162,24 @@ test.each(RULES)('under %s, isClear agrees with the oracle', (rule) => {
       `${rows.join('/')} ${JSON.stringify(path)}`,
     );
   });
+});
+
+test.each(['touch', 'squeeze'])('under %s, the Strict variants are nearer to the shortest than Theta*', (rule) => {
+  const excessAmong = (blockSide) => {
+    const excess = [0, 0, 0];
+    forSeeds(100, (random) => {
+      const blocks = random.rows(48 / blockSide, 48 / blockSide, 0.25);
+      const rows = blocks.flatMap((row) => Array(blockSide).fill(row.replace(/./g, (cell) => cell.repeat(blockSide))));
+      const ends = [legalPoint(random, rows, rule), legalPoint(random, rows, rule)];
+      const [shortest, ...lengths] = ['anya', 'theta', ...STRICT].map(
+        (name) => new Planner(Grid.fromRows(rows), { rule, algorithm: algorithms[name]() }).findPath(...ends).length,
+      );
+      for (const [index, length] of lengths.entries()) excess[index] += length - shortest || 0;
+    });
+    return excess;
+  };
+  const [theta, ...strict] = excessAmong(6);
+  assert.ok(Math.max(...strict) < theta / 2);
+  const [, plain, recursive] = excessAmong(1);
+  assert.ok(recursive < plain);
 });

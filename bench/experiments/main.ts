@@ -1,6 +1,15 @@
 // npm run experiments -- [folder of game maps] [--full] [--only main,plots] [--out folder for the plots]
 import { parseArgs } from 'node:util';
-import { algorithms, apThetaStar, aStar, fieldDStar, smoothedAStar, thetaStar, visibilityGraph } from 'anyangle';
+import {
+  algorithms,
+  apThetaStar,
+  aStar,
+  fieldDStar,
+  smoothedAStar,
+  strictThetaStar,
+  thetaStar,
+  visibilityGraph,
+} from 'anyangle';
 import { loadMaps } from '../maps.ts';
 import { mean } from '../measure.ts';
 import { below, type Random } from '../random.ts';
@@ -103,6 +112,8 @@ function variants(): void {
     'Basic with re-expansion': thetaStar({ reexpand: true }),
     'Basic with three paths': thetaStar({ parents: 'grandparent' }),
     'Basic with key vertices': thetaStar({ parents: 'key-vertices' }),
+    Strict: strictThetaStar(),
+    'Recursive Strict': strictThetaStar({ recursive: true }),
   });
   const rows = Object.entries(all).map(([name, own]) => [
     name,

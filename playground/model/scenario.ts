@@ -43,6 +43,8 @@ export const LABELS: Record<AlgorithmName | 'default', string> = {
   'portal-graph': 'Portal graph',
   theta: 'Theta*',
   'lazy-theta': 'Lazy Theta*',
+  'strict-theta': 'Strict Theta*',
+  'recursive-strict-theta': 'Recursive Strict Theta*',
   'ap-theta': 'AP Theta*',
   'field-d': 'Field D*',
   'accelerated-astar': 'Accelerated A*',

@@ -1,12 +1,15 @@
 import { aStar, dijkstra, smoothedAStar } from './a-star.ts';
 import { acceleratedAStar } from './accelerated-a-star.ts';
+import type { PathAlgorithm } from './algorithm.ts';
 import { anya } from './anya.ts';
 import { apThetaStar } from './ap-theta-star.ts';
 import { breadthFirst } from './breadth-first.ts';
 import { fieldDStar } from './field-d-star/index.ts';
 import { jumpPoint } from './jump-point.ts';
 import { lazyThetaStar } from './lazy-theta-star.ts';
+import type { OrderOptions } from './options.ts';
 import { portalGraph } from './portal-graph/index.ts';
+import { strictThetaStar } from './strict-theta-star.ts';
 import { thetaStar } from './theta-star/index.ts';
 import { visibilityGraph } from './visibility-graph/index.ts';
 
@@ -16,6 +19,8 @@ export const algorithms = {
   'portal-graph': portalGraph,
   theta: thetaStar,
   'lazy-theta': lazyThetaStar,
+  'strict-theta': strictThetaStar,
+  'recursive-strict-theta': (options?: OrderOptions): PathAlgorithm => strictThetaStar({ ...options, recursive: true }),
   'ap-theta': apThetaStar,
   'field-d': fieldDStar,
   'accelerated-astar': acceleratedAStar,

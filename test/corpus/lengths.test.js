@@ -3,7 +3,16 @@ import { readFile } from 'node:fs/promises';
 import { describe, expect, test } from 'vitest';
 import { VoxelPlanner } from '../../dist/3d.js';
 import { readQueries } from '../../dist/formats.js';
-import { anya, aStar, jumpPoint, loadPlanner, Planner, savePlanner } from '../../dist/index.js';
+import {
+  anya,
+  aStar,
+  jumpPoint,
+  loadPlanner,
+  Planner,
+  savePlanner,
+  strictThetaStar,
+  thetaStar,
+} from '../../dist/index.js';
 import { loadMap, loadVoxelMap } from '../../dist/node.js';
 import { seeded } from '../support/random.js';
 import { corpus } from './folder.js';
@@ -37,6 +46,16 @@ describe.each(namesIn('benchmark', '.map'))('%s', async (name) => {
   ])('%s matches every shortest length', (_, make) => {
     expect(rows).toHaveLength(shortest.length);
     expect(worst(lengths(make(), 0), shortest)).toBeLessThan(1e-6);
+  });
+
+  test('both Strict variants have under half of the excess of Theta*', () => {
+    const [theta, ...strict] = [thetaStar(), strictThetaStar(), strictThetaStar({ recursive: true })].map((algorithm) =>
+      lengths(new Planner(grid, { algorithm }), 0).reduce(
+        (sum, length, index) => sum + length / shortest[index] - 1,
+        0,
+      ),
+    );
+    expect(Math.max(...strict)).toBeLessThan(theta / 2);
   });
 
   test.each([aStar(), jumpPoint()])('$name on centres matches the scenario', (algorithm) => {

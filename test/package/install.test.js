@@ -179,7 +179,7 @@ describe.each([
     } = await build({ input: join(folder, 'small.js'), write: false, output: { minify: true } });
     console.log(`Grid and Planner: ${gzipSync(code).length} bytes, minified and gzipped`);
     expect(code).not.toMatch(
-      /ANYANGLE|MovingAI|Tiled|moveGroup|turnRadius|lazy-theta|key-vertices|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
+      /ANYANGLE|MovingAI|Tiled|moveGroup|turnRadius|lazy-theta|strict-theta|key-vertices|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
     );
     expect(gzipSync(code).length).toBeLessThanOrEqual(66_000);
   });
