@@ -144,3 +144,86 @@ test.each([...Object.values(algorithms).map((factory) => factory()), myTheta])(
     }
   },
 );
+
+const thetaRule = (search, vertex) => {
+  const parent = search.parent(vertex);
+  for (const next of search.neighbors(vertex)) search.offer(next, search.sees(parent, next) ? parent : vertex);
+};
+const stepRule = (search, vertex) => search.neighbors(vertex).forEach((next) => search.offer(next, vertex));
+
+test('begin runs once before each search, and sees its start, its goals and the walls', () => {
+  const calls = [];
+  const algorithm = defineAlgorithm({
+    name: 'spy',
+    begin: (search) =>
+      calls.push([
+        search.point(search.start),
+        search.goals.map((goal) => search.point(goal)),
+        [0, 1, 9].map((col) => search.isWall(col, 1)),
+      ]),
+    expand: (search, vertex) => (calls.length > 0 ? stepRule(search, vertex) : assert.fail('expand came first')),
+  });
+  const planner = new Planner(Grid.fromRows(['...', '.#.', '...'], { cellSize: 2 }), { algorithm });
+  planner.findPath(at(1, 0.5), [at(6, 6), at(5, 5)]);
+  planner.field(at(6, 6)).run();
+  expect(calls).toEqual([
+    [at(1, 0.5), [at(6, 6), at(5, 5)], [false, true, true]],
+    [at(6, 6), [], [false, true, true]],
+  ]);
+});
+
+test('with reexpand, any heuristic that never overestimates gives the cheapest path on the grid', () => {
+  let worse = 0;
+  forSeeds(200, (random) => {
+    const rows = random.rows(random.integer(4, 20), random.integer(4, 20), 0.15, random.pick(['.', '..25']));
+    const frame = random.frame();
+    const grid = Grid.fromRows(rows, frame);
+    const ends = [0, 1].map(() => framing(frame).toWorld(legalPoint(random, rows, 'touch')));
+    const heuristic = (search, vertex) => {
+      const [{ x, y }, goal] = [search.point(vertex), search.point(search.goals[0])];
+      return (vertex % 3 === 0) * Math.hypot(x - goal.x, y - goal.y);
+    };
+    const mine = (reexpand) =>
+      defineAlgorithm({ name: 'mine', anyAngle: false, expand: stepRule, heuristic, reexpand });
+    const [cheapest, again, once] = [algorithms.dijkstra(), mine(true), mine(false)].map(
+      (algorithm) => new Planner(grid, { algorithm }).findPath(...ends).cost,
+    );
+    assertClose(again, cheapest, 1e-6);
+    worse += once > cheapest + 1e-6;
+  });
+  expect(worse).toBeGreaterThan(10);
+});
+
+test('with reexpand, searches end with legal paths, even if they are lazy or make up their g', () => {
+  const lazy = {
+    expand: (search, vertex) =>
+      search.neighbors(vertex).forEach((next) => search.offer(next, vertex, search.g(vertex))),
+    settle: (search, vertex) => vertex === search.start || search.offer(vertex, search.parent(vertex)),
+  };
+  const shrinking = {
+    expand: (search, v) => search.neighbors(v).forEach((next) => search.offer(next, v, 1 / (2 + search.g(v)))),
+  };
+  forSeeds(200, (random) => {
+    const rows = random.rows(random.integer(3, 12), random.integer(3, 12), 0.15);
+    const [start, goal] = [0, 1].map(() => legalPoint(random, rows, 'touch'));
+    const on = (algorithm) => new Planner(Grid.fromRows(rows), { algorithm });
+    const builtIn = on(thetaStar({ reexpand: true })).findPath(start, goal);
+    for (const hooks of [{ expand: thetaRule }, lazy, shrinking]) {
+      const planner = on(defineAlgorithm({ name: 'mine', reexpand: true, ...hooks }));
+      const route = planner.findPath(start, goal);
+      assert.deepEqual(runTrace(planner.trace(start, goal)).route.path, route.path);
+      for (const each of [route, planner.field(goal).route(start)]) {
+        assert.equal(each.status, builtIn.status);
+        if (each.status === 'found') assertSound(planner, rows, 'touch', each, start, goal);
+      }
+      if (hooks.expand === thetaRule) assertClose(route.length, builtIn.length, 1e-8);
+    }
+  });
+});
+
+test.each([NaN, -1, undefined, '3'])('a heuristic of %o is an error that names the plug-in', (value) => {
+  const algorithm = defineAlgorithm({ name: 'mine', expand: thetaRule, heuristic: () => value });
+  expect(() => plannerOn('.../.#./...', { algorithm }).findPath(at(0, 0), at(3, 3))).toThrow(
+    /mine has a heuristic that gave/,
+  );
+});

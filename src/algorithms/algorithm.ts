@@ -21,6 +21,8 @@ export interface PathAlgorithm {
   readonly paths: 'shortest' | 'any-angle' | 'grid';
   /** @internal A plug-in's code is not ours, so its answers are checked. */
   readonly checkRoute?: (map: AgentMap, route: { path: Point[]; algorithm: string }, mustFind: boolean) => void;
+  /** @internal A plug-in's own definition, with some of its options changed. */
+  readonly withOptions?: (options: object) => PathAlgorithm;
   /** @internal */
   readonly indexing?: Indexing;
   /** @internal */

@@ -1,6 +1,6 @@
 // Other people's algorithms, on the same lattice search as the built-in ones.
 import { lowestBit } from '../grid/bit-grid.ts';
-import { checkAtLeast, checkBoolean, checkOptions, refuse } from '../grid/check.ts';
+import { checkBoolean, checkOptions, refuse } from '../grid/check.ts';
 import { norm, type Point } from '../grid/point.ts';
 import { TIE } from '../search/frontier.ts';
 import { ANY_QUERY, COSTS, type PathAlgorithm, supporting } from './algorithm.ts';
@@ -12,6 +12,12 @@ import { BLOCKED, judge, PLAIN } from './theta-star/witnesses.ts';
 
 /** One search, as a plug-in sees it. Vertices are opaque numbers. Points and costs are in world units. */
 export interface VertexSearch {
+  /** Where the search begins. In a field that is a goal. */
+  readonly start: number;
+  /** The vertices at which it may end. A field has none. */
+  readonly goals: readonly number[];
+  /** Is this cell of the grid a wall? Cells off the map are. */
+  isWall(col: number, row: number): boolean;
   /** The vertices one legal step away, closed ones included. The array is yours. */
   neighbors(vertex: number): number[];
   /** The start is its own parent. */
@@ -27,7 +33,7 @@ export interface VertexSearch {
   cost(a: number, b: number): number;
   /**
    * Offers a vertex a closed parent, at the cost `g`, which by default is the parent's plus that of the line. It
-   * accepts if that is below its own g and it is not closed. In `settle`, the vertex accepts the first offer
+   * accepts if that is below its own g, and it is not closed or `reexpand` is set. In `settle`, the vertex accepts the first offer
    * whatever it costs, so that a parent which was only assumed can be replaced. Returns whether it accepted.
    */
   offer(vertex: number, parent: number, g?: number): boolean;
@@ -40,28 +46,44 @@ export interface AlgorithmDefinition extends OrderOptions, NeighborOptions {
   expand: (search: VertexSearch, vertex: number) => void;
   /** Runs when a vertex comes off the queue, before the goal test and `expand`. */
   settle?: (search: VertexSearch, vertex: number) => void;
+  /** The cost that is still to come from a vertex, in world units. By default it is the straight distance. A field does not ask. */
+  heuristic?: (search: VertexSearch, vertex: number) => number;
+  /** Runs once before each search. A trip with stops or links takes several. */
+  begin?: (search: VertexSearch) => void;
+  /** Closed vertices take better offers too, and are expanded again. Default `false`. */
+  reexpand?: boolean;
   /** Pass `false` if its paths keep to the grid's steps, so that no straight line is put in their place. Default `true`. */
   anyAngle?: boolean;
 }
 
 /** Makes an algorithm from its expansion rule. Endpoints, rules, radius, costs, budgets, traces and fields come with it. */
 export function defineAlgorithm(definition: AlgorithmDefinition): PathAlgorithm {
-  const known = ['name', 'expand', 'settle', 'anyAngle', 'heuristicWeight', 'tieBreak', 'neighbors'];
+  const known = 'name expand settle heuristic begin reexpand anyAngle heuristicWeight tieBreak neighbors'.split(' ');
   checkOptions('defineAlgorithm', definition, known);
   const hooks = { ...definition };
-  const { name, anyAngle = true } = hooks;
+  const { name, anyAngle = true, reexpand = false } = hooks;
   if (typeof name !== 'string' || !/^[\p{L}\d][\p{L}\d_.*-]*$/u.test(name))
     refuse('name', 'one word, such as "my-theta"', name);
-  for (const [hook, value] of Object.entries({ expand: hooks.expand, settle: hooks.settle ?? hooks.expand }))
-    if (typeof value !== 'function') refuse(hook, 'a function of (search, vertex)', value);
+  const { expand, settle = expand, heuristic = expand, begin = expand } = hooks;
+  for (const [hook, value] of Object.entries({ expand, settle, heuristic, begin }))
+    if (typeof value !== 'function') refuse(hook, 'a function', value);
   const supports = Object.freeze({ ...supporting('centers', ...ANY_QUERY, ...COSTS), save: false });
+  const paths = checkBoolean('anyAngle', anyAngle) ? 'any-angle' : 'grid';
+  const withOptions = (options: object): PathAlgorithm => defineAlgorithm({ ...hooks, ...options });
+  const heuristics = new WeakMap<LatticeSearch, (vertex: number) => number>();
   return latticeAlgorithm(
-    { name, options: {}, supports, paths: checkBoolean('anyAngle', anyAngle) ? 'any-angle' : 'grid', checkRoute },
+    { name, options: {}, supports, paths, checkRoute, withOptions },
     {
       ...readOrder(definition, 'smaller-g'),
       moves: readNeighbors(definition),
+      reexpand: checkBoolean('reexpand', reexpand),
       skipsVertices: anyAngle,
-      strategy: (search) => new PlugInSearch(search, hooks).strategy(),
+      estimate: hooks.heuristic ? (search, _goals, _x, _y, node) => heuristics.get(search)?.(node) ?? 0 : undefined,
+      strategy(search) {
+        const own = new PlugInSearch(search, hooks);
+        heuristics.set(search, (vertex) => own.estimate(vertex));
+        return own.strategy();
+      },
     },
   );
 }
@@ -69,6 +91,8 @@ export function defineAlgorithm(definition: AlgorithmDefinition): PathAlgorithm 
 const NONE = -1;
 
 class PlugInSearch implements VertexSearch {
+  start = NONE;
+  goals: readonly number[] = [];
   private readonly search: LatticeSearch;
   private readonly hooks: AlgorithmDefinition;
   /** The vertex that `settle` is running on, and the g that an offer to it must beat. */
@@ -76,6 +100,8 @@ class PlugInSearch implements VertexSearch {
   private settledG = Infinity;
   /** Until the plug-in gives a g of its own, a vertex's g follows from its parent. */
   private hasGivenG = false;
+  /** With `reexpand`: the g with which each vertex last came off the queue. */
+  private readonly poppedAt = new Map<number, number>();
 
   constructor(search: LatticeSearch, hooks: AlgorithmDefinition) {
     this.search = search;
@@ -83,18 +109,38 @@ class PlugInSearch implements VertexSearch {
   }
 
   strategy(): Strategy {
-    const { hooks } = this;
+    const { hooks, search } = this;
+    const begin = (start: number, goals: number[]): void => {
+      this.start = start;
+      this.goals = Object.freeze([...new Set(goals)]);
+      if (start !== undefined) hooks.begin?.(this);
+    };
     const expand = (vertex: number): void => {
       hooks.expand(this, vertex);
     };
     const settle = (vertex: number): boolean => {
+      if (hooks.reexpand) this.poppedAt.set(vertex, search.frontier.g[vertex]);
       this.settling = vertex;
       this.settledG = Infinity;
       hooks.settle?.(this, vertex);
       this.settling = NONE;
       return true;
     };
-    return hooks.settle ? { expand, settle } : { expand };
+    return hooks.settle || hooks.reexpand ? { begin, expand, settle } : { begin, expand };
+  }
+
+  /** The plug-in's heuristic, in the units of g. */
+  estimate(vertex: number): number {
+    const cost = this.hooks.heuristic?.(this, vertex);
+    if (typeof cost === 'number' && cost >= 0) return cost / this.search.map.costUnit;
+    const { x, y } = this.point(vertex);
+    return this.fail(`has a heuristic that gave ${String(cost)} at (${x}, ${y}). It must give a number from 0 up`);
+  }
+
+  isWall(col: number, row: number): boolean {
+    if (!Number.isInteger(col) || !Number.isInteger(row))
+      this.fail(`passed (${col}, ${row}) to isWall, which takes whole numbers`);
+    return this.search.map.cells.walls.isWall(col, row);
   }
 
   neighbors(vertex: number): number[] {
@@ -142,20 +188,25 @@ class PlugInSearch implements VertexSearch {
   offer(vertex: number, parent: number, g?: number): boolean {
     const { search } = this;
     const { frontier } = search;
-    if (this.isClosed(vertex)) return false;
-    // Parents are closed before their children, so the chain of parents cannot run in a circle.
-    if (!this.isClosed(parent)) this.fail('offered a parent that is not closed');
-    const isPlain = g === undefined && !this.hasGivenG && vertex !== this.settling && !search.context.watch;
+    const { reexpand = false } = this.hooks;
+    if (this.isClosed(vertex) && !reexpand) return false;
+    if (!this.isClosed(parent) && (parent === this.settling || !this.poppedAt.has(parent)))
+      this.fail('offered a parent that is not closed');
+    if (g !== undefined && !(g >= 0 && g < Infinity))
+      this.fail(`offered ${g}, but g must be a finite number from 0 up`);
+    // The chain of parents must not run in a circle. Only a vertex that has been expanded has children.
+    if (this.poppedAt.has(vertex) && frontier.chain(parent).includes(vertex)) return false;
+    const isPlain =
+      g === undefined && !this.hasGivenG && !reexpand && vertex !== this.settling && !search.context.watch;
     // Most offers repeat the one that the vertex has already taken.
     if (isPlain && frontier.parent[vertex] === parent && frontier.isReached(vertex)) return false;
     this.hasGivenG ||= g !== undefined;
-    const toBeat = vertex === this.settling ? this.settledG : frontier.costTo(vertex);
+    // `settle` may have raised a g. The offer that it raised must not open the vertex again and again.
+    const queuedG = reexpand && vertex !== this.settling ? (this.poppedAt.get(vertex) ?? Infinity) : Infinity;
+    const toBeat = vertex === this.settling ? this.settledG : Math.min(frontier.costTo(vertex), queuedG);
     const limit = search.context.watch ? Infinity : toBeat - frontier.g[parent];
-    const offered =
-      g === undefined
-        ? frontier.g[parent] + this.price(parent, vertex, limit)
-        : checkAtLeast('g', g, 0) / search.map.costUnit;
-    if (offered >= toBeat - TIE && !search.context.watch) return false;
+    const offered = g === undefined ? frontier.g[parent] + this.price(parent, vertex, limit) : g / search.map.costUnit;
+    if (offered >= (search.context.watch ? queuedG : toBeat) - TIE) return false;
     if (vertex !== this.settling) return search.offer(vertex, search.x(vertex), search.y(vertex), parent, offered);
     if (offered >= toBeat - TIE) return false;
     frontier.parent[vertex] = parent;

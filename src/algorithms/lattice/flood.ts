@@ -69,6 +69,7 @@ export class LatticeFlood implements Flood<Solution> {
       if (!search.frontier.isReached(root))
         search.frontier.open(root, root, search.entries.get(root)?.leadCost ?? 0, 0);
     }
+    this.strategy.begin?.(this.roots[0], []);
   }
 
   private *growUntil(enough: () => boolean): Task<void> {

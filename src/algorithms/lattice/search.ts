@@ -14,6 +14,8 @@ import type { GoalSet } from '../goal-set.ts';
 
 /** What sets one grid planner apart from another. */
 export interface Strategy {
+  /** Runs before the first node is taken off the queue. A field starts at its goals, and has none to aim at. */
+  begin?(start: number, goals: number[]): void;
   /** Runs on each node taken off the queue, before the goal test. Returning false discards the node. */
   settle?(node: number): boolean;
   /** Makes the node's offers. */
@@ -30,7 +32,8 @@ export interface LatticeSettings {
   /** One bit for each legal step from a vertex. By default those are the eight short ones. */
   readonly moves?: ((lattice: Lattice, vertex: number) => number) | undefined;
   /** The heuristic, before its weight. By default it is the straight line. */
-  readonly estimate?: ((search: LatticeSearch, goals: GoalSet, x: number, y: number) => number) | undefined;
+  readonly estimate?:
+    ((search: LatticeSearch, goals: GoalSet, x: number, y: number, node: number) => number) | undefined;
   /** Closed vertices take offers too. */
   readonly reexpand?: boolean;
   /** An endpoint between vertices may take a vertex's parent for its own. */
@@ -285,12 +288,12 @@ export class LatticeSearch {
     const { size } = this.lattice;
     return node >= size && this.scratch.flags[node] & GOAL
       ? this.extras[node - size].leadCost
-      : this.estimateVertex(x, y);
+      : this.estimateVertex(node, x, y);
   }
 
-  estimateVertex(x: number, y: number): number {
+  estimateVertex(node: number, x: number, y: number): number {
     const { target } = this;
-    return target ? norm(x - target.x, y - target.y) : this.estimateInFull(x, y);
+    return target ? norm(x - target.x, y - target.y) : this.estimateInFull(node, x, y);
   }
 
   private addNode(entry: Entry): number {
@@ -301,9 +304,9 @@ export class LatticeSearch {
     return node;
   }
 
-  private estimateInFull(x: number, y: number): number {
+  private estimateInFull(node: number, x: number, y: number): number {
     const { goals, settings } = this;
     if (!goals) return 0;
-    return settings.weight * (settings.estimate ? settings.estimate(this, goals, x, y) : goals.lowerBound(x, y));
+    return settings.weight * (settings.estimate ? settings.estimate(this, goals, x, y, node) : goals.lowerBound(x, y));
   }
 }

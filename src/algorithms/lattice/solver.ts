@@ -42,6 +42,7 @@ export class LatticeSolver implements Solver {
       }
       search.aimAt(goals);
       frontier.open(root, root, 0, 0);
+      strategy.begin?.(root, ends);
 
       const visit = (node: number): boolean => {
         if (context.watch) {

@@ -132,7 +132,8 @@ export class TunedThetaStar implements Strategy {
         path1 = g + (terrain.underStep(x, y, STEP_X[step], STEP_Y[step]) * STEP_LENGTH[step]) / search.cheapest;
       const straight = path2 <= path1 + TIE;
       const offer = straight ? path2 : path1;
-      if (offer < toBeat) frontier.open(neighbor, straight ? parent : vertex, offer, search.estimateVertex(toX, toY));
+      if (offer < toBeat)
+        frontier.open(neighbor, straight ? parent : vertex, offer, search.estimateVertex(neighbor, toX, toY));
     } while ((steps &= steps - 1) !== 0);
   }
 }
