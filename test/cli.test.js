@@ -155,7 +155,7 @@ test('compare sums up a list of queries, as a table, CSV or JSON, with plug-ins'
     { algorithm: 'my-theta', overShortest: 1, turns: 1 },
   ]);
   expect(run(`${line} --csv`).stdout).toMatch(
-    /^algorithm,paths,ms,over_shortest,expansions,turns,sight_checks\nastar,1,/,
+    /^algorithm,paths,ms,over_shortest,expansions,turns,sight_checks,.*\nastar,1,/,
   );
   const { stdout, stderr } = run(`compare a.txt one.csv ${PLUG_IN} --radius 0.2`);
   expect([stdout, stderr]).toEqual([

@@ -8,6 +8,8 @@ const FACTORIES: Record<keyof typeof algorithms, string> = {
   'portal-graph': 'portalGraph',
   theta: 'thetaStar',
   'lazy-theta': 'lazyThetaStar',
+  'strict-theta': 'strictThetaStar',
+  'recursive-strict-theta': 'strictThetaStar',
   'ap-theta': 'apThetaStar',
   'field-d': 'fieldDStar',
   'accelerated-astar': 'acceleratedAStar',
@@ -89,9 +91,15 @@ export function programFile({ grid, start, goal, rule, radius, margin, query }: 
         `const costs = runs.flatMap((cost, at) => (at % 2 === 0 ? Array<number>(runs[at + 1]).fill(cost || Infinity) : []));`,
         `const grid = Grid.fromCosts(${call(`${grid.width}, ${grid.height}, (col, row) => costs[row * ${grid.width} + col]`, frame)});`,
       ];
+  const factoryOptions = {
+    ...runner.options,
+    ...(runner.algorithm === 'recursive-strict-theta' && { recursive: true }),
+  };
+  const exported = `plugIns[${JSON.stringify(runner.algorithm)}]`;
+  const defined = `Object.values(plugIns).flat().find(({ name }) => name === '${runner.algorithm}')`;
   const options = call(
-    factory ? `algorithm: ${factory}(${optional(runner.options)})` : '',
-    isPlugIn ? `algorithm: Object.values(plugIns).flat().find(({ name }) => name === '${runner.algorithm}')` : '',
+    factory ? `algorithm: ${factory}(${optional(factoryOptions)})` : '',
+    isPlugIn ? `algorithm: ${plugIns.get(runner.algorithm)?.supports.save ? exported : defined}` : '',
     `rule: '${rule}'`,
     radius > 0 ? `radius: ${radius}` : '',
     margin ? `margin: ${code(margin)}` : '',

@@ -1,5 +1,5 @@
 // The algorithms that `anyangle play --plugin` adds. The command lists their modules in the page.
-import { algorithms, type PathAlgorithm } from 'anyangle';
+import type { PathAlgorithm } from 'anyangle';
 import { messageOf } from './words.ts';
 
 export const plugIns = new Map<string, PathAlgorithm>();
@@ -11,10 +11,11 @@ export async function loadPlugIns(): Promise<void> {
         `A plug-in cannot be loaded. Here it must be one file that imports only anyangle. ${messageOf(cause)}`,
         { cause },
       );
-    })) as Record<string, Partial<PathAlgorithm> | undefined>;
-    for (const value of Object.values(exported).flat())
-      if (value?.name !== undefined && value.supports && !Object.hasOwn(algorithms, value.name))
-        plugIns.set(value.name, value as PathAlgorithm);
+    })) as Record<string, unknown>;
+    // Only built-in algorithms can be saved. Those go by the names of their exports.
+    for (const [key, values] of Object.entries(exported))
+      for (const value of [values].flat() as (PathAlgorithm | undefined)[])
+        if (value?.supports) plugIns.set(value.supports.save ? key : value.name, value);
   }
 }
 

@@ -1,103 +1,135 @@
-// The command compare over a list of queries: one row of means for each algorithm.
+// The command compare over lists of queries, on one map or on many.
+import { basename } from 'node:path';
 import { visibilityGraph } from '../algorithms/visibility-graph/index.ts';
-import { whatItLacks } from './contenders.ts';
-import type { Flags } from './flags.ts';
-import type { MapFile } from './map-file.ts';
-import { EXIT_NO_PATH, printRecords, tell, tidy, withProgress } from './output.ts';
-import { type AnyRoute, makeRouter, type Router } from './planners.ts';
-import type { Job } from './query-file.ts';
+import { messageOf } from '../formats/reading.ts';
+import { type Contender, contendersOn, whatItLacks } from './contenders.ts';
+import { type Flags, pick, PLANNER_FLAGS, QUERY_FLAGS } from './flags.ts';
+import { type MapFile, openMap } from './map-file.ts';
+import type { Pair } from './map-folder.ts';
+import { writeOut } from './out-file.ts';
+import { EXIT_BAD_INPUT, EXIT_NO_PATH, tell, tellOnce, withProgress } from './output.ts';
+import { coordinatesOf, makeRouter } from './planners.ts';
+import { toPlot } from './plot.ts';
+import type { PlugIns } from './plug-ins.ts';
+import { type Job, readJobs } from './query-file.ts';
+import { type Outcome, type Question, race, type Timing } from './race.ts';
+import { printRows, printSummaries, type Row, summariesOf } from './summaries.ts';
 
-/** Queries are asked before the timed run, for this long, so that the code is compiled by then. */
-const WARM_UP_MS = 100;
+export interface ListFlags extends Flags {
+  algorithms?: string[];
+  time: Timing;
+  perQuery?: boolean;
+  /** In seconds, for each algorithm on each map. */
+  patience: number;
+}
 
-type Result = Pick<AnyRoute, 'cost' | 'turns' | 'stats'> & { ms: number };
+/** An algorithm that fails on more queries than this has the rest counted, not listed. */
+const MOST_REPORTED = 5;
 
-export async function compareOverList(
-  map: MapFile,
-  routers: Map<string, Router>,
-  jobs: Job[],
-  flags: Flags,
-  patience: number,
-): Promise<void> {
-  if (jobs.length === 0) throw new Error('None of the queries could be read.');
-  const runs = new Map<string, Result[]>();
-  await withProgress('comparing', (report) => {
-    for (const [index, [name, router]] of [...routers].entries()) {
-      const results = answerAll(router, jobs, patience, (share) => {
-        report((index + share) / routers.size);
+export async function compareOverLists(pairs: Pair[], flags: ListFlags, plugIns: PlugIns): Promise<void> {
+  const isSeveral = pairs.length > 1;
+  const byMap: Row[][] = [];
+  await withProgress('comparing', async (report) => {
+    for (const [index, pair] of pairs.entries()) {
+      const opened = await open(pair, flags).catch((error: unknown) => {
+        if (!isSeveral) throw error;
+        tell('error', messageOf(error));
+        process.exitCode = EXIT_BAD_INPUT;
       });
-      if (results) runs.set(name, results);
-      else
-        tell(
-          'note',
-          `The algorithm ${name} was stopped after ${patience} seconds. Name it in --algorithms to wait for it.`,
-        );
+      if (!opened) continue;
+      const contenders = contendersOn(opened.map, flags, plugIns, {
+        goals: 1,
+        mustRun: !!flags.algorithms && !isSeveral,
+      });
+      byMap.push(
+        rowsOf(pair, opened, contenders, flags, (share) => {
+          report((index + share) / pairs.length);
+        }),
+      );
     }
   });
-
-  const costs = [...runs.values()].map((results) => results.map(({ cost }) => cost));
-  if (map.dimensions === 2 && !whatItLacks(visibilityGraph(), map, flags, 1)) {
-    const exact = makeRouter(map, { ...flags, algorithm: 'visibility-graph' }, new Map());
-    if (!runs.has('visibility-graph')) costs.push(jobs.map(({ start, goal }) => exact.route(start, [goal]).cost));
-  } else
-    tell(
-      'note',
-      'No algorithm is exact here, so each query is compared with the cheapest path that any of these found.',
-    );
-  const least = jobs.map((_, job) => Math.min(...costs.map((each) => each[job])));
-  if (least.every((cost) => cost === Infinity)) process.exitCode ??= EXIT_NO_PATH;
-
-  const summaries = Array.from(runs, ([algorithm, results]) => {
-    const withPath = results.flatMap((result, job) => (result.cost < Infinity ? { ...result, least: least[job] } : []));
-    return {
-      algorithm,
-      paths: withPath.length,
-      ms: mean(results.map(({ ms }) => ms)),
-      overShortest: mean(withPath.map((result) => (result.least > 0 ? result.cost / result.least : 1))),
-      expansions: mean(results.map(({ stats }) => stats.expansions)),
-      turns: mean(withPath.map(({ turns }) => turns)),
-      sightChecks: mean(results.map(({ stats }) => stats.sightChecks)),
-    };
-  });
-  const tenths = (value: number): string => value.toFixed(1);
-  await printRecords(flags, summaries, {
-    algorithm: [(row) => row.algorithm],
-    paths: [(row) => row.paths, (count) => `${count} of ${jobs.length}`],
-    ms: [(row) => row.ms, (ms) => tidy(ms, 3)],
-    'over shortest': [(row) => row.overShortest, (ratio) => ratio.toFixed(5)],
-    expansions: [(row) => row.expansions, tenths],
-    turns: [(row) => row.turns, tenths],
-    'sight checks': [(row) => row.sightChecks, tenths],
-  });
-}
-
-function mean(values: number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
-}
-
-/** Nothing if it takes longer than `seconds`. */
-function answerAll(
-  router: Router,
-  jobs: Job[],
-  seconds: number,
-  report: (share: number) => void,
-): Result[] | undefined {
-  const began = performance.now();
-  for (
-    let job = 0, left = WARM_UP_MS;
-    left > 0;
-    job = (job + 1) % jobs.length, left = began + WARM_UP_MS - performance.now()
-  )
-    router.search(jobs[job].start, [jobs[job].goal]).run({ ms: left });
-  const results: Result[] = [];
-  for (const { start, goal } of jobs) {
-    const before = performance.now();
-    const route = router.search(start, [goal]).run({ ms: Math.max(0, began + 1000 * seconds - before) });
-    if (!route) return undefined;
-    report(
-      results.push({ cost: route.cost, turns: route.turns, stats: route.stats, ms: performance.now() - before }) /
-        jobs.length,
-    );
+  const rows = byMap.flat();
+  if (!rows.some(({ cost }) => cost < Infinity)) process.exitCode ??= EXIT_NO_PATH;
+  const overall = summariesOf(isSeveral ? rows.map((row) => ({ ...row, map: 'all' })) : rows);
+  if (flags.out !== undefined) {
+    const dots = overall.map((each) => ({ ...each, name: each.algorithm, excess: each.overShortest - 1 }));
+    writeOut(flags.out, toPlot(dots, flags.time, 'shortest'));
   }
-  return results;
+  if (flags.perQuery) await printRows(flags, rows);
+  else await printSummaries(flags, isSeveral ? [...byMap.flatMap(summariesOf), ...overall] : overall, isSeveral);
+}
+
+async function open({ mapFile, queryFile }: Pair, flags: Flags): Promise<{ map: MapFile; jobs: Job[] }> {
+  const map = await openMap(mapFile, flags);
+  const jobs = await readJobs(map, queryFile, flags);
+  if (jobs.length === 0) throw new Error(`None of the queries in ${queryFile} could be read.`);
+  for (const note of map.notes) tellOnce(note);
+  return { map, jobs };
+}
+
+function rowsOf(
+  { mapFile, queryFile }: Pair,
+  { map, jobs }: { map: MapFile; jobs: Job[] },
+  contenders: Contender[],
+  flags: ListFlags,
+  report: (share: number) => void,
+): Row[] {
+  const { time: timing, patience } = flags;
+  const questions = jobs.map(({ start, goal }) => ({ start, goals: [goal] }));
+  const outcomes = race(contenders, questions, { timing, patience, report });
+  reportFailures(outcomes, questions, (index) => `${queryFile}, line ${jobs[index].line}`);
+
+  const isExact = map.dimensions === 2 && !whatItLacks(visibilityGraph(), map, flags, 1);
+  if (!isExact)
+    tellOnce('Where no algorithm is exact, each query is compared with the cheapest path that any of these found.');
+  const exactFlags = { ...pick(flags, [...PLANNER_FLAGS, ...QUERY_FLAGS, 'cells']), algorithm: 'visibility-graph' };
+  const exact = isExact ? makeRouter(map, exactFlags, new Map()) : undefined;
+  const costOf = (outcome: Outcome): number => ('route' in outcome ? outcome.route.cost : Infinity);
+  const shortest = questions.map(({ start, goals }, index) =>
+    Math.min(
+      exact?.route(start, goals).cost ?? Infinity,
+      ...Array.from(outcomes.values(), (each) => costOf(each[index])),
+    ),
+  );
+  return [...outcomes].flatMap(([algorithm, each]) =>
+    each.map((outcome, index) => {
+      const [cost, least] = [costOf(outcome), shortest[index]];
+      const { route, ms = NaN } = 'route' in outcome ? outcome : {};
+      return {
+        map: basename(mapFile),
+        ...jobs[index],
+        algorithm,
+        status: route?.status === 'no-path' ? route.reason : (route?.status ?? 'failed'),
+        timing,
+        ms,
+        length: route?.length ?? Infinity,
+        cost,
+        overShortest: cost === Infinity ? NaN : least > 0 ? cost / least : 1,
+        turns: route && cost < Infinity ? route.turns : NaN,
+        expansions: route?.stats.expansions ?? NaN,
+        sightChecks: route?.stats.sightChecks ?? NaN,
+      };
+    }),
+  );
+}
+
+export function reportFailures(
+  outcomes: Map<string, Outcome[]>,
+  questions: Question[],
+  placeOf: (index: number) => string,
+): void {
+  for (const [name, each] of outcomes) {
+    const failures = each.flatMap((outcome, index) => ('error' in outcome ? { ...outcome, index } : []));
+    for (const { error, index } of failures.slice(0, MOST_REPORTED)) {
+      const { start, goals } = questions[index];
+      const ends = [
+        `--from ${coordinatesOf(start).join()}`,
+        ...goals.map((goal) => `--to ${coordinatesOf(goal).join()}`),
+      ];
+      tell('error', `${placeOf(index)}: ${name} failed on ${ends.join(' ')}. ${error}`);
+      process.exitCode = EXIT_BAD_INPUT;
+    }
+    if (failures.length > MOST_REPORTED)
+      tell('error', `${name} failed on ${failures.length - MOST_REPORTED} more. --per-query lists them.`);
+  }
 }

@@ -1,22 +1,63 @@
-// Which algorithms the command compare can run on a map with its flags.
+// Who takes part in the command compare on a map, and with which options.
 import { FEATURES, type PathAlgorithm, type Supports } from '../algorithms/algorithm.ts';
 import { algorithms } from '../algorithms/index.ts';
+import { countFree } from '../grid/bit-grid.ts';
+import { loadPlanner, savePlanner } from '../planner/saved.ts';
 import { VOXEL_ALGORITHMS } from '../voxel/voxel-planner.ts';
-import type { Flags } from './flags.ts';
+import { ALGORITHM_FLAGS, type Flags, pick } from './flags.ts';
 import type { FlatMap, MapFile } from './map-file.ts';
-import { tell } from './output.ts';
-import { algorithmCalled } from './planners.ts';
+import { tellOnce } from './output.ts';
+import { algorithmCalled, asFlag, makeRouter, type Router } from './planners.ts';
 import type { PlugIns } from './plug-ins.ts';
 
-/** The names of all that apply. Each of the others gets a note. */
-export function applicable(map: MapFile, flags: Flags, goals: number, plugIns: PlugIns): string[] {
-  if (map.dimensions === 3) return [...VOXEL_ALGORITHMS];
-  return [...Object.keys(algorithms), ...plugIns.keys()].filter((name) => {
+export interface Contender {
+  readonly name: string;
+  /** A new planner on a grid of its own, since planners on one grid share what they learn. */
+  fresh(): Router;
+}
+
+/** Those of `--algorithms`, or all. One that cannot run on this map gets a note, unless it `mustRun`. */
+export function contendersOn(
+  map: MapFile,
+  flags: Flags & { algorithms?: string[] },
+  plugIns: PlugIns,
+  { goals, mustRun }: { goals: number; mustRun: boolean },
+): Contender[] {
+  const all = map.dimensions === 3 ? VOXEL_ALGORITHMS : [...Object.keys(algorithms), ...plugIns.keys()];
+  return [...new Set(flags.algorithms ?? all)].flatMap((name) => {
+    const own = { ...flags, algorithm: name };
+    if (map.dimensions === 3) return { name, fresh: () => makeRouter(map, own, plugIns) };
     const algorithm = algorithmCalled(name, {}, plugIns);
     const lack = algorithm && whatItLacks(algorithm, map, flags, goals);
-    if (lack) tell('note', `The algorithm ${name} does not work with ${lack}.`);
-    return !lack;
+    if (lack && mustRun) throw new Error(`The algorithm ${name} does not work with ${lack}.`);
+    if (lack) {
+      tellOnce(`The algorithm ${name} does not work with ${lack}.`);
+      return [];
+    }
+    for (const option of ALGORITHM_FLAGS) {
+      if (flags[option] === undefined || takes(name, pick(flags, [option]), plugIns)) continue;
+      tellOnce(`The algorithm ${name} takes no ${asFlag(option)}, and runs without it.`);
+      own[option] = undefined;
+    }
+    return { name, fresh: () => makeRouter(copyOf(map), own, plugIns) };
   });
+}
+
+/** A wrong value for an option that it does take is still an error. */
+function takes(name: string, option: Flags, plugIns: PlugIns): boolean {
+  // A plug-in's heuristic is a function, which no flag can give.
+  if (name === 'default' || (option.heuristic !== undefined && plugIns.get(name)?.withOptions)) return false;
+  try {
+    algorithmCalled(name, option, plugIns);
+  } catch (error) {
+    return !String(error).includes('has no option');
+  }
+  return true;
+}
+
+function copyOf(map: FlatMap): FlatMap {
+  const saved = map.saved && loadPlanner(savePlanner(map.saved));
+  return { ...map, saved, grid: saved?.grid ?? map.grid.clone() };
 }
 
 export function whatItLacks(
@@ -47,7 +88,7 @@ export function whatItLacks(
   };
   const missing = (Object.keys(needs) as (keyof Supports)[]).find((feature) => needs[feature] && !supports[feature]);
   if (missing) return FEATURES[missing];
-  return needs.centers && cells.walls.countFree() > mostCenters
+  return needs.centers && countFree(cells.walls) > mostCenters
     ? `more than ${mostCenters} free cells under ${FEATURES.centers}`
     : undefined;
 }

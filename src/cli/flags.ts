@@ -110,7 +110,7 @@ export function withEnds(command: Command, mandatory = true): Command {
 export function withPlugInFlag(command: Command): Command {
   return command.option(
     '--plugin <file>',
-    'a module that exports algorithms from defineAlgorithm; repeat it for several',
+    'a module that exports algorithms, your own or built-in ones with options; repeat it for several',
     collect,
   );
 }
@@ -142,12 +142,19 @@ export function withAgentFlags(command: Command): Command {
 }
 
 export function withAlgorithmFlags(command: Command): Command {
+  return withAlgorithmOptions(
+    command
+      .optionsGroup('Algorithm:')
+      .option(
+        '--algorithm <name>',
+        `a plug-in's name, or ${Object.keys(algorithms).join(', ')} (default: the plug-in, or else the best for the map)`,
+      ),
+  );
+}
+
+export function withAlgorithmOptions(command: Command): Command {
   return command
     .optionsGroup('Algorithm:')
-    .option(
-      '--algorithm <name>',
-      `a plug-in's name, or ${Object.keys(algorithms).join(', ')} (default: the plug-in, or else the best for the map)`,
-    )
     .option('--heuristic <name>', 'octile or euclidean')
     .option('--heuristic-weight <factor>', 'the factor on the heuristic', toNumber)
     .option('--tie-break <order>', 'smaller-g or larger-g')

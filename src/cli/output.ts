@@ -21,6 +21,14 @@ export function tell(kind: 'note' | 'error', text: string): void {
   process.stderr.write(`${kind}: ${oneLine(text)}\n`);
 }
 
+const told = new Set<string>();
+
+/** For a note that would be the same for each of many maps. */
+export function tellOnce(note: string): void {
+  if (!told.has(note)) tell('note', note);
+  told.add(note);
+}
+
 /** Waits until stdout has taken the text, so that a slow reader does not make it pile up. */
 export async function print(text: string): Promise<void> {
   if (!fstatSync(process.stdout.fd).isFile()) {
@@ -58,7 +66,7 @@ function toTable(rows: string[][]): string {
 }
 
 /** A column's value for a record, and how a table for people writes it if it is a number. */
-type Column<T> = [value: (record: T, index: number) => string | number, format?: (value: number) => string];
+export type Column<T> = [value: (record: T, index: number) => string | number, format?: (value: number) => string];
 
 /** Prints the records themselves as JSON, or their columns as CSV with every digit, or as a table. */
 export function printRecords<T>(

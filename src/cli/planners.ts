@@ -27,16 +27,21 @@ export interface Router {
 
 const FLAGS_IN_3D = ['heuristicWeight', 'radius', 'nearest', 'nearestWithin', 'escape'];
 
-const asFlag = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+export const asFlag = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 
 /** The algorithm of a name, or nothing for "default". */
 export function algorithmCalled(name: string, options: object, plugIns: PlugIns): PathAlgorithm | undefined {
-  if (Object.hasOwn(algorithms, name))
-    return (algorithms[name as AlgorithmName] as (options: object) => PathAlgorithm)(options);
   checkChoice('The algorithm', name, ['default', ...Object.keys(algorithms), ...plugIns.keys()]);
+  const own = plugIns.get(name);
+  if (own?.withOptions) return own.withOptions(options);
+  if (name !== 'default')
+    return (algorithms[(own?.name ?? name) as AlgorithmName] as (options: object) => PathAlgorithm)({
+      ...own?.options,
+      ...options,
+    });
   const [stray] = Object.keys(options);
   if (stray) throw new Error(`${asFlag(stray)} belongs to a built-in algorithm. Name one, such as --algorithm theta.`);
-  return plugIns.get(name);
+  return undefined;
 }
 
 /** Flags override a saved planner's options. Its index is used only if they change nothing. */

@@ -7,7 +7,7 @@ import { readBytes } from '../formats/files.ts';
 import { messageOf } from '../formats/reading.ts';
 import { readLocalFile } from '../node/read-file.ts';
 
-/** Every algorithm that the modules export, by its name. */
+/** Every algorithm that the modules export, by its name. A built-in one goes by the name of its export. */
 export type PlugIns = ReadonlyMap<string, PathAlgorithm>;
 
 export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIns> {
@@ -17,12 +17,14 @@ export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIn
     const exported = (await import(pathToFileURL(resolve(file)).href).catch((cause: unknown) => {
       throw new Error(`The plug-in ${file} cannot be loaded: ${messageOf(cause)}`, { cause });
     })) as Record<string, unknown>;
-    const own = Object.values(exported)
-      .flat()
-      .filter((value): value is PathAlgorithm => (value as PathAlgorithm | undefined)?.checkRoute !== undefined);
-    if (own.length === 0) throw new Error(`The plug-in ${file} exports no result of defineAlgorithm.`);
-    for (const algorithm of own) {
-      const { name } = algorithm;
+    const own = Object.entries(exported).flatMap(([key, value]) =>
+      ([value].flat() as (Partial<PathAlgorithm> | undefined)[])
+        .filter((each): each is PathAlgorithm => each?.supports !== undefined)
+        .map((algorithm) => ({ algorithm, name: algorithm.checkRoute ? algorithm.name : key })),
+    );
+    if (own.length === 0)
+      throw new Error(`The plug-in ${file} exports no result of defineAlgorithm, and no built-in algorithm.`);
+    for (const { algorithm, name } of own) {
       if (name === 'default' || Object.hasOwn(algorithms, name) || (found.get(name) ?? algorithm) !== algorithm)
         throw new Error(`The plug-in ${file} defines ${name}, but that name is taken. Give it another.`);
       found.set(name, algorithm);

@@ -1,0 +1,83 @@
+// Time against length, as SVG. Time is on a log scale. Excess is on a square-root scale, which has a zero and parts the near-shortest.
+import { ROUTE_COLORS, WALL } from '../formats/picture/scene.ts';
+import { short } from '../formats/picture/svg.ts';
+import type { Timing } from './race.ts';
+
+export interface Dot {
+  name: string;
+  ms: number;
+  /** The share by which its paths are dearer. */
+  excess: number;
+  lowerQuartileMs?: number;
+  upperQuartileMs?: number;
+}
+
+/** The frame, in pixels. The names stand in a column to its right. */
+const [LEFT, TOP, RIGHT, BOTTOM, WIDTH, LINE] = [64, 24, 620, 400, 860, 15];
+
+const asText = (text: string): string =>
+  text.replace(/[<>&\p{Cc}]/gu, (letter) => (letter < ' ' ? ' ' : `&#${letter.charCodeAt(0)};`));
+const text = (x: number, y: number, words: string, more = ''): string =>
+  `<text x="${short(x)}" y="${short(y)}" ${more}>${asText(words)}</text>`;
+const line = (from: number[], to: number[], color: string, more = ''): string =>
+  `<path d="M${from.map(short).join()}L${to.map(short).join()}" stroke="${color}" ${more}/>`;
+
+/** The numbers 1, 2 and 5 times a power of ten, from `least` to `most`. */
+function roundNumbers(least: number, most: number): number[] {
+  const numbers: number[] = [];
+  for (let power = Math.floor(Math.log10(least)); 10 ** power <= most; power++)
+    numbers.push(...[1, 2, 5].map((digit) => Number(`${digit}e${power}`)));
+  return numbers.filter((number) => number >= least && number <= most);
+}
+
+export function toPlot(all: Dot[], timing: Timing, yardstick: string): string {
+  const dots = all
+    .filter(({ ms, excess }) => ms > 0 && excess < Infinity)
+    .sort((a, b) => b.excess - a.excess || b.ms - a.ms);
+  if (dots.length === 0) throw new Error('There is nothing to draw, since no path was found.');
+  const spans = dots.map(({ ms, lowerQuartileMs, upperQuartileMs }) => [
+    lowerQuartileMs || ms,
+    upperQuartileMs || ms,
+    ms,
+  ]);
+  const [fastest, slowest] = [Math.min(...spans.flat()) / 1.7, Math.max(...spans.flat()) * 1.7];
+  const longest = 110 * Math.max(dots[0].excess, 1e-4);
+  const x = (ms: number): number => LEFT + ((RIGHT - LEFT) * Math.log(ms / fastest)) / Math.log(slowest / fastest);
+  const y = (percent: number): number => BOTTOM - 12 - (BOTTOM - 12 - TOP) * Math.sqrt(Math.max(0, percent) / longest);
+
+  // Each name is level with its dot, unless that is too near to the name below.
+  const levels = dots.map(({ excess }) => y(100 * excess));
+  for (let index = dots.length - 2; index >= 0; index--)
+    levels[index] = Math.min(levels[index], levels[index + 1] - LINE);
+  const top = Math.min(0, levels[0] - LINE);
+  const hasSpread = dots[0].lowerQuartileMs !== undefined;
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 ${short(top)} ${WIDTH} ${short(BOTTOM + 50 - top)}" width="${WIDTH}" font-family="sans-serif" font-size="12" fill="${WALL}">`,
+    `<rect y="${short(top)}" width="100%" height="100%" fill="white"/>`,
+    ...roundNumbers(fastest, slowest).flatMap((ms) => [
+      line([x(ms), TOP], [x(ms), BOTTOM], '#e6e8eb'),
+      text(x(ms), BOTTOM + 16, String(ms), 'text-anchor="middle" font-size="10"'),
+    ]),
+    ...[0, ...roundNumbers(longest / 150, longest)].flatMap((percent) => [
+      line([LEFT, y(percent)], [RIGHT, y(percent)], '#e6e8eb'),
+      text(LEFT - 6, y(percent) + 4, String(percent), 'text-anchor="end" font-size="10"'),
+    ]),
+    text(
+      (LEFT + RIGHT) / 2,
+      BOTTOM + 38,
+      `Milliseconds for a ${timing} query${hasSpread ? ': the mean, and the middle half' : ''}`,
+      'text-anchor="middle"',
+    ),
+    text(-(TOP + BOTTOM) / 2, 18, `Percent over the ${yardstick} path`, 'text-anchor="middle" transform="rotate(-90)"'),
+    ...dots.flatMap(({ name, ms, excess }, index) => {
+      const [color, level] = [ROUTE_COLORS[index % ROUTE_COLORS.length], y(100 * excess)];
+      return [
+        line([x(ms), level], [RIGHT + 10, levels[index]], color, 'stroke-opacity="0.5" stroke-dasharray="2 3"'),
+        line([x(spans[index][0]), level], [x(spans[index][1]), level], color, 'stroke-width="3" stroke-opacity="0.5"'),
+        `<circle cx="${short(x(ms))}" cy="${short(level)}" r="5" fill="${color}"/>`,
+        text(RIGHT + 14, levels[index] + 4, name, `fill="${color}"`),
+      ];
+    }),
+    '</svg>\n',
+  ].join('\n');
+}
