@@ -208,3 +208,40 @@ describe('bad input', () => {
     expect(() => positionAt(planFleet([trip(1)]), 0)).toThrow(/schedule.points must be/);
   });
 });
+
+test('a robot that an obstacle would run into, while it waits for its start time, has no path', () => {
+  const guard = { radius: 0.4, points: [0, 8].map((time) => ({ x: 0.5 + time, y: 2.5, time })) };
+  const ends = [
+    [at(0.5, 0.5), at(1.5, 0.5)],
+    [at(4.5, 2.5), at(4.5, 0.5), { startTime: 10 }],
+  ];
+  expect(outcomes(planned(open(12, 6), { radius: 0.4 }, ends, { obstacles: [guard] }))).toEqual(['found', 'crowded']);
+});
+
+test('a detour by stairs is found, however far away the other floor lies on the map', () => {
+  const grid = Grid.fromCosts(601, 3, (col, row) => (col === 300 || (col === 5 && row !== 1) ? Infinity : 1));
+  grid.addLink(at(2.5, 0.5), at(598.5, 0.5), { cost: 5 });
+  grid.addLink(at(8.5, 0.5), at(596.5, 0.5), { cost: 5 });
+  const trip = { planner: new Planner(grid, { radius: 0.4 }), start: at(1.5, 1.5), goal: at(9.5, 1.5), speed: 1 };
+  const [schedule] = planFleet([trip], { obstacles: [{ radius: 0.4, points: [{ x: 5.5, y: 1.5, time: 0 }] }] });
+  expect(arrivalOf(schedule)).toBeCloseTo(12 + 2 * Math.SQRT2, 6);
+});
+
+test('after some robot is left at its start, none could simply be planned again to arrive much sooner', () => {
+  let checked = 0;
+  forSeeds(150, (random) => {
+    const rows = random.rows(random.integer(5, 11), random.integer(3, 7), 0.3);
+    const free = rows.flatMap((line, y) => [...line].flatMap((cell, x) => (cell === '.' ? at(x + 0.5, y + 0.5) : [])));
+    const [starts, goals] = [0, 1].map(() => free.map((point) => [random.next(), point]).sort(([a], [b]) => a - b));
+    const ends = starts.slice(0, 6).map(([, start], index) => [start, goals[index][1]]);
+    const schedules = planned(rows, { radius: 0.4 }, ends);
+    const wasLeft = outcomes(schedules).includes('crowded');
+    for (const [index, schedule] of wasLeft ? schedules.entries() : []) {
+      const [again] = planned(rows, { radius: 0.4 }, [ends[index]], { obstacles: schedules.toSpliced(index, 1) });
+      if (again.status === 'found' && again.points.length > 1)
+        expect(schedule.status === 'found' ? arrivalOf(schedule) : Infinity).toBeLessThan(arrivalOf(again) + 2);
+      checked++;
+    }
+  });
+  expect(checked).toBeGreaterThan(100);
+});

@@ -3,7 +3,7 @@ import { planFleet } from '../fleet/plan.ts';
 import type { Schedule } from '../fleet/schedule.ts';
 import { toFleetSvg } from '../formats/picture/fleet.ts';
 import { messageOf } from '../formats/reading.ts';
-import { checkPositive } from '../grid/check.ts';
+import { checkAtLeast, checkPositive } from '../grid/check.ts';
 import { type Flags, toNumber, withAgentFlags, withMapFlags } from './flags.ts';
 import { openMap } from './map-file.ts';
 import { checkExtension, refuseToOverwrite, writeOut } from './out-file.ts';
@@ -41,6 +41,7 @@ export function addFleetCommand(program: Command): void {
 async function run(mapFile: string, queryFile: string, flags: Flags & { speed: number; slack: number }): Promise<void> {
   const extension = flags.out === undefined ? undefined : checkExtension(flags.out, ['.svg', '.csv', '.json']);
   const speed = checkPositive('--speed', flags.speed);
+  checkAtLeast('--slack', flags.slack, 0);
   await refuseToOverwrite(flags.out, () => [queryFile], 'holds the trips');
   const map = await openMap(mapFile, flags);
   if (map.dimensions === 3) throw new Error('A fleet needs a 2D map.');
@@ -51,7 +52,8 @@ async function run(mapFile: string, queryFile: string, flags: Flags & { speed: n
   // The others would drive through a robot that was left out.
   if (process.exitCode === EXIT_BAD_INPUT) return;
   for (const note of map.notes) tell('note', note);
-  if (radius !== (given ?? 0)) tell('note', `The robots have a radius of ${tidy(radius)}. Set another with --radius.`);
+  if (radius === 0) tell('note', 'Robots with no radius are points, which pass through each other.');
+  else if (radius !== given) tell('note', `The robots have a radius of ${tidy(radius)}. Set another with --radius.`);
 
   const trips = jobs.map(({ start, goal }) => ({ planner, start, goal, speed }));
   const schedules = await withProgress('planning', (onProgress) =>

@@ -20,8 +20,10 @@ export class CostToGo {
   /** How far the robot may stray from its own path, and the leg of that path that a vertex was last found near. */
   private readonly stray: number;
   private nearLeg = 0;
+  /** How many more vertices outside that band may be searched. */
+  private spare: number;
 
-  /** Only a band round the robot's own path is searched, which holds about `vertices` vertices. */
+  /** It searches a band round the robot's own path that holds about `vertices` vertices, and as many again beyond it, where links may lead. */
   constructor(roadmap: Roadmap, frontier: Frontier, traffic: Traffic, robot: Robot, goal: Vertex, vertices: number) {
     const { map, spacing } = roadmap;
     const square = spacing * map.cellSize;
@@ -29,6 +31,7 @@ export class CostToGo {
     this.roadmap = roadmap;
     this.frontier = frontier;
     this.robot = robot;
+    this.spare = vertices;
     this.traffic = traffic;
     this.cheapest = map.cells.links.length > 0 ? 0 : map.cells.cheapest;
     this.stray = square * Math.max(NARROWEST, (Math.sqrt(length * length + 4 * vertices) - length) / 4);
@@ -50,10 +53,11 @@ export class CostToGo {
   private expand(vertex: Vertex): void {
     const { frontier, robot, roadmap } = this;
     const cost = frontier.g[vertex.id] * roadmap.map.costUnit;
-    // A robot that has parked here before this one could have come is a wall. No way by here is cheaper than the best.
+    // A robot that has parked here before this one could have come is a wall. The way here costs at least the straight
+    // line, and at least what is left of the robot's own cost, or else a way through here would beat its own path.
     const leastSoFar = Math.max(this.cheapest * distance(robot.start, vertex), robot.cost - cost);
-    const isClosed = this.traffic.closingTime(vertex, robot.radius) < robot.startTime + leastSoFar / robot.speed;
-    if (isClosed || !this.isInBand(vertex)) {
+    const isTaken = this.traffic.closingTime(vertex, robot.radius) < robot.startTime + leastSoFar / robot.speed;
+    if (isTaken || (!this.isInBand(vertex) && this.spare-- <= 0)) {
       frontier.g[vertex.id] = Infinity;
       return;
     }

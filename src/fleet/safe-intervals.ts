@@ -10,9 +10,9 @@ import type { TimedPoint } from './schedule.ts';
 import type { Traffic } from './traffic.ts';
 import type { Robot } from './trips.ts';
 
-/** A robot that waits for another sets out later than it must, by the time that this many cells take, so that rounding cannot undo the wait. */
-const DAYLIGHT = 1e-6;
-/** A state is expanded again if it is reached earlier by the time that this many squares of the lattice take. */
+/** A robot that waits for another lets it gain this many cells more than it must, so that rounding cannot undo the wait. */
+const EXTRA_GAP = 1e-6;
+/** A state is expanded again only for an arrival that is earlier by at least this many steps of the lattice. */
 const WORTH_REOPENING = 1;
 /** While the goal is not yet free, all states that are early enough would tie. This much of the time to go breaks the tie. */
 const EAGERNESS = 0.1;
@@ -47,8 +47,9 @@ interface Offer {
   readonly time: number;
 }
 
-/** The queues, which one search after another may use. */
+/** The queues, which one search after another may use, and the work of all those searches. */
 export class Scratch {
+  expansions = 0;
   readonly forward = new Frontier(1024);
   readonly backward = new Frontier(1024);
 }
@@ -57,7 +58,8 @@ export interface Search {
   readonly roadmap: Roadmap;
   readonly traffic: Traffic;
   readonly robot: Robot;
-  /** The robot leaves its start no sooner. */
+  /** The robot stands at its start from `now` on, and leaves no sooner than `departure`. */
+  readonly now: number;
   readonly departure: number;
   /** About how many vertices round the robot's own path may be searched. */
   readonly vertices: number;
@@ -76,7 +78,7 @@ class TimedSearch {
   private readonly states = new Map<Vertex, State[]>();
   /** What each node of the frontier stands for. */
   private readonly queued: (Arrival | Offer)[] = [];
-  /** The time that a cell of the cheapest ground takes. */
+  /** The seconds that the robot needs for one cell of the cheapest ground. */
   private readonly tick: number;
   /** From this time on, nobody else comes to the goal. */
   private goalIsFree = Infinity;
@@ -91,11 +93,11 @@ class TimedSearch {
   }
 
   run(start: Vertex): TimedPoint[] | undefined {
-    const { robot, departure, scratch, roadmap } = this.search;
+    const { now, departure, scratch, roadmap } = this.search;
     const last = this.statesAt(this.goal).at(-1);
     if (last?.to !== Infinity) return undefined;
     this.goalIsFree = last.from;
-    const first = this.statesAt(start).find(({ from, to }) => from <= robot.startTime && departure <= to);
+    const first = this.statesAt(start).find(({ from, to }) => from <= now && departure <= to);
     if (!first) return undefined;
     this.keep({ state: first, parent: undefined, departure, time: departure, byLink: false });
     while (scratch.forward.size > 0) {
@@ -106,6 +108,7 @@ class TimedSearch {
       } else if (next === state.best) {
         if (state === last) return this.pointsTo(next);
         state.toBeat = next.time - WORTH_REOPENING * roadmap.spacing * this.tick;
+        scratch.expansions++;
         this.expand(next);
       }
     }
@@ -172,7 +175,7 @@ class TimedSearch {
     const { state, time } = arrival;
     if (time > state.toBeat) return;
     state.best = arrival;
-    state.toBeat = -this.after(-time);
+    state.toBeat = time - this.hair(time);
     this.enqueue(arrival);
   }
 
@@ -186,8 +189,13 @@ class TimedSearch {
     forward.open(node, node, (time - startTime) / this.tick, (finish - time) / this.tick);
   }
 
+  /** A length of time that is too short to matter, but that rounding near `time` cannot swallow. */
+  private hair(time: number): number {
+    return Number.isFinite(time) ? EXTRA_GAP * this.tick + 4 * Number.EPSILON * Math.abs(time) : 0;
+  }
+
   private after(time: number): number {
-    return Number.isFinite(time) ? time + DAYLIGHT * this.tick + 4 * Number.EPSILON * Math.abs(time) : time;
+    return time + this.hair(time);
   }
 
   private statesAt(vertex: Vertex): State[] {

@@ -1,14 +1,14 @@
 import type { Box } from '../grid/point.ts';
 import type { Robot } from './trips.ts';
 
-/** Traffic is filed by squares, of which there are at most this many along a side. */
-const MOST_SQUARES = 256;
+/** Traffic is filed in buckets, of which there are at most this many along a side. */
+const MOST_BUCKETS = 256;
 
 /** What is the same for all traffic of one fleet, in world units and seconds. */
 export interface Site {
   /** No robot leaves it. */
   readonly bounds: Box;
-  /** The side of a square. */
+  /** The side of a bucket. */
   readonly side: number;
   readonly largestRadius: number;
   /** Bodies may overlap by this much, so that rounding spoils no exact fit. */
@@ -30,7 +30,7 @@ export function siteFor(robots: readonly Robot[], slack: number): Site {
     cellSize = Math.min(cellSize, transform.cellSize);
   }
   const { left, top, right, bottom } = bounds;
-  const side = Math.max(4 * cellSize, 4 * largestRadius, Math.max(right - left, bottom - top) / MOST_SQUARES);
+  const side = Math.max(4 * cellSize, 4 * largestRadius, Math.max(right - left, bottom - top) / MOST_BUCKETS);
   const tolerance = 1e-9 * cellSize + 8 * Number.EPSILON * Math.max(-left, -top, right, bottom);
   return { bounds, side, largestRadius, tolerance, slack };
 }

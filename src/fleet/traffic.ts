@@ -1,4 +1,4 @@
-// The moves of all bodies that a robot must keep clear of, filed by the squares of a coarse grid that they come near.
+// The moves of all bodies that a robot must keep clear of, filed in the square buckets of a coarse grid that they come near.
 import { clamp, type Point } from '../grid/point.ts';
 import { findUnsafe, type Interval, type Line, type Move } from './encounter.ts';
 import type { Obstacle } from './schedule.ts';
@@ -9,7 +9,7 @@ export interface Sweep extends Move {
   readonly radius: number;
 }
 
-/** A sweep as one square files it, with the interval in which it is near that square. */
+/** A sweep as one bucket files it, with the interval in which it is near that bucket. */
 interface Filed extends Readonly<Interval> {
   readonly sweep: Sweep;
 }
@@ -32,13 +32,14 @@ export function sweepsOf({ radius, points }: Obstacle, since = -Infinity): Sweep
 
 /** A safe interval leaves out the very instant at which another body comes or goes, since a link may take no time. */
 const justAfter = (time: number): number => time + 1e-12 + Math.abs(time) * Number.EPSILON;
+const justBefore = (time: number): number => time - 1e-12 - Math.abs(time) * Number.EPSILON;
 
 export class Traffic {
   private readonly site: Site;
   private readonly across: number;
   private readonly down: number;
-  private readonly squares: (Filed[] | undefined)[];
-  /** For each square, the bodies near it that stand for ever. */
+  private readonly buckets: (Filed[] | undefined)[];
+  /** For each bucket, the bodies near it that stand for ever. */
   private readonly parked: (Sweep[] | undefined)[];
   private readonly unsafe: Interval = { from: 0.5, to: 0.5 };
 
@@ -47,7 +48,7 @@ export class Traffic {
     this.site = site;
     this.across = Math.floor((bounds.right - bounds.left) / side) + 1;
     this.down = Math.floor((bounds.bottom - bounds.top) / side) + 1;
-    this.squares = new Array<undefined>(this.across * this.down).fill(undefined);
+    this.buckets = new Array<undefined>(this.across * this.down).fill(undefined);
     this.parked = new Array<undefined>(this.across * this.down).fill(undefined);
   }
 
@@ -55,19 +56,19 @@ export class Traffic {
     const { largestRadius, slack } = this.site;
     for (const sweep of sweeps) {
       const span = sweep.dx === 0 && sweep.dy === 0 ? 0 : sweep.to - sweep.from;
-      this.visit(sweep, sweep.radius + largestRadius, (square, enter, leave) => {
+      this.visit(sweep, sweep.radius + largestRadius, (bucket, enter, leave) => {
         const [from, to] = [sweep.from + enter * span - slack, sweep.to - (1 - leave) * span + slack];
-        (this.squares[square] ??= []).push({ sweep, from, to });
-        if (sweep.to === Infinity) (this.parked[square] ??= []).push(sweep);
+        (this.buckets[bucket] ??= []).push({ sweep, from, to });
+        if (sweep.to === Infinity) (this.parked[bucket] ??= []).push(sweep);
       });
     }
   }
 
   remove(sweeps: readonly Sweep[]): void {
     for (const sweep of sweeps) {
-      this.visit(sweep, sweep.radius + this.site.largestRadius, (square) => {
-        this.squares[square] = this.squares[square]?.filter((filed) => filed.sweep !== sweep);
-        this.parked[square] = this.parked[square]?.filter((other) => other !== sweep);
+      this.visit(sweep, sweep.radius + this.site.largestRadius, (bucket) => {
+        this.buckets[bucket] = this.buckets[bucket]?.filter((filed) => filed.sweep !== sweep);
+        this.parked[bucket] = this.parked[bucket]?.filter((other) => other !== sweep);
       });
     }
   }
@@ -87,8 +88,8 @@ export class Traffic {
     const { slack, tolerance } = this.site;
     let until = -Infinity;
     let last: Sweep | undefined;
-    this.visit(line, 0, (square, enter, leave) => {
-      const files = this.squares[square];
+    this.visit(line, 0, (bucket, enter, leave) => {
+      const files = this.buckets[bucket];
       if (!files) return;
       const from = departure + enter * duration;
       const to = departure + leave * duration;
@@ -109,14 +110,14 @@ export class Traffic {
     const { slack, tolerance } = this.site;
     const line = { x, y, dx: 0, dy: 0 };
     const taken: Interval[] = [];
-    for (const { sweep } of this.squares[this.squareAt(x, y)] ?? []) {
+    for (const { sweep } of this.buckets[this.bucketAt(x, y)] ?? []) {
       findUnsafe(line, 0, sweep, radius + sweep.radius - tolerance, unsafe);
       if (unsafe.from <= unsafe.to) taken.push({ from: unsafe.from - slack, to: unsafe.to + slack });
     }
     const safe: Interval[] = [];
     let from = -Infinity;
     for (const next of taken.length > 1 ? taken.sort((a, b) => a.from - b.from || 0) : taken) {
-      const to = -justAfter(-next.from);
+      const to = justBefore(next.from);
       if (to > from) safe.push({ from, to });
       from = Math.max(from, justAfter(next.to));
     }
@@ -127,7 +128,7 @@ export class Traffic {
   /** The time from which a disc can never again stand at a point. */
   closingTime({ x, y }: Point, radius: number): number {
     let time = Infinity;
-    for (const other of this.parked[this.squareAt(x, y)] ?? []) {
+    for (const other of this.parked[this.bucketAt(x, y)] ?? []) {
       const reach = Math.max(0, radius + other.radius - this.site.tolerance);
       if ((other.x - x) * (other.x - x) + (other.y - y) * (other.y - y) < reach * reach)
         time = Math.min(time, other.from - this.site.slack);
@@ -135,14 +136,14 @@ export class Traffic {
     return time;
   }
 
-  private squareAt(x: number, y: number): number {
+  private bucketAt(x: number, y: number): number {
     const { bounds, side } = this.site;
     const col = clamp(Math.floor((x - bounds.left) / side), 0, this.across - 1);
     return clamp(Math.floor((y - bounds.top) / side), 0, this.down - 1) * this.across + col;
   }
 
-  /** Calls back for each square that a line comes within `reach` of, with the fractions of its length between which it may. */
-  private visit(line: Line, reach: number, call: (square: number, enter: number, leave: number) => void): void {
+  /** Calls back for each bucket that a line comes within `reach` of, with the fractions of its length between which it may. */
+  private visit(line: Line, reach: number, call: (bucket: number, enter: number, leave: number) => void): void {
     const { bounds, side } = this.site;
     const x = (line.x - bounds.left) / side;
     const y = (line.y - bounds.top) / side;

@@ -43,8 +43,9 @@ export type Course = readonly (Point & { readonly cost: number; readonly byLink:
 export interface Robot extends Required<FleetTrip> {
   readonly map: AgentMap;
   readonly radius: number;
-  /** Empty if there is no path, for this reason. */
+  /** Empty if there is no path. */
   readonly course: Course;
+  /** Why there is none. */
   readonly reason: NoPathReason | undefined;
   readonly cost: number;
   readonly length: number;
@@ -95,6 +96,7 @@ function checkObstacle(obstacle: Obstacle, index: number): Obstacle {
 
 /** Throws if two robots would overlap at their starts, or at their goals. A goal that cannot be reached does not count. */
 export function checkApart(robots: readonly Robot[], tolerance: number): void {
+  const brief = (length: number): number => Number(length.toPrecision(10));
   const widest = robots.reduce((most, { radius }) => Math.max(most, radius), 0);
   for (const end of ['start', 'goal'] as const) {
     const ends = robots.map((robot, index) => ({ ...robot[end], radius: robot.radius, index }));
@@ -104,7 +106,7 @@ export function checkApart(robots: readonly Robot[], tolerance: number): void {
         const b = byX[next];
         if (distance(a, b) >= a.radius + b.radius - tolerance) continue;
         throw new RangeError(
-          `The ${end}s of trips[${Math.min(a.index, b.index)}] and trips[${Math.max(a.index, b.index)}] overlap: they are ${distance(a, b)} apart, and the radii add up to ${a.radius + b.radius}.`,
+          `The ${end}s of trips[${Math.min(a.index, b.index)}] and trips[${Math.max(a.index, b.index)}] overlap: they are ${brief(distance(a, b))} apart, and the radii add up to ${brief(a.radius + b.radius)}.`,
         );
       }
     }

@@ -43,12 +43,13 @@ export function leastGap(first, second, { links = [], late = 0, since = -1e15 } 
 
 /** No robot overlaps another, however late either is. Only one with no path cannot help it if an obstacle runs into it. */
 export function assertApart(schedules, { links, obstacles = [], slack = 0, cellSize = 1 } = {}) {
+  const now = Math.min(...schedules.map(({ points }) => points[0].time));
   const delays = slack > 0 ? [-1, -0.7, -0.4, -0.1, 0, 0.1, 0.4, 0.7, 1].map((share) => share * slack) : [0];
   for (const [index, robot] of schedules.entries()) {
     const others = [...schedules.slice(0, index), ...(robot.status === 'found' ? obstacles : [])];
     for (const [at, other] of others.entries()) {
       for (const late of delays) {
-        const least = leastGap(robot, other, { links, late, since: at < index ? undefined : robot.points[0].time });
+        const least = leastGap(robot, other, { links, late, since: at < index ? undefined : now });
         const depth = robot.radius + other.radius - least;
         assert.ok(depth < 1e-7 * cellSize, `robot ${index} and body ${at}, ${late} s late, overlap by ${depth}`);
       }
