@@ -92,7 +92,7 @@ export function NumberField({
   const input = useRef<HTMLInputElement>(null);
   const text = String(Number(value.toPrecision(10)));
   useLayoutEffect(() => {
-    if (input.current) input.current.value = text;
+    if (input.current) input.current.value = input.current.defaultValue = text;
   }, [text]);
   return (
     <label class="field" title={whyNot}>
@@ -187,6 +187,7 @@ export const KEYS = {
   blocked: 'hidden',
   wedge: 'interval or window',
   dear: 'dearer ground',
+  cheap: 'cheaper ground',
   margin: 'margin',
   unknown: 'unknown space',
   link: 'link',

@@ -1,12 +1,14 @@
 // Draws a map in two layers. Whatever is shaded goes between them, and so never covers a wall.
 import type { Grid, Point } from 'anyangle';
 import { toCells } from '../model/scenario.ts';
+import { brief } from '../model/words.ts';
 import { imagesOf } from './map-image.ts';
 import type { Pen } from './pen.ts';
 
 export const GRID_LINE_SCALE = 9;
 /** A cost's number needs a square of this many pixels. */
 const LABEL_SIDE = 15;
+const MOST_LABELLED = 100;
 
 export function drawGround(pen: Pen, grid: Grid): void {
   pen.cells(imagesOf(grid, pen.palette).ground.canvas);
@@ -26,9 +28,36 @@ export function drawWalls(pen: Pen, grid: Grid): void {
   if (viewport.scale >= GRID_LINE_SCALE) pen.lines(rulings(grid, cols, rows), palette.line, 1, [], 0.35);
   drawCosts(pen, grid, cols, rows);
 
+  // A band of paper under each link keeps it in sight over walls.
   const links = grid.links.map(({ from, to }) => [toCells(grid, from), toCells(grid, to)]);
-  pen.lines(links, palette.ink, 1.5, [2, 5], 0.8);
-  pen.discs(links.flat(), pen.sized(0.25, 3.5, 7), palette.paper, palette.ink, 2);
+  pen.lines(links, palette.paper, 6);
+  pen.lines(links, palette.ink, 2, [1, 5]);
+  pen.discs(
+    links.map(([from]) => from),
+    pen.sized(0.25, 3.5, 7),
+    palette.paper,
+    palette.ink,
+    2,
+  );
+  for (const [index, [, to]] of links.entries())
+    pen.discs([to], pen.sized(0.25, 3.5, 7), grid.links[index].oneWay ? palette.ink : palette.paper, palette.ink, 2);
+}
+
+/** Each cost stands beside the middle of its link, so that it hides none of a short one. */
+export function drawLinkCosts({ context, viewport, palette }: Pen, grid: Grid): void {
+  Object.assign(context, {
+    font: '700 12px system-ui, sans-serif',
+    fillStyle: palette.ink,
+    strokeStyle: palette.paper,
+    lineWidth: 5,
+  });
+  for (const { from, to, cost } of grid.links.slice(-MOST_LABELLED)) {
+    const [a, b] = [from, to].map((end) => viewport.toScreen(toCells(grid, end)));
+    const isLevel = Math.abs(b.x - a.x) >= Math.abs(b.y - a.y);
+    const [x, y] = [(a.x + b.x) / 2 + (isLevel ? 0 : 16), (a.y + b.y) / 2 - (isLevel ? 13 : 0)];
+    context.strokeText(brief(cost), x, y);
+    context.fillText(brief(cost), x, y);
+  }
 }
 
 /** Lines right across the map. */
@@ -62,7 +91,7 @@ function drawCosts({ context, viewport, palette }: Pen, grid: Grid, cols: number
         x: col + (isRoomy ? 0.74 : 0.5),
         y: row + 0.5 - (isRoomy ? 0.22 * viewport.flip : 0),
       });
-      context.fillText(String(Number(grid.getCost(col, row).toPrecision(2))), x, y);
+      context.fillText(brief(grid.getCost(col, row)), x, y, (isRoomy ? 0.5 : 0.95) * every * viewport.scale);
     }
   }
   context.globalAlpha = 1;

@@ -1,7 +1,7 @@
 import type { Cell, Point, Route } from 'anyangle';
 import type { Recording } from '../model/recording.ts';
 import { type Scenario, toCells } from '../model/scenario.ts';
-import { drawGround, drawWalls, GRID_LINE_SCALE } from './draw-map.ts';
+import { drawGround, drawLinkCosts, drawWalls, GRID_LINE_SCALE } from './draw-map.ts';
 import { drawBlocks, drawEvents, drawVertices, shadeEvents, shadeVertices } from './draw-search.ts';
 import { marginImage } from './margin-image.ts';
 import { type Pen, square } from './pen.ts';
@@ -18,6 +18,8 @@ export interface Picture {
   rival?: Route;
   /** One sight check between the endpoints, with the cells that it meets. */
   sight?: { clear: boolean; cells: Cell[] };
+  /** Draws more, under the ends. */
+  overlay?: (pen: Pen) => void;
 }
 
 /** These planners reach only a few vertices, far apart. */
@@ -27,7 +29,7 @@ export function handleRadius(scale: number): number {
   return Math.max(9, Math.min(13, 0.45 * scale));
 }
 
-export function draw(pen: Pen, picture: Picture, cursor: Cell | undefined): void {
+export function draw(pen: Pen, picture: Picture): void {
   const { scenario, recording, frame, route, shortest, rival, sight } = picture;
   const { grid } = scenario;
   const { palette, viewport } = pen;
@@ -70,6 +72,7 @@ export function draw(pen: Pen, picture: Picture, cursor: Cell | undefined): void
     if (viewport.scale >= GRID_LINE_SCALE && path.length < 80 && scenario.radius === 0)
       pen.discs(path.slice(1, -1), bold * 0.9, palette.ground, palette.path, bold / 2);
   }
+  drawLinkCosts(pen, grid);
   if (sight) {
     const color = sight.clear ? palette.clear : palette.blocked;
     const squares = (cells: Cell[], side: number): Point[][] =>
@@ -91,16 +94,11 @@ export function draw(pen: Pen, picture: Picture, cursor: Cell | undefined): void
       sight.clear ? '✓' : '✗',
     );
   }
+  picture.overlay?.(pen);
   if (scenario.radius > 0)
     pen.discs(ends, (scenario.radius * viewport.scale) / grid.cellSize, undefined, palette.ink, 1);
   pen.badge(ends[0], handleRadius(viewport.scale), palette.ink, 'S');
   pen.badge(ends[1], handleRadius(viewport.scale), palette.ink, 'G');
-  if (cursor)
-    pen.lines(
-      [square({ x: cursor.col + 0.5, y: cursor.row + 0.5 }, Math.max(1, 8 / viewport.scale))],
-      palette.rival,
-      3,
-    );
 }
 
 /** The start, and the vertices that smoothing has decided to keep. */

@@ -1,108 +1,120 @@
-import type { Point } from 'anyangle';
+import type { Cell, Point } from 'anyangle';
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { draw, type Picture } from './draw.ts';
-import { Gestures, type Handlers, type Surface } from './gestures.ts';
-import { useCanvas } from './use-canvas.ts';
-import type { Camera } from './viewport.ts';
+import { snapped, toCells, toWorld } from '../model/scenario.ts';
+import { Board } from './board.tsx';
+import { draw, handleRadius, type Picture } from './draw.ts';
+import type { Drag, Hands } from './gestures.ts';
+import type { Camera, Viewport } from './viewport.ts';
 
-interface Props extends Handlers {
+type End = 'start' | 'goal';
+
+interface Props {
   picture: Picture;
   label: string;
   camera?: Camera;
+  onCamera?: (camera: Camera) => void;
+  /** Each drag, and each key that changes something, lies between these. A drag that is cancelled is to be taken back. */
+  onBegin?: () => void;
+  onEnd?: () => void;
+  onCancel?: () => void;
+  onMove: (end: End, point: Point) => void;
+  /** Set while the tool is a brush. */
+  onPaint?: (cells: Cell[]) => void;
+  /** Set while the tool draws links. It is told of the one under the pointer, again and again. */
+  onLink?: (from: Point, to: Point) => void;
 }
 
-const ZOOM_STEP = 1.6;
+/** Handles can be grabbed from this far outside them, in pixels. */
+const GRACE = 9;
+
+function cellsBetween(from: Point, to: Point): Cell[] {
+  const steps = Math.ceil(4 * Math.hypot(to.x - from.x, to.y - from.y)) || 1;
+  return Array.from({ length: steps + 1 }, (_, step) => ({
+    col: Math.floor(from.x + ((to.x - from.x) * step) / steps),
+    row: Math.floor(from.y + ((to.y - from.y) * step) / steps),
+  }));
+}
 
 /** A map with a search on it, whose endpoints can be dragged. */
-export function MapCanvas({ picture, label, camera = null, ...handlers }: Props): JSX.Element {
-  const [, redraw] = useState({});
+export function MapCanvas(props: Props): JSX.Element {
+  const { picture, label, camera, onCamera, onBegin, onEnd, onCancel, onMove, onPaint, onLink } = props;
   const { scenario } = picture;
-  const { ref, viewport, locate, frame } = useCanvas(scenario.grid, camera, (pen) => {
-    draw(pen, picture, gestures.cursor);
-  });
-  const current: Surface = { ...handlers, scenario, viewport, zoomed: camera !== null };
-  const surface = useRef(current);
-  surface.current = current;
-  const [gestures] = useState(() => new Gestures(() => surface.current));
+  const { grid } = scenario;
+  // A drag outlives the drawing in which it began.
+  const latest = useRef(props);
+  latest.current = props;
+  /** The first end of a link that the keyboard is drawing. */
+  const [anchor, setAnchor] = useState<{ point: Point; scenario: typeof scenario }>();
+  const from = onLink && anchor?.scenario === scenario ? anchor.point : undefined;
 
-  const zoomBy = (factor: number, at?: Point): void => handlers.onCamera?.(viewport.moved(factor, at));
-  const release = (event: PointerEvent): void => {
-    gestures.up(event.pointerId);
+  const endAt = (at: Point, { scale }: Viewport): End | undefined => {
+    const gap = (end: End): number => {
+      const { x, y } = toCells(grid, scenario[end]);
+      return scale * Math.hypot(x - at.x, y - at.y);
+    };
+    const nearer = gap('start') < gap('goal') ? 'start' : 'goal';
+    return gap(nearer) <= handleRadius(scale) + ((onPaint ?? onLink) ? 0 : GRACE) ? nearer : undefined;
+  };
+
+  const moveFrom = (at: Point, viewport: Viewport): Drag['move'] => {
+    const end = endAt(at, viewport);
+    if (onLink) {
+      // A link that begins or ends on S or G does so at their very middle.
+      const pointAt = (place: Point, on = endAt(place, viewport)): Point =>
+        snapped(scenario, on ? toCells(grid, scenario[on]) : place);
+      return (to) => {
+        onLink(pointAt(at), pointAt(to));
+      };
+    }
+    if (!end) {
+      let last = at;
+      return (to) => onPaint?.(cellsBetween(last, (last = to)));
+    }
+    const held = toCells(grid, scenario[end]);
+    return (to, freely) => {
+      const wanted = { x: to.x + held.x - at.x, y: to.y + held.y - at.y };
+      const point = freely ? toWorld(grid, wanted) : snapped(scenario, wanted);
+      const { x, y } = latest.current.picture.scenario[end];
+      if (to !== at && (point.x !== x || point.y !== y)) latest.current.onMove(end, point);
+    };
+  };
+
+  const hands: Hands = {
+    home: grid.cellAt(scenario.start),
+    shapeAt: (at, viewport) => (!onLink && endAt(at, viewport) ? 'grab' : (onPaint ?? onLink) && 'crosshair'),
+    grab(at, viewport) {
+      onBegin?.();
+      const move = moveFrom(at, viewport);
+      move(at, false);
+      return { move, end: () => onEnd?.(), cancel: () => onCancel?.() };
+    },
+    onKey(key, cell) {
+      const point = snapped(scenario, { x: cell.col + 0.25, y: cell.row + 0.25 });
+      if (onLink && ((key === 'Enter' && !from) || (key === 'Escape' && from))) {
+        setAnchor(from ? undefined : { point, scenario });
+        return true;
+      }
+      if (!/^[sg]$/i.test(key) && !(key === 'Enter' && (onPaint ?? onLink))) return false;
+      onBegin?.();
+      if (key !== 'Enter') onMove(/s/i.test(key) ? 'start' : 'goal', point);
+      else if (from) onLink?.(from, point);
+      else onPaint?.([cell]);
+      onEnd?.();
+      setAnchor(undefined);
+      return true;
+    },
   };
 
   return (
-    <div {...frame}>
-      <canvas
-        ref={ref}
-        tabIndex={0}
-        role="application"
-        aria-label={`${label}. Arrow keys move a cursor; S and G put the start and the goal there${handlers.onCamera ? '; Enter uses the brush' : ''}.`}
-        onPointerDown={(event) => {
-          event.currentTarget.setPointerCapture(event.pointerId);
-          gestures.down(event.pointerId, locate(event), event.button !== 0);
-        }}
-        onPointerMove={(event) => {
-          event.currentTarget.style.cursor = gestures.endAt(locate(event))
-            ? 'grab'
-            : (handlers.onPaint ?? handlers.onLink)
-              ? 'crosshair'
-              : camera
-                ? 'move'
-                : '';
-          gestures.move(event.pointerId, locate(event), event.altKey);
-        }}
-        onPointerUp={release}
-        onPointerCancel={release}
-        onTouchStart={(event) => {
-          if (gestures.wantsTouch(locate(event.touches[0]), event.touches.length)) event.preventDefault();
-        }}
-        onWheel={(event) => {
-          // Where the whole map is easy to see, the wheel scrolls the page.
-          if (!handlers.onCamera || !(event.ctrlKey || camera || viewport.scale < 9)) return;
-          event.preventDefault();
-          zoomBy(Math.exp(-event.deltaY / 400), locate(event));
-        }}
-        onKeyDown={(event) => {
-          if (event.ctrlKey || event.metaKey || event.altKey || !gestures.key(event.key, event.shiftKey)) return;
-          event.preventDefault();
-          event.stopPropagation();
-          redraw({});
-        }}
-        onBlur={() => {
-          gestures.cursor = undefined;
-          redraw({});
-        }}
-      />
-      {handlers.onCamera && (viewport.scale < 16 || camera) && (
-        <div class="zoom" role="group" aria-label="Zoom">
-          <button
-            aria-label="Zoom in"
-            onClick={() => {
-              zoomBy(ZOOM_STEP);
-            }}
-          >
-            +
-          </button>
-          <button
-            aria-label="Zoom out"
-            disabled={!camera}
-            onClick={() => {
-              zoomBy(1 / ZOOM_STEP);
-            }}
-          >
-            −
-          </button>
-          <button
-            disabled={!camera}
-            onClick={() => {
-              zoomBy(0);
-            }}
-          >
-            Fit
-          </button>
-        </div>
-      )}
-    </div>
+    <Board
+      {...{ grid, hands, camera, onCamera }}
+      label={`${label}. Arrow keys move a cursor; S and G put the start and the goal there${onCamera ? '; Enter uses the brush, or marks each end of a link' : ''}.`}
+      paint={(pen) => {
+        draw(pen, picture);
+        if (from)
+          pen.discs([toCells(grid, from)], handleRadius(pen.viewport.scale) + 3, undefined, pen.palette.shortest, 3);
+      }}
+    />
   );
 }

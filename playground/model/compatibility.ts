@@ -1,8 +1,8 @@
 // Which combinations apply. The algorithms themselves are asked, so that nothing here can fall out of step with them.
 import type { Grid, Supports } from 'anyangle';
 import { plugIns } from './plug-ins.ts';
-import { type AlgorithmOptions, costsOf, type Entrant, makeAlgorithm, type Scenario } from './scenario.ts';
-import { messageOf, whole } from './words.ts';
+import { type AlgorithmOptions, costsOf, type Entrant, labelOf, makeAlgorithm, type Scenario } from './scenario.ts';
+import { whole } from './words.ts';
 
 export const OPTION_VALUES: Record<string, { label: string; values: AlgorithmOptions[string][] }> = {
   heuristic: { label: 'Heuristic', values: ['octile', 'euclidean'] },
@@ -34,19 +34,19 @@ export function whyNot({ rule, radius, margin, query }: Scenario, runner: Entran
   const algorithm = makeAlgorithm(runner);
   if (!algorithm) return undefined;
   const needs: [keyof Supports, unknown, string][] = [
-    ['centers', rule === 'centers', `the rule 'centers'`],
+    ['centers', rule === 'centers', 'the rule centers'],
     ['radius', radius, 'a radius'],
-    ['margin', margin, 'a margin'],
-    ['nearest', query.nearest, 'the option nearest'],
-    ['within', query.within, 'the option within'],
-    ['escape', query.escape, 'the option escape'],
+    ['margin', margin, 'a wall margin'],
+    ['nearest', query.nearest, '“go as near as possible”'],
+    ['within', query.within, '“Stop within”'],
+    ['escape', query.escape, '“Escape up to”'],
     ['costs', map.hasCosts, 'cells of different costs'],
   ];
   const lack = needs.find(([feature, isNeeded]) => isNeeded && !algorithm.supports[feature]);
   if (lack) return `does not work with ${lack[2]}`;
   const { mostCenters = Infinity } = algorithm;
   return rule === 'centers' && map.free > mostCenters
-    ? `takes only up to ${whole(mostCenters)} free cells under 'centers'`
+    ? `takes only up to ${whole(mostCenters)} free cells under the rule centers`
     : undefined;
 }
 
@@ -56,7 +56,7 @@ export function whyNotOption(runner: Entrant, options: AlgorithmOptions): string
   try {
     makeAlgorithm({ ...runner, options });
     return undefined;
-  } catch (error) {
-    return messageOf(error);
+  } catch {
+    return `${labelOf(runner.algorithm)} does not have this option.`;
   }
 }

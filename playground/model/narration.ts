@@ -1,4 +1,5 @@
 import type { Point, Route } from 'anyangle';
+import { hasTightLink } from './footing.ts';
 import type { Event } from './recording.ts';
 import { type Entrant, type Scenario, toWorld } from './scenario.ts';
 import { counted, excess, length, place, REASONS } from './words.ts';
@@ -12,7 +13,23 @@ const STAGES = {
 };
 
 /** One frame of a search, in a sentence or two. */
-export function narrate(events: Event[], { grid }: Scenario, { algorithm }: Entrant): string {
+export function narrate(events: Event[], scenario: Scenario, runner: Entrant): string {
+  return legBegun(events, scenario) + describe(events, scenario, runner);
+}
+
+/** Among links, most algorithms plan each walk by itself, in a search whose g counts from 0. */
+function legBegun(events: Event[], { grid, start, links = [] }: Scenario): string {
+  const root = events.find(({ type, at, from, g }) => type === 'expand' && g === 0 && same(at, from));
+  if (!root || links.length === 0) return '';
+  const at = toWorld(grid, root.at);
+  const gap = ({ x, y }: Point): number => Math.hypot(x - at.x, y - at.y);
+  const isAtLink = links.some(({ from, to }) => Math.min(gap(from), gap(to)) < gap(start));
+  return isAtLink
+    ? `A new leg begins where a link comes out, and its g counts from there. `
+    : 'A leg begins at the start. ';
+}
+
+function describe(events: Event[], { grid }: Scenario, { algorithm }: Entrant): string {
   const name = (point: Point): string => place(toWorld(grid, point));
   const ofType = (type: Event['type']): Event[] => events.filter((event) => event.type === type);
   const smooth = ofType('smooth').at(0);
@@ -84,6 +101,8 @@ export function isLonger(route: Route, shortest: Route | undefined): boolean {
 export function verdict(route: Route, shortest: Route | undefined, scenario: Scenario): string {
   if (route.status === 'no-path') {
     const knewAtOnce = route.reason === 'unreachable' && route.stats.expansions === 0;
+    if (route.reason === 'unreachable' && hasTightLink(scenario))
+      return 'No path. No way leads to the goal on foot, and the agent does not fit at the end of a link.';
     return `No path. ${REASONS[route.reason]}${knewAtOnce ? ' Unless it is watched, the planner knows that with no search.' : ''}`;
   }
   const opening =

@@ -1,6 +1,6 @@
 import { type Grid, Planner, type Route, type Search } from 'anyangle';
 import { Recording } from './recording.ts';
-import { type Entrant, plannerOptions, type Scenario } from './scenario.ts';
+import { type Entrant, labelOf, plannerOptions, type Scenario } from './scenario.ts';
 import { messageOf } from './words.ts';
 
 /** A planner learns its map, so the last few are kept for as long as the map is. */
@@ -22,7 +22,7 @@ function plannerFor(scenario: Scenario, runner: Entrant): Planner {
   return planner;
 }
 
-/** One entrant's go at one scenario: first its answer, then the recording of how it got there. Both come in slices. */
+/** One entrant's go at one scenario: first its answer, then the recording of how it got there. Both come in slices, each of which says whether it was the last. */
 export class Run {
   route: Route | undefined;
   recording: Recording | undefined;
@@ -32,6 +32,7 @@ export class Run {
   private readonly scenario: Scenario;
   private readonly runner: Entrant;
   private timings = 0;
+  private planner: Planner | undefined;
   private search: Search | undefined;
 
   constructor(scenario: Scenario, runner: Entrant) {
@@ -39,43 +40,50 @@ export class Run {
     this.runner = runner;
   }
 
-  /** Returns whether there is nothing left to do. */
   solve(ms: number): boolean {
-    if (this.route ?? this.problem) return true;
     const { start, goal, query } = this.scenario;
-    try {
-      const planner = plannerFor(this.scenario, this.runner);
+    return this.slice((planner) => {
+      if (this.route) return true;
       const began = performance.now();
       this.route = (this.search ??= planner.search(start, goal, query)).run({ ms });
       this.ms += performance.now() - began;
-    } catch (error) {
-      this.problem = messageOf(error);
-    }
-    return (this.route ?? this.problem) !== undefined;
+      return this.route !== undefined;
+    });
   }
 
-  /** Returns whether there is nothing left to do. */
   record(ms: number): boolean {
-    if (!this.route) return true;
     const { grid, start, goal, query } = this.scenario;
-    this.recording ??= new Recording(grid, plannerFor(this.scenario, this.runner).trace(start, goal, query));
-    return this.recording.advance(performance.now() + ms).done;
+    return this.slice((planner) => {
+      this.recording ??= new Recording(grid, planner.trace(start, goal, query));
+      return this.recording.advance(performance.now() + ms).done;
+    });
   }
 
-  /** Returns whether there is nothing left to do. */
   retime(): boolean {
     const { start, goal, query } = this.scenario;
-    if (!this.route || this.route.stats.expansions > SHORT_QUERY_EXPANSIONS || this.ms > SHORT_QUERY_MS) return true;
-    const planner = plannerFor(this.scenario, this.runner);
-    this.ms = Math.min(
-      this.ms || Infinity,
-      meanMs(() => planner.findPath(start, goal, query)),
-    );
-    return ++this.timings >= TIMINGS;
+    return this.slice((planner) => {
+      if (!this.route || this.route.stats.expansions > SHORT_QUERY_EXPANSIONS || this.ms > SHORT_QUERY_MS) return true;
+      this.ms = Math.min(
+        this.ms || Infinity,
+        meanMs(() => planner.findPath(start, goal, query)),
+      );
+      return ++this.timings >= TIMINGS;
+    });
   }
 
   cancel(): void {
     this.search?.cancel();
+  }
+
+  /** Returns whether there is nothing left to do. An algorithm that throws at any stage has no figures at all. */
+  private slice(work: (planner: Planner) => boolean): boolean {
+    try {
+      return this.problem !== undefined || work((this.planner ??= plannerFor(this.scenario, this.runner)));
+    } catch (error) {
+      this.problem = `${labelOf(this.runner.algorithm)} failed. ${messageOf(error)}`;
+      this.route = this.recording = undefined;
+      return true;
+    }
   }
 }
 

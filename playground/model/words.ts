@@ -1,6 +1,8 @@
 import type { NoPathReason, Point } from 'anyangle';
 
 export const length = (value: number): string => (Number.isFinite(value) ? value.toFixed(2) : '–');
+/** Whole numbers in full, and others to three digits. */
+export const brief = (value: number): string => String(value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
 export const whole = (value: number): string => value.toLocaleString('en');
 export const counted = (value: number, noun: string): string => `${whole(value)} ${noun}${value === 1 ? '' : 's'}`;
 export const place = ({ x, y }: Point): string => `(${Number(x.toFixed(2))}, ${Number(y.toFixed(2))})`;

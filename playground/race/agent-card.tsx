@@ -1,7 +1,7 @@
 import type { Rule } from 'anyangle';
 import type { JSX } from 'preact';
 import { Check, NumberField, Segments } from '../controls.tsx';
-import { settledEnds } from '../model/maps.ts';
+import { withFooting } from '../model/footing.ts';
 import { type Scenario, unitOf } from '../model/scenario.ts';
 import { change, scenario } from '../model/store.ts';
 
@@ -11,10 +11,8 @@ const RULES: Record<Rule, string> = {
   centers: 'Paths turn at cell centres, and touch no wall at all.',
 };
 
-/** The endpoints move onto the vertices of the new rule or radius, and away from walls that are now too near. */
 function changeFooting(changes: Partial<Scenario>): void {
-  const next = { ...scenario.value, ...changes };
-  change({ ...changes, ...settledEnds(next, [next.start, next.goal]) });
+  change(withFooting({ ...scenario.value, ...changes }));
 }
 
 export function AgentCard(): JSX.Element {

@@ -29,8 +29,9 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
       ? (recording?.route ?? route)?.stats
       : { expansions: counts?.expansions ?? 0, sightChecks: counts?.checks ?? 0 };
   const finished = shown === null && route && route.status !== 'no-path' ? route : undefined;
+  const refusal = problem && whyNot(current, runner, mapFacts.value);
   const sentence =
-    problem ??
+    (refusal ? `${labelOf(runner.algorithm)} ${refusal}.` : problem) ??
     (shown !== null
       ? narrate(recording?.eventsOf(shown) ?? [], current, runner)
       : route

@@ -4,6 +4,7 @@ import { demoOf, DEMOS } from '../model/demos.ts';
 import { unitOf } from '../model/scenario.ts';
 import { replace, scenario } from '../model/store.ts';
 import { AgentCard } from './agent-card.tsx';
+import { LinksCard } from './links-card.tsx';
 import { MapCard } from './map-card.tsx';
 import { Pane } from './pane.tsx';
 import { ReaderBar } from './reader-bar.tsx';
@@ -49,6 +50,7 @@ export function RaceView(): JSX.Element {
           <Key kind={kind as keyof typeof KEYS}>{name}</Key>
         ))}
       </p>
+      <LinksCard />
       <div class="cards">
         <AgentCard />
         <MapCard />
@@ -56,7 +58,7 @@ export function RaceView(): JSX.Element {
       <p class="hint keys">
         Keys: <kbd>Space</kbd> plays, <kbd>←</kbd> <kbd>→</kbd> or <kbd>,</kbd> <kbd>.</kbd> step, <kbd>Home</kbd>{' '}
         resets, <kbd>End</kbd> runs to the end, <kbd>+</kbd> <kbd>−</kbd> set the speed. On a map, the arrows move a
-        cursor, <kbd>Enter</kbd> uses the brush, and <kbd>S</kbd> and <kbd>G</kbd> place the ends.
+        cursor, <kbd>Enter</kbd> uses the brush or marks a link's end, and <kbd>S</kbd> and <kbd>G</kbd> place the ends.
       </p>
     </main>
   );

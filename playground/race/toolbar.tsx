@@ -44,7 +44,7 @@ export function Toolbar(): JSX.Element {
       />
       {tool.value === 'Link' && (
         <NumberField
-          label="Costs as many cells as"
+          label="A new link costs, in cells"
           value={linkCost.value}
           onChange={(cost) => (linkCost.value = cost)}
         />

@@ -31,9 +31,12 @@ const SYNONYMS: Partial<Record<string, string>> = { ',': 'ArrowLeft', '.': 'Arro
 
 function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
-  // Fields, and buttons that Space presses, keep their own keys. A drop-down keeps all but those that step.
+  // Fields, and buttons that Space presses, keep their own keys. A drop-down keeps all but those that step. A field in
+  // which nothing is being typed has nothing of its own to undo.
+  const isUndo = (event.ctrlKey || event.metaKey) && /^[yz]$/i.test(event.key);
+  const isTyping = target instanceof HTMLInputElement && target.value !== target.defaultValue;
   if (
-    target.matches('input:not([type=range], [type=checkbox], [type=file])') ||
+    (target.matches('input:not([type=range], [type=checkbox], [type=file])') && (isTyping || !isUndo)) ||
     (target.matches('select') && !/^(ArrowLeft|ArrowRight|,|\.)$/.test(event.key)) ||
     (event.key === ' ' && target.matches('button, summary, input:not([type=range])')) ||
     event.altKey

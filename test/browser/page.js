@@ -84,3 +84,22 @@ export async function linked() {
   await press('Copy link');
   return fromLink(new URL(page.url()).hash).scenario;
 }
+
+export async function type(...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+/** The texts that are written on canvases after some deed. */
+export async function written(deed) {
+  await page.evaluate(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    globalThis.texts = [];
+    CanvasRenderingContext2D.prototype.fillText = function (...given) {
+      globalThis.texts.push(given[0]);
+      fillText.apply(this, given);
+    };
+  });
+  await deed();
+  await ready();
+  return page.evaluate(() => globalThis.texts);
+}

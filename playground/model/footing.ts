@@ -1,0 +1,40 @@
+// Keeps the start, the goal and the links' ends where the agent can stand.
+import { Planner, type Point } from 'anyangle';
+import { type Scenario, snapped, toCells } from './scenario.ts';
+
+/** For a point that was moved to make room: where the user had put it. It goes back there when it can. */
+const putAt = new WeakMap<Point, Point>();
+
+/** Makes the function that puts a point on a vertex, or close by where the agent fits. It never moves one through a wall. */
+export function settler(scenario: Scenario): (point: Point) => Point {
+  const { grid, rule, radius } = scenario;
+  const [agent, eye] = [new Planner(grid, { rule, radius }), new Planner(grid)];
+  const snap = (point: Point): Point => snapped(scenario, toCells(grid, point));
+  return (point) => {
+    const wanted = putAt.get(point) ?? point;
+    const isFit = (place: Point): boolean =>
+      Math.hypot(place.x - wanted.x, place.y - wanted.y) <= 4 * radius + grid.cellSize &&
+      agent.isClear([place]) &&
+      eye.isClear([wanted, place]);
+    const nearest = isFit(snap(wanted)) ? wanted : (agent.nearestPoint(wanted) ?? wanted);
+    const settled = { ...([snap(nearest), nearest].find(isFit) ?? wanted) };
+    putAt.set(settled, wanted);
+    return settled;
+  };
+}
+
+/** The scenario's ends and links, settled for its rule and radius. A link whose ends would meet stays as it is. */
+export function withFooting(scenario: Scenario): Scenario {
+  const settle = settler(scenario);
+  const links = scenario.links?.map((link) => {
+    const [from, to] = [settle(link.from), settle(link.to)];
+    return from.x === to.x && from.y === to.y ? link : { ...link, from, to };
+  });
+  return { ...scenario, start: settle(scenario.start), goal: settle(scenario.goal), links };
+}
+
+/** Is there a link that is of no use, because the agent cannot stand at one of its ends? */
+export function hasTightLink({ grid, rule, radius, links = [] }: Scenario): boolean {
+  const agent = links.length > 0 ? new Planner(grid, { rule, radius }) : undefined;
+  return links.some(({ from, to }) => !agent?.isClear([from]) || !agent.isClear([to]));
+}
