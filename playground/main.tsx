@@ -5,7 +5,7 @@ import { CrowdView } from './crowd/crowd-view.tsx';
 import { LearnView } from './learn/learn-view.tsx';
 import { readingPlace } from './learn/progress.ts';
 import { goTo, report, startAddressing } from './model/address.ts';
-import { openFiles } from './model/opening.ts';
+import { openFiles, startOpening } from './model/opening.ts';
 import { placedIn } from './model/pile.ts';
 import { loadPlugIns } from './model/plug-ins.ts';
 import { startRacing } from './model/race.ts';
@@ -105,7 +105,7 @@ addEventListener('drop', (event) => {
 
 async function start(): Promise<void> {
   const failure = await loadPlugIns().catch((error: unknown) => error);
-  await startAddressing();
+  await startOpening(await startAddressing());
   if (failure) report(failure);
   startRacing();
   render(<App />, document.getElementById('app') ?? document.body);

@@ -1,9 +1,11 @@
-// Shows the state in the address bar. The history's entries are only views: Back and Forward never change the scenario.
-// An entry that the app has not marked as its own is a link that the user has brought.
+// Shows the state in the address bar. Each entry of the history is a view of a scene. A scene begins where the user
+// brings a link, which is an entry that the app has not marked as its own. Within a scene, Back and Forward change only
+// the view. Between scenes, the address says what is shown.
 import { batch, computed, effect } from '@preact/signals';
 import * as v from 'valibot';
+import { kept } from './kept.ts';
 import { fromLink, type LinkState, storedMap, toLink, VIEWS } from './link.ts';
-import { fetchServedMap, forRealMap, onMap, type OpenedMap } from './maps.ts';
+import { fetchServedMap, forRealMap, onMap } from './maps.ts';
 import { firstPlugIn } from './plug-ins.ts';
 import { entrant, type Scenario } from './scenario.ts';
 import { keepRace, keptRace } from './session.ts';
@@ -23,7 +25,11 @@ import {
 import { messageOf } from './words.ts';
 
 const SETTLE_MS = 250;
-const OwnEntry = v.object({ view: v.picklist(VIEWS) });
+const OwnEntry = v.object({ view: v.picklist(VIEWS), scene: v.number() });
+/** Stands for the scene that is shown, which is the one that the tab keeps. */
+const scene = kept('scene', v.number(), 0);
+/** The scenes that were left, for those whose address holds no link. */
+const left = new Map<number, LinkState>();
 const map = computed(() => storedMap(settledEdit.value.grid));
 const state = computed<LinkState>(() => ({
   view: view.value,
@@ -36,17 +42,11 @@ export function report(error: unknown): void {
   message.value = { kind: 'error', text: messageOf(error) };
 }
 
-export function showMap(opened: OpenedMap, next = onMap(forRealMap(scenario.value), opened)): void {
-  goTo('race');
-  replace(next);
-  if (opened.notes.length > 0) message.value = { kind: 'note', text: opened.notes.join(' ') };
-}
-
 /** Writes the state into the address and keeps it for a reload. Says whether it fits into a link. */
 export function updateAddress(): boolean {
   const link = toLink(state.value, map.value);
   // A link to an earlier state would be worse than none.
-  history.replaceState({ view: view.value }, '', location.pathname + (link ?? location.search));
+  history.replaceState({ view: view.value, scene: scene.value }, '', location.pathname + (link ?? location.search));
   keepRace(state.value, map.value, link);
   return link !== undefined;
 }
@@ -54,7 +54,7 @@ export function updateAddress(): boolean {
 /** Goes to another view, so that the browser's Back button returns to this one. */
 export function goTo(next: typeof view.value): void {
   if (next === view.value) return;
-  history.pushState({ view: next }, '', location.href);
+  history.pushState({ view: next, scene: scene.value }, '', location.href);
   [view.value, playing.value] = [next, false];
 }
 
@@ -69,30 +69,41 @@ function adopt(linked: LinkState, put: (scenario: Scenario) => void): void {
 function followEntry(put: (scenario: Scenario) => void): void {
   const entry: unknown = history.state;
   const named = VIEWS.find((name) => location.hash === `#${name}`);
-  if (v.is(OwnEntry, entry)) view.value = entry.view;
-  else if (named) view.value = named;
-  else if (location.hash.length > 1) adopt(fromLink(location.hash), put);
+  const own = v.is(OwnEntry, entry) ? entry : undefined;
+  if (own ? own.scene !== scene.value : !named && location.hash.length > 1) {
+    const next = own && !location.hash.startsWith('#v') ? left.get(own.scene) : fromLink(location.hash);
+    left.set(scene.value, state.value);
+    if (next) adopt(next, put);
+    scene.value = own?.scene ?? Math.random();
+  }
+  view.value = own?.view ?? named ?? view.value;
 }
 
-async function restore(): Promise<void> {
-  const isOwn = v.is(OwnEntry, history.state);
+async function restore(): Promise<boolean> {
+  const entry: unknown = history.state;
+  const isOwn = v.is(OwnEntry, entry);
+  const isReload = isOwn && entry.scene === scene.value;
   // A link replaces what was kept, unless it proves to be damaged.
-  const kept = isOwn || location.hash !== '' ? await keptRace().catch(isOwn ? report : () => undefined) : undefined;
-  if (kept) adopt(kept, startWith);
-  else if (isOwn && location.hash.startsWith('#v')) adopt(fromLink(location.hash), startWith);
+  const race =
+    isReload || location.hash !== '' ? await keptRace().catch(isReload ? report : () => undefined) : undefined;
+  if (race) adopt(race, startWith);
+  else if (isReload && location.hash.startsWith('#v')) adopt(fromLink(location.hash), startWith);
   else if (location.search === '?map' && location.hash === '') {
     const served = await fetchServedMap();
     startWith(onMap(forRealMap(scenario.value), served));
     if (served.notes.length > 0) message.value = { kind: 'note', text: served.notes.join(' ') };
   }
+  if (!race && !isOwn) scene.value = Math.random();
   followEntry(startWith);
+  return race?.scenario === scenario.value;
 }
 
-export async function startAddressing(): Promise<void> {
+/** Says whether the race is the one that the tab had kept. */
+export async function startAddressing(): Promise<boolean> {
   const plugIn = firstPlugIn();
   if (plugIn !== undefined) amend({ entrants: [entrant('theta'), entrant(plugIn)] });
-  await restore().catch(report);
-  history.replaceState({ view: view.value }, '');
+  const isKept = await restore().catch(report);
+  history.replaceState({ view: view.value, scene: scene.value }, '');
   addEventListener('popstate', () => {
     playing.value = false;
     try {
@@ -115,4 +126,5 @@ export async function startAddressing(): Promise<void> {
       clearTimeout(timer);
     };
   });
+  return isKept === true;
 }

@@ -53,11 +53,26 @@ function frameOf({ cellSize, origin, rotation, yUp }: Grid): object | undefined 
 }
 
 /** Plain text where that loses nothing, and otherwise a saved planner. */
-export function mapFile({ grid }: Scenario): Download {
+export async function mapFile({ grid }: Scenario): Promise<Download> {
   const rows = frameOf(grid) || grid.links.length > 0 ? undefined : toRows(grid);
   return rows
     ? { name: 'map.txt', content: `${rows.join('\n')}\n` }
-    : { name: 'map.anyangle', content: savePlanner(new Planner(grid)) };
+    : { name: 'map.anyangle', content: savePlanner(new Planner(await withUnknownSpace(grid))) };
+}
+
+/** Only a grid that a ROS reader has made saves its unknown space, and one from a link was not. So it is read again from a message. */
+async function withUnknownSpace(grid: Grid): Promise<Grid> {
+  const unknown = unknownOf.get(grid);
+  if (!unknown) return grid;
+  const { fromOccupancyGrid } = await import('anyangle/formats');
+  const { width, height, cellSize, origin, rotation } = grid;
+  const orientation = { x: 0, y: 0, z: Math.sin(rotation / 2), w: Math.cos(rotation / 2) };
+  const info = { width, height, resolution: cellSize, origin: { position: { ...origin, z: 0 }, orientation } };
+  const copy = fromOccupancyGrid({ info, data: Int8Array.from(unknown, (cell) => -cell) }).grid;
+  for (let row = 0; row < height; row++)
+    for (let col = 0; col < width; col++) copy.setCost(col, row, grid.getCost(col, row));
+  for (const { from, to, ...options } of grid.links) copy.addLink(from, to, options);
+  return copy;
 }
 
 export function pathFile(route: Route): Download {

@@ -1,15 +1,16 @@
 // Sets a race up on another map: a file, a generated one, or the one that `anyangle play` was given.
 import { type Grid, Planner, type Point } from 'anyangle';
+import { settler } from './footing.ts';
 import { fromBase64, MOST_CELLS } from './link.ts';
 import { firstPlugIn } from './plug-ins.ts';
-import { copyOf, entrant, type Scenario, snapped, toCells, unknownOf } from './scenario.ts';
+import { copyOf, entrant, type Scenario, unknownOf } from './scenario.ts';
 
 export interface OpenedMap {
   name: string;
   grid: Grid;
   unknown?: Uint8Array;
-  /** From a saved planner. */
-  agent?: Partial<Pick<Scenario, 'rule' | 'radius' | 'margin'>>;
+  /** From a saved planner, or from the last level. */
+  agent?: Partial<Pick<Scenario, 'rule' | 'radius' | 'margin' | 'query'>>;
   notes: string[];
 }
 
@@ -25,17 +26,13 @@ export async function fetchServedMap(): Promise<OpenedMap> {
 
 /** The same race on another map, between two points that are far apart and connected. */
 export function onMap(scenario: Scenario, opened: OpenedMap): Scenario {
-  const moved = { ...scenario, ...groundOf(opened), radius: 0, margin: undefined, query: {}, ...opened.agent };
-  return { ...moved, ...settledEnds(moved, farApart(moved.grid)) };
+  return withNewEnds({ ...scenario, ...groundOf(opened), radius: 0, margin: undefined, query: {}, ...opened.agent });
 }
 
-/** The same race, with all its settings, on another reading of its map. The ends stay if they are still on free ground. */
-export function reread(scenario: Scenario, opened: OpenedMap): Scenario {
-  const moved = { ...scenario, ...groundOf(opened) };
-  const ends = [scenario.start, scenario.goal];
-  return ends.every((end) => moved.grid.costAt(end) < Infinity)
-    ? moved
-    : { ...moved, ...settledEnds(moved, farApart(moved.grid)) };
+/** The same race on another reading of its map, once `redraw` has been over it. The ends stay if they are still on free ground. */
+export function reread(scenario: Scenario, opened: OpenedMap, redraw: (fresh: Scenario) => Scenario): Scenario {
+  const moved = redraw({ ...scenario, ...groundOf(opened) });
+  return [moved.start, moved.goal].every((end) => moved.grid.costAt(end) < Infinity) ? moved : withNewEnds(moved);
 }
 
 function groundOf({ name, grid: read, unknown }: OpenedMap): Pick<Scenario, 'title' | 'grid' | 'links'> {
@@ -47,16 +44,9 @@ function groundOf({ name, grid: read, unknown }: OpenedMap): Pick<Scenario, 'tit
   return { title: name, grid, links: read.links };
 }
 
-/** Puts two points on the scenario's vertices. One where the agent does not fit moves to the nearest room, if that is close by. */
-export function settledEnds(scenario: Scenario, ends: Point[]): Pick<Scenario, 'start' | 'goal'> {
-  const { grid, radius } = scenario;
-  const planner = radius > 0 ? new Planner(grid, { radius }) : undefined;
-  const [start, goal] = ends.map((end) => {
-    const point = snapped(scenario, toCells(grid, end));
-    if (!planner || planner.isClear([point])) return point;
-    return planner.findPath(point, point, { escape: 4 * radius, nearest: true }).path.at(0) ?? point;
-  });
-  return { start, goal };
+function withNewEnds(scenario: Scenario): Scenario {
+  const [start, goal] = farApart(scenario.grid).map(settler(scenario));
+  return { ...scenario, start, goal };
 }
 
 /** A map from a file is shown with the planners that one would use on it. */

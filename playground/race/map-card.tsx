@@ -87,7 +87,7 @@ export function MapCard(): JSX.Element {
         </label>
         <button
           onClick={() => {
-            download(mapFile(scenario.value));
+            mapFile(scenario.value).then(download).catch(report);
           }}
         >
           Export this map

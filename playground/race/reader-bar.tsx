@@ -1,28 +1,9 @@
-import type { MapOptions } from 'anyangle/formats';
 import type { JSX } from 'preact';
 import { Check, Select } from '../controls.tsx';
 import { chooseMap, chooseOptions, opening } from '../model/opening.ts';
+import { type Option, QUESTIONS } from '../model/questions.ts';
 
-type Option = keyof MapOptions;
-
-/** How each option is asked for: several of the file's candidates, one of them, yes or no, or numbers. */
-const QUESTIONS: Record<Option, [label: string, kind: 'several' | 'one' | 'flag' | 'number' | 'numbers']> = {
-  level: ['Level', 'one'],
-  layer: ['Layers with walls', 'several'],
-  values: ['Values that are walls', 'several'],
-  property: ['Property of walls', 'one'],
-  shapes: ['Collision shapes are walls', 'flag'],
-  tiles: ['Tile ids of walls', 'numbers'],
-  costProperty: ['Property with costs', 'one'],
-  project: ['Tiled project', 'one'],
-  subdivide: ['Cells to a tile', 'number'],
-  unknown: ['Unknown space', 'one'],
-  costmap: ['It is a Nav2 costmap', 'flag'],
-  threshold: ['Walls from occupancy', 'number'],
-  weight: ['Weight', 'number'],
-};
-
-/** The choices that the last files leave open. Each is applied at once. */
+/** The choices that the map's files leave open. Each is applied at once. */
 export function ReaderBar(): JSX.Element | null {
   const { maps = [], path, options = {}, choices = {} } = opening.value ?? {};
   const asked = (Object.keys(QUESTIONS) as Option[]).filter((name) => {
@@ -31,8 +12,8 @@ export function ReaderBar(): JSX.Element | null {
   });
   if (path === undefined || (asked.length === 0 && maps.length < 2)) return null;
   const choose = (name: Option, value: unknown): void => {
-    // Another level has other layers, and a costmap other options.
-    const others = name === 'level' ? {} : name === 'costmap' ? { unknown: options.unknown } : options;
+    // A costmap has other options.
+    const others = name === 'costmap' ? { unknown: options.unknown } : options;
     chooseOptions({ ...others, [name]: value });
   };
   return (
@@ -48,7 +29,7 @@ export function ReaderBar(): JSX.Element | null {
           <Question
             name={name}
             candidates={choices[name] ?? []}
-            value={options[name]}
+            value={name === 'level' ? (options.level ?? choices.level?.at(0)) : options[name]}
             onChange={choose.bind(undefined, name)}
           />
         ))}
@@ -84,7 +65,7 @@ function Question({
     );
   if (kind === 'one') {
     const choices = [
-      { value: undefined, label: 'default' },
+      ...(name === 'level' ? [] : [{ value: undefined, label: 'default' }]),
       ...candidates.map((each) => ({ value: each, label: each })),
     ];
     return <Select<unknown> {...{ label, value, choices, onChange }} />;
@@ -109,6 +90,7 @@ function Question({
       <span>{label}</span>
       <input
         type="text"
+        key={String(value)}
         placeholder={kind === 'numbers' ? '3, 4, 17' : 'default'}
         defaultValue={[(value ?? []) as number[]].flat().join(', ')}
         onChange={({ currentTarget: { value: text } }) => {

@@ -145,7 +145,7 @@ test('dropped files are read with their links, a bad one keeps the map, and name
   await drop({ 'lonely.yaml': rosYaml() });
   await eventually(() => page.locator('.messages').textContent()).toMatch(/Cannot read map.pgm: drop it now/);
   await drop({ 'town.tmx': tmx(tmxLayer('Houses')) });
-  await eventually(() => page.locator('.messages').textContent()).toMatch(/option layer \("Houses"\)/);
+  await eventually(() => page.locator('.messages').textContent()).toMatch(/Pick the walls below/);
   expect([await page.locator('h1').textContent(), await page.locator('img').count()]).toEqual([name, 0]);
   await page.getByLabel('Houses').check();
   await eventually(() => page.locator('h1').textContent()).toBe('town.tmx');
@@ -202,7 +202,7 @@ test('the lesson computes its numbers, opens in Race, and loads 3D on demand', a
     await page.locator('.finding').count(),
     await first.locator('.finding').textContent(),
     await loaded(),
-  ]).toEqual([14, expect.stringMatching(/17.90 .* 16.55, .* 8.1%/), false]);
+  ]).toEqual([16, expect.stringMatching(/17.90 .* 16.55, .* 8.1%/), false]);
   await first.locator('canvas').focus();
   for (const key of ['Shift+ArrowRight', 'g']) await page.keyboard.press(key);
   await eventually(() => first.locator('.finding').textContent()).toMatch(/10.00 with 0 turns/);
