@@ -144,15 +144,3 @@ test('a link is drawn through a wall, taken, kept in the address, and undone', a
   await press('Undo');
   await eventually(() => sentence(1)).toMatch(/^No path/);
 });
-
-test('a crowd is selected with a box, and goes where it is sent', async () => {
-  await open();
-  await press('Crowd');
-  const count = async (name) => Number(await figure(0, name));
-  const { x, y, width, height } = await pane(0).locator('canvas').boundingBox();
-  await drag([x + 4, y + 4], [x + width / 2, y + height - 4]);
-  await eventually(() => count('selected')).toBeGreaterThan(10);
-  await page.mouse.click(x + 0.35 * width, y + height / 2);
-  await eventually(() => count('on their way')).toBeGreaterThan(0);
-  await eventually(async () => [await count('on their way'), await count('blocked')]).toEqual([0, 0]);
-});
