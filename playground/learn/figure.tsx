@@ -4,6 +4,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Picture } from '../canvas/draw.ts';
 import { MapCanvas } from '../canvas/map-canvas.tsx';
+import type { Pen } from '../canvas/pen.ts';
 import { Key, Segments, Slider } from '../controls.tsx';
 import { isLonger, narrate } from '../model/narration.ts';
 import type { Event } from '../model/recording.ts';
@@ -24,13 +25,21 @@ export interface Facts {
   sight: NonNullable<Picture['sight']>;
 }
 
+/** A figure's own drawing and finding, in the place of a search. With a `duration`, a slider sets the time. */
+export interface Display {
+  draw: (pen: Pen, time: number) => void;
+  finding: string;
+  duration?: number;
+}
+
 export interface Lesson {
   title: string;
   make: () => Scenario;
   /** The idea, which holds wherever the ends are dragged. */
   text: ComponentChildren;
   /** What the figure shows now. */
-  finding: (facts: Facts) => ComponentChildren;
+  finding?: (facts: Facts) => ComponentChildren;
+  display?: (scenario: Scenario) => Display;
   /** What is drawn besides the first entrant's path. */
   shows: ('search' | 'rival' | 'shortest' | 'sight' | 'rules' | 'radius')[];
   /** The figure opens on the first frame of which this is true. */
@@ -81,16 +90,27 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
   const frame = useMemo(() => (saved ? saved.frame : openingFrame(own, lesson)), [saved]);
   const frames = own.recording?.frameCount ?? 0;
   const shortest = reference.route;
-  const picture: Picture = shows('sight')
-    ? { scenario, frame: null, sight }
-    : {
+  const display = useMemo(() => lesson.display?.(scenario), [scenario]);
+  const duration = display?.duration ?? 0;
+  const time = Math.min(duration, saved?.time ?? 0.3 * duration);
+  const picture: Picture = display
+    ? {
         scenario,
-        frame,
-        route: own.route,
-        recording: shows('search') ? own.recording : undefined,
-        rival: shows('rival') ? rival.route : undefined,
-        shortest: shows('shortest') && own.route && isLonger(own.route, shortest) ? shortest : undefined,
-      };
+        frame: null,
+        overlay: (pen) => {
+          display.draw(pen, time);
+        },
+      }
+    : shows('sight')
+      ? { scenario, frame: null, sight }
+      : {
+          scenario,
+          frame,
+          route: own.route,
+          recording: shows('search') ? own.recording : undefined,
+          rival: shows('rival') ? rival.route : undefined,
+          shortest: shows('shortest') && own.route && isLonger(own.route, shortest) ? shortest : undefined,
+        };
   const failure = own.route?.status === 'no-path' && !shows('sight') ? REASONS[own.route.reason] : undefined;
   const [ownName, rivalName] = scenario.entrants.map(({ algorithm }) => labelOf(algorithm));
 
@@ -121,6 +141,19 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
               }}
             >
               {frame === null ? 'finished' : `${frame} of ${frames}`}
+            </Slider>
+          )}
+          {display?.duration !== undefined && (
+            <Slider
+              label="Time"
+              value={time}
+              max={duration}
+              step={duration / 200}
+              onChange={(to) => {
+                figures.value = { ...figures.value, [lesson.title]: { changes: {}, ...saved, frame: null, time: to } };
+              }}
+            >
+              {time.toFixed(1)} s
             </Slider>
           )}
           {shows('radius') && (
@@ -163,6 +196,17 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
             )}
             <button
               class="end"
+              disabled={!saved}
+              onClick={() => {
+                figures.value = Object.fromEntries(
+                  Object.entries(figures.value).filter(([title]) => title !== lesson.title),
+                );
+              }}
+            >
+              Reset
+            </button>
+            <button
+              hidden={display !== undefined}
               onClick={() => {
                 goTo('race');
                 replace({ ...scenario, grid: copyOf(scenario.grid) });
@@ -176,9 +220,10 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
       </figure>
       <p class="finding">
         {failure ??
+          display?.finding ??
           (own.route &&
             rival.route &&
-            lesson.finding({ scenario, own: own.route, rival: rival.route, shortest, sight }))}
+            lesson.finding?.({ scenario, own: own.route, rival: rival.route, shortest, sight }))}
       </p>
     </section>
   );

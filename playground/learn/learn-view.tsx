@@ -1,15 +1,16 @@
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import { goTo } from '../model/address.ts';
 import { counted, excess, length, whole } from '../model/words.ts';
-import { makeScene, OPENING_ENDS, OPENING_WEIGHTS, routesBetween } from '../space/scene.ts';
+import { makeScene, OPENING, routesBetween, settings } from '../space/scene.ts';
 import { Stage } from '../space/stage.tsx';
 import { Section } from './figure.tsx';
 import { LESSONS as POINT_LESSONS } from './lessons.tsx';
+import { MANY_LESSONS } from './many.tsx';
 import { REAL_MAP_LESSONS } from './real-maps.tsx';
 import { Key } from '../controls.tsx';
 
-const LESSONS = [...POINT_LESSONS, ...REAL_MAP_LESSONS];
+const LESSONS = [...POINT_LESSONS, ...REAL_MAP_LESSONS, ...MANY_LESSONS];
 
 export function LearnView(): JSX.Element {
   return (
@@ -17,8 +18,8 @@ export function LearnView(): JSX.Element {
       <div class="lead">
         <h1>How any-angle planning works</h1>
         <p>
-          One idea at a time, from A* to the true shortest path, and on to costs and bodies. Every figure is live: drag
-          S and G, and the numbers in the text follow.
+          One idea at a time, from A* to the true shortest path, and on to costs, bodies and fleets. Every figure is
+          live: drag S and G, and the numbers in the text follow.
         </p>
       </div>
       {LESSONS.map((lesson, index) => (
@@ -30,9 +31,10 @@ export function LearnView(): JSX.Element {
 }
 
 function SpaceSection({ number }: { number: number }): JSX.Element {
-  const grid = useMemo(() => makeScene(1), []);
-  const routes = useMemo(() => routesBetween(grid, OPENING_ENDS), [grid]);
+  const grid = useMemo(() => makeScene(OPENING.seed), []);
+  const routes = useMemo(() => routesBetween(grid, OPENING.ends), [grid]);
   const { astar, theta, lazy } = routes;
+  const [resets, setResets] = useState(0);
   return (
     <section class="lesson" aria-label="Into three dimensions">
       <div class="prose">
@@ -47,13 +49,21 @@ function SpaceSection({ number }: { number: number }): JSX.Element {
         <p>This is what Lazy Theta* was made for: still one check for each expansion. Drag the scene to turn it.</p>
       </div>
       <figure>
-        <Stage grid={grid} ends={OPENING_ENDS} routes={routes} inText />
+        <Stage key={resets} grid={grid} ends={OPENING.ends} routes={routes} inText />
         <figcaption class="row">
           <Key kind="path">Lazy Theta* {length(lazy.length)}</Key>
           <Key kind="rival">A* {length(astar.length)}</Key>
           <button
             class="end"
             onClick={() => {
+              setResets(resets + 1);
+            }}
+          >
+            Reset
+          </button>
+          <button
+            onClick={() => {
+              settings.value = OPENING;
               goTo('3d');
             }}
           >
@@ -64,7 +74,7 @@ function SpaceSection({ number }: { number: number }): JSX.Element {
       <p class="finding">
         A* is {excess(astar.length, lazy.length)} longer than Lazy Theta*, which asks{' '}
         {counted(lazy.stats.sightChecks, 'sight check')} where Theta* asks {whole(theta.stats.sightChecks)}. Those two
-        weigh their heuristic by {OPENING_WEIGHTS.lazy}.
+        weigh their heuristic by {OPENING.weights.lazy}.
       </p>
     </section>
   );

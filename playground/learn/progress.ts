@@ -12,9 +12,9 @@ const Changes = v.partial(
     radius: v.pipe(finite, v.minValue(0)),
   }),
 );
-const Figure = v.object({ changes: Changes, frame: v.nullable(finite) });
+const Figure = v.object({ changes: Changes, frame: v.nullable(finite), time: v.optional(finite) });
 
-/** By title, for the figures that have been touched: how their scenarios differ, and the step on show. */
+/** By title, for the figures that have been touched: how their scenarios differ, and the step or time on show. */
 export const figures = kept('figures', v.record(v.string(), Figure), {});
 /** How far down the page they have read, in pixels. */
 export const readingPlace = kept('place', finite, 0);

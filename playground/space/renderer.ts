@@ -29,9 +29,13 @@ export class Renderer {
     this.camera.position.set(SIZE.x / 2 + 8, SIZE.y / 2 - 42, 36);
     this.controls = new OrbitControls(this.camera, canvas);
     Object.assign(this.controls, { minDistance: 15, maxDistance: 120, enablePan: false, enableZoom: !inText });
-    if (inText) canvas.style.touchAction = 'pan-y';
     this.controls.target.set(SIZE.x / 2, SIZE.y / 2, 3);
     this.controls.update();
+    if (inText) {
+      // A finger that scrolls the page moves a little on the canvas first, which must not tilt the scene.
+      canvas.style.touchAction = 'pan-y';
+      this.controls.minPolarAngle = this.controls.maxPolarAngle = this.controls.getPolarAngle();
+    }
     this.controls.addEventListener('change', () => {
       this.render();
     });

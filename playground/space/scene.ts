@@ -10,10 +10,12 @@ export const SIZE: Point3 = { x: 28, y: 20, z: 12 };
 export type Ends = Record<'start' | 'goal', Point3>;
 export type Routes = Record<'astar' | 'theta' | 'lazy', VoxelRoute>;
 
-export const OPENING_ENDS: Ends = { start: { x: 0, y: 2, z: 0 }, goal: { x: 27, y: 15, z: 7 } };
-
-/** The factors on the heuristics. These are the library's defaults. */
-export const OPENING_WEIGHTS = { lazy: 1.1, astar: 1 };
+/** The scene of the lesson's figure. Its factors on the heuristics are the library's defaults. */
+export const OPENING = {
+  seed: 1,
+  ends: { start: { x: 0, y: 2, z: 0 }, goal: { x: 27, y: 15, z: 7 } },
+  weights: { lazy: 1.1, astar: 1 },
+};
 
 const whole = v.pipe(v.number(), v.integer(), v.minValue(0));
 const weight = v.pipe(v.number(), v.finite(), v.minValue(0));
@@ -23,7 +25,7 @@ const Settings = v.object({
   ends: v.object({ start: Voxel, goal: Voxel }),
   weights: v.object({ lazy: weight, astar: weight }),
 });
-export const settings = kept('3d', Settings, { seed: 1, ends: OPENING_ENDS, weights: OPENING_WEIGHTS });
+export const settings = kept('3d', Settings, OPENING);
 
 /** Towers of random heights, with the two ends of the volume left free. */
 export function makeScene(seed: number): VoxelGrid {
@@ -39,7 +41,7 @@ export function makeScene(seed: number): VoxelGrid {
   return grid;
 }
 
-export function routesBetween(grid: VoxelGrid, ends: Ends, weights = OPENING_WEIGHTS): Routes {
+export function routesBetween(grid: VoxelGrid, ends: Ends, weights = OPENING.weights): Routes {
   const [start, goal] = [ends.start, ends.goal].map(({ x, y, z }) => grid.center(x, y, z));
   const [astar, theta, lazy] = (['astar', 'theta', 'lazy-theta'] as const).map((algorithm) =>
     new VoxelPlanner(grid, {
