@@ -227,3 +227,33 @@ test.each([NaN, -1, undefined, '3'])('a heuristic of %o is an error that names t
     /mine has a heuristic that gave/,
   );
 });
+
+test('Lazy Theta* with reexpand gives legal paths, also in a field with costs', () => {
+  const LAZY = {
+    expand: (search, vertex) => search.neighbors(vertex).forEach((next) => search.offer(next, search.parent(vertex))),
+    settle(search, vertex) {
+      if (search.sees(search.parent(vertex), vertex)) return;
+      for (const next of search.neighbors(vertex)) if (search.isClosed(next)) search.offer(vertex, next);
+    },
+  };
+  forSeeds(1500, (random) => {
+    const rows = random.rows(random.integer(4, 9), random.integer(4, 9), 0.2, '..259');
+    const planner = new Planner(Grid.fromRows(rows), {
+      algorithm: defineAlgorithm({ name: 'mine', reexpand: true, ...LAZY }),
+    });
+    const field = planner.field(legalPoint(random, rows, 'touch'));
+    for (let query = 0; query < 8; query++)
+      assert.ok(planner.isClear(field.route(legalPoint(random, rows, 'touch')).path));
+  });
+});
+
+test('a heuristic that overestimates loses no route that is within maxCost', () => {
+  const algorithm = defineAlgorithm({
+    name: 'mine',
+    expand: thetaRule,
+    heuristic: (search, vertex) => 9 * (9 - search.point(vertex).x),
+  });
+  expect(plannerOn('........./....#....', { algorithm }).findPath(at(0, 2), at(9, 2), { maxCost: 10 }).status).toBe(
+    'found',
+  );
+});

@@ -61,7 +61,7 @@ export function defineAlgorithm(definition: AlgorithmDefinition): PathAlgorithm 
   const known = 'name expand settle heuristic begin reexpand anyAngle heuristicWeight tieBreak neighbors'.split(' ');
   checkOptions('defineAlgorithm', definition, known);
   const hooks = { ...definition };
-  const { name, anyAngle = true, reexpand = false } = hooks;
+  const { name, anyAngle = true, reexpand = false, heuristicWeight, tieBreak, neighbors } = hooks;
   if (typeof name !== 'string' || !/^[\p{L}\d][\p{L}\d_.*-]*$/u.test(name))
     refuse('name', 'one word, such as "my-theta"', name);
   const { expand, settle = expand, heuristic = expand, begin = expand } = hooks;
@@ -72,12 +72,13 @@ export function defineAlgorithm(definition: AlgorithmDefinition): PathAlgorithm 
   const withOptions = (options: object): PathAlgorithm => defineAlgorithm({ ...hooks, ...options });
   const heuristics = new WeakMap<LatticeSearch, (vertex: number) => number>();
   return latticeAlgorithm(
-    { name, options: {}, supports, paths, checkRoute, withOptions },
+    { name, options: { heuristicWeight, tieBreak, neighbors }, supports, paths, checkRoute, withOptions },
     {
       ...readOrder(definition, 'smaller-g'),
       moves: readNeighbors(definition),
       reexpand: checkBoolean('reexpand', reexpand),
       skipsVertices: anyAngle,
+      overestimate: hooks.heuristic ? Infinity : undefined,
       estimate: hooks.heuristic ? (search, _goals, _x, _y, node) => heuristics.get(search)?.(node) ?? 0 : undefined,
       strategy(search) {
         const own = new PlugInSearch(search, hooks);
@@ -113,6 +114,7 @@ class PlugInSearch implements VertexSearch {
     const begin = (start: number, goals: number[]): void => {
       this.start = start;
       this.goals = Object.freeze([...new Set(goals)]);
+      // A field whose goals are all out of bounds has nowhere to start.
       if (start !== undefined) hooks.begin?.(this);
     };
     const expand = (vertex: number): void => {
@@ -132,9 +134,12 @@ class PlugInSearch implements VertexSearch {
   /** The plug-in's heuristic, in the units of g. */
   estimate(vertex: number): number {
     const cost = this.hooks.heuristic?.(this, vertex);
-    if (typeof cost === 'number' && cost >= 0) return cost / this.search.map.costUnit;
+    if (typeof cost === 'number' && cost >= 0)
+      return Math.min(cost / this.search.map.costUnit, Number.MAX_SAFE_INTEGER);
     const { x, y } = this.point(vertex);
-    return this.fail(`has a heuristic that gave ${String(cost)} at (${x}, ${y}). It must give a number from 0 up`);
+    return this.fail(
+      `has a heuristic that gave ${typeof cost === 'string' ? 'a string' : String(cost)} at (${x}, ${y}). It must give a number from 0 up`,
+    );
   }
 
   isWall(col: number, row: number): boolean {
@@ -188,31 +193,42 @@ class PlugInSearch implements VertexSearch {
   offer(vertex: number, parent: number, g?: number): boolean {
     const { search } = this;
     const { frontier } = search;
+    const { watch } = search.context;
     const { reexpand = false } = this.hooks;
     if (this.isClosed(vertex) && !reexpand) return false;
     if (!this.isClosed(parent) && (parent === this.settling || !this.poppedAt.has(parent)))
       this.fail('offered a parent that is not closed');
     if (g !== undefined && !(g >= 0 && g < Infinity))
       this.fail(`offered ${g}, but g must be a finite number from 0 up`);
-    // The chain of parents must not run in a circle. Only a vertex that has been expanded has children.
-    if (this.poppedAt.has(vertex) && frontier.chain(parent).includes(vertex)) return false;
-    const isPlain =
-      g === undefined && !this.hasGivenG && !reexpand && vertex !== this.settling && !search.context.watch;
-    // Most offers repeat the one that the vertex has already taken.
+    // Most offers repeat the one that the vertex has already taken. A trace shows those too, and every offer that loses.
+    const isPlain = g === undefined && !this.hasGivenG && !reexpand && vertex !== this.settling && !watch;
     if (isPlain && frontier.parent[vertex] === parent && frontier.isReached(vertex)) return false;
     this.hasGivenG ||= g !== undefined;
-    // `settle` may have raised a g. The offer that it raised must not open the vertex again and again.
-    const queuedG = reexpand && vertex !== this.settling ? (this.poppedAt.get(vertex) ?? Infinity) : Infinity;
-    const toBeat = vertex === this.settling ? this.settledG : Math.min(frontier.costTo(vertex), queuedG);
-    const limit = search.context.watch ? Infinity : toBeat - frontier.g[parent];
+    const toBeat = vertex === this.settling ? this.settledG : frontier.costTo(vertex);
+    const limit = watch ? Infinity : toBeat - frontier.g[parent];
     const offered = g === undefined ? frontier.g[parent] + this.price(parent, vertex, limit) : g / search.map.costUnit;
-    if (offered >= (search.context.watch ? queuedG : toBeat) - TIE) return false;
-    if (vertex !== this.settling) return search.offer(vertex, search.x(vertex), search.y(vertex), parent, offered);
-    if (offered >= toBeat - TIE) return false;
+    const wins = offered < toBeat - TIE;
+    if (wins && reexpand && !this.mayTakeAgain(vertex, parent, offered)) return false;
+    if (vertex !== this.settling)
+      return (wins || !!watch) && search.offer(vertex, search.x(vertex), search.y(vertex), parent, offered);
+    if (!wins) return false;
     frontier.parent[vertex] = parent;
     frontier.g[vertex] = this.settledG = offered;
-    search.context.watch?.({ type: 'repair', at: search.point(vertex), parent: search.point(parent), g: offered });
+    watch?.({ type: 'repair', at: search.point(vertex), parent: search.point(parent), g: offered });
     return true;
+  }
+
+  /** A vertex that has been expanded lies on other vertices' paths, so it cannot take just any better offer. */
+  private mayTakeAgain(vertex: number, parent: number, g: number): boolean {
+    const { search } = this;
+    const poppedAt = this.poppedAt.get(vertex);
+    if (poppedAt === undefined) return true;
+    // The chain of parents must not run in a circle.
+    if (search.frontier.chain(parent).includes(vertex)) return false;
+    if (vertex === this.settling || !this.hooks.settle) return true;
+    // Say that an offer of 9 was settled at 10. The same offer would win again for ever, so a new one must beat 9. And
+    // its sight must hold, since a path may be read before the vertex is settled again.
+    return g < poppedAt - TIE && this.sees(parent, vertex);
   }
 
   /** If the price is above `limit`, the answer may be any that is. */

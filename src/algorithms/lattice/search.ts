@@ -34,6 +34,8 @@ export interface LatticeSettings {
   /** The heuristic, before its weight. By default it is the straight line. */
   readonly estimate?:
     ((search: LatticeSearch, goals: GoalSet, x: number, y: number, node: number) => number) | undefined;
+  /** The most by which the weighted heuristic may be too high, as a factor. By default that is its weight. */
+  readonly overestimate?: number | undefined;
   /** Closed vertices take offers too. */
   readonly reexpand?: boolean;
   /** An endpoint between vertices may take a vertex's parent for its own. */

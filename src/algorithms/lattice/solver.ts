@@ -56,7 +56,7 @@ export class LatticeSolver implements Solver {
         strategy.expand(node);
         return false;
       };
-      const limit = roughLimit(this.map, goals) * Math.max(1, this.settings.weight);
+      const limit = roughLimit(this.map, goals) * Math.max(1, this.settings.overestimate ?? this.settings.weight);
       const end = yield* bestFirst(frontier, visit, context, limit);
       if (end === EXHAUSTED) return undefined;
       const chain = frontier.chain(end).map((node) => search.point(node));
