@@ -69,7 +69,8 @@ test('the rows for each query add up to the means', () => {
 });
 
 test('a failure is reported with its query, and the other rows stay', () => {
-  const { status, stdout, stderr } = run(`${LIST} --plugin mine.mjs --algorithms flaky,theta`);
+  const { status, stdout, stderr } = run(`${LIST} --plugin mine.mjs --algorithms flaky,theta --out failed.svg`);
+  expect(readFileSync(join(folder, 'failed.svg'), 'utf8')).toMatch(/flaky \(only 2 of 3\)/);
   expect([status, stdout]).toEqual([2, expect.stringMatching(/^flaky +2 of 3 .*\ntheta +3 of 3/m)]);
   expect(stderr).toMatch(/a.map.scen, line 3: flaky failed on --from 3,2 --to 7,0. Not from there./);
   expect(run('compare maps/a.map --from 3,2 --to 7,0 --plugin mine.mjs --algorithms flaky,theta').stdout).toMatch(
@@ -88,7 +89,17 @@ test('an option reaches each algorithm that takes it, and an exported built-in o
   expect(greedy.expansions).toBeLessThan(theta.expansions);
   expect(weighted[0].expansions).toBe(greedy.expansions);
   expect(weighted[1].expansions).toBeLessThan(flaky.expansions);
+  expect(rowsOf(`${LIST} --plugin mine.mjs --algorithms greedy --heuristic-weight 0`)[0].expansions).toBe(
+    greedy.expansions,
+  );
   expect(run(`${LIST} --algorithms anya --heuristic-weight 5`).stderr).toMatch(/anya takes no --heuristic-weight/);
+});
+
+test('a plot that cannot be written loses no row', () => {
+  expect(run(`${LIST} --algorithms anya --out gone/plot.svg`)).toMatchObject({
+    status: 2,
+    stdout: expect.stringMatching(/anya +3 of 3/),
+  });
 });
 
 test('the plot has a dot for each, and a name stays text', () => {

@@ -6,10 +6,9 @@ import { type Contender, contendersOn, whatItLacks } from './contenders.ts';
 import { type Flags, pick, PLANNER_FLAGS, QUERY_FLAGS } from './flags.ts';
 import { type MapFile, openMap } from './map-file.ts';
 import type { Pair } from './map-folder.ts';
-import { writeOut } from './out-file.ts';
 import { EXIT_BAD_INPUT, EXIT_NO_PATH, tell, tellOnce, withProgress } from './output.ts';
 import { coordinatesOf, makeRouter } from './planners.ts';
-import { toPlot } from './plot.ts';
+import { writePlot } from './plot.ts';
 import type { PlugIns } from './plug-ins.ts';
 import { type Job, readJobs } from './query-file.ts';
 import { type Outcome, type Question, race, type Timing } from './race.ts';
@@ -51,12 +50,15 @@ export async function compareOverLists(pairs: Pair[], flags: ListFlags, plugIns:
   const rows = byMap.flat();
   if (!rows.some(({ cost }) => cost < Infinity)) process.exitCode ??= EXIT_NO_PATH;
   const overall = summariesOf(isSeveral ? rows.map((row) => ({ ...row, map: 'all' })) : rows);
-  if (flags.out !== undefined) {
-    const dots = overall.map((each) => ({ ...each, name: each.algorithm, excess: each.overShortest - 1 }));
-    writeOut(flags.out, toPlot(dots, flags.time, 'shortest'));
-  }
   if (flags.perQuery) await printRows(flags, rows);
   else await printSummaries(flags, isSeveral ? [...byMap.flatMap(summariesOf), ...overall] : overall, isSeveral);
+  // A mean over fewer queries is not to be taken for a better one.
+  const most = Math.max(...overall.map(({ paths }) => paths));
+  const dots = overall.map((each) => {
+    const name = each.paths < most ? `${each.algorithm} (only ${each.paths} of ${most})` : each.algorithm;
+    return { ...each, name, excess: each.overShortest - 1 };
+  });
+  writePlot(flags.out, dots, flags.time, 'shortest');
 }
 
 async function open({ mapFile, queryFile }: Pair, flags: Flags): Promise<{ map: MapFile; jobs: Job[] }> {
@@ -100,6 +102,7 @@ function rowsOf(
         ...jobs[index],
         algorithm,
         status: route?.status === 'no-path' ? route.reason : (route?.status ?? 'failed'),
+        error: 'error' in outcome ? outcome.error : undefined,
         timing,
         ms,
         length: route?.length ?? Infinity,

@@ -12,10 +12,10 @@ import {
 } from './flags.ts';
 import { openMap } from './map-file.ts';
 import { isFolder, pairsIn } from './map-folder.ts';
-import { checkExtension, writeOut } from './out-file.ts';
+import { checkExtension, refuseToOverwrite } from './out-file.ts';
 import { EXIT_NO_PATH, printRecords, tell, tellOnce, tidy, withProgress } from './output.ts';
 import { toPoint } from './planners.ts';
-import { toPlot } from './plot.ts';
+import { writePlot } from './plot.ts';
 import { loadPlugIns, type PlugIns } from './plug-ins.ts';
 import { race } from './race.ts';
 
@@ -56,6 +56,7 @@ async function run(file: string, queryFile: string | undefined, given: Partial<E
   if (isFolder(file) && queryFile !== undefined)
     throw new Error('A folder of maps brings its own scenarios, and takes no file of queries.');
   if (given.out !== undefined) checkExtension(given.out, ['.svg']);
+  await refuseToOverwrite(given.out, () => (queryFile === undefined ? [] : [queryFile]), 'holds the queries');
   const plugIns = await loadPlugIns(given.plugin);
   const patience = given.algorithms ? Infinity : PATIENCE_SECONDS[isList ? 'list' : 'query'];
   const flags = { time: isList ? ('first' as const) : ('repeated' as const), ...given, patience };
@@ -83,15 +84,6 @@ async function compareOnce(file: string, flags: EndFlags & ListFlags, plugIns: P
   if (results.every(({ status }) => status === 'no-path')) process.exitCode ??= EXIT_NO_PATH;
   const least = Math.min(...results.map(({ cost }) => cost));
   const excessOf = ({ cost }: { cost: number }): number => (cost === least && cost < Infinity ? 0 : cost / least - 1);
-  if (flags.out !== undefined)
-    writeOut(
-      flags.out,
-      toPlot(
-        results.map((route) => ({ ...route, excess: excessOf(route) })),
-        timing,
-        'best',
-      ),
-    );
   const fixed = (value: number): string => value.toFixed(4);
   await printRecords(flags, results, {
     algorithm: [(route) => route.name],
@@ -104,4 +96,10 @@ async function compareOnce(file: string, flags: EndFlags & ListFlags, plugIns: P
     'sight checks': [(route) => route.stats.sightChecks],
     ms: [(route) => route.ms, (ms) => tidy(ms, 2)],
   });
+  writePlot(
+    flags.out,
+    results.map((route) => ({ ...route, excess: excessOf(route) })),
+    timing,
+    'best',
+  );
 }

@@ -35,8 +35,11 @@ export function contendersOn(
       return [];
     }
     for (const option of ALGORITHM_FLAGS) {
-      if (flags[option] === undefined || takes(name, pick(flags, [option]), plugIns)) continue;
-      tellOnce(`The algorithm ${name} takes no ${asFlag(option)}, and runs without it.`);
+      const isSet = (plugIns.get(name)?.options as Flags | undefined)?.[option] !== undefined;
+      if (flags[option] === undefined || (!isSet && takes(name, pick(flags, [option]), plugIns))) continue;
+      tellOnce(
+        `The algorithm ${name} ${isSet ? 'has its own' : 'takes no'} ${asFlag(option)}, and runs without the flag.`,
+      );
       own[option] = undefined;
     }
     return { name, fresh: () => makeRouter(copyOf(map), own, plugIns) };

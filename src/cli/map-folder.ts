@@ -18,7 +18,7 @@ export function pairsIn(folder: string): Pair[] {
   const names = readdirSync(folder)
     .filter((name) => !name.startsWith('.'))
     .sort();
-  const scenarios = names.filter((name) => /\.scen$/i.test(name));
+  const scenarios = names.filter((name) => /\.(3d)?scen$/i.test(name));
   const others = names.filter((name) => !scenarios.includes(name));
   const pairs = scenarios.flatMap((scenario) => {
     const stem = parse(scenario).name.toLowerCase();
@@ -30,7 +30,7 @@ export function pairsIn(folder: string): Pair[] {
   });
   if (pairs.length === 0)
     throw new Error(`${folder} holds no map with a scenario, such as city.map with city.map.scen.`);
-  for (const name of others.filter((other) => /\.map$/i.test(other)))
+  for (const name of others.filter((other) => /\.(3d)?map$/i.test(other)))
     if (!pairs.some(({ mapFile }) => mapFile === join(folder, name)))
       tell('note', `${name} is left out, since it has no scenario.`);
   return pairs;

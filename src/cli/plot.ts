@@ -1,6 +1,9 @@
-// Time against length, as SVG. Time is on a log scale. Excess is on a square-root scale, which has a zero and parts the near-shortest.
+// Time against length, as SVG. Time is on a log scale. Excess is on a square-root scale, which has a zero
+// and still leaves room between algorithms whose paths are all nearly the shortest.
 import { ROUTE_COLORS, WALL } from '../formats/picture/scene.ts';
 import { short } from '../formats/picture/svg.ts';
+import { writeOut } from './out-file.ts';
+import { tell } from './output.ts';
 import type { Timing } from './race.ts';
 
 export interface Dot {
@@ -30,18 +33,26 @@ function roundNumbers(least: number, most: number): number[] {
   return numbers.filter((number) => number >= least && number <= most);
 }
 
-export function toPlot(all: Dot[], timing: Timing, yardstick: string): string {
+/** Does nothing without a file. */
+export function writePlot(file: string | undefined, all: Dot[], timing: Timing, yardstick: string): void {
   const dots = all
     .filter(({ ms, excess }) => ms > 0 && excess < Infinity)
     .sort((a, b) => b.excess - a.excess || b.ms - a.ms);
-  if (dots.length === 0) throw new Error('There is nothing to draw, since no path was found.');
+  if (file === undefined) return;
+  if (dots.length > 0) writeOut(file, toPlot(dots, timing, yardstick));
+  else tell('note', `${file} is not written, since no path was found.`);
+}
+
+/** The dots come with the longest paths first. */
+function toPlot(dots: Dot[], timing: Timing, yardstick: string): string {
   const spans = dots.map(({ ms, lowerQuartileMs, upperQuartileMs }) => [
     lowerQuartileMs || ms,
     upperQuartileMs || ms,
     ms,
   ]);
   const [fastest, slowest] = [Math.min(...spans.flat()) / 1.7, Math.max(...spans.flat()) * 1.7];
-  const longest = 110 * Math.max(dots[0].excess, 1e-4);
+  const worst = Math.max(100 * dots[0].excess, 0.01);
+  const [longest] = roundNumbers(worst, 10 * worst);
   const x = (ms: number): number => LEFT + ((RIGHT - LEFT) * Math.log(ms / fastest)) / Math.log(slowest / fastest);
   const y = (percent: number): number => BOTTOM - 12 - (BOTTOM - 12 - TOP) * Math.sqrt(Math.max(0, percent) / longest);
 
@@ -58,7 +69,7 @@ export function toPlot(all: Dot[], timing: Timing, yardstick: string): string {
       line([x(ms), TOP], [x(ms), BOTTOM], '#e6e8eb'),
       text(x(ms), BOTTOM + 16, String(ms), 'text-anchor="middle" font-size="10"'),
     ]),
-    ...[0, ...roundNumbers(longest / 150, longest)].flatMap((percent) => [
+    ...[0, ...roundNumbers(longest / 100, longest)].flatMap((percent) => [
       line([LEFT, y(percent)], [RIGHT, y(percent)], '#e6e8eb'),
       text(LEFT - 6, y(percent) + 4, String(percent), 'text-anchor="end" font-size="10"'),
     ]),

@@ -25,6 +25,8 @@ export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIn
     if (own.length === 0)
       throw new Error(`The plug-in ${file} exports no result of defineAlgorithm, and no built-in algorithm.`);
     for (const { algorithm, name } of own) {
+      if (!algorithm.checkRoute && (name === 'default' || Array.isArray(exported[name])))
+        throw new Error(`In the plug-in ${file}, give each built-in algorithm an export with a name of its own.`);
       if (name === 'default' || Object.hasOwn(algorithms, name) || (found.get(name) ?? algorithm) !== algorithm)
         throw new Error(`The plug-in ${file} defines ${name}, but that name is taken. Give it another.`);
       found.set(name, algorithm);

@@ -77,9 +77,10 @@ class Runner {
     this.times = questions.map(() => []);
   }
 
-  /** From 0 to 1, which it reaches only at the end of a round. */
+  /** From 0 to 1. It is done at the end of a round, once it has had the rounds that it needs, and enough time or all its rounds. */
   get progress(): number {
     const rounds = this.asked / this.questions.length;
+    // For repeated queries, the first round is not timed.
     const least = this.timing === 'first' ? 1 : 2;
     const share = Math.min(rounds / least, Math.max(this.spent / ENOUGH_MS, rounds / MOST_ROUNDS));
     return this.isStopped ? 1 : Math.min(share, rounds / (Math.ceil(rounds) || 1));

@@ -20,6 +20,7 @@ interface Figures {
 /** What one algorithm did on one query. */
 export interface Row extends Figures, Job {
   status: string;
+  error: string | undefined;
   length: number;
   cost: number;
 }
@@ -108,6 +109,7 @@ export function printRows(flags: Flags, rows: Row[]): Promise<void> {
   return printRecords<Row>(flags, rows, {
     map: [(row) => oneLine(row.map)],
     line: [(row) => row.line],
+    ...(rows.some(({ name }) => name) && { name: [(row) => oneLine(row.name ?? '')] }),
     ...Object.fromEntries(ends),
     algorithm: [(row) => row.algorithm],
     status: [(row) => row.status],
@@ -119,5 +121,6 @@ export function printRows(flags: Flags, rows: Row[]): Promise<void> {
     expansions: [(row) => row.expansions],
     turns: [(row) => row.turns],
     'sight checks': [(row) => row.sightChecks],
+    ...(rows.some(({ error }) => error) && { error: [(row) => oneLine(row.error ?? '')] }),
   });
 }
