@@ -1,4 +1,5 @@
 // Bundles the library and the command line into dist/.
+import { readdirSync, rmSync } from 'node:fs';
 import { build } from 'rolldown';
 import { CORE, shortNames } from './short-names.js';
 
@@ -18,7 +19,7 @@ const worker = await build({
 
 // The core is one file because V8 treats a constant that is imported from another module as a variable,
 // which costs queries a tenth of their time. Users' bundlers still drop whatever of it they do not use.
-await build({
+const { output } = await build({
   ...shared,
   input: {
     index: 'src/index.ts',
@@ -30,12 +31,24 @@ await build({
     fleet: 'src/fleet/index.ts',
     cli: 'src/cli/main.ts',
   },
+  preserveEntrySignatures: 'allow-extension',
   external: /^[^./](?!rc\/)/,
   transform: { define: { WORKER_SOURCE: JSON.stringify(worker.output[0].code) } },
   output: {
     dir: 'dist',
     chunkFileNames: 'shared-[name].js',
     minifyInternalExports: false,
-    codeSplitting: { groups: [{ name: 'core', test: CORE }] },
+    // Each module of the formats stays a file, so that a bundler can drop it with the parser that it imports.
+    codeSplitting: {
+      includeDependenciesRecursively: false,
+      groups: [
+        { name: 'core', test: CORE },
+        { debugName: 'formats', name: (id) => /src[\\/](formats[\\/].*)\.ts$/.exec(id)?.[1].replace(/[\\/]/g, '-') },
+      ],
+    },
   },
 });
+
+// What an earlier build has left would be packed too.
+for (const name of readdirSync('dist').filter((file) => file.startsWith('shared-')))
+  if (!output.some(({ fileName }) => fileName === name)) rmSync(`dist/${name}`);

@@ -1,5 +1,5 @@
 // Decompression that stops as soon as the output passes its stated size.
-import { Gunzip, gzipSync, Unzlib, zlibSync } from 'fflate';
+import { Gunzip, Unzlib } from 'fflate';
 import { Decompress } from 'fzstd';
 import { messageOf } from './reading.ts';
 
@@ -54,11 +54,36 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** fflate does not check checksums but does write them, so the output is wrapped again and the trailers are compared. */
+/** fflate does not check checksums. To have it write them again would bring all of its compressor into a bundle. */
 function checksumMatches(compression: 'gzip' | 'zlib', packed: Uint8Array, output: Uint8Array): boolean {
-  const trailer =
-    compression === 'gzip' ? gzipSync(output, { level: 0 }).subarray(-8) : zlibSync(output, { level: 0 }).subarray(-4);
-  return trailer.every((byte, index) => byte === packed[packed.length - trailer.length + index]);
+  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  if (compression === 'zlib') return view.getInt32(packed.length - 4) === adler32(output);
+  return (
+    view.getInt32(packed.length - 8, true) === crc32(output) &&
+    view.getUint32(packed.length - 4, true) === output.length
+  );
+}
+
+/** RFC 1950, section 8.2. */
+function adler32(bytes: Uint8Array): number {
+  let [low, high] = [1, 0];
+  for (let at = 0; at < bytes.length; at++) {
+    low = (low + bytes[at]) % 65521;
+    high = (high + low) % 65521;
+  }
+  return (high << 16) | low;
+}
+
+/** RFC 1952, section 8. */
+function crc32(bytes: Uint8Array): number {
+  const table = new Int32Array(256).map((_, byte) => {
+    let remainder = byte;
+    for (let bit = 0; bit < 8; bit++) remainder = (remainder >>> 1) ^ (remainder & 1 ? 0xedb88320 : 0);
+    return remainder;
+  });
+  let crc = -1;
+  for (let at = 0; at < bytes.length; at++) crc = table[(crc ^ bytes[at]) & 255] ^ (crc >>> 8);
+  return ~crc;
 }
 
 /** The decoder allocates the window that the frame's header asks for (RFC 8878, section 3.1.1.1). */

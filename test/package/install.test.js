@@ -172,11 +172,24 @@ describe.each([
     }
   });
 
+  async function bundled(reader = '') {
+    const source = `export { Grid, Planner } from 'anyangle'; export { ${reader} } from 'anyangle/formats';`;
+    writeFileSync(join(folder, 'small.js'), source);
+    const { output } = await build({ input: join(folder, 'small.js'), write: false, output: { minify: true } });
+    return output[0].code;
+  }
+
+  test.each([
+    ['fromTiled', 22_000],
+    ['fromCostmap', 8000],
+  ])('%s adds at most %d bytes', async (reader, most) => {
+    const added = gzipSync(await bundled(reader)).length - gzipSync(await bundled()).length;
+    console.log(`${reader}: ${added} bytes more`);
+    expect(added).toBeLessThanOrEqual(most);
+  });
+
   test('Grid and Planner bundle to at most 66 kB, with no reader and no unused algorithm', async () => {
-    writeFileSync(join(folder, 'small.js'), `export { Grid, Planner } from 'anyangle';`);
-    const {
-      output: [{ code }],
-    } = await build({ input: join(folder, 'small.js'), write: false, output: { minify: true } });
+    const code = await bundled();
     console.log(`Grid and Planner: ${gzipSync(code).length} bytes, minified and gzipped`);
     expect(code).not.toMatch(
       /ANYANGLE|MovingAI|Tiled|moveGroup|turnRadius|lazy-theta|strict-theta|key-vertices|ap-theta|field-d|accelerated|["'`](anya|jps|astar|bfs)["'`]/,
