@@ -1,9 +1,18 @@
 import { defineConfig } from 'vite';
 
-export default defineConfig({
+export default defineConfig(({ command }) => ({
   // Relative links let the build be served from any folder.
   base: './',
-  resolve: { tsconfigPaths: true },
+  // A plug-in imports the built library, whose hidden names are shortened. The page must have those same names.
+  resolve:
+    command === 'build'
+      ? {
+          alias: [
+            { find: /^anyangle$/, replacement: `${import.meta.dirname}/../dist/index.js` },
+            { find: /^anyangle\/(.+)$/, replacement: `${import.meta.dirname}/../dist/$1.js` },
+          ],
+        }
+      : { tsconfigPaths: true },
   server: { host: '127.0.0.1' },
   build: {
     outDir: '../dist/playground',
@@ -11,4 +20,4 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     license: { fileName: 'licenses.md' },
   },
-});
+}));

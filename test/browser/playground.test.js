@@ -117,7 +117,7 @@ test('what does not apply is disabled with its reason, and the rest runs', async
   await open();
   const select = pane(0).getByLabel('Algorithm');
   expect(await select.locator('option:disabled').allTextContents()).toContain(
-    `Anya (does not work with the rule 'centers')`,
+    'Anya (does not work with the rule centers)',
   );
   await press('touch');
   for (const label of await select.locator('option').allTextContents()) {
@@ -301,9 +301,10 @@ test('a plug-in races a built-in, with its whole trace, and its link says what i
   await open(withPlugIn.url);
   const chosen = page.locator('.pane').nth(1).locator('select').first().locator('option:checked');
   expect(await chosen.textContent()).toBe('my-lazy-theta');
+  expect(await pane(1).locator('.sentence').textContent()).toMatch(/^Found a path/);
   await page.keyboard.press('Home');
   await page.keyboard.press('ArrowRight');
-  await expect.poll(() => page.locator('.pane').nth(1).textContent()).toMatch(/xpand/);
+  await eventually(() => pane(1).locator('.sentence').textContent()).toMatch(/^Expanded/);
   await expect.poll(() => page.url()).toContain('#v1.');
   await open(server.url + new URL(page.url()).hash);
   await page.getByText('This link needs the plug-in my-lazy-theta').waitFor();
