@@ -13,13 +13,15 @@ interface Props {
   paint: (pen: Pen) => void;
   hands: Hands;
   camera?: Camera;
+  /** The point, in cells, that the zoom button closes in on. By default that is the middle. */
+  focus?: Point;
   onCamera?: (camera: Camera) => void;
 }
 
 const ZOOM_STEP = 1.6;
 
 /** A map that takes pointers and keys. With `onCamera`, it can be panned and zoomed. */
-export function Board({ grid, label, paint, hands, camera = null, onCamera }: Props): JSX.Element {
+export function Board({ grid, label, paint, hands, camera = null, focus, onCamera }: Props): JSX.Element {
   const [, redraw] = useState({});
   const { ref, viewport, locate, frame } = useCanvas(grid, camera, (pen) => {
     const { cursor } = gestures;
@@ -85,7 +87,7 @@ export function Board({ grid, label, paint, hands, camera = null, onCamera }: Pr
           <button
             aria-label="Zoom in"
             onClick={() => {
-              zoomBy(ZOOM_STEP);
+              zoomBy(ZOOM_STEP, focus && viewport.toScreen(focus));
             }}
           >
             +

@@ -24,10 +24,15 @@ const formation = signal<(typeof FORMATIONS)[number]>('Cluster');
 const avoids = signal(true);
 const game = signal(new Teams());
 
-function drawTeams(pen: Pen, { grid, teams, selected }: Teams): void {
+function drawTeams(pen: Pen, { grid, teams, selected, blocks }: Teams): void {
   const { palette, viewport } = pen;
   drawGround(pen, grid);
   drawWalls(pen, grid);
+  pen.lines(
+    [...blocks.keys()].map(({ x, y }) => square({ x: x + BLOCK / 2, y: y + BLOCK / 2 }, BLOCK - 0.5)),
+    palette.open,
+    1.5,
+  );
   pen.lines(
     selected.map(({ path }) => path),
     palette.pointer,
@@ -152,6 +157,7 @@ export function TeamsScene(): JSX.Element {
         <p class="hint">{HINTS[tool.value]}</p>
         <Board
           {...{ grid, hands, paint, camera, onCamera }}
+          focus={teams.selected[0].position}
           label="Two teams, and a wall with three doors between them. Arrow keys move a cursor, Enter clicks there, and Space marks each corner of a box."
         />
         <Figures

@@ -30,7 +30,7 @@ export class Teams {
   teams: Unit[][];
   selected: Unit[];
   /** The blocks that have been built, each by its top-left corner. They are zones, so the ground is as it was when one goes. */
-  private readonly blocks = new Map<Point, Zone>();
+  readonly blocks = new Map<Point, Zone>();
   private swaps = 0;
 
   constructor() {

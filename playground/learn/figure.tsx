@@ -92,7 +92,7 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
   const shortest = reference.route;
   const display = useMemo(() => lesson.display?.(scenario), [scenario]);
   const duration = display?.duration ?? 0;
-  const time = Math.min(duration, saved?.time ?? 0.3 * duration);
+  const time = Math.min(duration, saved?.time ?? 0.15 * duration);
   const picture: Picture = display
     ? {
         scenario,

@@ -28,7 +28,7 @@ const SETTLE_MS = 250;
 const OwnEntry = v.object({ view: v.picklist(VIEWS), scene: v.number() });
 /** Stands for the scene that is shown, which is the one that the tab keeps. */
 const scene = kept('scene', v.number(), 0);
-/** The scenes that were left, for those whose address holds no link. */
+/** The scenes that were left, as they were then. An older entry's address may lack their last edits. */
 const left = new Map<number, LinkState>();
 const map = computed(() => storedMap(settledEdit.value.grid));
 const state = computed<LinkState>(() => ({
@@ -55,7 +55,7 @@ export function updateAddress(): boolean {
 export function goTo(next: typeof view.value): void {
   if (next === view.value) return;
   history.pushState({ view: next, scene: scene.value }, '', location.href);
-  [view.value, playing.value] = [next, false];
+  [view.value, playing.value, message.value] = [next, false, undefined];
 }
 
 function adopt(linked: LinkState, put: (scenario: Scenario) => void): void {
@@ -71,7 +71,8 @@ function followEntry(put: (scenario: Scenario) => void): void {
   const named = VIEWS.find((name) => location.hash === `#${name}`);
   const own = v.is(OwnEntry, entry) ? entry : undefined;
   if (own ? own.scene !== scene.value : !named && location.hash.length > 1) {
-    const next = own && !location.hash.startsWith('#v') ? left.get(own.scene) : fromLink(location.hash);
+    const next =
+      (own && left.get(own.scene)) ?? (own && !location.hash.startsWith('#v') ? undefined : fromLink(location.hash));
     left.set(scene.value, state.value);
     if (next) adopt(next, put);
     scene.value = own?.scene ?? Math.random();

@@ -1,40 +1,45 @@
 // Keeps a project's files for a reload, so that its other levels can still be chosen.
-import { get, set } from 'idb-keyval';
+import { get, update } from 'idb-keyval';
 import * as v from 'valibot';
 import { kept } from './kept.ts';
 import { mayBeRead, type Opening, type Placed } from './pile.ts';
 
-const MOST_BYTES = 2 ** 28;
-/** All tabs share one slot, so that it cannot fill the disk. The token says whose files are in it. */
-const SLOT = 'anyangle.files';
+/** The token says whose files these are. */
+interface Project {
+  files: Placed[];
+  token: number;
+}
+
+/** All tabs share one slot for a few projects, so that they cannot fill the disk. */
+const [SLOT, MOST_PROJECTS, MOST_BYTES] = ['anyangle.files', 4, 2 ** 27];
 const settings = kept('opening', v.nullable(v.looseObject({ token: v.number() })), null);
-let last: { files: Placed[]; token: number } | undefined;
+let last: Project | undefined;
 
 export function keepFiles(opening: Opening | undefined): void {
-  if (!opening) {
-    settings.value = null;
-    return;
-  }
-  const { files, ...rest } = opening;
-  if (last?.files !== files) {
+  const { files, ...rest } = opening ?? {};
+  if (files && last?.files !== files) {
     last = { files, token: Math.random() };
-    const slot = { ...last, files: files.filter(mayBeRead) };
     // If they cannot be kept, a reload still shows the map.
-    if (slot.files.reduce((sum, { file }) => sum + file.size, 0) <= MOST_BYTES)
-      Promise.resolve(slot)
-        .then((value) => set(SLOT, value))
-        .catch(() => undefined);
+    store(last).catch(() => undefined);
   }
-  settings.value = { ...rest, token: last.token };
+  settings.value = files && last ? { ...rest, token: last.token } : null;
+}
+
+/** A file only points to the disk, where it may change, so its bytes are copied. */
+async function store({ files: all, token }: Project): Promise<void> {
+  const wanted = all.filter(mayBeRead);
+  if (wanted.reduce((sum, { file }) => sum + file.size, 0) > MOST_BYTES) return;
+  const files: Placed[] = [];
+  for (const { path, file } of wanted) files.push({ path, file: new File([await file.arrayBuffer()], file.name) });
+  await update<Project[]>(SLOT, (others = []) => [{ files, token }, ...others].slice(0, MOST_PROJECTS));
 }
 
 export async function keptFiles(): Promise<Opening | undefined> {
   if (!settings.value) return undefined;
   const { token, ...rest } = settings.value;
-  const stored = await Promise.resolve(SLOT)
-    .then(get<typeof last>)
+  const projects = await Promise.resolve(SLOT)
+    .then(get<Project[]>)
     .catch(() => undefined);
-  if (stored?.token !== token) return undefined;
-  last = stored;
-  return { ...(rest as unknown as Opening), files: stored.files };
+  last = projects?.find((project) => project.token === token);
+  return last && { ...(rest as unknown as Opening), files: last.files };
 }

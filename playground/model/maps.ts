@@ -45,7 +45,7 @@ function groundOf({ name, grid: read, unknown }: OpenedMap): Pick<Scenario, 'tit
 }
 
 function withNewEnds(scenario: Scenario): Scenario {
-  const [start, goal] = farApart(scenario.grid).map(settler(scenario));
+  const [start, goal] = farApart(scenario).map(settler(scenario));
   return { ...scenario, start, goal };
 }
 
@@ -54,13 +54,14 @@ export function forRealMap(scenario: Scenario): Scenario {
   return { ...scenario, rule: 'touch', entrants: [entrant('default'), entrant(firstPlugIn() ?? 'theta')] };
 }
 
-function farApart(grid: Grid): Point[] {
+function farApart({ grid, radius }: Scenario): Point[] {
+  const planner = new Planner(grid, { radius });
   const stride = Math.ceil(Math.sqrt((grid.width * grid.height) / 4096));
   const free: { point: Point; along: number; room: number }[] = [];
   for (let row = 0; row < grid.height; row += stride) {
     for (let col = 0; col < grid.width; col += stride) {
       const walls = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].filter((dx) => grid.isBlocked(col + dx, row + dy)));
-      if (!grid.isBlocked(col, row))
+      if (planner.isClear([grid.center(col, row)]))
         free.push({ point: grid.center(col, row), along: col - row, room: 9 - walls.length });
     }
   }
@@ -68,7 +69,6 @@ function farApart(grid: Grid): Point[] {
   const points = (roomy.length > free.length / 3 ? roomy : free)
     .sort((a, b) => a.along - b.along)
     .map(({ point }) => point);
-  const planner = new Planner(grid);
   for (let attempt = 0; attempt < TRIES && points.length > 0; attempt++) {
     const skip = Math.floor(points.length * (attempt / TRIES) ** 2 * 0.5);
     const pair = [points[skip], points[points.length - 1 - skip]];

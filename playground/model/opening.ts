@@ -4,7 +4,7 @@ import type { Grid } from 'anyangle';
 import type { MapOptions, MapReading } from 'anyangle/formats';
 import { goTo } from './address.ts';
 import { factsOf } from './compatibility.ts';
-import { drawnOn, withDrawing } from './drawing.ts';
+import { coverSame, drawnOn, withDrawing } from './drawing.ts';
 import { keepFiles, keptFiles } from './kept-files.ts';
 import { forRealMap, onMap, reread } from './maps.ts';
 import { Finder, mapsAmong, nameOf, type Opening, type Placed } from './pile.ts';
@@ -39,7 +39,7 @@ export async function openFiles(given: Placed[]): Promise<void> {
   goTo('race');
   // The message and the choices are at the top.
   scrollTo(0, 0);
-  const old = opening.value;
+  const old = opening.value ?? shown.value;
   const { maps, kind } = await mapsAmong(given);
   const names = new Set(given.map(({ path }) => nameOf(path)));
   if (old && kind !== 'project' && old.missing.some((name) => names.has(name))) {
@@ -49,9 +49,12 @@ export async function openFiles(given: Placed[]): Promise<void> {
     });
     return;
   }
-  // A tileset may come before its map. A map that comes again keeps its choices.
-  const parts = old?.path === undefined ? (old?.files ?? []) : [];
-  const again = maps.find((path) => path === old?.path);
+  // A map that comes again keeps its choices and what it links to. A tileset or an image may come before its map.
+  const again = old && (await isAgain(old, given)) ? old.path : undefined;
+  const parts =
+    old && (again !== undefined || (await mapsAmong(old.files).catch(() => undefined))?.kind !== 'project')
+      ? old.files
+      : [];
   await read({
     files: [...parts.filter(({ path }) => !names.has(nameOf(path))), ...given],
     maps,
@@ -60,6 +63,13 @@ export async function openFiles(given: Placed[]): Promise<void> {
     choices: {},
     missing: [],
   });
+}
+
+/** Nearly every ROS map is called map.yaml, so that name proves nothing. */
+async function isAgain({ path, files }: Opening, given: Placed[]): Promise<boolean> {
+  const [old, now] = [files, given].map((list) => list.find((each) => each.path === path)?.file);
+  if (!now || !/^[^/]*\.ya?ml$/i.test(path ?? '')) return now !== undefined;
+  return (await old?.text().catch(() => undefined)) === (await now.text());
 }
 
 /** A map of the same format is read with the same choices. */
@@ -119,7 +129,7 @@ async function read(wanted: Opening): Promise<void> {
     show(next, reading);
   } catch (cause) {
     const text = inPageWords(messageOf(cause));
-    message.value = { kind: / Pick (one|them|the walls) /.test(text) ? 'note' : 'error', text };
+    message.value = { kind: / Pick (one|them|the walls) |name it with/.test(text) ? 'note' : 'error', text };
   }
 }
 
@@ -130,7 +140,7 @@ function show(next: Opening, reading: MapReading): void {
   const opened = { ...reading, name: nameOf(next.path ?? '') };
   const isSameProject = old?.path !== undefined && next.maps.includes(old.path);
   const levelOf = ({ path, options, choices }: Opening): string => [path, options.level ?? choices.level?.at(0)].join();
-  const isSameLevel = isSameProject && levelOf(old) === levelOf(next);
+  const isSameLevel = isSameProject && levelOf(old) === levelOf(next) && coverSame(now.grid, reading.grid);
   const drawing = isSameProject && asRead ? drawnOn(now, asRead) : undefined;
   const source = { opening: next, asRead: reading.grid.clone() };
   const { radius, margin, query } = now;
@@ -141,9 +151,7 @@ function show(next: Opening, reading: MapReading): void {
       : onMap(forRealMap(now), opened);
   sources.set(race.grid, source);
   replace(race);
-  const notes = [
-    ...(drawing && !isSameLevel ? ['Undo brings back the last map, with what you drew on it.'] : []),
-    ...reading.notes,
-  ];
+  const fate = isSameLevel ? 'What you drew is kept.' : 'Undo brings back the last map, with what you drew on it.';
+  const notes = [...(drawing ? [fate] : []), ...reading.notes];
   if (notes.length > 0) message.value = { kind: 'note', text: inPageWords(notes.join(' ')) };
 }

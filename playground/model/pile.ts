@@ -125,7 +125,10 @@ export class Finder {
       );
     }
     this.roles.set(best, wanted);
-    return new Uint8Array(await best.file.arrayBuffer());
+    const bytes = await best.file.arrayBuffer().catch((cause: unknown) => {
+      throw new Error('it has changed or moved since it was opened, so drop it again.', { cause });
+    });
+    return new Uint8Array(bytes);
   }
 }
 

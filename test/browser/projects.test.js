@@ -1,5 +1,5 @@
 // Maps that come as several files, and scenes that come as links: each is shown as it is, with the user's settings.
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadPlanner } from 'anyangle';
 import { readMap } from 'anyangle/formats';
@@ -37,6 +37,7 @@ const folder = folderWith({
   'game/art/hero.json': '{"frames":[],"meta":{"layers":[]}}',
   'game/maps/first.tmx': town(TWO),
   [`game/${LONG}`]: town([0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0]),
+  'town/town.tmx': town(TWO),
   'package.json': '{ "type": "module" }',
   'fails.js': `
     import { defineAlgorithm } from 'anyangle';
@@ -61,10 +62,13 @@ test('a map that brings its own image or tileset does not complete the one that 
   await eventually(title).toBe('hall.yaml');
   expect((await linked()).grid.cellSize).toBe(0.5);
 
-  const using = (cells) => tmx(`<tileset firstgid="1" source="t.tsx"/>${tmxLayer('Collision', cells)}`);
+  const using = (cells) => tmx(`<tileset firstgid="1" source="t.tsx"/>${tmxLayer('Ground', cells)}`);
   await drop({ 'a.tmx': using(ONE) });
   await eventually(messages).toMatch(/drop it now/);
-  await drop({ 'b.tmx': using(TWO), 't.tsx': '<tileset name="t" tilewidth="16" tileheight="16" tilecount="1"/>' });
+  await drop({
+    'b.tmx': using(TWO),
+    't.tsx': '<tileset name="t" tilewidth="16" tileheight="16" tilecount="1"><tile id="0" type="Wall"/></tileset>',
+  });
   await eventually(title).toBe('b.tmx');
 });
 
@@ -192,4 +196,57 @@ test(`a web game's folder lists only its maps, with their whole names`, async ()
   await eventually(() => select.locator('option').allTextContents()).toEqual(['game/maps/first.tmx', `game/${LONG}`]);
   expect(await messages()).not.toMatch(/did not work|option/);
   expect((await select.boundingBox()).width).toBeGreaterThan(6 * LONG.length);
+});
+
+test('a drawing outlives a layer that covers it, a long way back, a second tab and a change on the disk', async () => {
+  const choose = (tab = page) => tab.getByLabel('Choose a folder').setInputFiles(join(folder, 'town'));
+  await open();
+  await press('Learn');
+  await press('Race');
+  await press('Copy link');
+  const link = page.url();
+  await choose();
+  await page.getByLabel('Houses').check();
+  await eventually(title).toBe('town.tmx');
+  await press('Wall');
+  await page.mouse.click(...(await spot(0.7, 2.3, [4, 3])));
+  await page.getByLabel('Trees').check();
+  await eventually(messages).toMatch(/What you drew is kept.*Trees/);
+  await page.getByLabel('Trees').uncheck();
+  await eventually(messages).not.toMatch(/Trees/);
+  expect(await rows()).toEqual(['...#', '....', '#...']);
+
+  await page.goto(link);
+  await eventually(title).toBe('Rooms with doors');
+  await page.evaluate(() => history.go(-3));
+  await eventually(rows).toEqual(['...#', '....', '#...']);
+  expect(await page.getByLabel('Houses').isChecked()).toBe(true);
+
+  const [tab] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.evaluate(() => void window.open(location.pathname)),
+  ]);
+  await choose(tab);
+  await tab.getByLabel('Trees').check();
+  await tab.getByText('Walls are everything').waitFor();
+  await tab.close();
+  writeFileSync(join(folder, 'town/town.tmx'), tmx(tmxLayer('Houses', [0, 1, ...ONE.slice(2)])));
+  await reload();
+  await press('Done');
+  await choose();
+  await eventually(rows).toEqual(['.#.#', '....', '#...']);
+});
+
+test('another map that is also called map.yaml gets nothing of the last, and an image may come first', async () => {
+  await open();
+  await drop({ 'map.pgm': pgm(Array(12).fill(254), 4) });
+  await eventually(title).toBe('map.pgm');
+  await drop({ 'map.yaml': rosYaml() });
+  await eventually(title).toBe('map.yaml');
+  await press('Wall');
+  await page.mouse.click(...(await spot(1.5, 1.5, [4, 3])));
+  await page.getByLabel('It is a Nav2 costmap').check();
+  await drop({ 'map.yaml': rosYaml({ origin: '[-1.5, 2, 0]' }), 'map.pgm': pgm(Array(12).fill(254), 4) });
+  await eventually(rows).toEqual(['....', '....', '....']);
+  expect(await page.getByLabel('It is a Nav2 costmap').isChecked()).toBe(false);
 });
