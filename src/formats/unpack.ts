@@ -56,6 +56,7 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
 
 /** fflate does not check checksums. To have it write them again would bring all of its compressor into a bundle. */
 function checksumMatches(compression: 'gzip' | 'zlib', packed: Uint8Array, output: Uint8Array): boolean {
+  if (packed.length < 8) return false;
   const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
   if (compression === 'zlib') return view.getInt32(packed.length - 4) === adler32(output);
   return (
