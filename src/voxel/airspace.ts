@@ -1,4 +1,5 @@
-import { lerp, TOLERANCE } from '../grid/point.ts';
+import { TOLERANCE } from '../grid/point.ts';
+import { between } from '../routes/resample.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Task } from '../search/budget.ts';
 import { VoxelErosion } from './erosion.ts';
@@ -46,8 +47,7 @@ export class Airspace {
   /** The same for two that are any distance apart. */
   canFly(a: Point3, b: Point3): boolean {
     const pieces = this.erosion ? Math.ceil(distance3(a, b) / 2) : 1;
-    const after = (piece: number): Point3 =>
-      piece === pieces ? b : { ...lerp(a, b, piece / pieces), z: a.z + (b.z - a.z) * (piece / pieces) };
+    const after = (piece: number): Point3 => (piece === pieces ? b : (between(a, b, piece / pieces) as Point3));
     for (let piece = 0; piece < pieces; piece++) if (!this.links(after(piece), after(piece + 1))) return false;
     return true;
   }
