@@ -12,15 +12,11 @@ const KEPT = 'state preparation data kind arrays options footprint'.split(' ');
 
 const MATH = ['min', 'max', 'floor', 'ceil', 'abs', 'sqrt', 'sign', 'round'];
 
-/** A plug-in for Rolldown, and for Vitest, so that the tests run what is shipped. */
-export function shortNames({ isLazy = false } = {}) {
+/** A plug-in for Rolldown. */
+export function shortNames() {
   if (process.env.LONG_NAMES) return undefined;
-  // Vitest makes one for each of its projects, and most of those never run.
-  let sources = isLazy ? undefined : renamedSources();
-  return {
-    name: 'short-names',
-    load: (id) => (id.endsWith('.ts') ? (sources ??= renamedSources()).get(id) : undefined),
-  };
+  const sources = renamedSources();
+  return { name: 'short-names', load: (id) => sources.get(id) };
 }
 
 /** The text of each source file, by its path. */

@@ -1,34 +1,31 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
-import { shortNames } from './short-names.js';
 
-const project = (name, include, test) => ({ extends: true, test: { name, include: [include], ...test } });
+const project = (name, include, test) => ({ extends: true, test: { name, include, ...test } });
+const seeded = readdirSync('test')
+  .map((name) => `test/${name}`)
+  .filter((path) => path.endsWith('.test.js') && readFileSync(path, 'utf8').includes('forSeeds('));
 
 export default defineConfig({
-  plugins: [shortNames({ isLazy: true })],
-  // The package's own name leads to its source.
+  // The tests run what is shipped: the package's own name leads to its build, which Node loads as it is.
   resolve: {
-    alias: Object.entries({
-      '': '',
-      '/formats': 'formats/',
-      '/node': 'node/',
-      '/3d': 'voxel/',
-      '/crowd': 'crowd/',
-      '/fleet': 'fleet/',
-    }).map(([entry, folder]) => ({
-      find: new RegExp(`^anyangle${entry}$`),
-      replacement: `${import.meta.dirname}/src/${folder}index.ts`,
-    })),
+    alias: [
+      { find: /^anyangle$/, replacement: `${import.meta.dirname}/dist/index.js` },
+      { find: /^anyangle\/(.+)$/, replacement: `${import.meta.dirname}/dist/$1.js` },
+    ],
   },
   test: {
     testTimeout: 300_000,
     hookTimeout: 600_000,
+    server: { deps: { external: [/\/dist\//] } },
     projects: [
-      project('unit', 'test/*.test.js'),
-      project('browser', 'test/browser/*.test.js', { fileParallelism: false }),
-      project('corpus', 'test/corpus/*.test.js'),
-      project('engines', 'test/engines/*.test.js'),
-      project('package', 'test/package/*.test.js'),
-      project('stress', 'test/stress/*.test.js', { execArgv: ['--expose-gc'] }),
+      // The quick run takes a share of each property test's seeds, and the stress tests take them all.
+      project('unit', ['test/*.test.js'], { env: { FUZZ: process.env.FUZZ ?? '0.1' } }),
+      project('stress', ['test/stress/*.test.js', ...seeded], { execArgv: ['--expose-gc'] }),
+      project('browser', ['test/browser/*.test.js'], { fileParallelism: false }),
+      project('corpus', ['test/corpus/*.test.js']),
+      project('engines', ['test/engines/*.test.js']),
+      project('package', ['test/package/*.test.js']),
     ],
   },
 });

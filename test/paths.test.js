@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { algorithms, Grid, Planner, visibilityGraph } from 'anyangle';
 import { test } from 'vitest';
 import { between, costsOf, isLegalPath, isLegalPoint, isPinch, pathCost, shortestFrom } from './support/oracle.js';
-import { forSeeds, framing } from './support/random.js';
+import { forAllSeeds, forSeeds, framing } from './support/random.js';
 import { assertClose, assertSound, legalPoint, RULES, runTrace } from './support/routes.js';
 
 const order = { heuristicWeight: [1, 1, 0, 0.5, 2], tieBreak: ['smaller-g', 'larger-g'] };
@@ -167,7 +167,7 @@ test.each(RULES)('under %s, isClear agrees with the oracle', (rule) => {
 test.each(['touch', 'squeeze'])('under %s, the Strict variants are nearer to the shortest than Theta*', (rule) => {
   const excessAmong = (blockSide) => {
     const excess = [0, 0, 0];
-    forSeeds(100, (random) => {
+    forAllSeeds(100, (random) => {
       const blocks = random.rows(48 / blockSide, 48 / blockSide, 0.25);
       const rows = blocks.flatMap((row) => Array(blockSide).fill(row.replace(/./g, (cell) => cell.repeat(blockSide))));
       const ends = [legalPoint(random, rows, rule), legalPoint(random, rows, rule)];

@@ -13,7 +13,7 @@ import {
 } from 'anyangle/formats';
 import { expect, test } from 'vitest';
 import { clearance, gap, isWall } from './support/oracle.js';
-import { forSeeds } from './support/random.js';
+import { forAllSeeds, forSeeds } from './support/random.js';
 import { assertClose, assertKeepsClear, at } from './support/routes.js';
 
 const pose = (x = 0, y = 0, yaw = 0) => ({
@@ -43,7 +43,7 @@ function inflated(rows, inscribed) {
 
 test('a path on a costmap keeps the radius from every lethal cell, and no escape crosses one', () => {
   let escapes = 0;
-  forSeeds(200, (random) => {
+  forAllSeeds(200, (random) => {
     const rows = random.rows(random.integer(8, 24), random.integer(8, 24), random.pick([0.02, 0.06]));
     if (random.next() < 0.5) rows[4] = '#'.repeat(rows[0].length);
     const radius = random.pick([0.5, 1, 0.3 + random.next()]);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { VoxelGrid, VoxelPlanner } from 'anyangle/3d';
 import { expect, test } from 'vitest';
-import { forSeeds } from './support/random.js';
+import { forAllSeeds, forSeeds } from './support/random.js';
 
 const AXES = ['x', 'y', 'z'];
 const at = (x, y, z) => ({ x, y, z });
@@ -60,7 +60,7 @@ function reachable(fitting, from) {
 
 test('a path keeps its radius, is found wherever the sphere fits from centre to centre, and follows edits', () => {
   let found = 0;
-  forSeeds(120, (random) => {
+  forAllSeeds(120, (random) => {
     const { grid, room, edit, point, centres } = randomWorld(random);
     const options = {
       radius: random.pick([0.25, 0.5, 1, 1.5, 2 * random.next()]),

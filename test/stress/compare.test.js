@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { DOMParser } from 'linkedom';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { commandIn, folderWith } from './support/cli.js';
+import { commandIn, folderWith } from '../support/cli.js';
 
 const LIBRARY = JSON.stringify(pathToFileURL(resolve('dist/index.js')).href);
 const ROWS = ['........', '..@@@@..', '.....@..', '........'];

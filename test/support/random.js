@@ -44,9 +44,14 @@ export function seeded(seed) {
   };
 }
 
+/** For a test that counts or averages over its cases, and so cannot do with a share of them. */
+export function forAllSeeds(count, check) {
+  forSeeds(count, check, 1);
+}
+
 /** Runs `check` on seeded cases, and names the seed of one that fails. */
-export function forSeeds(count, check) {
-  for (let seed = 0; seed < count * Number(process.env.FUZZ ?? 1); seed++) {
+export function forSeeds(count, check, leastShare = 0) {
+  for (let seed = 0; seed < count * Math.max(leastShare, Number(process.env.FUZZ ?? 1)); seed++) {
     try {
       check(seeded(seed), seed);
     } catch (error) {
