@@ -247,7 +247,9 @@ class PlugInSearch implements VertexSearch {
   }
 
   private checked(vertex: number): number {
-    if (vertex >>> 0 !== vertex || vertex >= this.search.nodeCount) this.fail(`passed ${String(vertex)} for a vertex`);
+    const { lattice, extras } = this.search;
+    if (vertex >>> 0 !== vertex || vertex >= lattice.size + extras.length)
+      this.fail(`passed ${String(vertex)} for a vertex`);
     return vertex;
   }
 

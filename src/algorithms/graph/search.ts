@@ -311,7 +311,9 @@ export abstract class GraphSearch<A extends Access> {
     if (hops.length === 0) return source;
     const region = source.hop?.[heuristic ? 'to' : 'from'].region;
     for (const index of region ? this.links.hopsAt(heuristic ? 'from' : 'to', region) : hops.keys()) {
-      const { from, to, cost } = hops[index];
+      const { from, to, cost, link } = hops[index];
+      // To go straight back through the same link never pays.
+      if (link === source.hop?.link) continue;
       const rest =
         heuristic && this.least < Infinity ? heuristic.lowerBound(to.entry.endpoint.x, to.entry.endpoint.y) : -Infinity;
       const toBeat = Math.min(hopQueue.costTo(index), this.least - rest) - cost / this.ground;

@@ -97,7 +97,8 @@ export class LatticeSearch {
   ceiling = Infinity;
   /** Whether a goal lies between vertices. */
   endsOffLattice = false;
-  private readonly extras: Entry[] = [];
+  /** The nodes that come after the lattice's vertices. */
+  readonly extras: Entry[] = [];
   /** The nodes of the waypoints outside the free space, and the nodes whose passages are among the joins. */
   private readonly waypoints = new Map<string, number>();
   private readonly passed = new Set<number>();
@@ -118,10 +119,6 @@ export class LatticeSearch {
     this.context = context;
     this.frontier.reset(settings.tieBreak);
     if (this.frontier.firstStamp === 1) scratch.witness = new Int32Array(scratch.witness.length);
-  }
-
-  get nodeCount(): number {
-    return this.lattice.size + this.extras.length;
   }
 
   x(node: number): number {
