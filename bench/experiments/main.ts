@@ -187,6 +187,8 @@ function everyAlgorithm(): void {
     'accelerated-astar': 'below',
     'field-d': 'right',
     'lazy-theta': 'right',
+    'recursive-strict-theta': 'right',
+    'strict-theta': 'below',
     dijkstra: 'right',
   };
   plot(
