@@ -27,7 +27,9 @@ const USUAL_RADIUS = 0.4;
 export function addFleetCommand(program: Command): void {
   const command = program
     .command('fleet')
-    .description('plan timed paths for many robots, on which no two touch')
+    .description(
+      'plan timed paths for many robots, on which no two touch; all have one speed and radius (default: 0.4 cells)',
+    )
     .argument('<map>')
     .argument('<queries>', `each robot's trip: a MovingAI scenario, or a CSV file of start_x, start_y, goal_x, goal_y`)
     .option('--speed <distance>', `in the map's units a second`, toNumber, 1)

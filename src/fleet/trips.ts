@@ -51,6 +51,9 @@ export interface Robot extends Required<FleetTrip> {
   readonly length: number;
 }
 
+/** A trip may carry the caller's own fields. But these look like options, and to ignore one would give a plan that is not what was meant. */
+const MISPLACED = /^(start_?time|slack|obstacles|margin|via|within|nearest|escape|maxCost)$/i;
+
 export function checkTrips(trips: readonly FleetTrip[]): Required<FleetTrip>[] {
   checkArray('trips', trips, 'an array of { planner, start, goal, speed }');
   return Array.from(trips, (trip, index) => {
@@ -58,6 +61,11 @@ export function checkTrips(trips: readonly FleetTrip[]): Required<FleetTrip>[] {
     checkObject(name, trip, 'an object { planner, start, goal, speed }');
     const { planner, startTime = 0 } = trip;
     if (!(planner instanceof Planner)) refuse(`${name}.planner`, 'a Planner', planner);
+    const stray = Object.keys(trip).find((key) => key !== 'startTime' && MISPLACED.test(key));
+    if (stray)
+      throw new TypeError(`${name} has no option "${stray}". It takes planner, start, goal, speed, startTime.`);
+    const [{ radius }, own] = [trip as { radius?: number }, planner.state.options.radius];
+    if (radius !== undefined && radius !== own) refuse(`${name}.radius`, `that of its planner, ${own ?? 0}`, radius);
     return {
       planner,
       start: checkPoint(`${name}.start`, trip.start),
