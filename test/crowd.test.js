@@ -452,6 +452,7 @@ test('mistakes are named, and leave the old order standing', () => {
   unit.remove();
   for (const order of ['moveTo', 'stop', 'hold', 'steer', 'teleport'])
     expect(() => unit[order](at(1, 1))).toThrow(/removed/);
+  expect(() => crowd.moveGroup([unit], at(1, 1))).toThrow(/units\[0\].*removed/);
 
   crowd.add(plannerOn('.2', { algorithm: jumpPoint() }), at(0, 0), { speed: 1 }).moveTo(at(1, 1));
   expect(() => crowd.update(FRAME)).toThrow(/different costs/);

@@ -118,10 +118,11 @@ export class Crowd {
     checkArray('units', units, 'an array of units');
     if (goal instanceof Member) throw new TypeError('A group cannot chase a unit. Call moveTo on each of its units.');
     const centre = checkPoint('goal', goal);
-    const own = (unit: Unit, index: number): Member =>
-      unit instanceof Member && world.members.has(unit)
-        ? unit
-        : refuse(`units[${index}]`, 'a unit of this crowd', unit);
+    const own = (unit: Unit, index: number): Member => {
+      if (!(unit instanceof Member)) return refuse(`units[${index}]`, 'a unit of this crowd', unit);
+      if (world.members.has(unit)) return unit;
+      throw new TypeError(`units[${index}] must be a unit of this crowd, but has been removed or is of another.`);
+    };
     const listed = Array.from(units, own);
     const members = [...new Set(listed)];
     checkOptions('moveGroup', options, ['formation', 'together']);

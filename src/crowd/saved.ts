@@ -38,7 +38,9 @@ export function saveCrowd(crowd: Crowd, planners: readonly Planner[]): Uint8Arra
     const index = planners.findIndex((planner) => planner === value || planner.grid === value);
     if (index < 0)
       throw new Error(
-        `planners lacks ${value instanceof Grid ? 'one on the grid that an order has for sight' : 'the planner of a unit'}.`,
+        value instanceof Grid
+          ? `A unit's order has a grid for sight. Add a planner on that grid to planners.`
+          : 'planners lacks the planner of a unit.',
       );
     used.add(index);
     return [value instanceof Grid ? 'grid' : 'planner', index];
