@@ -11,7 +11,7 @@ export interface QueryOptions {
   /** If there is no path, go to the reachable point nearest the goal. The route's status is then `'partial'`.
    * With a number, only if the path can end that close to the goal. */
   nearest?: boolean | number;
-  /** Any point this close to the goal will do, even if the goal is in a wall or behind one. */
+  /** Any point this close to the goal will do, even if the goal is in a wall or behind one. Not even rounding leaves the end further away. */
   within?: number;
   /** If the start is illegal, begin at the nearest legal point, up to this far away. The hop never enters a wall.
    * Among hops that are within a quarter of a cell of the shortest, the one with the cheapest way to the goal wins. */
