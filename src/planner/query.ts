@@ -9,7 +9,8 @@ export type Goal = Point | readonly Point[];
 
 export interface QueryOptions {
   /** If there is no path, go to the reachable point nearest the goal. The route's status is then `'partial'`.
-   * With a number, only if the path can end that close to the goal. */
+   * With a number, only if the path can end that close to the goal. It stops 0.001 of a cell short of a pinch that
+   * belongs to the other side. */
   nearest?: boolean | number;
   /** Any point this close to the goal will do, even if the goal is in a wall or behind one. Not even rounding leaves the end further away. */
   within?: number;
