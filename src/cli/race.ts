@@ -20,8 +20,10 @@ const WARM_UP_MS = 60;
 /** A turn is long enough that the processor's caches, which the turn before has filled, matter little. */
 const TURN_MS = 20;
 /** Each goes through the queries again, until it has taken this long or had this many rounds. */
-const ENOUGH_MS = 250;
+const ENOUGH_MS = 500;
 const MOST_ROUNDS = 101;
+/** A median needs three rounds, which it gets unless that takes longer than this. */
+const LONGEST_MS = 3000;
 
 export function quantile(values: readonly number[], share: number): number {
   const sorted = Float64Array.from(values).sort();
@@ -82,7 +84,11 @@ class Runner {
     const rounds = this.asked / this.questions.length;
     // For repeated queries, the first round is not timed.
     const least = this.timing === 'first' ? 1 : 2;
-    const share = Math.min(rounds / least, Math.max(this.spent / ENOUGH_MS, rounds / MOST_ROUNDS));
+    const share = Math.min(
+      rounds / least,
+      Math.max(rounds / (least + 2), this.spent / LONGEST_MS),
+      Math.max(rounds / MOST_ROUNDS, this.spent / ENOUGH_MS),
+    );
     return this.isStopped ? 1 : Math.min(share, rounds / (Math.ceil(rounds) || 1));
   }
 
@@ -99,6 +105,7 @@ class Runner {
     const { questions, timing } = this;
     while (this.progress < 1 && performance.now() - began < TURN_MS) {
       const [index, isFirstRound] = [this.asked % questions.length, this.asked < questions.length];
+      const beforeSetUp = performance.now();
       if (index === 0 && timing === 'first') this.router = this.freshRouter();
       const before = performance.now();
       const answer = this.answer(
@@ -110,7 +117,7 @@ class Runner {
       if (timing === 'first' || !isFirstRound) this.times[index].push(ms);
       if (answer === undefined) this.isStopped = true;
       else if (typeof this.answers[index] !== 'string') this.answers[index] = answer;
-      this.spent += ms;
+      this.spent += performance.now() - beforeSetUp;
       this.asked++;
     }
   }
