@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { Grid, Planner } from 'anyangle';
 import { afterEach, expect, test, vi } from 'vitest';
-import { at } from './support/routes.js';
-import { counted } from './support/steps.js';
+import { at } from '../support/routes.js';
+import { counted } from '../support/steps.js';
 
 afterEach(() => vi.restoreAllMocks());
 

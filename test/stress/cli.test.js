@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, commandIn, folderWith } from './support/cli.js';
-import { jsonLayer, MOVING_AI, png, rosYaml, tiledJson, tmx, tmxLayer } from './support/files.js';
+import { CLI, commandIn, folderWith } from '../support/cli.js';
+import { jsonLayer, MOVING_AI, png, rosYaml, tiledJson, tmx, tmxLayer } from '../support/files.js';
 
 const folder = folderWith({
   'a.txt': '.#.\n...\n',
