@@ -20,7 +20,7 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\//] } },
     projects: [
       // The quick run takes a share of each property test's seeds, and the stress tests take them all.
-      project('unit', ['test/*.test.js'], { env: { FUZZ: process.env.FUZZ ?? '0.1' } }),
+      project('unit', ['test/*.test.js'], { isolate: false, env: { FUZZ: process.env.FUZZ ?? '0.1' } }),
       project('stress', ['test/stress/*.test.js', ...seeded], { execArgv: ['--expose-gc'] }),
       project('browser', ['test/browser/*.test.js'], { fileParallelism: false }),
       project('corpus', ['test/corpus/*.test.js']),
