@@ -1,7 +1,8 @@
 // The heuristic of a timed search: the cost from each vertex to the goal, were nobody else moving. It comes from an A*
 // that runs from the goal, and goes on whenever it is asked about a vertex that it has not closed (Silver,
 // "Cooperative Pathfinding", 2005: reverse resumable A*).
-import { clamp, distance, type Point } from '../grid/point.ts';
+import { gapToSegment } from '../geometry/polyline.ts';
+import { distance } from '../grid/point.ts';
 import type { Frontier } from '../search/frontier.ts';
 import type { Roadmap, Vertex } from './roadmap.ts';
 import type { Traffic } from './traffic.ts';
@@ -83,14 +84,8 @@ export class CostToGo {
     const { course } = this.robot;
     for (let tried = 0; tried < course.length; tried++, this.nearLeg = (this.nearLeg + 1) % course.length) {
       const end = course[this.nearLeg];
-      if (isNear(vertex, end.byLink ? end : (course[this.nearLeg - 1] ?? end), end, this.stray)) return true;
+      if (gapToSegment(vertex, end.byLink ? end : (course[this.nearLeg - 1] ?? end), end) <= this.stray) return true;
     }
     return false;
   }
-}
-
-function isNear(point: Point, a: Point, b: Point, reach: number): boolean {
-  const [x, y, dx, dy] = [point.x - a.x, point.y - a.y, b.x - a.x, b.y - a.y];
-  const along = clamp((x * dx + y * dy) / (dx * dx + dy * dy) || 0, 0, 1);
-  return (x - along * dx) * (x - along * dx) + (y - along * dy) * (y - along * dy) <= reach * reach;
 }

@@ -1,12 +1,12 @@
 // What the edits of one grid mean for the units on it.
 import { linkBetween } from '../../geometry/is-clear.ts';
+import { gapToSegment } from '../../geometry/polyline.ts';
 import type { Grid } from '../../grid/grid.ts';
 import type { LinkData } from '../../grid/link.ts';
 import { type Box, clamp, distance, type Point } from '../../grid/point.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { listOf, type Waypoint } from '../guidance/way.ts';
 import { canWalk } from '../motion/walls.ts';
-import { gapToSegment } from './holders.ts';
 import type { Aim, Member, Order } from './member.ts';
 import { goalInRange, KEPT } from './progress.ts';
 

@@ -1,5 +1,6 @@
 // Units that hold are obstacles. A way that runs into one is planned again on a view, where the ground under them is dear.
-import { clamp, distance, lerp, type Point } from '../../grid/point.ts';
+import { gapToSegment } from '../../geometry/polyline.ts';
+import { distance, type Point } from '../../grid/point.ts';
 import type { Zone } from '../../grid/zones.ts';
 import { Planner } from '../../planner/planner.ts';
 import { HELD } from '../guidance/chart.ts';
@@ -7,12 +8,6 @@ import type { Member, World } from './member.ts';
 
 /** A line that only brushes a holder needs no other way. This is a share of their summed radii. */
 const BRUSHING = 0.9;
-
-export function gapToSegment(point: Point, a: Point, b: Point): number {
-  const [dx, dy] = [b.x - a.x, b.y - a.y];
-  const along = ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1);
-  return distance(lerp(a, b, clamp(along, 0, 1)), point);
-}
 
 export class Holders {
   /** Each with where it stands. */
