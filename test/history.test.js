@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Grid, Planner } from 'anyangle';
 import { expect, test } from 'vitest';
 import { costsOf } from './support/oracle.js';
-import { forSeeds, seeded } from './support/random.js';
+import { forAllSeeds, forSeeds, seeded } from './support/random.js';
 
 /** Asks enough long queries for a planner to build whatever it builds by itself. */
 function warmUp(planner, random, count) {
@@ -112,7 +112,7 @@ test('the flood that guides a first trip changes no path', () => {
 
 test('among links, a planner that is asked often takes fewer steps to the same paths', () => {
   const sums = { warm: 0, plain: 0 };
-  forSeeds(10, (random) => {
+  forAllSeeds(10, (random) => {
     const makeGrid = wideMap(random);
     // Links come in mirrored pairs and at round places, so that ways tie.
     const place = () => ({ x: random.integer(1, 199) / 2, y: random.integer(1, 143) / 2 });
