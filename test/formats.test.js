@@ -211,6 +211,44 @@ describe('ROS', () => {
 });
 
 describe('LDtk', () => {
+  const room = (identifier, worldX, worldY, fields) =>
+    ldtkLevel({
+      identifier,
+      iid: `id-${identifier}`,
+      worldX,
+      worldY,
+      layerInstances: [ldtkLayer({ __cWid: 2, __cHei: 2, intGridCsv: [0, 0, 0, 1] })],
+      ...fields,
+    });
+  const join = (levels, level, fields) => read({ a: ldtk({ levels, ...fields }) }, { level });
+  const drawn = ({ grid }) =>
+    Array.from({ length: grid.height }, (_, row) =>
+      Array.from({ length: grid.width }, (_, col) => (grid.isBlocked(col, row) ? '#' : '.')).join(''),
+    ).join('/');
+
+  test('levels of one world become one grid, and what none covers is wall', async () => {
+    const world = await join([room('A', -16, 8), room('B', 0, 0), room('C', 800, 0)], ['id-B', 'A', 0]);
+    expect([drawn(world), world.grid.origin]).toEqual(['##../...#/.###', at(-16, 0)]);
+  });
+
+  test('levels whose cells do not line up are joined with smaller cells', async () => {
+    const world = await join([room('A', 0, 0, { pxWid: 12 }), room('B', 12, 0)], ['A', 'B']);
+    expect([drawn(world), world.grid.cellSize]).toEqual(['......./......./..#..##/..#..##', 4]);
+  });
+
+  test('levels that cannot be one map are refused', async () => {
+    const levels = [room('A', 0, 0), room('B', 8, 8)];
+    await expect(join(levels, ['A', 'B'])).rejects.toThrow(/"A" and "B" overlap by 8 × 8/);
+    await expect(join(levels, ['A', 'B'], { worldLayout: 'LinearVertical' })).rejects.toThrow(/linear layout/);
+    await expect(join(levels, [])).rejects.toThrow(/empty list/);
+    const worlds = levels.map((level) => ({
+      identifier: `W${level.identifier}`,
+      worldLayout: 'Free',
+      levels: [level],
+    }));
+    await expect(join([], ['A', 'B'], { worlds })).rejects.toThrow(/different worlds/);
+  });
+
   test('a level lies where the world puts it, unless the layout is linear', async () => {
     const levels = [ldtkLevel({ layerInstances: [ldtkLayer({ __pxTotalOffsetX: 4 })] })];
     expect((await read({ a: ldtk({ levels }) })).grid).toMatchObject({ cellSize: 8, origin: at(68, -32) });

@@ -184,7 +184,7 @@ export function withMapFlags(command: Command): Command {
     .option('--cost-property <name>', 'Tiled: the tile property that holds costs')
     .option('--project <file>', `Tiled: the project file, for its classes' default properties`)
     .option('--subdivide <count>', 'Tiled: split each tile into this many cells a side', toNumber)
-    .option('--level <name>', 'LDtk: the level')
+    .option('--level <name>', 'LDtk: the level; repeat it to join several', collect)
     .option('--values <list>', 'LDtk: the IntGrid values that are walls', (text) =>
       text.split(',').map((value) => value.trim()),
     );

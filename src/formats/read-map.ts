@@ -5,7 +5,7 @@ import type { VoxelGrid } from '../voxel/voxel-grid.ts';
 import { readCsvMatrix } from './csv-matrix.ts';
 import { checkLines, naming, readBytes, toText } from './files.ts';
 import { decodeImage, fromImage } from './images/index.ts';
-import { readLdtk } from './ldtk.ts';
+import { readLdtk } from './ldtk/index.ts';
 import { checkJsonMatrix, readJsonMatrix, readLetterRows, readNavGrid } from './matrix.ts';
 import {
   fromHeader,

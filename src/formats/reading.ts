@@ -7,8 +7,8 @@ export interface MapReading {
   grid: Grid;
   /** Sentences about choices that the reader made. */
   notes: string[];
-  /** ROS maps: 1 for each cell of unknown space, row by row. */
-  unknown?: Uint8Array;
+  /** ROS maps: 1 for each cell of unknown space, row by row. It is another array after the grid has moved or grown. */
+  readonly unknown?: Uint8Array;
   /** Tiled's objects and LDtk's entities, in the order of the file. */
   objects?: MapObject[];
   /** Isometric and oblique Tiled maps: from the grid's units to the pixels at which Tiled draws them, and back. */
@@ -79,8 +79,8 @@ export const TILED_OPTIONS = [
 ] as const;
 
 export interface LdtkOptions {
-  /** A level's name, `world/level`, or its index from 0. */
-  level?: string | number;
+  /** A level's name, `world/level`, `iid`, or index from 0. A list of levels that lie in one world becomes one grid. */
+  level?: string | number | readonly (string | number)[];
   /** The IntGrid layer. */
   layer?: string | readonly string[];
   /** The IntGrid values that are walls, by number or name. */
