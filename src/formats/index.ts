@@ -15,4 +15,5 @@ export type { LdtkOptions, MapObject, MapOptions, MapReading, Read, RosOptions, 
 export { type CostmapOptions, fromCostmap, fromOccupancyGrid, hasSameLayout, updateOccupancyGrid } from './ros/live.ts';
 export { type KeepoutOptions, type SpeedMaskOptions, withKeepoutMask, withSpeedMask } from './ros/masks.ts';
 export type { Costmap, CostmapUpdate, MapMessage, OccupancyGrid, OccupancyGridUpdate, Pose } from './ros/messages.ts';
+export { fromPointCloud2, type PointCloud2 } from './ros/point-cloud.ts';
 export { fromTiled } from './tiled/index.ts';

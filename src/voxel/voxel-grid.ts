@@ -4,6 +4,7 @@ import {
   checkBoolean,
   checkFinite,
   checkInteger,
+  checkLimit,
   checkOptions,
   checkPoint,
   checkPositive,
@@ -11,6 +12,7 @@ import {
 } from '../grid/check.ts';
 import { Transform } from '../grid/frame.ts';
 import { snap } from '../grid/point.ts';
+import { applyScan } from './scan.ts';
 import { type Point3, Voxels } from './voxels.ts';
 
 /** Far from the origin, `cellAt` allows for more rounding, but never this much. In voxels. */
@@ -34,6 +36,11 @@ export interface PointCloudOptions {
   padding?: number;
   /** The box that the volume must hold, for a cloud that will grow. Points outside the volume, or on its far faces, are left out. By default it is the box round the points. */
   bounds?: { min: Point3; max: Point3 };
+}
+
+export interface ScanOptions {
+  /** How far the sensor is trusted, in world units. A point beyond it blocks nothing, and frees the way up to there. */
+  range?: number;
 }
 
 /** Points as objects, or x, y and z in turn in a typed array. */
@@ -123,6 +130,19 @@ export class VoxelGrid {
     return voxels.blocked - before;
   }
 
+  /**
+   * Takes in what a sensor at `origin` has seen. It frees the voxels that the rays to the points cross, and blocks those
+   * that hold a point. A voxel that is both crossed and hit is blocked. Returns how many voxels have changed.
+   */
+  addScan(origin: Point3, points: PointCloud, options: ScanOptions = {}): number {
+    const sensor = this.toVoxels(checkPoint3('origin', origin));
+    checkOptions('addScan', options, ['range']);
+    const range = checkLimit('range', options.range ?? Infinity);
+    const ends: Point3[] = [];
+    forEachPoint(points, (point) => ends.push(this.toVoxels(point)));
+    return applyScan(this.voxels, sensor, ends, range / this.cellSize);
+  }
+
   /** The voxel that holds a point. It may lie outside the volume. */
   cellAt(point: Point3): { col: number; row: number; layer: number } {
     const { x, y, z } = this.toVoxels(checkPoint3('point', point));
@@ -150,7 +170,8 @@ export class VoxelGrid {
 
   /** @internal */
   toVoxels(point: Point3): Point3 {
-    return { ...this.flat.toCells(point), z: this.upright.toCells({ x: point.z, y: 0 }).x };
+    const { x, y } = this.flat.toCells(point);
+    return { x, y, z: this.upright.toCells({ x: point.z, y: 0 }).x };
   }
 
   /** @internal */
@@ -165,9 +186,9 @@ function forEachPoint(points: PointCloud, visit: (point: Point3) => void): void 
   else if (points.length % 3 !== 0) refuse('The length of points', 'a multiple of 3', points.length);
   for (let index = 0; index < points.length / (isFlat ? 3 : 1); index++) {
     const point = isFlat ? { x: points[3 * index], y: points[3 * index + 1], z: points[3 * index + 2] } : points[index];
-    const values = AXES.map((axis) => (point as Partial<Point3> | null | undefined)?.[axis]);
-    if (values.every(Number.isFinite)) visit(point);
-    else if (values.some((value) => typeof value !== 'number')) checkPoint3(`points[${index}]`, point);
+    const { x, y, z } = { ...point };
+    if (Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z)) visit(point);
+    else if ([x, y, z].some((value) => typeof value !== 'number')) checkPoint3(`points[${index}]`, point);
   }
 }
 

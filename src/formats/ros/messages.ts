@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { checkInteger } from '../../grid/check.ts';
 import { checkSize } from '../../grid/grid.ts';
 import { parse } from '../reading.ts';
+import { bytes, count, finite, fromBase64 } from './fields.ts';
 import { INSCRIBED, LETHAL, type Occupancy, UNKNOWN } from './occupancy.ts';
 
 /** The parts of a `geometry_msgs/Pose` that are read. */
@@ -50,13 +51,9 @@ export interface Patch extends Omit<Occupancy, 'frame'> {
   readonly bottom: number;
 }
 
-const finite = v.pipe(v.number(), v.finite());
-const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 const common = {
   header: v.optional(v.object({ frame_id: v.optional(v.string(), '') }), {}),
-  data: v.custom<MapMessage['data']>(
-    (data) => typeof data === 'string' || Array.isArray(data) || ArrayBuffer.isView(data),
-  ),
+  data: bytes,
 };
 const placement = {
   resolution: v.pipe(finite, v.gtValue(0)),
@@ -126,14 +123,4 @@ function readValues(name: string, given: MapMessage['data'], width: number, heig
     values[index] = raw ? FROM_RAW[value] : value;
   }
   return values;
-}
-
-function fromBase64(name: string, text: string): Uint8Array {
-  let letters: string;
-  try {
-    letters = atob(text);
-  } catch (cause) {
-    throw new Error(`${name} has text for its data, which is not base64.`, { cause });
-  }
-  return new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
 }
