@@ -16,6 +16,7 @@ import { family } from './suites/family.ts';
 import { fleet } from './suites/fleet.ts';
 import { flow } from './suites/flow.ts';
 import { lanes } from './suites/lanes.ts';
+import { moving } from './suites/moving.ts';
 import { peers } from './suites/peers.ts';
 import { prepared } from './suites/prepared.ts';
 import { questions } from './suites/questions.ts';
@@ -39,6 +40,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   calls: () => calls(values.against),
   commands,
   lanes: () => lanes(values.fleet),
+  moving,
   peers,
   recast,
   prepared,

@@ -23,7 +23,7 @@ export type { Rule } from './geometry/free-space.ts';
 export type { Margin } from './geometry/wall-margin.ts';
 export type { Frame } from './grid/frame.ts';
 export type { ViewFunction } from './grid/follower.ts';
-export { Grid, type GridView } from './grid/grid.ts';
+export { Grid, type GridView, type ReframeOptions } from './grid/grid.ts';
 export type { Link, LinkData, LinkOptions } from './grid/link.ts';
 export type { Cell, Point } from './grid/point.ts';
 export type { Shape } from './grid/shape.ts';

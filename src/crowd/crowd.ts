@@ -9,7 +9,6 @@ import {
   refuse,
 } from '../grid/check.ts';
 import type { Grid } from '../grid/grid.ts';
-import type { LinkData } from '../grid/link.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { Planner } from '../planner/planner.ts';
@@ -17,7 +16,7 @@ import { type Budget, Meter } from '../search/budget.ts';
 import { listOf } from './guidance/way.ts';
 import { HOLDING, RESTING, STEERED } from './motion/body.ts';
 import { Motion } from './motion/motion.ts';
-import { Edits } from './orders/edits.ts';
+import { Edits, type Seen } from './orders/edits.ts';
 import { postsFor } from './orders/groups.ts';
 import { cross } from './orders/links.ts';
 import { aimFor, type Group, Member, note, placeFor, type World } from './orders/member.ts';
@@ -58,7 +57,7 @@ export class Crowd {
   private readonly wayfinder: Wayfinder;
   private readonly motion = new Motion();
   /** Each grid as the crowd last saw it. */
-  private readonly seen = new WeakMap<Grid, { version: number; links: readonly LinkData[] }>();
+  private readonly seen = new WeakMap<Grid, Seen>();
 
   constructor(options: CrowdOptions = {}) {
     checkOptions('Crowd', options, ['avoid']);
@@ -248,7 +247,8 @@ export class Crowd {
   }
 
   private see(grid: Grid): void {
-    this.seen.set(grid, { version: grid[STATE].cells.log.version, links: grid[STATE].cells.links });
+    const { cells } = grid[STATE];
+    this.seen.set(grid, { cells, version: cells.log.version, links: cells.links });
   }
 
   /** Acts on edits, and on units that have begun or ceased to hold. */
@@ -257,13 +257,18 @@ export class Crowd {
     // A view may throw as it is read. So all grids are read before any is marked as seen.
     const edited = new Map<Grid, Edits | undefined>();
     for (const grid of this.grids()) {
-      const { version = 0, links = [] } = this.seen.get(grid) ?? {};
-      edited.set(grid, grid[STATE].cells.log.version === version ? undefined : new Edits(grid, version, links));
+      const { cells } = grid[STATE];
+      const seen = this.seen.get(grid) ?? { cells, version: 0, links: [] };
+      edited.set(grid, cells.log.version === seen.version ? undefined : new Edits(grid, seen));
     }
     for (const [grid, edits] of edited) {
       if (!edits) continue;
       this.see(grid);
       if (edits.isEmpty) continue;
+      if (edits.isReframed) {
+        wayfinder.cancelCharts();
+        this.updatePlanners();
+      }
       note(world);
       world.stepsPerSecond = NaN;
       for (const aim of world.shared) if (aim.planner.grid === grid) edits.applyToAim(aim, world.clock);

@@ -208,6 +208,20 @@ export class Cells {
   }
 }
 
+/** Asks `cost` once for each of some new cells, which nobody has read yet. `Infinity` makes a wall. */
+export function fillCells(cells: Cells, cost: (col: number, row: number) => number): void {
+  if (typeof cost !== 'function') refuse('cost', 'a function of (col, row)', cost);
+  const { width, height } = cells;
+  for (let row = 0; row < height; row++) {
+    for (let col = 0; col < width; col++) {
+      const value = cost(col, row);
+      if (value === Infinity) cells.walls.set(col, row);
+      else if (value !== 1) cells.useCosts()[row * width + col] = checkCost(col, row, value);
+    }
+  }
+  cells.measureCosts();
+}
+
 /** `groundCost` for every cell, row by row, or nothing if no cost was ever set. */
 export function groundCosts({ costs, buried }: Cells): Float64Array | undefined {
   return buried ? buried.map((cost, cell) => cost * (costs?.[cell] ?? 1)) : costs;

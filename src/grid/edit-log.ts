@@ -15,10 +15,12 @@ const WALL_CHANGED = 0x8000;
  * asked, so a grid holds no reference to them and a long run of edits takes no more memory.
  */
 export class EditLog {
-  /** The number of edits so far. */
+  /** It rises by one with each edit. */
   version = 0;
   /** The box of the whole map. */
   readonly whole: Box;
+  /** The version at which the log begins. Of anything earlier it knows nothing. */
+  private first = 0;
   private readonly capacity: number;
   private ring = new Int32Array(0);
   /** For each edit, what the cell cost before it. */
@@ -30,8 +32,13 @@ export class EditLog {
     this.capacity = Math.max(LEAST_CAPACITY, 1 << (31 - Math.clz32((width * height) / CELLS_PER_EDIT + 1)));
   }
 
+  /** Starts the log after the end of another, so that whoever has read that one finds that the whole map has changed. */
+  succeed(earlier: EditLog): void {
+    this.version = this.first = earlier.version + 1;
+  }
+
   record(col: number, row: number, wall: boolean, earlierCost: number): void {
-    const at = this.version++ % this.capacity;
+    const at = (this.version++ - this.first) % this.capacity;
     this.ring = withRoom(this.ring, at + 1);
     this.earlierCosts = withRoom(this.earlierCosts, at + 1);
     this.ring[at] = (row << 16) | col | (wall ? WALL_CHANGED : 0);
@@ -40,9 +47,9 @@ export class EditLog {
 
   /** Tells of every edit after `version`, in order. Returns false, and tells nothing, if the ring no longer reaches back that far. */
   replay(version: number, onEdit: (col: number, row: number, wall: boolean, earlierCost: number) => void): boolean {
-    if (this.version - version > this.capacity) return false;
+    if (version < this.first || this.version - version > this.capacity) return false;
     for (let edit = version; edit < this.version; edit++) {
-      const at = edit % this.capacity;
+      const at = (edit - this.first) % this.capacity;
       const entry = this.ring[at];
       onEdit(entry & (WALL_CHANGED - 1), entry >> 16, (entry & WALL_CHANGED) !== 0, this.earlierCosts[at]);
     }

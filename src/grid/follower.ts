@@ -13,10 +13,10 @@ export type ViewFunction = (col: number, row: number, cost: number) => number;
 
 export class Follower {
   readonly parent: GridState;
+  readonly costOf: ViewFunction;
   private readonly view: GridState;
-  private readonly costOf: ViewFunction;
-  /** The version of the parent that has been noted. */
-  private version: number;
+  /** The version of the parent that has been noted. At first there is none, so the whole map is read. */
+  private version = -1;
   /** The boxes of the parent's edits that are still to be read. */
   private unread: Box[] = [];
   /** The view's function may itself ask the view for a cell. */
@@ -26,9 +26,6 @@ export class Follower {
     this.parent = parent;
     this.view = view;
     this.costOf = costOf;
-    this.version = parent.cells.log.version;
-    this.read([parent.cells.log.whole]);
-    this.inheritLinks();
   }
 
   /** Reads the parent's edits. It may throw at a checkpoint. */

@@ -1,5 +1,5 @@
-import { Cells, checkCost } from './cells.ts';
-import { checkArray, checkBoolean, checkInteger, checkPath, checkPoint, refuse } from './check.ts';
+import { Cells, checkCost, fillCells } from './cells.ts';
+import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkPoint, refuse } from './check.ts';
 import { Follower, type ViewFunction } from './follower.ts';
 import { type Frame, Transform } from './frame.ts';
 import { checkLink, type Link, type LinkData, type LinkOptions, stretchesOf } from './link.ts';
@@ -7,10 +7,18 @@ import type { Cell, Point } from './point.ts';
 import type { Shape } from './shape.ts';
 import { GridState, STATE } from './state.ts';
 import { freeCellsAt, walkCells } from './walk.ts';
-import { readZoneOptions, type Zone, type ZoneOptions, Zones } from './zones.ts';
+import { readZoneOptions, type Zone, type ZoneOptions } from './zones.ts';
 
 export const LONGEST_SIDE = 16384;
 export const MOST_CELLS = 2 ** 27;
+
+/** The key of a grid's state. A view's may be of a frame that its parent has left, so all but `[STATE]` read that instead. */
+const LATEST = Symbol('anyangle latest state');
+
+export interface ReframeOptions {
+  /** The world position of the outer corner of cell (0, 0). By default it stays. */
+  origin?: Point;
+}
 
 /** Throws unless a grid of this size can be made. Readers call it before they take any memory. */
 export function checkSize(width: number, height: number): void {
@@ -25,29 +33,40 @@ export function checkSize(width: number, height: number): void {
  * `origin`. Everything outside the map is wall.
  */
 export class Grid {
-  readonly width: number;
-  readonly height: number;
   readonly cellSize: number;
-  readonly origin: Point;
   readonly rotation: number;
   readonly yUp: boolean;
   /** @internal */
-  readonly [STATE]: GridState;
+  protected [LATEST]: GridState;
 
   /** A grid with every cell free. The limits are 16,384 cells a side and 2^27 cells. */
   constructor(width: number, height: number, frame: Frame = {}) {
     checkSize(width, height);
     const transform = new Transform(frame);
-    this.width = width;
-    this.height = height;
     this.cellSize = transform.cellSize;
-    this.origin = transform.origin;
     this.rotation = transform.rotation;
     this.yUp = checkBoolean('yUp', frame.yUp ?? false);
-    this[STATE] = new GridState(new Cells(width, height), transform);
+    this[LATEST] = new GridState(new Cells(width, height), transform);
   }
 
-  /** Its links, with those that a view has from its parent. */
+  /** @internal */
+  get [STATE](): GridState {
+    return this[LATEST];
+  }
+
+  get width(): number {
+    return this[STATE].stored.width;
+  }
+
+  get height(): number {
+    return this[STATE].stored.height;
+  }
+
+  get origin(): Point {
+    return this[STATE].transform.origin;
+  }
+
+  /** Its links that have both ends on the map, with those that a view has from its parent. */
   get links(): readonly LinkData[] {
     return this[STATE].cells.links;
   }
@@ -79,18 +98,28 @@ export class Grid {
 
   /** Asks `cost` once for every cell. `Infinity` makes a wall. */
   static fromCosts(width: number, height: number, cost: (col: number, row: number) => number, frame?: Frame): Grid {
-    if (typeof cost !== 'function') refuse('cost', 'a function of (col, row)', cost);
     const grid = new Grid(width, height, frame);
-    const { cells } = grid[STATE];
-    for (let row = 0; row < height; row++) {
-      for (let col = 0; col < width; col++) {
-        const value = cost(col, row);
-        if (value === Infinity) cells.walls.set(col, row);
-        else if (value !== 1) cells.useCosts()[row * width + col] = checkCost(col, row, value);
-      }
-    }
-    cells.measureCosts();
+    fillCells(grid[STATE].cells, cost);
     return grid;
+  }
+
+  /**
+   * Makes this grid cover another part of the world, with new cells as from `fromCosts`. Zones and links stay where they
+   * are in the world, and all that uses the grid goes on. While `cost` is asked, the grid is still as it was.
+   */
+  reframe(
+    width: number,
+    height: number,
+    cost: (col: number, row: number) => number,
+    options: ReframeOptions = {},
+  ): void {
+    checkSize(width, height);
+    checkOptions('reframe', options, ['origin']);
+    const { origin = this.origin } = options;
+    const state = new GridState(new Cells(width, height), new Transform({ ...frameOf(this), origin }));
+    fillCells(state.cells, cost);
+    state.succeed(this[STATE]);
+    this[LATEST] = state;
   }
 
   /** True for a wall, and for every cell off the map. */
@@ -129,18 +158,15 @@ export class Grid {
 
   /** Lays a wall, a factor on the cost or a lane over every cell that a shape overlaps with some area. Zones stack. */
   addZone(shape: Shape, options: ZoneOptions = {}): Zone {
-    const state = this[STATE];
-    const overlay = readZoneOptions(options, state.transform);
-    const footprint = state.footprintOf(shape);
-    const zones = (state.zones ??= new Zones(state.cells));
-    zones.place(overlay, footprint);
+    const overlay = readZoneOptions(options, this[STATE].transform);
+    this[STATE].placeZone(overlay, shape);
     return {
       move: (to) => {
         if (!overlay.footprint) throw new Error('This zone has been removed. Add a new one.');
-        zones.place(overlay, state.footprintOf(to));
+        this[STATE].placeZone(overlay, to);
       },
       remove: () => {
-        zones.place(overlay);
+        this[STATE].zones?.place(overlay);
       },
     };
   }
@@ -152,7 +178,8 @@ export class Grid {
     state.listLinks([...state.ownLinks, link]);
     return {
       remove: () => {
-        if (state.ownLinks.includes(link)) state.listLinks(state.ownLinks.filter((other) => other !== link));
+        const { ownLinks } = this[STATE];
+        if (ownLinks.includes(link)) this[STATE].listLinks(ownLinks.filter((other) => other !== link));
       },
     };
   }
@@ -209,8 +236,19 @@ export class GridView extends Grid {
   constructor(parent: Grid, cost: ViewFunction) {
     super(parent.width, parent.height, frameOf(parent));
     this.parent = parent;
-    this[STATE].unknown = parent[STATE].unknown;
-    this[STATE].follower = new Follower(parent[STATE], this[STATE], cost);
+    follow(this[LATEST], parent[STATE], cost);
+    this[STATE].catchUp();
+  }
+
+  /** @internal A view takes its parent's new frame when it is next used. */
+  override get [STATE](): GridState {
+    const parent = this.parent[STATE];
+    const earlier = this[LATEST];
+    if (!earlier.follower || earlier.follower.parent === parent) return earlier;
+    const state = new GridState(new Cells(parent.stored.width, parent.stored.height), parent.transform);
+    state.succeed(earlier);
+    follow(state, parent, earlier.follower.costOf);
+    return (this[LATEST] = state);
   }
 
   /** Asks the function again, for an area or for the whole map. Call it when the function's own data has changed. */
@@ -228,6 +266,16 @@ export class GridView extends Grid {
   override setCost(): never {
     return this.setBlocked();
   }
+
+  /** A view has the frame of its parent. It throws. */
+  override reframe(): never {
+    throw new TypeError('A view cannot be reframed. Reframe view.parent, and the view will follow.');
+  }
+}
+
+function follow(view: GridState, parent: GridState, cost: ViewFunction): void {
+  view.unknown = parent.unknown;
+  view.follower = new Follower(parent, view, cost);
 }
 
 export function frameOf({ cellSize, origin, rotation, yUp }: Grid): Frame {

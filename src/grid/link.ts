@@ -25,13 +25,18 @@ export interface LinkData {
   readonly id?: string;
 }
 
+/** The map's border counts as on it. */
+export function isOnMap(point: Point, transform: Transform, map: Box): boolean {
+  const { x, y } = transform.toCells(point);
+  return Math.max(-x, -y, x - map.right - 1, y - map.bottom - 1) <= TOLERANCE;
+}
+
 export function checkLink(ends: [Point, Point], options: LinkOptions, transform: Transform, map: Box): LinkData {
   checkOptions('addLink', options, ['cost', 'oneWay', 'id']);
   const [from, to] = ends.map((given, index) => {
     const name = index === 0 ? 'from' : 'to';
     const point = checkPoint(name, given);
-    const { x, y } = transform.toCells(point);
-    if (Math.max(-x, -y, x - map.right - 1, y - map.bottom - 1) > TOLERANCE)
+    if (!isOnMap(point, transform, map))
       throw new RangeError(`The link's end "${name}", (${point.x}, ${point.y}), is off the map.`);
     return point;
   });

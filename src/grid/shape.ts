@@ -9,8 +9,13 @@ export type Shape =
   | { circle: { x: number; y: number; radius: number } }
   | { polygon: readonly Point[] };
 
+/** A rectangle has become a polygon. */
+type CheckedShape = Exclude<Shape, { rect: unknown }>;
+
 /** The cells of a map that a shape overlaps with some area. */
 export class Footprint {
+  /** It is kept, since the map may come to cover another part of it. */
+  readonly shape: CheckedShape;
   /** One box for each stretch of a row, from the top. None overlaps another. */
   readonly boxes: Box[] = [];
   /** For each row from `top` on, the index of its first box, and last their number. */
@@ -18,7 +23,8 @@ export class Footprint {
   private readonly top: number;
 
   constructor(shape: Shape, transform: Transform, map: Box) {
-    const outline = outlineOf(shape, transform, map);
+    this.shape = checkShape(shape);
+    const outline = outlineOf(this.shape, transform, map);
     this.top = Math.max(0, Math.floor(outline.top + TOLERANCE));
     for (let row = this.top; row <= map.bottom && row < outline.bottom - TOLERANCE; row++) {
       outline.cover(row, (from, to) => {
@@ -56,17 +62,30 @@ const lastCol = (x: number): number => Math.ceil(x - TOLERANCE) - 1;
 const NOTHING: Outline = { top: 0, bottom: 0, cover: () => undefined };
 const KINDS = ['rect', 'circle', 'polygon'];
 
-function outlineOf(shape: Shape, transform: Transform, map: Box): Outline {
+/** Returns a copy, so that the caller may go on changing its own shape. */
+function checkShape(shape: Shape): CheckedShape {
   checkOptions('A shape', shape, KINDS);
   if (Object.keys(shape).length !== 1) refuse('A shape', 'one of { rect }, { circle } and { polygon }', shape);
-  if ('circle' in shape) {
-    const centre = transform.toCells(checkPoint('circle', shape.circle));
-    return circleOutline(centre, checkAtLeast('circle.radius', shape.circle.radius, 0) / transform.cellSize);
-  }
-  const points = 'rect' in shape ? cornersOf(shape.rect) : checkPolygon(shape.polygon);
-  return polygonOutline(
-    points.map((point) => transform.toCells(point)),
-    map.right,
+  if ('polygon' in shape) return { polygon: checkPolygon(shape.polygon) };
+  if ('rect' in shape) return { polygon: cornersOf(shape.rect) };
+  const centre = checkPoint('circle', shape.circle);
+  return { circle: { ...centre, radius: checkAtLeast('circle.radius', shape.circle.radius, 0) } };
+}
+
+function outlineOf(shape: CheckedShape, transform: Transform, map: Box): Outline {
+  if ('circle' in shape)
+    return circleOutline(transform.toCells(shape.circle), shape.circle.radius / transform.cellSize);
+  const points = shape.polygon.map((point) => transform.toCells(point));
+  return liesBeside(points, map) ? NOTHING : polygonOutline(points, map.right);
+}
+
+/** Is a polygon wholly beyond one side of the map? In a world that streams, most zones are. */
+function liesBeside(points: readonly Point[], map: Box): boolean {
+  return (
+    points.every(({ x }) => x < 0) ||
+    points.every(({ y }) => y < 0) ||
+    points.every(({ x }) => x > map.right + 1) ||
+    points.every(({ y }) => y > map.bottom + 1)
   );
 }
 

@@ -1,10 +1,10 @@
 import type { Cells } from './cells.ts';
 import type { Transform } from './frame.ts';
 import type { Clock } from './layer.ts';
-import type { LinkData } from './link.ts';
-import type { Box } from './point.ts';
+import { isOnMap, type LinkData } from './link.ts';
+import type { Box, Point } from './point.ts';
 import { Footprint, type Shape } from './shape.ts';
-import type { Zones } from './zones.ts';
+import { type Overlay, Zones } from './zones.ts';
 
 /**
  * The key under which a grid or a planner keeps all that is not documented. It is a symbol, so that users may give
@@ -15,11 +15,12 @@ export const STATE = Symbol('anyangle state');
 /** What makes a view follow its parent. */
 interface Following {
   readonly parent: GridState;
+  readonly costOf: (col: number, row: number, cost: number) => number;
   catchUp(clock?: Clock): void;
   read(boxes: Box[]): void;
 }
 
-/** What is behind a `Grid`. */
+/** What is behind a `Grid` while it covers one part of the world. `reframe` gives the grid a new one. */
 export class GridState {
   /** The cells as they were last brought up to date. A view's may be behind its parent's. */
   readonly stored: Cells;
@@ -32,6 +33,7 @@ export class GridState {
   follower: Following | undefined;
   /** The links that a view has from its parent. */
   inheritedLinks: readonly LinkData[] = [];
+  /** Those with an end off the map are among them, but not among the links of the cells. */
   ownLinks: readonly LinkData[] = [];
 
   constructor(cells: Cells, transform: Transform) {
@@ -71,7 +73,22 @@ export class GridState {
 
   listLinks(own = this.ownLinks): void {
     this.ownLinks = own;
-    this.stored.setLinks([...this.inheritedLinks, ...own]);
+    const isHere = (end: Point): boolean => isOnMap(end, this.transform, this.stored.log.whole);
+    this.stored.setLinks([...this.inheritedLinks, ...own.filter(({ from, to }) => isHere(from) && isHere(to))]);
+  }
+
+  /** Adds a zone, or moves it. */
+  placeZone(overlay: Overlay, shape: Shape): void {
+    const footprint = this.footprintOf(shape);
+    (this.zones ??= new Zones(this.stored)).place(overlay, footprint);
+  }
+
+  /** Takes over the zones and links of the state that the grid had before, where they were in the world. */
+  succeed(earlier: GridState): void {
+    this.stored.log.succeed(earlier.stored.log);
+    for (const overlay of earlier.zones?.overlays ?? [])
+      if (overlay.footprint) this.placeZone(overlay, overlay.footprint.shape);
+    this.listLinks(earlier.ownLinks);
   }
 
   footprintOf(shape: Shape): Footprint {

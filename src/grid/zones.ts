@@ -59,6 +59,8 @@ const PIECE = 4;
 export class Zones {
   /** The cells as they are without zones. After an edit to them, call `compose`. */
   readonly ground: Cells;
+  /** All that have not been removed, on the map or off it, in the order in which they were added. */
+  readonly overlays = new Set<Overlay>();
   private readonly cells: Cells;
   /** Each list is in the order of the factors, so that a product does not depend on the order in which the zones came. */
   private readonly byPiece = new Map<number, Overlay[]>();
@@ -71,9 +73,13 @@ export class Zones {
 
   /** Adds a zone, moves it, or with no footprint removes it. */
   place(overlay: Overlay, footprint?: Footprint): void {
-    const [left, covered] = [overlay.footprint, footprint].map((each) => each?.boxes ?? []);
+    const isKnown = this.overlays.has(overlay);
+    const left = (isKnown ? overlay.footprint?.boxes : undefined) ?? [];
+    const covered = footprint?.boxes ?? [];
     overlay.footprint = footprint;
-    overlay.order ??= this.added++;
+    if (!isKnown) overlay.order = this.added++;
+    if (footprint) this.overlays.add(overlay);
+    else this.overlays.delete(overlay);
     this.refile(left, (list) => list.filter((other) => other !== overlay));
     this.refile(covered, (list) =>
       list.includes(overlay) ? list : [...list, overlay].sort((a, b) => a.factor - b.factor || 0),

@@ -5,17 +5,27 @@ import { type Cell, distance, type Point, snap } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { SearchContext } from '../search/best-first.ts';
 import { type Budget, ifBudgetAllows, Meter, runToEnd, type Task } from '../search/budget.ts';
+import { searchFor } from './across-frames.ts';
 import { Floods } from './floods.ts';
 import { bySearch } from './leg.ts';
-import { plan, searchFor, type Source } from './plan.ts';
-import { closestGoal, type Goal, isTooFar, type Query, type QueryOptions, readQuery, type Trip } from './query.ts';
+import { plan, type Source } from './plan.ts';
+import {
+  closestGoal,
+  type Goal,
+  isTooFar,
+  type Query,
+  type QueryOptions,
+  readQuery,
+  reframed,
+  type Trip,
+} from './query.ts';
 import { intoRange, isInRange } from './range.ts';
 import { type Route, type Stats, statsOf } from './route.ts';
 import type { Search } from './search.ts';
 import { roundedTarget, withoutGoingBack } from './short-cuts.ts';
 import { goalInSight } from './sight.ts';
 import { Signposts } from './signposts.ts';
-import type { Engine, PlannerState } from './state.ts';
+import type { Engine, PlannerState, StateHolder } from './state.ts';
 
 /** With `maxCost`, the field stops growing there. */
 export type FieldOptions = QueryOptions;
@@ -49,8 +59,10 @@ interface Reading {
 }
 
 export class GrowingField implements Field {
-  private readonly state: PlannerState;
-  private readonly query: Query;
+  private readonly planner: StateHolder;
+  /** These two are for the frame that the grid had when the field was last used. */
+  private state: PlannerState;
+  private query: Query;
   private readonly context = new SearchContext();
   private floods: Floods | undefined;
   /** What `run` is doing: nothing, growing floods, or growing them again because edits spoilt the first. */
@@ -60,10 +72,11 @@ export class GrowingField implements Field {
   private lastFlood: Flood<Leg[]> | undefined;
   private beforeSlice: (() => boolean) | undefined;
 
-  constructor(state: PlannerState, goal: Goal, options: FieldOptions | undefined) {
-    state.require('field');
-    this.state = state;
-    this.query = readQuery(state, goal, options);
+  constructor(planner: StateHolder, goal: Goal, options: FieldOptions | undefined) {
+    this.planner = planner;
+    this.state = planner[STATE];
+    this.state.require('field');
+    this.query = readQuery(this.state, goal, options);
   }
 
   get stats(): Stats {
@@ -76,7 +89,7 @@ export class GrowingField implements Field {
   }
 
   search(from: Point): Search {
-    return searchFor(this.trip(from), this.source());
+    return searchFor(this.planner, this.trip(from), () => this.source());
   }
 
   cost(from: Point): number {
@@ -86,11 +99,14 @@ export class GrowingField implements Field {
   next(given: Point): Point | undefined {
     if (this.query.via) throw new TypeError('next() cannot tell which stops have been passed. Make a field for each.');
     const from = checkPoint('from', given);
+    this.followFrame();
     return this.signpostAt(from) ?? this.lookAheadFrom(from);
   }
 
   *cells(): Generator<Cell & { cost: number }> {
-    const { grid, map } = this.state;
+    this.followFrame();
+    const { state } = this;
+    const { grid, map } = state;
     const { cells } = grid[STATE];
     const { given, range, via, sight, escape, maxCost } = this.query;
     cells.measureCosts();
@@ -107,6 +123,7 @@ export class GrowingField implements Field {
             near.add(row * grid.width + col);
     }
     for (const cell of Int32Array.from(near).sort()) {
+      if (!state.isCurrent) throw new Error('The grid was reframed while its cells were listed. Call cells() again.');
       const [col, row] = [cell % grid.width, Math.floor(cell / grid.width)];
       const centre = grid.center(col, row);
       const turn = via || sight ? undefined : this.turnAt(centre);
@@ -121,6 +138,7 @@ export class GrowingField implements Field {
   }
 
   run(budget?: Budget): boolean {
+    this.followFrame();
     const { state, context } = this;
     const meter = (context.meter = new Meter(budget));
     if (this.growth === 'idle') this.beforeSlice = state.keeper.beforeEachSlice(context);
@@ -136,6 +154,15 @@ export class GrowingField implements Field {
     const isComplete = main.done === true && main.value.complete().next().done === true;
     if (isComplete) this.growth = 'idle';
     return isComplete;
+  }
+
+  /** After a `reframe`, the field starts afresh. */
+  private followFrame(): void {
+    if (this.state.isCurrent) return;
+    this.state = this.planner[STATE];
+    this.query = reframed(this.state, this.query);
+    this.floods = this.reading = this.lastFlood = undefined;
+    this.growth = 'idle';
   }
 
   private signpostAt(from: Point): Point | undefined {
@@ -216,6 +243,7 @@ export class GrowingField implements Field {
   }
 
   private trip(from: Point): Trip {
+    this.followFrame();
     return { state: this.state, start: checkPoint('from', from), query: this.query, context: this.context };
   }
 
@@ -230,6 +258,7 @@ export class GrowingField implements Field {
    * done so since the route was asked for. If even that fails, the start gets a search of its own.
    */
   private source(): Source {
+    this.followFrame();
     const { context, query, floods: asked } = this;
     const { map } = this.state;
     const used = new Set<Floods>();

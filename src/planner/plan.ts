@@ -6,10 +6,9 @@ import { SetUp, whenBudgetAllows } from '../search/set-up.ts';
 import { beginTrip, type Begun, bySearch, planTrip, type Solve } from './leg.ts';
 import { splitWalksAtLinks } from './measure.ts';
 import { mend } from './mend.ts';
-import { closestGoal, isTooFar, queryTo, spanOf, type Trip } from './query.ts';
+import { closestGoal, isTooFar, queryTo, type Trip } from './query.ts';
 import { type Attempt, endsOf, review } from './review.ts';
 import { joined, noPath, type Route, statsOf } from './route.ts';
-import { type Search, SlicedSearch } from './search.ts';
 import type { Engine } from './state.ts';
 
 /** A field answers from what it has found before, perhaps on an older version of the grid. */
@@ -48,17 +47,6 @@ function handOver({ state: { map }, query, context }: Trip, route: Route): Route
   splitWalksAtLinks(map, route);
   route.stats = statsOf(context);
   return route;
-}
-
-/** `plan` in slices. */
-export function searchFor(trip: Trip, source?: Source): Search {
-  const { state, start, query, context } = trip;
-  const update = state.keeper.beforeEachSlice(context);
-  return new SlicedSearch(plan(trip, source), context, spanOf(state, start, query), () => {
-    const isUpToDate = update();
-    if (isUpToDate) source?.noteEdits();
-    return isUpToDate;
-  });
 }
 
 /** The map must be up to date. It may throw at a checkpoint. With stops, each part is resolved as the task comes to it. */

@@ -4,9 +4,10 @@ import type { Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { SearchContext } from '../search/best-first.ts';
 import type { Step } from '../search/step.ts';
+import { searchFor } from './across-frames.ts';
 import { type Field, type FieldOptions, GrowingField } from './field.ts';
 import { isClear } from '../geometry/is-clear.ts';
-import { planAtOnce, searchFor } from './plan.ts';
+import { planAtOnce } from './plan.ts';
 import { prepare, type PrepareOptions } from './prepare.ts';
 import { type Goal, type QueryOptions, readQuery, type Trip } from './query.ts';
 import { connected, type ConnectedOptions, costOf, nearestPoint, type NearestPointOptions } from './questions.ts';
@@ -17,6 +18,9 @@ import { slide } from './slide.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
 import { trace } from './trace.ts';
 
+/** The key of the state that a planner last used, which may be of a frame that its grid has left. */
+const LATEST = Symbol('anyangle latest state');
+
 /**
  * Plans paths on a grid for one kind of agent. Keep it: it learns the map as it is asked, and follows the
  * grid's edits by itself. Points, lengths and costs are in the grid's world units.
@@ -26,13 +30,19 @@ export class Planner {
   /** The agent's radius, in world units. It is 0 for a point. */
   readonly radius: number;
   /** @internal */
-  readonly [STATE]: PlannerState;
+  private [LATEST]: PlannerState;
 
   constructor(grid: Grid, options: PlannerOptions = {}) {
     if (!(grid instanceof Grid)) refuse('grid', 'a Grid (the readers return it as { grid })', grid);
     this.grid = grid;
-    this[STATE] = new PlannerState(grid, options);
+    this[LATEST] = new PlannerState(grid, options);
     this.radius = options.radius ?? 0;
+  }
+
+  /** @internal After a `reframe`, a planner starts afresh. */
+  get [STATE](): PlannerState {
+    if (!this[LATEST].isCurrent) this[LATEST] = new PlannerState(this.grid, this[LATEST].options);
+    return this[LATEST];
   }
 
   /** The path from `start` to `goal`, or the reason why there is none. */
@@ -42,18 +52,18 @@ export class Planner {
 
   /** `findPath` in slices. Nothing is done before the first `run`. */
   search(start: Point, goal: Goal, options?: QueryOptions): Search {
-    return searchFor(tripFor(this[STATE], start, goal, options));
+    return searchFor(this, tripFor(this[STATE], start, goal, options));
   }
 
   /** `findPath`, watched step by step, with no short cuts. The generator returns the route. */
   trace(start: Point, goal: Goal, options?: QueryOptions): Generator<Step, Route> {
     const trip = tripFor(this[STATE], start, goal, options);
-    return trace(this[STATE].map, searchFor(trip), trip.context);
+    return trace(this, searchFor(this, trip), trip.context);
   }
 
   /** One search that serves every start. */
   field(goal: Goal, options?: FieldOptions): Field {
-    return new GrowingField(this[STATE], goal, options);
+    return new GrowingField(this, goal, options);
   }
 
   /** Can this agent follow the path on the grid as it is now? */

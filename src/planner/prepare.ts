@@ -19,11 +19,11 @@ export function prepare(state: PlannerState, options: PrepareOptions): void {
   checkLimit('maxBytes', maxBytes);
   if (typeof onProgress !== 'function') refuse('onProgress', 'a function', onProgress);
   state.require('prepare');
-  const { log } = state.grid[STATE].cells;
-  const { version } = log;
+  const { version } = state.grid[STATE].cells.log;
   const data = state.engine(new Meter()).algorithm.indexing?.build(state.map, maxBytes, (fraction) => {
     if (fraction < 1) onProgress(fraction);
-    if (version !== log.version) throw new Error('The grid was edited during prepare(). Edit it before or after.');
+    if (version !== state.grid[STATE].cells.log.version)
+      throw new Error('The grid was edited during prepare(). Edit it before or after.');
   });
   useIndex(state, data ?? NO_INDEX);
   onProgress(1);

@@ -105,6 +105,11 @@ export function queryTo({ map }: PlannerState, point: Point, query: Query): Quer
   return { ...query, given: [point], goals, isList: false, nearest: 0, within: 0, range: 0, sight: undefined };
 }
 
+/** The same query for another frame of the grid. */
+export function reframed({ map }: PlannerState, query: Query): Query {
+  return { ...query, goals: query.given.map((point) => map.toSpace(point)) };
+}
+
 /** Rounding alone does not put a route over `maxCost`. */
 export function isTooFar({ cost }: { cost: number }, { maxCost }: Query): boolean {
   return cost > maxCost * (1 + 1e-12);

@@ -22,6 +22,11 @@ export interface PlannerOptions {
   margin?: Margin;
 }
 
+/** A planner, as its searches and fields see it: the source of the state for the grid's present frame. */
+export interface StateHolder {
+  readonly [STATE]: PlannerState;
+}
+
 /** An algorithm, and its router for one map. */
 export interface Engine {
   readonly algorithm: PathAlgorithm;
@@ -35,7 +40,7 @@ export interface Preparation {
   readonly version: number;
 }
 
-/** What a planner's queries share: its checked options, its map, its engines and its index. */
+/** What a planner's queries share: its checked options, its map, its engines and its index. It serves one frame of the grid. */
 export class PlannerState {
   readonly grid: Grid;
   readonly options: PlannerOptions;
@@ -61,9 +66,14 @@ export class PlannerState {
     if (margin) this.require('margin');
     const { cellSize } = grid;
     const marginInCells = margin && { distance: margin.distance / cellSize, cost: margin.cost };
-    this.keeper = new MapKeeper(grid, { rule, radius: radius / cellSize, margin: marginInCells });
+    this.keeper = new MapKeeper(grid[STATE], { rule, radius: radius / cellSize, margin: marginInCells });
     this.map = this.keeper.map;
     if (algorithm) this.addEngine(algorithm);
+  }
+
+  /** False once the grid has been reframed. */
+  get isCurrent(): boolean {
+    return this.map.cells === this.grid[STATE].stored;
   }
 
   /** Throws if a named algorithm lacks a feature. The default has them all. */

@@ -1,14 +1,16 @@
 import type { AgentMap } from '../geometry/agent-map.ts';
 import type { Point } from '../grid/point.ts';
+import { STATE } from '../grid/state.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import type { Step } from '../search/step.ts';
 import type { Route } from './route.ts';
 import type { Search } from './search.ts';
+import type { StateHolder } from './state.ts';
 
 /** Runs a search one expansion at a time, and reports what it does in world units. */
-export function* trace(map: AgentMap, search: Search, context: SearchContext): Generator<Step, Route> {
+export function* trace(planner: StateHolder, search: Search, context: SearchContext): Generator<Step, Route> {
   const steps: Step[] = [];
-  context.watch = (step) => steps.push(inWorldUnits(map, step));
+  context.watch = (step) => steps.push(inWorldUnits(planner[STATE].map, step));
   try {
     for (;;) {
       const route = search.run({ expansions: 1 });

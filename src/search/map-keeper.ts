@@ -1,7 +1,6 @@
 import { AgentMap, type AgentKind } from '../geometry/agent-map.ts';
-import type { Grid } from '../grid/grid.ts';
 import { Regions } from '../grid/regions.ts';
-import { STATE } from '../grid/state.ts';
+import type { GridState } from '../grid/state.ts';
 import type { SearchContext } from './best-first.ts';
 import { ifBudgetAllows, type Meter } from './budget.ts';
 
@@ -10,12 +9,12 @@ const KINDS_KEPT = 8;
 /** Repairs are charged in steps of this many cell visits, which take some microseconds. */
 const STEP = 4096;
 
-const mapsByGrid = new WeakMap<Grid, Map<string, AgentMap>>();
+const mapsByGrid = new WeakMap<GridState, Map<string, AgentMap>>();
 
-function sharedMap(grid: Grid, kind: AgentKind): AgentMap {
+function sharedMap(grid: GridState, kind: AgentKind): AgentMap {
   const maps = mapsByGrid.get(grid) ?? new Map<string, AgentMap>();
   const key = JSON.stringify(kind);
-  const map = maps.get(key) ?? new AgentMap(grid[STATE].cells, grid[STATE].transform, kind);
+  const map = maps.get(key) ?? new AgentMap(grid.cells, grid.transform, kind);
   maps.delete(key);
   mapsByGrid.set(grid, new Map([...maps.set(key, map)].slice(-KINDS_KEPT)));
   return map;
@@ -31,19 +30,19 @@ function sharedMap(grid: Grid, kind: AgentKind): AgentMap {
 export class MapKeeper {
   readonly map: AgentMap;
   readonly regions: Regions;
-  private readonly grid: Grid;
+  private readonly grid: GridState;
   /** The version of the grid that has been charged for. */
   private version: number;
   /** Cell visits: those that one cell's repair is charged, and those that are still to be charged. */
   private readonly effort: number;
   private owed = 0;
 
-  constructor(grid: Grid, kind: AgentKind) {
+  constructor(grid: GridState, kind: AgentKind) {
     this.grid = grid;
     this.map = sharedMap(grid, kind);
     const { space, passages } = this.map;
     this.regions = new Regions(space.walls, space.squeeze, passages?.graph.bridgesFrom.bind(passages.graph));
-    this.version = grid[STATE].cells.log.version;
+    this.version = grid.cells.log.version;
     this.effort = 1 + this.map.spaceReach + 2 * this.map.costReach;
     this.charge(Infinity);
   }
@@ -63,7 +62,7 @@ export class MapKeeper {
    */
   beforeEachSlice(context: SearchContext): () => boolean {
     const { grid } = this;
-    let before = { editCount: grid[STATE].editCount, progress: -1 };
+    let before = { editCount: grid.editCount, progress: -1 };
     let slicesSpentOnRepairs = 0;
     const update = (): true => {
       this.update(context.meter);
@@ -71,13 +70,13 @@ export class MapKeeper {
     };
     return () => {
       const progress = context.expansions + context.setUpSteps;
-      const isEdited = grid[STATE].editCount !== before.editCount;
+      const isEdited = grid.editCount !== before.editCount;
       const isStarved = isEdited && progress === before.progress;
       if (isStarved) slicesSpentOnRepairs++;
       const { meter } = context;
       meter.raiseAllowance(1 + slicesSpentOnRepairs);
       const isUpToDate = ifBudgetAllows(update);
-      before = { editCount: grid[STATE].editCount, progress };
+      before = { editCount: grid.editCount, progress };
       if (!isUpToDate) return false;
       if (!isEdited || !meter.late) return true;
       if (isStarved) meter.grantOvertime();
@@ -88,7 +87,7 @@ export class MapKeeper {
   /** It may throw at a checkpoint, and goes on from there when it is called again. */
   update(meter: Meter): void {
     const { map } = this;
-    this.grid[STATE].catchUp(meter);
+    this.grid.catchUp(meter);
     if (this.version !== map.cells.log.version) {
       const border = 1 + 2 * map.costReach;
       // More edits than the log holds are reported as the whole map. They are still charged by their number.

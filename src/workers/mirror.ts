@@ -35,7 +35,8 @@ export class Mirror {
     const { index, links } = this.state;
     const { log, lanesVersion } = grid[STATE].cells;
     const boxes = copy ? log.since(copy.version) : [];
-    // A change of index, links or lanes sends the whole planner. Edits alone would not do: if they undo each other, the copy keeps its index.
+    // A change of index, links or lanes sends the whole planner, and so does a `reframe`, which lists the links anew.
+    // Edits alone would not do: if they undo each other, the copy keeps its index.
     const takesEdits = copy && index === copy.index && links === copy.links && lanesVersion <= copy.version;
     if (!takesEdits || cellsIn(boxes) > MOST_EDITED_CELLS) return { saved: this.saved(), edits: [] };
     const edits: number[] = [];

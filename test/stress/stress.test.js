@@ -66,6 +66,25 @@ test.each([0, 0.4])('steady edits do not make a planner of radius %s grow', (rad
   expect(most - before).toBeLessThan(3);
 });
 
+test('ten thousand reframes leave memory flat', () => {
+  const cost = (x, y) => (x % 7 === 3 && y % 5 > 1 ? Infinity : 1 + (y % 9 === 0));
+  const grid = Grid.fromCosts(32, 32, cost);
+  const planners = [grid, grid.view((_col, _row, own) => own)].map((each) => new Planner(each, { radius: 0.4 }));
+  const field = planners[0].field(at(20, 20), { nearest: true });
+  const zone = grid.addZone({ circle: { x: 0, y: 0, radius: 2 } });
+  grid.addLink(at(1, 1), at(30, 30));
+  const readings = [];
+  for (let move = 1; move <= 10_000; move++) {
+    const x = move % 64;
+    grid.reframe(32, 32, (col, row) => cost(x + col, row), { origin: at(x, 0) });
+    zone.move({ circle: { x: x + 16, y: 16, radius: 2 } });
+    for (const planner of planners) planner.search(at(x + 2, 1), at(x + 30, 30)).run({ expansions: 5 });
+    field.next(at(x + 2, 1));
+    if (move % 1000 === 0) readings.push(megabytesInUse());
+  }
+  expect(readings.at(-1)).toBeLessThan(readings[1] + 1);
+});
+
 test('a planner that is no longer referenced is collected, while its grid lives on', async () => {
   const grid = new Grid(50, 50);
   const held = (() => {

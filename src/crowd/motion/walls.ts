@@ -3,7 +3,7 @@
 import { discSweeps } from '../../geometry/disc/sweep.ts';
 import { isWalkable } from '../../geometry/is-clear.ts';
 import { withRoom } from '../../grid/layer.ts';
-import { clamp, norm, type Point } from '../../grid/point.ts';
+import { clamp, norm, type Point, TOLERANCE } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { freeCellsAt } from '../../grid/walk.ts';
 import type { Planner } from '../../planner/planner.ts';
@@ -16,6 +16,13 @@ export function canWalk(planner: Planner, from: Point, to: Point): boolean {
   const { transform } = planner.grid[STATE];
   if (map.radius === 0) return isWalkable(map, [from, to]);
   return discSweeps(map.cells.walls, transform.toCells(from), transform.toCells(to), map.clearance - ROUNDING);
+}
+
+/** Does the whole body lie on the part of the world that the grid now covers? */
+export function isInFrame(planner: Planner, point: Point): boolean {
+  const { radius, cells } = planner[STATE].map;
+  const { x, y } = planner.grid[STATE].transform.toCells(point);
+  return Math.min(x, y, cells.width - x, cells.height - y) >= radius - TOLERANCE;
 }
 
 /**

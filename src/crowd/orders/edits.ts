@@ -1,13 +1,14 @@
 // What the edits of one grid mean for the units on it.
 import { linkBetween } from '../../geometry/is-clear.ts';
 import { gapToSegment } from '../../geometry/polyline.ts';
+import type { Cells } from '../../grid/cells.ts';
 import type { Grid } from '../../grid/grid.ts';
 import type { LinkData } from '../../grid/link.ts';
 import { type Box, clamp, distance, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { listOf, type Waypoint } from '../guidance/way.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk, isInFrame } from '../motion/walls.ts';
 import type { Aim, Member, Order } from './member.ts';
 import { goalInRange, KEPT } from './progress.ts';
 
@@ -25,9 +26,17 @@ interface Patch extends Box {
 /** What edits have done to a way. The worse has the higher number. */
 const [UNTOUCHED, DEARER, BLOCKED] = [0, 1, 2];
 
+/** A grid as the crowd last saw it. */
+export interface Seen {
+  readonly cells: Cells;
+  readonly version: number;
+  readonly links: readonly LinkData[];
+}
+
 /** How a grid differs from what the crowd last saw. An edit that has been undone is none. */
 export class Edits {
   readonly isEmpty: boolean;
+  readonly isReframed: boolean;
   private readonly grid: Grid;
   /** What each changed cell cost before. */
   private readonly changes = new Map<number, number>();
@@ -38,10 +47,11 @@ export class Edits {
   private hasEased: boolean;
   private readonly verdicts = new Map<Planner, Map<Waypoint, number>>();
 
-  constructor(grid: Grid, version: number, links: readonly LinkData[]) {
+  constructor(grid: Grid, { cells: seenCells, version, links }: Seen) {
     const { width } = grid;
     const { cells } = grid[STATE];
     this.grid = grid;
+    this.isReframed = cells !== seenCells;
     this.isLost = !cells.listChanges(version, this.changes) || cells.lanesVersion > version;
     this.hasEased = this.mustCheckAll =
       this.isLost || cells.links.length !== links.length || cells.links.some((link, index) => link !== links[index]);
@@ -72,6 +82,7 @@ export class Edits {
 
   /** Drops the ways that are no longer the best, and has the chart drawn again. */
   applyToAim(aim: Aim, clock: number): void {
+    if (this.isReframed) aim.chart = undefined;
     const ways = this.hasEased ? [] : aim.ways.filter((way) => this.verdictOn(aim.planner, way) === UNTOUCHED);
     aim.chartDue = Math.min(aim.chartDue, ways.length < aim.ways.length || !aim.chart ? 0 : clock + 0.1);
     if (aim.chart?.seeds.some((seed) => this.verdictOn(aim.planner, seed) === BLOCKED || seed.end.kind === 'nearest'))
@@ -88,7 +99,7 @@ export class Edits {
       return;
     }
     if (member.isBuried || this.verdictOnLeg(planner, member, member) === BLOCKED) {
-      const place = this.wayOut(planner, member.position);
+      const place = isInFrame(planner, member) ? this.wayOut(planner, member.position) : undefined;
       if (place) member.putAt(place);
       else member.setWay(undefined);
       member.isBuried = !place;
@@ -128,7 +139,7 @@ export class Edits {
   private applyToPlace(member: Member, order: Order): void {
     const { planner } = member;
     const { place } = order;
-    if (!place) return;
+    if (!place || !isInFrame(planner, place)) return;
     const { original = place } = place;
     if (original !== place && this.hasEased && canWalk(planner, original, original)) order.place = original;
     else if (this.verdictOnLeg(planner, place, place) === BLOCKED)

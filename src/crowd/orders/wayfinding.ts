@@ -60,6 +60,16 @@ export class Wayfinder {
     this.jobs.clear();
   }
 
+  /** A chart numbers the vertices of one frame of the grid, so it cannot be finished in another. */
+  cancelCharts(): void {
+    for (const [owner, { cancel }] of this.jobs) {
+      if (owner instanceof Member) continue;
+      cancel();
+      owner.chartDue = 0;
+      this.jobs.delete(owner);
+    }
+  }
+
   /** Has a unit that is on its way look for a better line, or find back to the old one. */
   look(member: Member, order: Order): void {
     const { world } = this;
