@@ -138,10 +138,40 @@ test('after any run of updates, a grid and its planner equal those read afresh',
   });
 });
 
+test('a map that rolls and grows keeps its planner, its zones and its masks', () => {
+  forSeeds(100, (random) => {
+    const draw = () => {
+      const [width, height] = [random.integer(1, 14), random.integer(1, 14)];
+      const data = Array.from({ length: width * height }, () => random.pick([0, 0, 0, 0, 0, 100, -1, 40]));
+      return message(width, data, { origin: pose(random.integer(-3, 3), random.length(3)) });
+    };
+    const mask = fromOccupancyGrid(message(3, [0, 100, 0, 0, 0, 100], { origin: pose(2, 2) }));
+    const open = (first) => {
+      const reading = fromCostmap(first);
+      reading.grid.addZone({ circle: { x: 5, y: 6, radius: 1.5 } }, { cost: 3 });
+      return { reading, planner: new Planner(withKeepoutMask(reading.grid, mask), { radius: 0.3 }) };
+    };
+    const live = open(draw());
+    for (let turn = 0; turn < 6; turn++) {
+      const next = draw();
+      if (random.next() < 0.3) live.reading.grid.reframe(next.info.width, next.info.height, () => 7);
+      updateOccupancyGrid(live.reading, next);
+      const query = [at(random.length(9), random.length(9)), at(random.length(9), 5), { nearest: true, escape: 2 }];
+      const [got, wanted] = [live, open(next)].map(({ reading, planner }) => [
+        costsOf(planner.grid),
+        reading.unknown,
+        planner.findPath(...query).path,
+      ]);
+      assert.deepEqual(got, wanted);
+      assert.ok(hasSameLayout(live.reading, next));
+    }
+  });
+});
+
 test.each([
-  [message(3, [100, 100, 100]), /is 3 × 1 cells, but the map is 2 × 1. Read it afresh/, false],
+  [message(3, [100, 100, 101]), /data\[2\]/, false],
   [message(2, [100, 100], { resolution: 2 }), /resolution of 2, but the map has 1/, false],
-  [message(2, [100, 100], { origin: pose(1, 0) }), /origin is \(1, 0\)/, false],
+  [message(3, [100, 100, 100], { origin: pose(1, 0) }, 'odom'), /frame "odom"/, false],
   [message(2, [100, 100], { origin: pose(0, 0, 0.5) }), /yaw of 0.5/, false],
   [message(2, [100, 100], {}, 'odom'), /frame "odom", but the map is in "map"/, false],
   [message(2, [100, 101]), /data\[1\]/, true],

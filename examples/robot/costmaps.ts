@@ -23,10 +23,11 @@ function obstaclesAt(seconds: number): Box[] {
 }
 
 /** Nav2's inflation: 100 in an obstacle, 99 within the robot's radius of one, and then falling away. */
-function valuesAt(seconds: number): Int8Array {
+function valuesAt(seconds: number, corner = { x: 0, y: 0 }, width = WIDTH, height = HEIGHT): Int8Array {
   const obstacles = obstaclesAt(seconds);
-  return new Int8Array(WIDTH * HEIGHT).map((_, cell) => {
-    const [x, y] = [cell % WIDTH, Math.floor(cell / WIDTH)].map((index) => (index + 0.5) * RESOLUTION);
+  return new Int8Array(width * height).map((_, cell) => {
+    const x = corner.x + ((cell % width) + 0.5) * RESOLUTION;
+    const y = corner.y + (Math.floor(cell / width) + 0.5) * RESOLUTION;
     const gaps = obstacles.map(([left, bottom, right, top]) =>
       Math.hypot(Math.max(left - x, 0, x - right), Math.max(bottom - y, 0, y - top)),
     );
@@ -36,13 +37,21 @@ function valuesAt(seconds: number): Int8Array {
   });
 }
 
-export function firstCostmap(): OccupancyGrid {
-  const origin = { position: { x: 0, y: 0 }, orientation: { x: 0, y: 0, z: 0, w: 1 } };
+/** The costmap of the whole hall, or of a part of it. */
+export function costmapAt(seconds: number, corner = { x: 0, y: 0 }, width = WIDTH, height = HEIGHT): OccupancyGrid {
+  const origin = { position: corner, orientation: { x: 0, y: 0, z: 0, w: 1 } };
   return {
     header: { frame_id: 'map' },
-    info: { width: WIDTH, height: HEIGHT, resolution: RESOLUTION, origin },
-    data: valuesAt(0),
+    info: { width, height, resolution: RESOLUTION, origin },
+    data: valuesAt(seconds, corner, width, height),
   };
+}
+
+/** A rolling window of 8 m a side, with the robot in its middle. It moves by whole cells. */
+export function windowAt(seconds: number, robot: { x: number; y: number }): OccupancyGrid {
+  const side = 8 / RESOLUTION;
+  const [x, y] = [robot.x, robot.y].map((at) => (Math.round(at / RESOLUTION) - side / 2) * RESOLUTION);
+  return costmapAt(seconds, { x, y }, side, side);
 }
 
 /** The rows that have changed between two times. */

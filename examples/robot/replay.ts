@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { Planner, restOf, type Route, smooth } from 'anyangle';
 import { fromCostmap, toPng, updateOccupancyGrid } from 'anyangle/formats';
-import { firstCostmap, ROBOT_RADIUS, updateBetween } from './costmaps.ts';
+import { costmapAt, ROBOT_RADIUS, updateBetween } from './costmaps.ts';
 import { type Pose, pursue } from './robot.ts';
 
 const START: Pose = { x: 1, y: 2.4, yaw: Math.PI / 2 };
@@ -12,7 +12,7 @@ const [PERIOD, TICKS] = [0.5, 10];
 /** How far the controller may stray from the path, in metres. */
 const TRACKING_ERROR = 0.05;
 
-const map = fromCostmap(firstCostmap());
+const map = fromCostmap(costmapAt(0));
 const planner = new Planner(map.grid, { radius: ROBOT_RADIUS + TRACKING_ERROR });
 const body = new Planner(map.grid, { radius: ROBOT_RADIUS });
 const plans: Route[] = [];

@@ -294,14 +294,26 @@ test('the robot example writes a nav_msgs/Path, drives across a costmap, and exp
   const folder = project('examples/robot', `file:${tarball}`, 'examples/robot');
   cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
   expect(
-    run(folder, tool('tsc'), ...TYPE_CHECK, '--allowImportingTsExtensions', 'plan.ts', 'replay.ts', 'explore.ts'),
+    run(
+      folder,
+      tool('tsc'),
+      ...TYPE_CHECK,
+      '--allowImportingTsExtensions',
+      'plan.ts',
+      'replay.ts',
+      'explore.ts',
+      'rolling.ts',
+      'drone.ts',
+    ),
   ).toBe('');
   const { header, poses } = JSON.parse(run(folder, 'npm', 'start', '--silent'));
   expect([header.frame_id, poses.length > 50]).toEqual(['map', true]);
   expect(run(folder, 'npm', 'run', 'replay', '--silent')).toMatch(
     /^(.* planned .*\n){3,}Arrived with 0 touches, \d° off .* over \d°/,
   );
-  expect(run(folder, 'npm', 'run', 'explore', '--silent')).toMatch(/^Saw (9[5-9]|100)\./);
+  expect(run(folder, 'npm', 'run', 'explore', '--silent')).toMatch(/^Saw (9[5-9]|100)\..* grew \d+ times, .* 0 times/);
+  expect(run(folder, 'npm', 'run', 'rolling', '--silent')).toMatch(/^Arrived .* 0 touches, and 0 ticks in the/);
+  expect(run(folder, 'npm', 'run', 'drone', '--silent')).toMatch(/hovers[^]*flies on[^]*Arrived/);
 });
 
 test('in the Phaser example, selected units walk to a click and round a new building', async () => {

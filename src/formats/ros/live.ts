@@ -13,9 +13,11 @@ import {
   readLayout,
   readUpdate,
 } from './messages.ts';
-import { frameDifferenceOf, fromOccupancy, mapOf, type Occupancy } from './occupancy.ts';
+import { frameDifferenceOf, fromOccupancy, mapOf, type Occupancy, type OccupancyMap } from './occupancy.ts';
 
 export type CostmapOptions = Pick<RosOptions, 'unknown' | 'weight'>;
+
+type Layout = Omit<Occupancy, 'values'>;
 
 /** Two maps lie in the same place if no cell of theirs is further apart than this many cells, which allows for 32-bit floats. */
 const SAME_PLACE = 0.01;
@@ -35,14 +37,17 @@ export function fromCostmap(message: OccupancyGrid | Costmap, options: CostmapOp
   return fromOccupancyGrid(message as OccupancyGrid, { ...options, costmap: true });
 }
 
-/** Does a whole map's message have the size, place and frame of a reading, so that `updateOccupancyGrid` takes it? */
+/** Does a whole map's message have the size, place and frame of a reading? If so, planners keep what they have learnt across it. */
 export function hasSameLayout(reading: MapReading, message: OccupancyGrid | Costmap): boolean {
-  return differenceOf(mapOf('reading', reading).source, readLayout(message)) === undefined;
+  const { source } = mapOf('reading', reading);
+  const layout = readLayout(message);
+  return differenceOf(source, layout) === undefined && coversTheSame(source, layout);
 }
 
 /**
  * Edits a reading's grid in place to match a whole map or an update, by the options that it was read with. That undoes
- * edits by hand, but leaves zones. Returns the number of cells whose cost has changed. After an error, none has.
+ * edits by hand, but leaves zones. A whole map of another size or origin reframes the grid. Returns the number of cells
+ * whose cost has changed, which after a reframe is all of them. After an error, none has.
  */
 export function updateOccupancyGrid(
   reading: MapReading,
@@ -50,22 +55,25 @@ export function updateOccupancyGrid(
 ): number {
   const map = mapOf('reading', reading);
   const { source } = map;
-  const { left, bottom, width, height, values } = isUpdate(message)
-    ? partOf(source, message)
-    : wholeOf(source, message);
+  if (isUpdate(message)) return applyPatch(map, partOf(source, message));
+  const layout = readLayout(message);
+  const difference = differenceOf(source, layout);
+  if (difference) throw new Error(`${difference} Read it afresh, as a map of its own.`);
+  const values = layout.values();
+  if (coversTheSame(source, layout)) return applyPatch(map, { ...layout, left: 0, bottom: 0, values });
+  const frame = { ...source.frame, origin: layout.frame.origin };
+  map.cover({ ...layout, frame, frameId: source.frameId || layout.frameId, values });
+  return values.length;
+}
+
+function applyPatch(map: OccupancyMap, { left, bottom, width, height, values }: Patch): number {
+  const { source } = map;
   let changed = 0;
   for (let row = bottom, next = 0; row < bottom + height; row++) {
-    for (let col = left, cell = row * map.width + left; col < left + width; col++, cell++, next++)
+    for (let col = left, cell = row * source.width + left; col < left + width; col++, cell++, next++)
       if (values[next] !== source.values[cell] && map.setValue(col, row, values[next])) changed++;
   }
   return changed;
-}
-
-function wholeOf(source: Occupancy, message: unknown): Patch {
-  const layout = readLayout(message);
-  const difference = differenceOf(source, layout);
-  if (difference) throw new Error(`${difference} Read it afresh. hasSameLayout tells when that is needed.`);
-  return { ...layout, left: 0, bottom: 0, values: layout.values() };
 }
 
 function partOf(source: Occupancy, message: unknown): Patch {
@@ -75,21 +83,24 @@ function partOf(source: Occupancy, message: unknown): Patch {
   if (difference) throw new Error(difference);
   if (left + width > source.width || bottom + height > source.height)
     throw new Error(
-      `The update of ${width} × ${height} cells at (${left}, ${bottom}) reaches off the map, which is ${source.width} × ${source.height}. If the map has grown, read it afresh.`,
+      `The update of ${width} × ${height} cells at (${left}, ${bottom}) reaches off the map, which is ${source.width} × ${source.height}. If the map has grown, pass its whole message first.`,
     );
   return patch;
 }
 
-function differenceOf(old: Occupancy, next: Omit<Occupancy, 'values'>): string | undefined {
-  const [was, now] = [old.frame, next.frame];
-  const allowed = SAME_PLACE / Math.max(old.width, old.height);
-  if (next.width !== old.width || next.height !== old.height)
-    return `The message is ${next.width} × ${next.height} cells, but the map is ${old.width} × ${old.height}.`;
+function coversTheSame(old: Occupancy, next: Layout): boolean {
+  const isInPlace = distance(next.frame.origin, old.frame.origin) <= SAME_PLACE * old.frame.cellSize;
+  return isInPlace && next.width === old.width && next.height === old.height;
+}
+
+/** What keeps one grid from showing both maps, if anything does. */
+function differenceOf(old: Occupancy, next: Layout): string | undefined {
+  const was = old.frame;
+  const now = next.frame;
+  const allowed = SAME_PLACE / Math.max(next.width, next.height);
   if (Math.abs(now.cellSize / was.cellSize - 1) > allowed)
     return `The message has a resolution of ${now.cellSize}, but the map has ${was.cellSize}.`;
-  const isTurned = Math.abs(Math.sin((now.rotation - was.rotation) / 2)) > allowed / 2;
-  const poseOf = ({ origin, rotation }: typeof was): string => `(${origin.x}, ${origin.y}) with a yaw of ${rotation}`;
-  if (isTurned || distance(now.origin, was.origin) > SAME_PLACE * was.cellSize)
-    return `The message's origin is ${poseOf(now)}, but the map's is ${poseOf(was)}.`;
+  if (Math.abs(Math.sin((now.rotation - was.rotation) / 2)) > allowed / 2)
+    return `The message's origin has a yaw of ${now.rotation}, but the map's has ${was.rotation}.`;
   return frameDifferenceOf(old.frameId, 'message', next.frameId);
 }

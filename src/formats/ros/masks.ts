@@ -47,10 +47,10 @@ export function withSpeedMask(grid: Grid, mask: MapReading, options: SpeedMaskOp
 function masked(grid: Grid, reading: MapReading, costWith: (cost: number, value: number) => number): GridView {
   if (!(grid instanceof Grid)) refuse('grid', 'a Grid (the readers return it as { grid })', grid);
   const mask = mapOf('mask', reading);
-  const { width, height, values, frameId } = mask.source;
-  const difference = frameDifferenceOf(frameIdOf(grid), 'mask', frameId);
+  const difference = frameDifferenceOf(frameIdOf(grid), 'mask', mask.source.frameId);
   if (difference) throw new Error(`${difference} Transform it to the map's frame first.`);
   return grid.view((col, row, cost) => {
+    const { width, height, values } = mask.source;
     const { x, y } = mask[STATE].transform.toCells(grid[STATE].transform.toWorld(col + 0.5, row + 0.5));
     if (x < 0 || y < 0 || x >= width || y >= height) return cost;
     const value = values[Math.floor(y) * width + Math.floor(x)];

@@ -30,7 +30,7 @@ export const BY_HAND = -2;
 /** A grid that remembers the values that it was read from, so that it can follow messages and serve as a mask. */
 export class OccupancyMap extends Grid {
   /** Its values are those of the latest message. */
-  readonly source: Occupancy;
+  source: Occupancy;
   /** The cost of each value, from UNKNOWN on. */
   private readonly costs: Float64Array;
   /** As a keep-out mask, it is a wall from this value up. */
@@ -39,22 +39,26 @@ export class OccupancyMap extends Grid {
   private readonly replaced = new Map<number, number>();
 
   constructor(source: Occupancy, costs: Float64Array, keepsOutFrom = LETHAL) {
-    super(source.width, source.height, { ...source.frame, yUp: true });
+    super(1, 1, { ...source.frame, yUp: true });
     this.source = source;
     this.costs = costs;
     this.keepsOutFrom = keepsOutFrom;
-    this[STATE].unknown = new Uint8Array(source.values.length);
-    const { width, height } = this;
-    const { cells, unknown } = this[STATE];
-    for (let row = 0, cell = 0; row < height; row++) {
-      for (let col = 0; col < width; col++, cell++) {
-        const cost = costs[source.values[cell] - UNKNOWN];
-        if (source.values[cell] === UNKNOWN) unknown[cell] = 1;
-        if (cost === Infinity) cells.walls.set(col, row);
-        else if (cost !== 1) cells.setGroundCost(col, row, cost);
-      }
-    }
-    cells.measureCosts();
+    this.cover(source);
+  }
+
+  /** Takes the size, the origin and the values of a whole map. */
+  cover(source: Occupancy): void {
+    const { costs } = this;
+    const { width, height, values, frame } = source;
+    super.reframe(width, height, (col, row) => costs[values[row * width + col] - UNKNOWN], { origin: frame.origin });
+    this.remember(source);
+  }
+
+  override reframe(...args: Parameters<Grid['reframe']>): void {
+    super.reframe(...args);
+    const { width, height, origin, source } = this;
+    const values = new Int8Array(width * height).fill(BY_HAND);
+    this.remember({ ...source, width, height, frame: { ...source.frame, origin }, values });
   }
 
   override setBlocked(col: number, row: number, blocked: boolean): void {
@@ -83,6 +87,15 @@ export class OccupancyMap extends Grid {
   addedFactor(col: number, row: number): number {
     const byHand = this.source.values[row * this.width + col] === BY_HAND ? this[STATE].ground.costOf(col, row) : 1;
     return this[STATE].zones?.costOver(byHand, col, row) ?? byHand;
+  }
+
+  private remember(source: Occupancy): void {
+    const { values } = source;
+    const unknown = new Uint8Array(values.length);
+    for (let cell = 0; cell < values.length; cell++) unknown[cell] = +(values[cell] === UNKNOWN);
+    this[STATE].unknown = unknown;
+    this.source = source;
+    this.replaced.clear();
   }
 
   private noteEdit(col: number, row: number): void {
@@ -159,7 +172,13 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
     );
   if (grid.rotation !== 0)
     notes.push(`The origin has a yaw of ${grid.rotation} rad, which is applied. Nav2's costmap ignores it.`);
-  return offering(choices, () => ({ grid, notes, unknown: grid[STATE].unknown }));
+  return offering(choices, () => ({
+    grid,
+    notes,
+    get unknown() {
+      return grid[STATE].unknown;
+    },
+  }));
 }
 
 function costOfUnknown(unknown: RosOptions['unknown']): number {
