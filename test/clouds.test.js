@@ -104,6 +104,11 @@ test('a scan frees just what its rays have seen through, and blocks what they hi
   });
 });
 
+test('points may have getters, as those of a game engine do', () => {
+  const vector = Object.create(point(0.5, 0.5, 0.5));
+  expect(new VoxelGrid(1, 1, 1).addPoints([vector])).toBe(1);
+});
+
 test('a corridor opens again once a person has passed, and a bad scan changes nothing', () => {
   const grid = new VoxelGrid(20, 1, 1, { cellSize: 0.5 });
   const planner = new VoxelPlanner(grid);

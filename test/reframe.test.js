@@ -158,6 +158,17 @@ test('a search ends though the window rolls in every frame', () => {
   expect(route.path).toEqual(planner.findPath(at(50.5, 50.5), at(151.5, 150.5)).path);
 });
 
+test('a field is completed though the window rolls in every frame', () => {
+  const cost = (col, row) => 1 + ((col * row) % 3);
+  const grid = Grid.fromCosts(200, 200, cost);
+  const field = new Planner(grid).field(at(100, 100));
+  const outcomes = [1, 2, 3].map((x) => {
+    grid.reframe(200, 200, cost, { origin: at(x, 0) });
+    return field.run({ expansions: 1 });
+  });
+  expect(outcomes).toEqual([false, false, true]);
+});
+
 test('a pool follows', async () => {
   const grid = new Grid(8, 8);
   grid.addZone({ rect: { x: 12, y: 0, width: 1, height: 6 } });
@@ -206,23 +217,55 @@ describe('a crowd', () => {
   const costAt = (x, y) => (x % 10 === 5 && y % 8 > 2 ? Infinity : y > 18 ? 2 : 1);
   const moveTo = (grid, x) => grid.reframe(40, 24, (col, row) => costAt(x + col, row), { origin: at(x, 0) });
 
+  const play = (crowd, seconds, budget) => {
+    for (let frame = 0; frame < 30 * seconds; frame++) crowd.update(1 / 30, budget);
+  };
+
+  test('keeps a goal that lies outside the frame, and goes there when the frame does', () => {
+    const grid = Grid.fromCosts(40, 24, costAt);
+    const crowd = new Crowd();
+    const planner = new Planner(grid, { radius: 0.3 });
+    const [lone, ...group] = [2, 8, 9].map((y) => crowd.add(planner, at(32, y), { speed: 4 }));
+    lone.moveTo(at(52, 2), { nearest: true });
+    crowd.moveGroup(group, at(52, 9));
+    play(crowd, 8);
+    expect(crowd.units.map(({ state }) => state)).not.toContain('arrived');
+    moveTo(grid, 20);
+    play(crowd, 12);
+    expect(crowd.units.map(({ state, position }) => [state, position.x > 51])).toEqual(
+      Array(3).fill(['arrived', true]),
+    );
+  });
+
+  test('leaves a unit blocked whose link has left the frame, whatever it is then told', () => {
+    const grid = Grid.fromCosts(40, 24, costAt);
+    grid.addLink(at(2, 10), at(18, 10), { cost: 8 });
+    const crowd = new Crowd();
+    const unit = crowd.add(new Planner(grid, { radius: 0.3 }), at(2, 10), { speed: 4 });
+    unit.moveTo(at(19, 10), { escape: 30 });
+    play(crowd, 1);
+    moveTo(grid, 26);
+    play(crowd, 3);
+    unit.moveTo(at(30, 1));
+    play(crowd, 1);
+    expect([unit.state, unit.position]).toEqual(['blocked', at(2, 10)]);
+  });
+
   test.each([1, 12])('of %d waits outside the frame with its orders, and goes on when that returns', (count) => {
     const grid = Grid.fromCosts(40, 24, costAt);
     const planner = new Planner(grid, { radius: 0.3 });
     const crowd = new Crowd();
     const units = Array.from({ length: count }, (_, index) => crowd.add(planner, at(1.5, 2 + index), { speed: 4 }));
     for (const unit of units) unit.moveTo(at(38, 12));
-    const play = (seconds) => {
-      for (let frame = 0; frame < 30 * seconds; frame++) crowd.update(1 / 30, { expansions: 200 });
-    };
-    play(0.5);
+    const budget = { expansions: 200 };
+    play(crowd, 0.5, budget);
     const before = units.map(({ position }) => position);
     moveTo(grid, 20);
-    play(2);
+    play(crowd, 2, budget);
     expect(units.map(({ position, state }) => [position, state])).toEqual(before.map((point) => [point, 'blocked']));
     for (let second = 0; second < 25; second++) {
       moveTo(grid, second % 2);
-      play(1);
+      play(crowd, 1, budget);
       for (const { position } of units) assert.ok(position.x < 1.3 || planner.isClear([position]));
     }
     expect(units.map(({ state }) => state)).toEqual(units.map(() => 'arrived'));

@@ -99,8 +99,9 @@ export function parse<T extends v.GenericSchema>(schema: T, data: unknown, what:
   const [issue] = result.issues;
   const field = v.getDotPath(issue);
   if (field && issue.input === undefined) throw new Error(`${what} has no "${field}".`);
+  const expected = issue.type === 'custom' ? issue.message : (issue.expected ?? issue.type);
   throw new Error(
-    `${what} is wrong${field ? ` at "${field}"` : ''}: expected ${issue.expected ?? issue.type}, found ${excerpt(issue.received)}.`,
+    `${what} is wrong${field ? ` at "${field}"` : ''}: expected ${expected}, found ${excerpt(issue.received)}.`,
   );
 }
 

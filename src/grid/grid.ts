@@ -12,7 +12,7 @@ import { readZoneOptions, type Zone, type ZoneOptions } from './zones.ts';
 export const LONGEST_SIDE = 16384;
 export const MOST_CELLS = 2 ** 27;
 
-/** The key of a grid's state. A view's may be of a frame that its parent has left, so all but `[STATE]` read that instead. */
+/** The key under which a grid stores its state. Read it through `[STATE]`, which first brings a view to its parent's frame. */
 const LATEST = Symbol('anyangle latest state');
 
 export interface ReframeOptions {

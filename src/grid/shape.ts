@@ -14,7 +14,7 @@ type CheckedShape = Exclude<Shape, { rect: unknown }>;
 
 /** The cells of a map that a shape overlaps with some area. */
 export class Footprint {
-  /** It is kept, since the map may come to cover another part of it. */
+  /** After a `reframe`, a new footprint is made from it. */
   readonly shape: CheckedShape;
   /** One box for each stretch of a row, from the top. None overlaps another. */
   readonly boxes: Box[] = [];

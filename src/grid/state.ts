@@ -33,7 +33,7 @@ export class GridState {
   follower: Following | undefined;
   /** The links that a view has from its parent. */
   inheritedLinks: readonly LinkData[] = [];
-  /** Those with an end off the map are among them, but not among the links of the cells. */
+  /** All that were added to this grid. The cells list only those that have both ends on the map. */
   ownLinks: readonly LinkData[] = [];
 
   constructor(cells: Cells, transform: Transform) {

@@ -67,6 +67,8 @@ export class GrowingField implements Field {
   private floods: Floods | undefined;
   /** What `run` is doing: nothing, growing floods, or growing them again because edits spoilt the first. */
   private growth: 'idle' | 'first' | 'second' = 'idle';
+  /** How often a `reframe` has undone that. As for a search, the second time makes it run to the end. */
+  private framesLost = 0;
   private reading: Reading | undefined;
   /** The flood that the last route came from. */
   private lastFlood: Flood<Leg[]> | undefined;
@@ -140,11 +142,11 @@ export class GrowingField implements Field {
   run(budget?: Budget): boolean {
     this.followFrame();
     const { state, context } = this;
-    const meter = (context.meter = new Meter(budget));
-    if (this.growth === 'idle') this.beforeSlice = state.keeper.beforeEachSlice(context);
+    const meter = (context.meter = new Meter(this.framesLost < 2 ? budget : undefined));
+    if (this.growth === 'idle' || !this.beforeSlice) this.beforeSlice = state.keeper.beforeEachSlice(context);
     const wasIdle = this.growth === 'idle';
     if (wasIdle) this.growth = 'first';
-    const engine = this.beforeSlice?.() ? ifBudgetAllows(() => state.engine(meter)) : undefined;
+    const engine = this.beforeSlice() ? ifBudgetAllows(() => state.engine(meter)) : undefined;
     if (!engine) return false;
     if (this.floodsFor(engine).isStale && (this.growth === 'first' || !meter.isLimited)) {
       this.floods = undefined;
@@ -152,8 +154,10 @@ export class GrowingField implements Field {
     }
     const main = this.floodsFor(engine).mainFlood().next();
     const isComplete = main.done === true && main.value.complete().next().done === true;
-    if (isComplete) this.growth = 'idle';
-    return isComplete;
+    if (!isComplete) return false;
+    this.growth = 'idle';
+    this.framesLost = 0;
+    return true;
   }
 
   /** After a `reframe`, the field starts afresh. */
@@ -162,7 +166,8 @@ export class GrowingField implements Field {
     this.state = this.planner[STATE];
     this.query = reframed(this.state, this.query);
     this.floods = this.reading = this.lastFlood = undefined;
-    this.growth = 'idle';
+    this.beforeSlice = undefined;
+    if (this.growth !== 'idle') this.framesLost++;
   }
 
   private signpostAt(from: Point): Point | undefined {

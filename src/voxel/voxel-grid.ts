@@ -5,6 +5,7 @@ import {
   checkFinite,
   checkInteger,
   checkLimit,
+  checkObject,
   checkOptions,
   checkPoint,
   checkPositive,
@@ -47,6 +48,7 @@ export interface ScanOptions {
 export type PointCloud = readonly Point3[] | Float32Array | Float64Array;
 
 export function checkPoint3(name: string, point: Point3): Point3 {
+  checkObject(name, point, 'a point such as { x: 1, y: 2, z: 3 }');
   return { ...checkPoint(name, point), z: checkFinite(`${name}.z`, point.z) };
 }
 
@@ -186,7 +188,8 @@ function forEachPoint(points: PointCloud, visit: (point: Point3) => void): void 
   else if (points.length % 3 !== 0) refuse('The length of points', 'a multiple of 3', points.length);
   for (let index = 0; index < points.length / (isFlat ? 3 : 1); index++) {
     const point = isFlat ? { x: points[3 * index], y: points[3 * index + 1], z: points[3 * index + 2] } : points[index];
-    const { x, y, z } = { ...point };
+    if (!((point as unknown) instanceof Object)) checkPoint3(`points[${index}]`, point);
+    const { x, y, z } = point;
     if (Number.isFinite(x) && Number.isFinite(y) && Number.isFinite(z)) visit(point);
     else if ([x, y, z].some((value) => typeof value !== 'number')) checkPoint3(`points[${index}]`, point);
   }

@@ -18,9 +18,9 @@ export function canWalk(planner: Planner, from: Point, to: Point): boolean {
   return discSweeps(map.cells.walls, transform.toCells(from), transform.toCells(to), map.clearance - ROUNDING);
 }
 
-/** Does the whole body lie on the part of the world that the grid now covers? */
-export function isInFrame(planner: Planner, point: Point): boolean {
-  const { radius, cells } = planner[STATE].map;
+/** Does the whole body lie on the part of the world that the grid now covers? The radius is in cells. */
+export function isInFrame(planner: Planner, point: Point, radius = planner[STATE].map.radius): boolean {
+  const { cells } = planner[STATE].map;
   const { x, y } = planner.grid[STATE].transform.toCells(point);
   return Math.min(x, y, cells.width - x, cells.height - y) >= radius - TOLERANCE;
 }

@@ -101,9 +101,7 @@ export class Edits {
     if (member.isBuried || this.verdictOnLeg(planner, member, member) === BLOCKED) {
       const place = isInFrame(planner, member) ? this.wayOut(planner, member.position) : undefined;
       if (place) member.putAt(place);
-      else member.setWay(undefined);
-      member.isBuried = !place;
-      if (!place && order) member.state = 'blocked';
+      else member.bury();
       return;
     }
     if (!order) return;

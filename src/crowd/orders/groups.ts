@@ -3,13 +3,15 @@
 import { distance, type Point } from '../../grid/point.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { lastPoint } from '../guidance/way.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk, isInFrame } from '../motion/walls.ts';
 import { Places, radiusOf } from '../spread.ts';
 import { isCutOff } from './cut-off.ts';
 import type { Member } from './member.ts';
 
 /** A unit changes places this often at most. */
 const MOST_TRADES = 24;
+/** The radii between places that are laid out unseen. */
+const UNSEEN_SPACING = 2.5;
 
 /** A unit's own place, and the middle of its part of the group. */
 export interface Post {
@@ -20,6 +22,7 @@ export interface Post {
 /** The largest units get the middle, or each its offset. Those for whom there is no room are sent to the middle itself. */
 export function postsFor(members: readonly Member[], goal: Point, offsets?: Map<Member, Point>): Map<Member, Post> {
   const planners = [...new Set(members.map(({ planner }) => planner))].sort((a, b) => radiusOf(b) - radiusOf(a));
+  if (!isInFrame(planners[0], goal, 0)) return postsUnseen(members, goal, radiusOf(planners[0]), offsets);
   const places = new Places(radiusOf(planners[0]), offsets !== undefined);
   const posts = new Map<Member, Post>();
   for (const planner of planners) {
@@ -44,6 +47,23 @@ export function postsFor(members: readonly Member[], goal: Point, offsets?: Map<
     }
   }
   return posts;
+}
+
+/** Nothing is known of the walls round a goal outside the frame. So the places are a square, and move if a wall turns up there. */
+function postsUnseen(
+  members: readonly Member[],
+  goal: Point,
+  radius: number,
+  offsets?: Map<Member, Point>,
+): Map<Member, Post> {
+  const side = Math.ceil(Math.sqrt(members.length));
+  const offsetOf = (line: number): number => (line - (side - 1) / 2) * UNSEEN_SPACING * radius;
+  return new Map(
+    members.map((member, index) => {
+      const { x, y } = offsets?.get(member) ?? { x: offsetOf(index % side), y: offsetOf(Math.floor(index / side)) };
+      return [member, { place: { x: goal.x + x, y: goal.y + y }, centre: goal }];
+    }),
+  );
 }
 
 /** Those who can reach the wall that a goal lies in gather at their own side of it. Those who are cut off choose their places last. */

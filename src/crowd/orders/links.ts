@@ -4,7 +4,7 @@ import { STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { distance, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Waypoint } from '../guidance/way.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk, isInFrame } from '../motion/walls.ts';
 import type { Member } from './member.ts';
 import { measure } from './wishes.ts';
 
@@ -43,6 +43,11 @@ export function cross(member: Member, crossing: NonNullable<Member['crossing']>,
   if (crossing.progress < 1) return;
   // If the far end has been built over meanwhile, it comes out where it went in.
   const ends = [crossing.to, member.position].filter((end) => canWalk(planner, end, end));
+  if (ends.length === 0 && !isInFrame(planner, member)) {
+    member.crossing = undefined;
+    member.bury();
+    return;
+  }
   const exit = ends.length > 0 ? roomNear(member, ends[0]) : member.position;
   if (order && (member.state === 'moving' || member.state === 'waiting')) member.state = exit ? 'moving' : 'waiting';
   if (!exit) return;

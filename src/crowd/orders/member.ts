@@ -346,7 +346,7 @@ export class Member extends Walker implements Unit {
     aim.members.add(this);
     this.restAt(undefined);
     if (old?.aim === aim) this.order = undefined;
-    this.dismiss(goesOn ? state : 'planning');
+    this.dismiss(goesOn ? state : this.isBuried ? 'blocked' : 'planning');
     note(world);
     world.needy.add(this);
     aim.isShared ||= aim.members.size >= SHARED_FROM && aim.options.maxCost === Infinity;
@@ -418,6 +418,13 @@ export class Member extends Walker implements Unit {
     note(this.world);
     if (order) order.record = order.best = Infinity;
     this.replan(false);
+  }
+
+  /** It has nowhere to stand, and so stays where it is. */
+  bury(): void {
+    this.isBuried = true;
+    this.setWay(undefined);
+    if (this.order) this.state = 'blocked';
   }
 
   private dismiss(state: UnitState): void {

@@ -16,7 +16,7 @@ export interface Piece {
   readonly height: number;
 }
 
-/** What no piece covers is wall. Cells are as large as they can be while those of every layer are made up of them. */
+/** What no piece covers is wall. If the pieces' cells do not line up, the grid has smaller ones that do. */
 export function join(pieces: readonly Piece[], walls: readonly number[]): Grid {
   refuseOverlaps(pieces);
   const left = Math.min(...pieces.map(({ origin }) => origin.x));

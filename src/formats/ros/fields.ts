@@ -7,6 +7,7 @@ export const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 /** roslibjs delivers an array of bytes as base64, or under CBOR as a typed array. */
 export const bytes = v.custom<ArrayLike<number> | string>(
   (data) => typeof data === 'string' || Array.isArray(data) || ArrayBuffer.isView(data),
+  'an array, a typed array or base64',
 );
 
 export function fromBase64(name: string, text: string): Uint8Array {

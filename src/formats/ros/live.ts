@@ -37,7 +37,7 @@ export function fromCostmap(message: OccupancyGrid | Costmap, options: CostmapOp
   return fromOccupancyGrid(message as OccupancyGrid, { ...options, costmap: true });
 }
 
-/** Does a whole map's message have the size, place and frame of a reading? If so, planners keep what they have learnt across it. */
+/** Does a whole map's message have the size, place and frame of a reading? If so, `updateOccupancyGrid` only edits cells. */
 export function hasSameLayout(reading: MapReading, message: OccupancyGrid | Costmap): boolean {
   const { source } = mapOf('reading', reading);
   const layout = readLayout(message);

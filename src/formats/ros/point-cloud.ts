@@ -90,7 +90,7 @@ function fieldOf({ fields, point_step: pointStep }: Message, name: string): { of
 
 function bytesOf(data: Message['data']): DataView {
   const array = typeof data === 'string' ? fromBase64(NAME, data) : data;
-  const { buffer, byteOffset, byteLength } = ArrayBuffer.isView(array) ? array : Uint8Array.from(array);
+  const { buffer, byteOffset, byteLength } = array instanceof Uint8Array ? array : Uint8Array.from(array);
   return new DataView(buffer, byteOffset, byteLength);
 }
 
