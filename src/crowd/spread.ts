@@ -3,7 +3,7 @@ import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { Planner } from '../planner/planner.ts';
 import { Frontier } from '../search/frontier.ts';
-import { canWalk } from './motion/walls.ts';
+import { canWalk } from '../planner/can-walk.ts';
 
 /** Places keep this many times their summed radii apart, which leaves room to edge past. */
 const ROOM = 1.1;

@@ -1,4 +1,4 @@
-import { clamp, distance, lerp, type Point } from '../grid/point.ts';
+import { clamp, distance, norm, type Point } from '../grid/point.ts';
 
 /** A point this close to the line through its neighbours, in cells, is no turn. */
 const STRAIGHT = 5e-10;
@@ -31,7 +31,8 @@ export function lengthOf(points: readonly Point[]): number {
 }
 
 export function gapToSegment(point: Point, a: Point, b: Point): number {
-  const [dx, dy] = [b.x - a.x, b.y - a.y];
-  const along = ((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1);
-  return distance(lerp(a, b, clamp(along, 0, 1)), point);
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
+  const along = clamp(((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+  return norm(a.x + dx * along - point.x, a.y + dy * along - point.y);
 }

@@ -1,7 +1,7 @@
 import { checkFinite, checkOptions, refuse } from '../grid/check.ts';
 import { type Budget, Meter } from '../search/budget.ts';
 import type { Route } from './route.ts';
-import { type Search, SlicedSearch } from './search.ts';
+import { type Search, sliced } from './search.ts';
 
 /** The part of an `AbortSignal` that the queue uses. */
 export interface Signal {
@@ -136,9 +136,4 @@ export class PathQueue {
       if (meter.spent) return;
     }
   }
-}
-
-function sliced<R>(search: Search<R>): SlicedSearch<R> {
-  if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
-  return search as SlicedSearch<R>;
 }

@@ -1,3 +1,4 @@
+import { refuse } from '../grid/check.ts';
 import type { SearchContext } from '../search/best-first.ts';
 import { type Budget, Meter, type Task } from '../search/budget.ts';
 import type { Route } from './route.ts';
@@ -52,4 +53,10 @@ export class SlicedSearch<R> implements Search<R> {
     this.task = undefined;
     this.isCancelled = true;
   }
+}
+
+/** The inside of a search, through which several can draw on one budget. */
+export function sliced<R>(search: Search<R>): SlicedSearch<R> {
+  if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
+  return search as SlicedSearch<R>;
 }

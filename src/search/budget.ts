@@ -91,6 +91,11 @@ export class Meter implements Pacer, Clock {
     this.allowance = Math.max(this.allowance, times * SET_UP_ALLOWANCE);
   }
 
+  /** Ends the slice when a share of its time is still left. */
+  keepBack(share: number): void {
+    if (this.ms < Infinity) this.deadline -= share * this.ms;
+  }
+
   /** Gives the slice half of its time again, from now. */
   grantOvertime(): void {
     this.deadline = performance.now() + this.ms / 2;

@@ -4,7 +4,7 @@ import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { Body } from '../motion/body.ts';
 import { LONGEST_MOVE } from '../motion/throng.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import { before, isFixed, type Waypoint } from './way.ts';
 
 /** Off its way, a unit may skip a turn that is this many radii away, if it sees the next. */

@@ -36,7 +36,8 @@ import {
   YIELD_X,
   YIELD_Y,
 } from './throng.ts';
-import { canWalk, groundCost, WallLimits } from './walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
+import { groundCost, WallLimits } from './walls.ts';
 
 /** The most passes over the contacts, by what the last one found. A heap at rest needs many, to spread. */
 const PASSES = [0, 4, 16];

@@ -1,22 +1,10 @@
 // What the walls and the ground allow a unit to do. Points and lengths are in world units. Only the grid's own cells are
 // read, so no cache needs to be up to date.
-import { discSweeps } from '../../geometry/disc/sweep.ts';
-import { isWalkable } from '../../geometry/is-clear.ts';
 import { withRoom } from '../../grid/layer.ts';
 import { clamp, norm, type Point, TOLERANCE } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { freeCellsAt } from '../../grid/walk.ts';
 import type { Planner } from '../../planner/planner.ts';
-
-/** A piece of a path that only just fits must not fail by rounding, in cells. */
-const ROUNDING = 1e-10;
-
-export function canWalk(planner: Planner, from: Point, to: Point): boolean {
-  const { map } = planner[STATE];
-  const { transform } = planner.grid[STATE];
-  if (map.radius === 0) return isWalkable(map, [from, to]);
-  return discSweeps(map.cells.walls, transform.toCells(from), transform.toCells(to), map.clearance - ROUNDING);
-}
 
 /** Does the whole body lie on the part of the world that the grid now covers? The radius is in cells. */
 export function isInFrame(planner: Planner, point: Point, radius = planner[STATE].map.radius): boolean {

@@ -8,7 +8,8 @@ import { type Box, clamp, distance, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { listOf, type Waypoint } from '../guidance/way.ts';
-import { canWalk, isInFrame } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
+import { isInFrame } from '../motion/walls.ts';
 import type { Aim, Member, Order } from './member.ts';
 import { goalInRange, KEPT } from './progress.ts';
 

@@ -3,7 +3,8 @@
 import { distance, type Point } from '../../grid/point.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { lastPoint } from '../guidance/way.ts';
-import { canWalk, isInFrame } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
+import { isInFrame } from '../motion/walls.ts';
 import { Places, radiusOf } from '../spread.ts';
 import { isCutOff } from './cut-off.ts';
 import type { Member } from './member.ts';

@@ -2,7 +2,7 @@
 // next point of its way. That point may be far off, and all of the line to it dear.
 import { distance, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import type { Member } from './member.ts';
 
 /** A line is clearly cheaper if it costs less than this share of another. */

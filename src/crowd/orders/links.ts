@@ -4,7 +4,8 @@ import { STEP_LENGTH, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { distance, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Waypoint } from '../guidance/way.ts';
-import { canWalk, isInFrame } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
+import { isInFrame } from '../motion/walls.ts';
 import type { Member } from './member.ts';
 import { measure } from './wishes.ts';
 

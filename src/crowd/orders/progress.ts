@@ -7,7 +7,7 @@ import { goalInSight } from '../../planner/sight.ts';
 import { isFixed, type Waypoint } from '../guidance/way.ts';
 import { HOLDING } from '../motion/body.ts';
 import { IMMOVABLE } from '../motion/contacts.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import { isCutOff } from './cut-off.ts';
 import { tradePlaces } from './groups.ts';
 import { enterLink } from './links.ts';

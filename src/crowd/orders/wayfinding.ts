@@ -10,7 +10,7 @@ import { type Budget, Meter } from '../../search/budget.ts';
 import { drawChart, FIELDS } from '../guidance/chart.ts';
 import { leadFrom, readChart } from '../guidance/reading.ts';
 import { lastPoint, listOf, type Waypoint, wayOf } from '../guidance/way.ts';
-import { canWalk } from '../motion/walls.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import { Holders } from './holders.ts';
 import { isInWrongLane } from './lanes.ts';
 import { type Aim, DRIFT, Member, type Order, type World } from './member.ts';
