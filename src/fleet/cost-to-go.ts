@@ -1,96 +1,110 @@
 // The heuristic of a timed search: the cost from each vertex to the goal, were nobody else moving. It comes from an A*
 // that runs from the goal, and goes on whenever it is asked about a vertex that it has not closed (Silver,
-// "Cooperative Pathfinding", 2005: reverse resumable A*).
-import { gapToSegment } from '../geometry/polyline.ts';
-import { distance } from '../grid/point.ts';
+// "Cooperative Pathfinding", 2005: reverse resumable A*). Bodies that stand for ever count as walls.
 import { STATE } from '../grid/state.ts';
 import type { Frontier } from '../search/frontier.ts';
-import type { Roadmap, Vertex } from './roadmap.ts';
+import type { Mover } from './mover.ts';
+import { gapBetween, MOST_VERTICES, type Roadmap, type Vertex } from './roadmap.ts';
+import type { TimedPoint } from './schedule.ts';
 import type { Traffic } from './traffic.ts';
-import type { Robot } from './trips.ts';
 
-/** A robot may always stray this many squares of the lattice from its own path. */
-const NARROWEST = 8;
+/** A trip, as far as its heuristic cares. */
+export interface Outset {
+  readonly roadmap: Roadmap;
+  readonly traffic: Traffic;
+  readonly mover: Mover;
+  /** Where the robot sets out, and when at the earliest. */
+  readonly start: TimedPoint;
+}
 
 export class CostToGo {
-  private readonly roadmap: Roadmap;
+  private readonly outset: Outset;
   private readonly frontier: Frontier;
-  private readonly robot: Robot;
-  private readonly traffic: Traffic;
+  private readonly start: Vertex;
+  private readonly ownCost: number | undefined;
   /** The least that a unit of straight distance can cost. A link may cover any distance for nothing. */
   private readonly cheapest: number;
   /** The most that a second of driving can cost. A margin or a lane raises the cost, and not the time. */
   private readonly mostCostASecond: number;
-  /** How far the robot may stray from its own path, and the leg of that path that a vertex was last found near. */
-  private readonly stray: number;
-  private nearLeg = 0;
-  /** How many more vertices outside that band may be searched. */
-  private spare: number;
 
-  /** It searches a band round the robot's own path that holds about `vertices` vertices, and as many again beyond it, where links may lead. */
-  constructor(roadmap: Roadmap, frontier: Frontier, traffic: Traffic, robot: Robot, goal: Vertex, vertices: number) {
-    const { map, spacing } = roadmap;
-    const square = spacing * map.cellSize;
-    const length = robot.length / square;
-    this.roadmap = roadmap;
+  /** Given `ownCost`, which is what the trip would cost the robot alone, it allows for passing a body before that parks. */
+  constructor(outset: Outset, frontier: Frontier, start: Vertex, goal: Vertex, ownCost?: number) {
+    const { roadmap, mover } = outset;
+    const { cells } = roadmap.map;
+    this.outset = outset;
     this.frontier = frontier;
-    this.robot = robot;
-    this.spare = vertices;
-    this.traffic = traffic;
-    this.cheapest = map.cells.links.length > 0 ? 0 : map.cells.cheapest;
-    this.mostCostASecond = robot.speed * (robot.planner[STATE].options.margin?.cost ?? 1) * map.cells.mostAgainst;
-    this.stray = square * Math.max(NARROWEST, (Math.sqrt(length * length + 4 * vertices) - length) / 4);
+    this.start = start;
+    this.ownCost = ownCost;
+    this.cheapest = cells.links.length > 0 ? 0 : cells.cheapest;
+    this.mostCostASecond = mover.speed * (mover.planner[STATE].options.margin?.cost ?? 1) * cells.mostAgainst;
     frontier.reset('larger-g');
     frontier.reserve(roadmap.vertices.length);
     frontier.open(goal.id, goal.id, 0, 0);
   }
 
-  /** Infinity if the goal cannot be reached from there. */
-  from({ id }: Vertex): number {
-    const { frontier, roadmap } = this;
-    while (!frontier.isClosed(id)) {
-      if (frontier.size === 0) return Infinity;
-      this.expand(roadmap.vertices[frontier.pop()]);
-    }
-    return frontier.g[id] * roadmap.map.costUnit;
+  /** Infinity if the goal cannot be reached from there. It may be so too if that costs more than `most`. */
+  from(vertex: Vertex, most = Infinity): number {
+    while (this.stepTowards(vertex, most));
+    const { frontier } = this;
+    return frontier.isClosed(vertex.id) ? frontier.g[vertex.id] * this.outset.roadmap.map.costUnit : Infinity;
+  }
+
+  /** One expansion of the work that `from` would do. Returns false if there is none left. */
+  stepTowards(vertex: Vertex, most: number): boolean {
+    const { frontier } = this;
+    const { roadmap } = this.outset;
+    if (frontier.isClosed(vertex.id) || frontier.size === 0 || roadmap.vertices.length > MOST_VERTICES) return false;
+    const mostF = (most + this.cheapest * gapBetween(this.start, vertex)) / roadmap.map.costUnit;
+    if (frontier.leastF > mostF * (1 + 1e-6) + 1e-6) return false;
+    this.expand(roadmap.vertices[frontier.pop()]);
+    return true;
   }
 
   private expand(vertex: Vertex): void {
-    const { frontier, robot, roadmap } = this;
+    const { frontier } = this;
+    const { roadmap, traffic, mover } = this.outset;
     const cost = frontier.g[vertex.id] * roadmap.map.costUnit;
-    // A robot that has parked here before this one could have come is a wall. The way here costs at least the straight
-    // line, and at least what is left of the robot's own cost, or else a way through here would beat its own path.
-    const leastSoFar = Math.max(this.cheapest * distance(robot.start, vertex), robot.cost - cost);
-    const earliest = robot.startTime + leastSoFar / this.mostCostASecond;
-    const isTaken = this.traffic.closingTime(vertex, robot.radius) < earliest;
-    if (isTaken || (!this.isInBand(vertex) && this.spare-- <= 0)) {
-      frontier.g[vertex.id] = Infinity;
-      return;
-    }
-    const { neighbours, costsBack, hops } = roadmap.joined(vertex);
+    const { neighbours, costsBack, efforts, hops } = roadmap.joined(vertex);
+    // Most edges are too short to reach any parked body, and need no test. No edge is longer than its effort.
+    const room = traffic.roomAt(vertex, mover.radius);
     frontier.reserve(roadmap.vertices.length);
-    for (let index = 0; index < neighbours.length; index++) this.offer(neighbours[index], cost + costsBack[index]);
-    for (const hop of hops) if (hop.to === vertex) this.offer(hop.from, cost + hop.cost);
+    for (let index = 0; index < neighbours.length; index++) {
+      const from = neighbours[index];
+      const through = cost + costsBack[index];
+      if (!this.isBetter(from, through)) continue;
+      if (efforts[index] <= room || traffic.closingTime(from, vertex, mover.radius) >= this.earliestAt(from, through))
+        this.open(from, through);
+    }
+    for (const hop of hops)
+      if (hop.to === vertex && this.isBetter(hop.from, cost + hop.cost)) this.open(hop.from, cost + hop.cost);
   }
 
-  private offer(vertex: Vertex, cost: number): void {
-    const { frontier } = this;
-    const { costUnit } = this.roadmap.map;
-    if (frontier.isClosed(vertex.id) || cost / costUnit >= frontier.costTo(vertex.id)) return;
-    frontier.open(
-      vertex.id,
-      vertex.id,
-      cost / costUnit,
-      (this.cheapest * distance(this.robot.start, vertex)) / costUnit,
+  /**
+   * A body is a wall only if it has parked before the robot can have come. The way to a vertex costs at least the
+   * straight line, and at least what is left of the robot's own cost, or else a way through it would beat its own path.
+   */
+  private earliestAt(vertex: Vertex, costToGo: number): number {
+    const { start } = this.outset;
+    if (this.ownCost === undefined) return Infinity;
+    return (
+      start.time +
+      Math.max(this.cheapest * gapBetween(this.start, vertex), this.ownCost - costToGo) / this.mostCostASecond
     );
   }
 
-  private isInBand(vertex: Vertex): boolean {
-    const { course } = this.robot;
-    for (let tried = 0; tried < course.length; tried++, this.nearLeg = (this.nearLeg + 1) % course.length) {
-      const end = course[this.nearLeg];
-      if (gapToSegment(vertex, end.byLink ? end : (course[this.nearLeg - 1] ?? end), end) <= this.stray) return true;
-    }
-    return false;
+  private isBetter({ id }: Vertex, cost: number): boolean {
+    const { frontier } = this;
+    return !frontier.isClosed(id) && cost / this.outset.roadmap.map.costUnit < frontier.costTo(id);
+  }
+
+  private open(vertex: Vertex, cost: number): void {
+    const { roadmap } = this.outset;
+    const { costUnit } = roadmap.map;
+    this.frontier.open(
+      vertex.id,
+      vertex.id,
+      cost / costUnit,
+      (this.cheapest * gapBetween(this.start, vertex)) / costUnit,
+    );
   }
 }

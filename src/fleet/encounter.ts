@@ -32,7 +32,7 @@ export interface Move extends Line, Readonly<Interval> {}
 const near: Interval = { from: 0.5, to: 0.5 };
 
 /** Does the line come within `reach` of (0, 0)? If so, `near` says between which fractions of its length. */
-function comesWithin(x: number, y: number, dx: number, dy: number, reach: number): boolean {
+export function comesWithin(x: number, y: number, dx: number, dy: number, reach: number): boolean {
   const squared = dx * dx + dy * dy;
   if (squared === 0) {
     near.from = 0;

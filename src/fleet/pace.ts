@@ -42,6 +42,16 @@ export function piecesAlong(map: AgentMap, a: Point, b: Point): Piece[] {
   });
 }
 
+/** The speed that suits every point of a short leg. Its ends are in world units. */
+export function topSpeedAlong(map: AgentMap, a: Point, b: Point, speed: number): number {
+  const length = distance(a, b);
+  const pieces = piecesAlong(map, map.toSpace(a), map.toSpace(b));
+  const slownesses = pieces.map(
+    ({ end, effort }, index) => effort / (length * (end - (pieces[index - 1]?.end ?? 0))) || 1,
+  );
+  return speed / Math.max(1, ...slownesses);
+}
+
 /** How many times slower than its `speed` a robot drives at a point. On a border the cheaper side counts. */
 function slownessAt({ cells }: AgentMap, { x, y }: Point): number {
   const cellsWithin = (reach: number): ReturnType<typeof freeCellsAt> =>

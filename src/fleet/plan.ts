@@ -1,4 +1,6 @@
+import { fetchLeftBehind } from './left-behind.ts';
 import { Priorities } from './priorities.ts';
+import { Scratch } from './safe-intervals.ts';
 import type { Schedule } from './schedule.ts';
 import { siteFor } from './site.ts';
 import { checkApart, checkFleetOptions, checkTrips, type FleetOptions, type FleetTrip, robotFor } from './trips.ts';
@@ -24,7 +26,9 @@ export function planFleet(trips: readonly FleetTrip[], options: FleetOptions = {
     done = Math.max(done, share);
     onProgress(OWN_PATHS + (1 - OWN_PATHS) * done);
   };
-  const plans = robots.length > 0 ? new Priorities(robots, obstacles, site).plan(report) : [];
+  const scratch = new Scratch();
+  const byPriority = robots.length > 0 ? new Priorities(robots, obstacles, site, scratch).plan(report) : [];
+  const plans = fetchLeftBehind(robots, byPriority, obstacles, site, scratch);
   onProgress(1);
   return robots.map(({ radius, reason, start, startTime }, index) => {
     const points = plans[index];

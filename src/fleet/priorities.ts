@@ -1,33 +1,36 @@
 // Prioritised planning: robots are planned one by one, each round those before it. One that finds no way goes to the
 // front, and those whose plans then meet it go to the back and are planned again.
-import type { AgentMap } from '../geometry/agent-map.ts';
-import { Roadmap } from './roadmap.ts';
-import { findTimedPath, Scratch } from './safe-intervals.ts';
-import type { Obstacle, TimedPoint } from './schedule.ts';
+import { runToEnd } from '../search/budget.ts';
+import { gapToWay } from './course.ts';
+import { findTimedPath, type Scratch } from './safe-intervals.ts';
+import { followedBy, type Obstacle, type TimedPoint } from './schedule.ts';
 import type { Site } from './site.ts';
 import { type Sweep, sweepOf, sweepsOf, Traffic } from './traffic.ts';
 import { aloneFrom, type Robot } from './trips.ts';
 
 /**
- * What a robot tries each time. A finer lattice finds tighter places to give way, and more vertices find longer ways
+ * What a robot tries each time. A finer lattice finds tighter places to give way, and more expansions find longer ways
  * round. At the front, it sets out late by a share of the fleet's longest trip, so that others have time to get out of its way.
  */
 const TRIES = [
-  { fineness: 0, vertices: 20_000, delay: 0 },
-  { fineness: 0, vertices: 60_000, delay: 0 },
-  { fineness: 1, vertices: 60_000, delay: 0 },
-  { fineness: 1, vertices: 60_000, delay: 1 / 8 },
-  { fineness: 2, vertices: 60_000, delay: 1 / 2 },
-  { fineness: 2, vertices: 60_000, delay: 2 },
+  { fineness: 0, patience: 20_000, delay: 0 },
+  { fineness: 0, patience: 60_000, delay: 0 },
+  { fineness: 1, patience: 60_000, delay: 0 },
+  { fineness: 1, patience: 60_000, delay: 1 / 8 },
+  { fineness: 2, patience: 60_000, delay: 1 / 2 },
+  { fineness: 2, patience: 60_000, delay: 2 },
 ];
-/** Once searches have made this many expansions, and this many more for each robot, nobody gets another try. */
-const [EFFORT, EFFORT_EACH] = [500_000, 2000];
+/** Nobody gets another try once searches have made this many expansions, and this many more for each robot, without planning more robots than ever before. */
+const EFFORT_IN_VAIN = 30_000;
+const EFFORT_IN_VAIN_EACH = 300;
+/** They get this many times as long while no robot has used up its tries. */
+const WHILE_ALL_MAY_ARRIVE = 4;
+/** After that, the rounds of a search take only this many. */
+const LAST_PATIENCES = [500, 1000, 2000, 4000];
 /** The expansions that may then be spent on making plans better. */
-const TIDYING_EFFORT = 100_000;
+const TIDYING_EFFORT = 30_000;
 /** Others keep off the start of a robot that is not yet planned, for as long as it takes to drive this many radii. */
 const HEAD_START = 4;
-/** A roadmap that has grown past this many vertices is dropped, and made anew as it is needed. */
-const MOST_VERTICES = 400_000;
 
 /** A robot, and how its planning stands. */
 interface Entry {
@@ -48,13 +51,15 @@ export class Priorities {
   private readonly now: number;
   /** The seconds that the longest trip takes alone, plus the slack. */
   private readonly longestTrip: number;
-  private readonly roadmaps = new Map<AgentMap, Map<number, Roadmap>>();
-  private readonly scratch = new Scratch();
+  private readonly scratch: Scratch;
   /** The robots that have a plan, by priority, and those that wait for one. The rest stay at their starts. */
   private planned: Entry[] = [];
   private waiting: Entry[] = [];
+  /** Further tries are not worth their time. */
+  private isHopeless = false;
 
-  constructor(robots: readonly Robot[], obstacles: readonly Obstacle[], site: Site) {
+  constructor(robots: readonly Robot[], obstacles: readonly Obstacle[], site: Site, scratch: Scratch) {
+    this.scratch = scratch;
     this.entries = robots.map((robot) => ({ robot, failures: 0, points: undefined, sweeps: [] }));
     this.traffic = new Traffic(site);
     this.now = robots.reduce((first, { startTime }) => Math.min(first, startTime), Infinity);
@@ -65,12 +70,19 @@ export class Priorities {
   /** The points of each robot that gets a plan. */
   plan(report: (share: number) => void): (TimedPoint[] | undefined)[] {
     const { entries, scratch } = this;
-    const mostEffort = EFFORT + EFFORT_EACH * entries.length;
+    const effortInVain = EFFORT_IN_VAIN + EFFORT_IN_VAIN_EACH * entries.length;
+    let record = { planned: 0, expansions: 0 };
     this.keepOwnPaths();
     for (let entry = this.waiting.shift(); entry; entry = this.waiting.shift()) {
+      const isAnyLeft = entries.some(({ failures }) => failures >= TRIES.length);
+      this.isHopeless ||=
+        scratch.expansions > record.expansions + (isAnyLeft ? 1 : WHILE_ALL_MAY_ARRIVE) * effortInVain;
       if (this.findPlan(entry)) this.planned.push(entry);
-      else this.promote(entry, scratch.expansions < mostEffort);
-      report(Math.min(this.planned.length / entries.length, 0.5 + scratch.expansions / mostEffort / 2));
+      else if (this.isHopeless) this.leave(entry);
+      else this.promote(entry);
+      if (this.planned.length > record.planned)
+        record = { planned: this.planned.length, expansions: scratch.expansions };
+      report(1 - this.waiting.length / entries.length);
     }
     if (entries.some(({ failures }) => failures >= TRIES.length || TRIES[failures].delay > 0)) this.tidy();
     this.returnToOwnPaths();
@@ -102,10 +114,10 @@ export class Priorities {
   }
 
   /** Gives a robot that has failed a plan that heeds no other robot's, or else leaves it at its start. Plans that meet it are undone. */
-  private promote(failed: Entry, mayTry: boolean): void {
+  private promote(failed: Entry): void {
     const others = this.planned;
     for (const entry of others) this.holdStart(entry);
-    failed.failures = mayTry ? failed.failures + 1 : TRIES.length;
+    failed.failures++;
     while (failed.failures < TRIES.length && !this.findPlan(failed)) failed.failures++;
     this.planned = failed.points ? [failed] : [];
     for (const entry of [...others, ...this.waiting]) this.book(entry, []);
@@ -118,6 +130,20 @@ export class Priorities {
     }
     this.waiting = [...undone, ...this.waiting];
     for (const entry of this.waiting) this.holdStart(entry);
+  }
+
+  /** Leaves a robot at its start, and undoes the plans that pass there. */
+  private leave(failed: Entry): void {
+    const { start, radius } = failed.robot;
+    const reach = radius - this.traffic.site.tolerance;
+    const undone = this.planned.filter(({ robot, points = [] }) => gapToWay(start, points) < reach + robot.radius);
+    failed.failures = TRIES.length;
+    this.planned = this.planned.filter((entry) => !undone.includes(entry));
+    this.waiting.push(...undone);
+    for (const entry of undone) {
+      entry.points = undefined;
+      this.holdStart(entry);
+    }
   }
 
   /** Plans may wait for a robot that has since been planned anew or left at its start, and one that was left may now have a way. */
@@ -166,20 +192,21 @@ export class Priorities {
 
   private search({ robot, failures }: Entry, departure: number): TimedPoint[] | undefined {
     const { traffic, scratch, now } = this;
-    const { fineness, vertices } = TRIES[failures] ?? TRIES[1];
-    const roadmap = this.roadmapFor(robot.map, fineness);
-    return findTimedPath({ roadmap, traffic, robot, now, departure, vertices, scratch });
-  }
-
-  /** Vertices are at first about a radius apart, or a cell for small robots. At the finest, they are a cell apart, or half a cell. */
-  private roadmapFor(map: AgentMap, fineness: number): Roadmap {
-    const coarse = Math.max(1, Math.floor(map.radius));
-    const spacing = [coarse, coarse / 2, Math.min(1, coarse / 2)][fineness];
-    const bySpacing = this.roadmaps.get(map) ?? new Map<number, Roadmap>();
-    const kept = bySpacing.get(spacing);
-    const roadmap = kept && kept.vertices.length < MOST_VERTICES ? kept : new Roadmap(map, spacing);
-    this.roadmaps.set(map, bySpacing.set(spacing, roadmap));
-    return roadmap;
+    const { fineness, patience } = TRIES[failures] ?? TRIES[1];
+    const roadmap = scratch.roadmaps.for(robot.map, fineness);
+    const start = { ...robot.start, time: departure };
+    const search = {
+      roadmap,
+      traffic,
+      mover: robot,
+      start,
+      since: now,
+      yaw: 0,
+      patiences: this.isHopeless ? LAST_PATIENCES : [patience],
+      scratch,
+    };
+    const way = runToEnd(findTimedPath(search, robot.course, { dwell: Infinity, outruns: true }));
+    return way && followedBy([{ ...robot.start, time: robot.startTime }], way);
   }
 
   private admits({ robot: { radius } }: Entry, points: TimedPoint[]): boolean {

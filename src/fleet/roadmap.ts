@@ -4,9 +4,13 @@ import { findEntry, movesStraight } from '../geometry/endpoint.ts';
 import { locate } from '../geometry/free-space.ts';
 import { linkBetween } from '../geometry/is-clear.ts';
 import { nearestFreePoints } from '../geometry/nearest.ts';
-import { distance, type Point, TOLERANCE } from '../grid/point.ts';
+import { distance, norm, type Point, TOLERANCE } from '../grid/point.ts';
+import type { Task } from '../search/budget.ts';
+import type { Course } from './course.ts';
 import { effortOf, piecesAlong } from './pace.ts';
-import type { Course } from './trips.ts';
+
+/** A search gives up once a roadmap has this many vertices, which take some hundreds of megabytes. */
+export const MOST_VERTICES = 400_000;
 
 /** In world units. */
 export interface Vertex extends Point {
@@ -22,6 +26,13 @@ export interface Vertex extends Point {
   readonly hops: Hop[];
   /** The square of the lattice whose vertex it is, until it has been joined to those round it. Else -1. */
   square: number;
+  /** It is there only for the time of one search. */
+  isOfCourse: boolean;
+}
+
+/** As `distance`, but for vertices alone. A function that has seen points of every kind reads them several times more slowly. */
+export function gapBetween(a: Vertex, b: Vertex): number {
+  return norm(a.x - b.x, a.y - b.y);
 }
 
 /** A link in one direction. */
@@ -42,6 +53,8 @@ export class Roadmap {
   private readonly across: number;
   private readonly down: number;
   private readonly lattice = new Map<number, Vertex | null>();
+  /** Those of vertices that have been removed. New ones take them, so that a roadmap does not grow with use. */
+  private readonly spareIds: number[] = [];
 
   constructor(map: AgentMap, spacing: number) {
     this.map = map;
@@ -58,23 +71,18 @@ export class Roadmap {
   }
 
   /** Adds a robot's own path while `work` runs, which keeps open the gaps that the lattice misses. */
-  withCourse<T>(course: Course, work: (start: Vertex, goal: Vertex) => T): T {
+  *withCourse<T>(course: Course, work: (turns: readonly Vertex[]) => Task<T>): Task<T> {
     const turns = course.map((point) => this.place(point));
+    for (const turn of turns) turn.isOfCourse = true;
     for (const [index, { cost, pieces, byLink }] of course.entries()) {
       if (byLink) addHop(turns[index - 1], turns[index], cost);
       else if (index > 0) this.addEdge(turns[index - 1], turns[index], cost, effortOf(pieces));
     }
-    const result = work(turns[0], turns[turns.length - 1]);
-    for (const turn of turns) {
-      for (const { neighbours, costs, costsBack, efforts } of turn.neighbours) {
-        const at = neighbours.indexOf(turn);
-        neighbours.splice(at, 1);
-        costs.splice(at, 1);
-        costsBack.splice(at, 1);
-        efforts.splice(at, 1);
-      }
+    try {
+      return yield* work(turns);
+    } finally {
+      for (const turn of turns) this.remove(turn);
     }
-    return result;
   }
 
   /** The vertex, with all its edges. */
@@ -117,6 +125,17 @@ export class Roadmap {
     return vertex;
   }
 
+  private remove(vertex: Vertex): void {
+    for (const { neighbours, costs, costsBack, efforts } of vertex.neighbours) {
+      const at = neighbours.indexOf(vertex);
+      neighbours.splice(at, 1);
+      costs.splice(at, 1);
+      costsBack.splice(at, 1);
+      efforts.splice(at, 1);
+    }
+    this.spareIds.push(vertex.id);
+  }
+
   private indexOf(coordinate: number): number {
     return Math.round((coordinate - this.offset) / this.spacing);
   }
@@ -147,7 +166,7 @@ export class Roadmap {
     const vertex = {
       x,
       y,
-      id: this.vertices.length,
+      id: this.spareIds.pop() ?? this.vertices.length,
       inSpace,
       neighbours: [],
       costs: [],
@@ -155,9 +174,27 @@ export class Roadmap {
       efforts: [],
       hops: [],
       square,
+      isOfCourse: false,
     };
-    this.vertices.push(vertex);
+    this.vertices[vertex.id] = vertex;
     return vertex;
+  }
+}
+
+/** The roadmaps of all kinds of robot. Each is kept until its grid is edited. */
+export class Roadmaps {
+  private readonly kept = new WeakMap<AgentMap, { version: number; bySpacing: Map<number, Roadmap> }>();
+
+  /** With a `fineness` of 0, vertices are about a radius apart, or a cell for small robots. With 2 they are a cell apart, or half a cell. */
+  for(map: AgentMap, fineness: number): Roadmap {
+    const coarse = Math.max(1, Math.floor(map.radius));
+    const spacing = [coarse, coarse / 2, Math.min(1, coarse / 2)][fineness];
+    let entry = this.kept.get(map);
+    if (entry?.version !== map.version) this.kept.set(map, (entry = { version: map.version, bySpacing: new Map() }));
+    const known = entry.bySpacing.get(spacing);
+    const roadmap = known && known.vertices.length <= MOST_VERTICES ? known : new Roadmap(map, spacing);
+    entry.bySpacing.set(spacing, roadmap);
+    return roadmap;
   }
 }
 

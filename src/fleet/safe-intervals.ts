@@ -4,15 +4,17 @@
 //
 // A margin or cheap ground makes the robot prefer one way to another that takes as long. So arrivals are compared by a
 // score: their time, plus a penalty for what their way has cost beyond its effort. On other ground the two are the same.
-import { distance } from '../grid/point.ts';
+import { headingOf } from '../geometry/angles.ts';
+import type { Point } from '../grid/point.ts';
+import { Meter, type Task } from '../search/budget.ts';
 import { Frontier } from '../search/frontier.ts';
-import { CostToGo } from './cost-to-go.ts';
+import { CostToGo, type Outset } from './cost-to-go.ts';
+import { costOf, type Course, courseAlong } from './course.ts';
 import type { Interval } from './encounter.ts';
+import { pauseAt, stopsAtBends } from './mover.ts';
 import { effortOf, type Piece, piecesAlong, pointsAlong } from './pace.ts';
-import type { Roadmap, Vertex } from './roadmap.ts';
+import { gapBetween, Roadmaps, type Vertex } from './roadmap.ts';
 import type { TimedPoint } from './schedule.ts';
-import type { Traffic } from './traffic.ts';
-import type { Robot } from './trips.ts';
 
 /** A robot that waits for another lets it gain this many cells more than it must, so that rounding cannot undo the wait. */
 const EXTRA_GAP = 1e-6;
@@ -21,7 +23,13 @@ const WORTH_REOPENING = 1;
 /** While the goal is not yet free, all states that are early enough would tie. This much of the time to go breaks the tie. */
 const EAGERNESS = 0.1;
 /** The factor on the heuristic. It saves nearly half of the expansions, and robots arrive about as early. */
-const WEIGHT = 1.05;
+const WEIGHT = 1.04;
+
+/** The seconds that a second round concedes. Each further one concedes three times as many. */
+const CONCESSION = 10;
+
+/** The share of a timed expansion's work that one of the heuristic takes. */
+const QUICK_EXPANSION = 0.25;
 
 interface State extends Readonly<Interval> {
   readonly vertex: Vertex;
@@ -57,68 +65,139 @@ interface Offer {
 
 const scoreOf = ({ time, penalty }: Arrival | Offer): number => time + penalty;
 
-/** The queues, which one search after another may use, and the work of all those searches. */
+/** What one search after another may use, and the work of all those searches. */
 export class Scratch {
   expansions = 0;
+  /** A search pauses whenever this is spent. */
+  meter = new Meter();
   readonly forward = new Frontier(1024);
   readonly backward = new Frontier(1024);
+  readonly roadmaps = new Roadmaps();
 }
 
-export interface Search {
-  readonly roadmap: Roadmap;
-  readonly traffic: Traffic;
-  readonly robot: Robot;
-  /** The robot stands at its start from `now` on, and leaves no sooner than `departure`. */
-  readonly now: number;
-  readonly departure: number;
-  /** About how many vertices round the robot's own path may be searched. */
-  readonly vertices: number;
+export interface Search extends Outset {
+  /** The robot stands at its start from then on. */
+  readonly since: number;
+  /** Where it faces at its start. */
+  readonly yaw: number;
+  /** The expansions that each round may take. Later rounds are content with later arrivals. */
+  readonly patiences: readonly number[];
   readonly scratch: Scratch;
 }
 
-/** An early way for one robot through the traffic, to a goal at which it can stay. */
-export function findTimedPath(search: Search): TimedPoint[] | undefined {
-  return search.roadmap.withCourse(search.robot.course, (start, goal) => new TimedSearch(search, goal).run(start));
+/** What a robot wants at the end of its course. */
+export interface Visit {
+  /** For how many seconds it must be able to stay. */
+  readonly dwell: number;
+  /** It must be able to stay until after this time too. */
+  readonly beyond?: number;
+  /** It may pass where another will park later. If it is too slow for that, the search takes long to find out. */
+  readonly outruns?: boolean;
+  /** A later arrival is of no use. */
+  readonly before?: number;
+  /** It gives up at once if the way round the bodies that stand for ever costs more than this. */
+  readonly mostCost?: number;
+}
+
+/** Where a search may end, and how far off that is. */
+interface Target {
+  /** The least cost from a vertex. It may be Infinity if that is above `most`. */
+  costFrom(vertex: Vertex, most: number): number;
+  /** For a robot that could be there at a time: when it is let in, or Infinity if it never is. */
+  opensAt(time: number): number;
+  accepts(state: State, time: number): boolean;
+}
+
+/** An early way for one robot through the traffic, to the end of its course. It begins with the departure. */
+export function findTimedPath(search: Search, course: Course, visit: Visit): Task<TimedPoint[] | undefined> {
+  const { roadmap, traffic, mover, scratch } = search;
+  const { dwell, beyond = -Infinity, before = Infinity, mostCost = Infinity } = visit;
+  const fits = ({ from, to }: Interval, time: number): boolean =>
+    to > beyond && Math.max(from, time) + dwell <= to && Math.max(from, time) < before;
+  return roadmap.withCourse(course, function* (turns) {
+    const [start] = turns;
+    const goal = turns[turns.length - 1];
+    const slots = traffic.safeIntervals(goal, mover.radius).filter((slot) => fits(slot, search.start.time));
+    if (slots.length === 0) return undefined;
+    const costToGo = new CostToGo(search, scratch.backward, start, goal, visit.outruns ? costOf(course) : undefined);
+    while (costToGo.stepTowards(start, mostCost)) {
+      scratch.expansions += QUICK_EXPANSION;
+      while (!scratch.meter.take()) yield;
+    }
+    if (costToGo.from(start, mostCost) === Infinity) return undefined;
+    let contentWith = -Infinity;
+    const target: Target = {
+      costFrom: (vertex, most) => costToGo.from(vertex, most),
+      opensAt(time) {
+        for (const slot of slots) if (fits(slot, time)) return Math.max(slot.from, contentWith);
+        return Infinity;
+      },
+      accepts: (state, time) => state.vertex === goal && fits(state, time),
+    };
+    // While others wait round the goal, a search for the earliest arrival floods all that it can reach until they leave.
+    // So one that takes long begins again, content with a later arrival. That makes it head straight for the goal.
+    for (const [round, patience] of search.patiences.entries()) {
+      const timed = new TimedSearch(search, target);
+      const way = yield* timed.run(start, patience);
+      if (way || scratch.forward.size === 0) return way;
+      contentWith = timed.earliest + CONCESSION * 3 ** round;
+    }
+    return undefined;
+  });
+}
+
+/** The way to the soonest of the allowed places at which a robot can stay for ever. It begins with the departure. */
+export function findRest(search: Search, isAllowed: (place: Point) => boolean): Task<TimedPoint[] | undefined> {
+  const { roadmap } = search;
+  const target: Target = {
+    costFrom: () => 0,
+    opensAt: () => -Infinity,
+    accepts: ({ vertex, to }) => to === Infinity && isAllowed(vertex),
+  };
+  return roadmap.withCourse(courseAlong(roadmap.map, [search.start]), ([start]) =>
+    new TimedSearch(search, target).run(start, search.patiences[0]),
+  );
 }
 
 class TimedSearch {
   private readonly search: Search;
-  private readonly goal: Vertex;
-  private readonly costToGo: CostToGo;
+  private readonly target: Target;
   private readonly states = new Map<Vertex, State[]>();
   /** What each node of the frontier stands for. */
   private readonly queued: (Arrival | Offer)[] = [];
   /** The score of one cell of the cheapest ground. */
   private readonly tick: number;
-  /** From this time on, nobody else comes to the goal. */
-  private goalIsFree = Infinity;
 
-  constructor(search: Search, goal: Vertex) {
-    const { roadmap, traffic, robot, scratch } = search;
+  constructor(search: Search, target: Target) {
     this.search = search;
-    this.goal = goal;
-    this.costToGo = new CostToGo(roadmap, scratch.backward, traffic, robot, goal, search.vertices);
-    this.tick = roadmap.map.costUnit / robot.speed;
-    scratch.forward.reset('larger-g');
+    this.target = target;
+    this.tick = search.roadmap.map.costUnit / search.mover.speed;
+    search.scratch.forward.reset('larger-g');
   }
 
-  run(start: Vertex): TimedPoint[] | undefined {
-    const { now, departure, scratch, roadmap } = this.search;
-    const last = this.statesAt(this.goal).at(-1);
-    if (last?.to !== Infinity) return undefined;
-    this.goalIsFree = last.from;
-    const first = this.statesAt(start).find(({ from, to }) => from <= now && departure <= to);
+  /** No arrival that is still to be found is earlier. */
+  get earliest(): number {
+    const { scratch, start } = this.search;
+    return start.time + scratch.forward.leastF * this.tick;
+  }
+
+  *run(start: Vertex, patience: number): Task<TimedPoint[] | undefined> {
+    const { since, scratch, roadmap } = this.search;
+    const departure = this.search.start.time;
+    const first = this.statesAt(start, Infinity).find(({ from, to }) => from <= since && departure <= to);
     if (!first) return undefined;
     this.keep({ state: first, parent: undefined, departure, time: departure, penalty: 0, pieces: undefined });
-    while (scratch.forward.size > 0) {
+    const limit = scratch.expansions + patience;
+    while (scratch.forward.size > 0 && scratch.expansions < limit) {
       const next = this.queued[scratch.forward.pop()];
       const { state } = next;
       if ('via' in next) {
         if (scoreOf(next) < state.toBeat) this.test(next);
       } else if (next === state.best) {
-        if (state === last) return this.pointsTo(next);
+        if (this.target.accepts(state, next.time)) return this.pointsTo(next);
         state.toBeat = scoreOf(next) - WORTH_REOPENING * roadmap.spacing * this.tick;
         scratch.expansions++;
+        while (!scratch.meter.take()) yield;
         this.expand(next);
       }
     }
@@ -126,35 +205,35 @@ class TimedSearch {
   }
 
   private expand(here: Arrival): void {
-    const { roadmap, robot } = this.search;
+    const { roadmap, mover } = this.search;
     const { vertex, to: latest } = here.state;
-    const { neighbours, costs, efforts, hops } = roadmap.joined(vertex);
+    const { neighbours, costs, costsBack, efforts, hops } = roadmap.joined(vertex);
     const parent = here.pieces && here.parent;
     const corner = parent?.state.vertex;
-    const driven = corner ? distance(corner, vertex) : 0;
+    const driven = corner ? gapBetween(corner, vertex) : 0;
     for (let index = 0; index < neighbours.length; index++) {
       const next = neighbours[index];
       const cost = costs[index];
-      const duration = efforts[index] / robot.speed;
+      const duration = efforts[index] / mover.speed;
       let guess = here.time + duration;
-      let penalty = here.penalty + cost / robot.speed - duration;
+      let penalty = here.penalty + cost / mover.speed - duration;
       if (corner) {
         // The guess is that the straight way from the parent is free, and has the same ground as the way by here.
-        const share = distance(corner, next) / (driven + distance(vertex, next));
+        const share = gapBetween(corner, next) / (driven + gapBetween(vertex, next));
         guess = here.departure + share * (here.time - here.departure + duration);
         penalty = parent.penalty + share * (penalty - parent.penalty);
       }
-      for (const state of this.statesAt(next)) {
+      for (const state of this.statesAt(next, here.state.toGo * mover.speed + costsBack[index])) {
         const time = Math.max(guess, state.from);
         if (time + penalty < state.toBeat && time <= state.to && state.from <= latest + duration)
           this.enqueue({ state, via: here, cost, time, penalty });
       }
     }
     for (const { from, to, cost } of hops) {
-      for (const state of from === vertex ? this.statesAt(to) : []) {
+      for (const state of from === vertex ? this.statesAt(to, Infinity) : []) {
         // The robot holds both ends for as long as the link takes.
         const departure = Math.max(here.time, this.after(state.from));
-        const time = departure + cost / robot.speed;
+        const time = departure + cost / mover.speed;
         if (time <= Math.min(latest, state.to))
           this.keep({ state, parent: here, departure, time, penalty: here.penalty, pieces: undefined });
       }
@@ -173,14 +252,14 @@ class TimedSearch {
 
   /** Leaves at the first time at which the whole way is free, if that is soon enough. */
   private drive(parent: Arrival, state: State, cost: number): void {
-    const { roadmap, robot } = this.search;
-    if (cost === Infinity || scoreOf(parent) + cost / robot.speed > state.toBeat) return;
+    const { roadmap, mover } = this.search;
+    if (cost === Infinity || scoreOf(parent) + cost / mover.speed > state.toBeat) return;
     const { vertex } = parent.state;
     const pieces = piecesAlong(roadmap.map, vertex.inSpace, state.vertex.inSpace);
-    const duration = effortOf(pieces) / robot.speed;
-    const penalty = parent.penalty + cost / robot.speed - duration;
+    const duration = effortOf(pieces) / mover.speed;
+    const penalty = parent.penalty + cost / mover.speed - duration;
     const latest = Math.min(parent.state.to, state.to - duration, state.toBeat - penalty - duration);
-    let departure = Math.max(parent.time, this.after(state.from) - duration);
+    let departure = Math.max(parent.time + this.pauseFor(parent, state.vertex), this.after(state.from) - duration);
     while (departure <= latest && departure + duration < Infinity) {
       const until = this.blockedUntil(vertex, state.vertex, pieces, departure);
       if (until === -Infinity) {
@@ -193,17 +272,17 @@ class TimedSearch {
 
   /** If the robot would run into something on a leg, the time of departure until which that is so. Else -Infinity. */
   private blockedUntil(from: Vertex, to: Vertex, pieces: readonly Piece[], departure: number): number {
-    const { traffic, robot } = this.search;
+    const { traffic, mover } = this.search;
     const dx = to.x - from.x;
     const dy = to.y - from.y;
     let start = 0;
     let elapsed = 0;
     for (const { end, effort } of pieces) {
       const line = { x: from.x + start * dx, y: from.y + start * dy, dx: (end - start) * dx, dy: (end - start) * dy };
-      const until = traffic.blockedUntil(line, departure + elapsed, effort / robot.speed, robot.radius);
+      const until = traffic.blockedUntil(line, departure + elapsed, effort / mover.speed, mover.radius);
       if (until > -Infinity) return Math.max(departure, until - elapsed);
       start = end;
-      elapsed += effort / robot.speed;
+      elapsed += effort / mover.speed;
     }
     return -Infinity;
   }
@@ -218,13 +297,24 @@ class TimedSearch {
   }
 
   private enqueue(entry: Arrival | Offer): void {
-    const { forward } = this.search.scratch;
-    const { startTime } = this.search.robot;
+    const { scratch, start } = this.search;
     const { time, penalty, state } = entry;
-    const finish = Math.max(time + WEIGHT * state.toGo, this.goalIsFree + EAGERNESS * state.toGo);
+    const opening = this.target.opensAt(time + state.toGo);
+    if (opening === Infinity) return;
+    const finish = Math.max(time + WEIGHT * state.toGo, opening + EAGERNESS * state.toGo);
     const node = this.queued.push(entry) - 1;
-    forward.reserve(node + 1);
-    forward.open(node, node, (time + penalty - startTime) / this.tick, (finish - time) / this.tick);
+    scratch.forward.reserve(node + 1);
+    scratch.forward.open(node, node, (time + penalty - start.time) / this.tick, (finish - time) / this.tick);
+  }
+
+  /** The seconds that the robot needs at the end of one leg, before it can set out for a vertex. */
+  private pauseFor(here: Arrival, next: Vertex): number {
+    const { mover, yaw } = this.search;
+    if (!stopsAtBends(mover)) return 0;
+    let last = here;
+    while (last.parent && !last.pieces) last = last.parent;
+    const facing = last.parent ? headingOf(last.parent.state.vertex, last.state.vertex) : yaw;
+    return pauseAt(mover, facing, headingOf(here.state.vertex, next));
   }
 
   /** A length of time that is too short to matter, but that rounding near `time` cannot swallow. */
@@ -236,12 +326,14 @@ class TimedSearch {
     return time + this.hair(time);
   }
 
-  private statesAt(vertex: Vertex): State[] {
+  /** `mostToGo` is a bound on the vertex's cost to go, which holds unless a parked body is in the way. */
+  private statesAt(vertex: Vertex, mostToGo: number): State[] {
     let states = this.states.get(vertex);
     if (states) return states;
-    const { traffic, robot } = this.search;
-    const toGo = this.costToGo.from(vertex) / robot.speed;
-    const intervals = toGo < Infinity ? traffic.safeIntervals(vertex, robot.radius) : [];
+    const { traffic, mover } = this.search;
+    const toGo = this.target.costFrom(vertex, mostToGo) / mover.speed;
+    if (toGo === Infinity) return [];
+    const intervals = traffic.safeIntervals(vertex, mover.radius);
     states = intervals.map(({ from, to }) => ({
       vertex,
       from,
@@ -256,14 +348,14 @@ class TimedSearch {
   }
 
   private pointsTo(last: Arrival): TimedPoint[] {
-    const { start, startTime, speed } = this.search.robot;
+    const { start, mover } = this.search;
     const chain: Arrival[] = [];
     for (let arrival = last; arrival.parent; arrival = arrival.parent) chain.push(arrival);
-    const points: TimedPoint[] = [{ ...start, time: startTime }];
+    const points: TimedPoint[] = [];
     for (const { state, departure, time, pieces } of chain.reverse()) {
-      const before = points[points.length - 1];
-      if (departure > before.time) points.push({ x: before.x, y: before.y, time: departure });
-      if (pieces) points.push(...pointsAlong(before, state.vertex, pieces, departure, speed));
+      const before = points.at(-1) ?? start;
+      if (departure > (points.at(-1)?.time ?? -Infinity)) points.push({ x: before.x, y: before.y, time: departure });
+      if (pieces) points.push(...pointsAlong(before, state.vertex, pieces, departure, mover.speed));
       else points.push({ x: state.vertex.x, y: state.vertex.y, time, byLink: true });
     }
     return points;

@@ -42,6 +42,12 @@ export function positionAt(schedule: Obstacle, time: number): Point {
   return lerp(from, to, (time - from.time) / (to.time - from.time));
 }
 
+/** A timed path, and then a way that begins at its end. */
+export function followedBy<P extends TimedPoint>(points: readonly P[], way: readonly P[]): P[] {
+  const leavesAtOnce = way.at(0)?.time === points[points.length - 1].time;
+  return [...points, ...way.slice(leavesAtOnce ? 1 : 0)];
+}
+
 /** A checked copy of one of a body's points. */
 export function checkTimedPoint(owner: string, points: readonly TimedPoint[], index: number): TimedPoint {
   const name = `${owner}.points[${index}]`;

@@ -1,6 +1,6 @@
 import type { Box } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
-import type { Robot } from './trips.ts';
+import type { Mover } from './mover.ts';
 
 /** Traffic is filed in buckets, of which there are at most this many along a side. */
 const MOST_BUCKETS = 256;
@@ -17,7 +17,7 @@ export interface Site {
   readonly slack: number;
 }
 
-export function siteFor(robots: readonly Robot[], slack: number): Site {
+export function siteFor(robots: Iterable<Mover>, slack: number): Site {
   const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
   let [largestRadius, cellSize] = [0, Infinity];
   for (const { planner, radius } of robots) {

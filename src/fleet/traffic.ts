@@ -1,12 +1,14 @@
 // The moves of all bodies that a robot must keep clear of, filed in the square buckets of a coarse grid that they come near.
-import { clamp, type Point } from '../grid/point.ts';
-import { findUnsafe, type Interval, type Line, type Move } from './encounter.ts';
+import { clamp, norm, type Point } from '../grid/point.ts';
+import { comesWithin, findUnsafe, type Interval, type Line, type Move } from './encounter.ts';
 import type { Obstacle } from './schedule.ts';
 import type { Site } from './site.ts';
 
 /** A move of a disc. */
 export interface Sweep extends Move {
   readonly radius: number;
+  /** Its ground is the robot's already, so others can pass there only after it. */
+  readonly isHeld: boolean;
 }
 
 /** A sweep as one bucket files it, with the interval in which it is near that bucket. */
@@ -14,18 +16,18 @@ interface Filed extends Readonly<Interval> {
   readonly sweep: Sweep;
 }
 
-export function sweepOf(a: Point, b: Point, from: number, to: number, radius: number): Sweep {
-  return { x: a.x, y: a.y, dx: b.x - a.x, dy: b.y - a.y, from, to, radius };
+export function sweepOf(a: Point, b: Point, from: number, to: number, radius: number, isHeld = false): Sweep {
+  return { x: a.x, y: a.y, dx: b.x - a.x, dy: b.y - a.y, from, to, radius, isHeld };
 }
 
 /** All that a body does from `since` on. It holds both ends of a link, and of a leg that takes no time. */
-export function sweepsOf({ radius, points }: Obstacle, since = -Infinity): Sweep[] {
-  const stand = (at: Point, from: number, to: number): Sweep => sweepOf(at, at, from, to, radius);
+export function sweepsOf({ radius, points }: Obstacle, since = -Infinity, isHeld = false): Sweep[] {
+  const stand = (at: Point, from: number, to: number): Sweep => sweepOf(at, at, from, to, radius, isHeld);
   const [first, last] = [points[0], points[points.length - 1]];
   const legs = points.slice(1).flatMap((b, index) => {
     const a = points[index];
     if (b.byLink || a.time === b.time) return [stand(a, a.time, b.time), stand(b, a.time, b.time)];
-    return sweepOf(a, b, a.time, b.time, radius);
+    return sweepOf(a, b, a.time, b.time, radius, isHeld);
   });
   return [stand(first, since, first.time), ...legs, stand(last, last.time, Infinity)];
 }
@@ -34,8 +36,10 @@ export function sweepsOf({ radius, points }: Obstacle, since = -Infinity): Sweep
 const justAfter = (time: number): number => time + 1e-12 + Math.abs(time) * Number.EPSILON;
 const justBefore = (time: number): number => time - 1e-12 - Math.abs(time) * Number.EPSILON;
 
+const NONE: readonly never[] = [];
+
 export class Traffic {
-  private readonly site: Site;
+  readonly site: Site;
   private readonly across: number;
   private readonly down: number;
   private readonly buckets: (Filed[] | undefined)[];
@@ -57,18 +61,21 @@ export class Traffic {
     for (const sweep of sweeps) {
       const span = sweep.dx === 0 && sweep.dy === 0 ? 0 : sweep.to - sweep.from;
       this.visit(sweep, sweep.radius + largestRadius, (bucket, enter, leave) => {
-        const [from, to] = [sweep.from + enter * span - slack, sweep.to - (1 - leave) * span + slack];
+        const from = sweep.isHeld ? -Infinity : sweep.from + enter * span - slack;
+        const to = sweep.to - (1 - leave) * span + slack;
         (this.buckets[bucket] ??= []).push({ sweep, from, to });
-        if (sweep.to === Infinity) (this.parked[bucket] ??= []).push(sweep);
       });
+      this.visitParked(sweep, (bucket) => (this.parked[bucket] ??= []).push(sweep));
     }
   }
 
   remove(sweeps: readonly Sweep[]): void {
     for (const sweep of sweeps) {
       this.visit(sweep, sweep.radius + this.site.largestRadius, (bucket) => {
-        this.buckets[bucket] = this.buckets[bucket]?.filter((filed) => filed.sweep !== sweep);
-        this.parked[bucket] = this.parked[bucket]?.filter((other) => other !== sweep);
+        takeOut(this.buckets[bucket], (filed) => filed.sweep === sweep);
+      });
+      this.visitParked(sweep, (bucket) => {
+        takeOut(this.parked[bucket], (other) => other === sweep);
       });
     }
   }
@@ -85,7 +92,7 @@ export class Traffic {
   /** If a disc that sets out at `departure` would run into something, the time until which that is so. Else -Infinity. */
   blockedUntil(line: Line, departure: number, duration: number, radius: number): number {
     const { unsafe } = this;
-    const { slack, tolerance } = this.site;
+    const { slack } = this.site;
     let until = -Infinity;
     let last: Sweep | undefined;
     this.visit(line, 0, (bucket, enter, leave) => {
@@ -96,7 +103,7 @@ export class Traffic {
       for (const filed of files) {
         if (filed.from > to || filed.to < from || filed.sweep === last) continue;
         last = filed.sweep;
-        findUnsafe(line, duration, last, radius + last.radius - tolerance, unsafe);
+        this.meet(line, duration, last, radius);
         if (unsafe.from - slack <= departure && departure <= unsafe.to + slack)
           until = Math.max(until, unsafe.to + slack);
       }
@@ -107,33 +114,49 @@ export class Traffic {
   /** The intervals in which a disc may stand at a point, in order. */
   safeIntervals({ x, y }: Point, radius: number): Interval[] {
     const { unsafe } = this;
-    const { slack, tolerance } = this.site;
+    const { slack } = this.site;
     const line = { x, y, dx: 0, dy: 0 };
-    const taken: Interval[] = [];
-    for (const { sweep } of this.buckets[this.bucketAt(x, y)] ?? []) {
-      findUnsafe(line, 0, sweep, radius + sweep.radius - tolerance, unsafe);
-      if (unsafe.from <= unsafe.to) taken.push({ from: unsafe.from - slack, to: unsafe.to + slack });
+    const safe: Interval[] = [{ from: -Infinity, to: Infinity }];
+    for (const { sweep } of this.buckets[this.bucketAt(x, y)] ?? NONE) {
+      this.meet(line, 0, sweep, radius);
+      if (unsafe.from <= unsafe.to) cutOut(safe, justBefore(unsafe.from - slack), justAfter(unsafe.to + slack));
     }
-    const safe: Interval[] = [];
-    let from = -Infinity;
-    for (const next of taken.length > 1 ? taken.sort((a, b) => a.from - b.from || 0) : taken) {
-      const to = justBefore(next.from);
-      if (to > from) safe.push({ from, to });
-      from = Math.max(from, justAfter(next.to));
-    }
-    if (from < Infinity) safe.push({ from, to: Infinity });
     return safe;
   }
 
-  /** The time from which a disc can never again stand at a point. */
-  closingTime({ x, y }: Point, radius: number): number {
+  /** A move from this point that is no longer than the result meets no body that stands for ever. */
+  roomAt({ x, y }: Point, radius: number): number {
+    let room = this.site.side / 2;
+    for (const other of this.parked[this.bucketAt(x, y)] ?? NONE)
+      room = Math.min(room, norm(other.x - x, other.y - y) - radius - other.radius);
+    return room;
+  }
+
+  /** The time from which a disc can never again move from one point to another. */
+  closingTime({ x, y }: Point, to: Point, radius: number): number {
+    const { tolerance, slack } = this.site;
+    const line = { x, y, dx: to.x - x, dy: to.y - y };
     let time = Infinity;
-    for (const other of this.parked[this.bucketAt(x, y)] ?? []) {
-      const reach = Math.max(0, radius + other.radius - this.site.tolerance);
-      if ((other.x - x) * (other.x - x) + (other.y - y) * (other.y - y) < reach * reach)
-        time = Math.min(time, other.from - this.site.slack);
-    }
+    this.visit(line, 0, (bucket) => {
+      for (const other of this.parked[bucket] ?? NONE) {
+        const reach = Math.max(0, radius + other.radius - tolerance);
+        if (comesWithin(x - other.x, y - other.y, line.dx, line.dy, reach)) time = Math.min(time, other.from - slack);
+      }
+    });
     return time;
+  }
+
+  /** A parked body is filed half a bucket further than it reaches, for the sake of `roomAt`. */
+  private visitParked(sweep: Sweep, call: (bucket: number) => void): void {
+    const { largestRadius, side } = this.site;
+    if (sweep.to === Infinity) this.visit(sweep, sweep.radius + largestRadius + side / 2, call);
+  }
+
+  /** Sets `unsafe` to the times of departure at which a line runs into a sweep. */
+  private meet(line: Line, duration: number, sweep: Sweep, radius: number): void {
+    const { unsafe } = this;
+    findUnsafe(line, duration, sweep, radius + sweep.radius - this.site.tolerance, unsafe);
+    if (sweep.isHeld && unsafe.from <= unsafe.to) unsafe.from = -Infinity;
   }
 
   private bucketAt(x: number, y: number): number {
@@ -164,5 +187,25 @@ export class Traffic {
         call(row * this.across + col, Math.max(enter, atCol - halfCol), Math.min(leave, atCol + halfCol));
       }
     }
+  }
+}
+
+/** Removes one item in place, and puts the last where it was. */
+export function takeOut<T>(list: T[] | undefined, isIt: (item: T) => boolean): void {
+  const at = list?.findIndex(isIt) ?? -1;
+  if (!list || at < 0) return;
+  list[at] = list[list.length - 1];
+  list.pop();
+}
+
+/** Takes all between two times out of some intervals, which are in order. */
+function cutOut(intervals: Interval[], from: number, to: number): void {
+  for (let index = intervals.length - 1; index >= 0 && intervals[index].to > from; index--) {
+    const interval = intervals[index];
+    if (interval.from >= to) continue;
+    if (interval.from < from && interval.to > to) intervals.splice(index + 1, 0, { from: to, to: interval.to });
+    if (interval.from < from) interval.to = from;
+    else if (interval.to > to) interval.from = to;
+    else intervals.splice(index, 1);
   }
 }

@@ -1,6 +1,5 @@
 // Checks what planFleet is given, and finds the path that each robot would take alone.
 import type { AgentMap } from '../geometry/agent-map.ts';
-import { linkBetween } from '../geometry/is-clear.ts';
 import {
   checkArray,
   checkAtLeast,
@@ -15,7 +14,7 @@ import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { Planner } from '../planner/planner.ts';
 import { type NoPathReason, pointsOf } from '../planner/route.ts';
-import { effortOf, type Piece, piecesAlong, pointsAlong } from './pace.ts';
+import { type Course, courseAlong, drivenFrom, durationOf } from './course.ts';
 import { checkTimedPoint, type Obstacle, type TimedPoint } from './schedule.ts';
 
 export interface FleetTrip {
@@ -42,15 +41,6 @@ export interface FleetOptions {
   onProgress?: (fraction: number) => void;
 }
 
-/** A point of a robot's own path, with the leg that leads to it. */
-interface Turn extends Point {
-  readonly cost: number;
-  readonly pieces: readonly Piece[];
-  readonly byLink: boolean;
-}
-
-export type Course = readonly Turn[];
-
 type CheckedTrip = Required<Omit<FleetTrip, 'id' | 'name' | 'data'>>;
 
 /** A checked trip, with the robot's own path: the one that it would take alone. */
@@ -61,8 +51,6 @@ export interface Robot extends CheckedTrip {
   readonly course: Course;
   /** Why there is none. */
   readonly reason: NoPathReason | undefined;
-  readonly cost: number;
-  readonly length: number;
   /** The seconds that its own path takes. */
   readonly duration: number;
 }
@@ -137,26 +125,14 @@ export function robotFor(trip: CheckedTrip): Robot {
   const { planner, speed } = trip;
   const { map } = planner[STATE];
   const route = planner.findPath(trip.start, trip.goal);
-  const course = pointsOf(route).map(({ x, y, byLink }, index): Turn => {
-    const [from, to] = [route.path[index - 1] ?? { x, y }, { x, y }];
-    const link = byLink ? linkBetween(map, from, to) : undefined;
-    if (link) return { x, y, cost: link.cost, pieces: [{ end: 1, effort: link.cost }], byLink };
-    const [a, b] = [map.toSpace(from), map.toSpace(to)];
-    return { x, y, cost: index > 0 ? map.price(a, b) * map.costUnit : 0, pieces: piecesAlong(map, a, b), byLink };
-  });
+  const course = courseAlong(map, pointsOf(route));
   const reason = route.status === 'no-path' ? route.reason : undefined;
-  const duration = effortOf(course.flatMap(({ pieces }) => pieces)) / speed;
-  return { ...trip, map, radius: planner.radius, course, reason, cost: route.cost, length: route.length, duration };
+  return { ...trip, map, radius: planner.radius, course, reason, duration: durationOf(course, speed) };
 }
 
 /** The robot's own path, driven without a stop from `departure` on. */
 export function aloneFrom({ course, start, startTime, speed }: Robot, departure: number): TimedPoint[] {
   const points: TimedPoint[] = [{ ...start, time: startTime }];
   if (departure > startTime && course.length > 1) points.push({ ...start, time: departure });
-  for (const turn of course.slice(1)) {
-    const last = points[points.length - 1];
-    for (const point of pointsAlong(last, turn, turn.pieces, last.time, speed))
-      points.push(turn.byLink ? { ...point, byLink: true } : point);
-  }
-  return points;
+  return [...points, ...drivenFrom(course, departure, speed)];
 }

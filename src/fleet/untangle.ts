@@ -1,0 +1,112 @@
+// Solves a knot among the robots of a timetable, and adds its moves to their paths.
+import { distance, type Point } from '../grid/point.ts';
+import { STATE } from '../grid/state.ts';
+import type { Task } from '../search/budget.ts';
+import { Frontier } from '../search/frontier.ts';
+import { CostToGo } from './cost-to-go.ts';
+import { type Course, courseAlong, gapToWay } from './course.ts';
+import { MOST_STRANDS, solveKnot, type Move, type Strand } from './knots.ts';
+import type { Mover } from './mover.ts';
+import type { Roadmap, Vertex } from './roadmap.ts';
+import { lastOf, type Timetable } from './timetable.ts';
+import { sweepOf, Traffic } from './traffic.ts';
+
+/** A robot with no goal is drawn back to where it was by this share of a goal's pull, so that it strays no further than it must. */
+const HOMESICKNESS = 0.25;
+
+/** A robot of a knot. Its course leads from the end of its path to its goal. With none, it may end anywhere. */
+export interface Tangled<M> {
+  readonly mover: M;
+  readonly course: Course | undefined;
+}
+
+/** The knots that a robot may be part of, from the smallest on: itself, and those of some others that end nearest to its course. */
+export function knotsRound<M extends Mover>(
+  table: Timetable<M>,
+  mover: M,
+  course: Course,
+  others: readonly M[],
+): M[][] {
+  const nearest = others
+    .filter((other) => other !== mover)
+    .map((other) => ({ other, gap: gapToWay(table.endOf(other), course) - other.radius }))
+    .sort((a, b) => a.gap - b.gap)
+    .slice(0, MOST_STRANDS - 1)
+    .map(({ other }) => other);
+  return nearest.map((_, index) => [mover, ...nearest.slice(0, index + 1)]);
+}
+
+/**
+ * Brings some robots from the ends of their paths to their goals, while all others are walls where their paths end.
+ * The moves are found one at a time, and each is then planned as early as the traffic allows, so that they overlap.
+ */
+export function* untangle<M extends Mover>(table: Timetable<M>, knot: readonly Tangled<M>[]): Task<boolean> {
+  const walls = new Traffic(table.traffic.site);
+  for (const other of table.movers) {
+    const end = table.endOf(other);
+    if (!knot.some(({ mover }) => mover === other)) walls.add([sweepOf(end, end, -Infinity, Infinity, other.radius)]);
+  }
+  const moves = yield* findMoves(table, knot, walls, []);
+  const { mark } = table;
+  for (const { strand, way } of moves ?? []) {
+    const { mover } = knot[strand];
+    const course = courseAlong(mover.planner[STATE].map, way);
+    if ((yield* table.send(mover, table.pathOf(mover), course, { dwell: Infinity })) !== undefined) continue;
+    table.undoTo(mark);
+    return false;
+  }
+  return moves !== undefined;
+}
+
+/** Puts each robot's course on its roadmap in turn, and then searches. */
+function findMoves<M extends Mover>(
+  table: Timetable<M>,
+  knot: readonly Tangled<M>[],
+  walls: Traffic,
+  strands: readonly Strand<Vertex>[],
+): Task<Move[] | undefined> {
+  if (strands.length === knot.length) return solveKnot(strands, walls.site.tolerance, table.scratch);
+  const { mover, course } = knot[strands.length];
+  const { map } = mover.planner[STATE];
+  // For a small robot the coarsest lattice has every cell's centre. A finer one would only swell the search.
+  const roadmap = table.scratch.roadmaps.for(map, map.radius < 2 ? 0 : table.fineness);
+  const square = roadmap.spacing * map.cellSize;
+  return roadmap.withCourse(course ?? courseAlong(map, [table.endOf(mover)]), (turns) => {
+    const [start] = turns;
+    const goal = lastOf(turns);
+    // Each place multiplies the joint positions. A robot that fits in a cell needs none but the lattice's, and its own ends.
+    const own = map.radius <= 0.5 ? [goal, start] : [goal, ...turns];
+    const outset = { roadmap, traffic: walls, mover, start: { x: start.x, y: start.y, time: 0 } };
+    const costToGo = course && new CostToGo(outset, new Frontier(1024), start, goal);
+    const strand: Strand<Vertex> = {
+      radius: mover.radius,
+      start,
+      goal: course && goal,
+      stepsFrom: (place) => stepsFrom(roadmap, walls, mover.radius, place, own),
+      rank: (place) =>
+        (costToGo ? costToGo.from(place) / map.cells.cheapest : HOMESICKNESS * distance(place, start)) / square,
+    };
+    return findMoves(table, knot, walls, [...strands, strand]);
+  });
+}
+
+/** Of the vertices of courses, only a robot's `own` count. Each stands in for any other vertex at its place. */
+function stepsFrom(
+  roadmap: Roadmap,
+  walls: Traffic,
+  radius: number,
+  place: Vertex,
+  own: readonly Vertex[],
+): { to: Vertex; byLink: boolean }[] {
+  const isOpen = (from: Point, to: Point): boolean => walls.closingTime(from, to, radius) === Infinity;
+  const standIn = (vertex: Vertex): Vertex => own.find((turn) => distance(turn, vertex) === 0) ?? vertex;
+  const { neighbours, hops } = roadmap.joined(place);
+  return [
+    ...neighbours.filter((to) => isOpen(place, to)).map((to) => ({ to, byLink: false })),
+    ...hops.filter(({ from, to }) => from === place && isOpen(to, to)).map(({ to }) => ({ to, byLink: true })),
+  ].flatMap(({ to, byLink }) => {
+    // The end of a link keeps its own vertex too, since that has the hops.
+    const vertices = to.hops.length > 0 ? [to, standIn(to)] : [standIn(to)];
+    return vertices.filter((each) => !each.isOfCourse || own.includes(each)).map((each) => ({ to: each, byLink }));
+  });
+}
