@@ -6,3 +6,7 @@
 export { planFleet } from './plan.ts';
 export { type Obstacle, positionAt, type Schedule, type TimedPoint } from './schedule.ts';
 export type { FleetOptions, FleetTrip } from './trips.ts';
+export { Fleet, type RobotOptions, type ShiftOptions } from './shift/fleet.ts';
+export type { RobotState } from './shift/member.ts';
+export type { Robot, RobotPose } from './shift/robot.ts';
+export type { FleetStop } from './shift/stops.ts';

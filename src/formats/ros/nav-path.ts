@@ -1,5 +1,6 @@
 import { checkArray, checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
-import { type PathPoint, resample } from '../../routes/resample.ts';
+import type { Point } from '../../grid/point.ts';
+import { checkPathInSpace, lengthBetween, type PathPoint, resample } from '../../routes/resample.ts';
 import type { Route } from '../../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time in either of its spellings. */
@@ -30,9 +31,18 @@ export interface NavPath {
 
 const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec } for ROS 1';
 
-/** A route in 2D or 3D as poses. Each faces the way ahead, and the last has `goalYaw` or keeps its heading. No path gives no poses. */
-export function toNavPath(route: Route, options: NavPathOptions): NavPath {
-  checkArray('route.path', { ...route }.path, 'an array of points (pass the whole result of findPath)');
+/** A point of a robot's `cleared`, or of a schedule. */
+type FleetPoint = Point & { byLink?: boolean };
+
+/**
+ * A route in 2D or 3D, a robot's `cleared` or a schedule, as poses. Each faces the way ahead, and the last has `goalYaw` or
+ * keeps its heading. No path gives no poses.
+ */
+export function toNavPath(
+  way: Route | readonly FleetPoint[] | { points: readonly FleetPoint[] },
+  options: NavPathOptions,
+): NavPath {
+  const route = routeOf(way);
   checkOptions('toNavPath', options, ['frameId', 'spacing', 'goalYaw', 'stamp']);
   const { frameId, spacing = 0.05, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);
@@ -51,6 +61,23 @@ export function toNavPath(route: Route, options: NavPathOptions): NavPath {
     };
   });
   return { header: header(), poses };
+}
+
+function routeOf(
+  way: Route | readonly FleetPoint[] | { points: readonly FleetPoint[] },
+): Pick<Route, 'path' | 'links'> {
+  const given = Array.isArray(way) ? { points: way } : (Object(way) as Route | { points: readonly FleetPoint[] });
+  if ('path' in given && Array.isArray(given.path)) return given;
+  const { points } = given as { points: readonly FleetPoint[] };
+  checkArray(
+    'route.path',
+    points,
+    'an array of points (pass the whole result of findPath, a schedule, or robot.cleared)',
+  );
+  checkPathInSpace(points);
+  // A schedule repeats a point where its robot waits.
+  const path = points.filter((point, index) => index === 0 || lengthBetween(points[index - 1], point) > 0);
+  return { path, links: path.flatMap(({ byLink }, index) => (byLink ? { index: index - 1 } : [])) };
 }
 
 /** A repeated point, or a climb straight up, has no heading of its own. It takes the next one, or else the last. */

@@ -1,0 +1,319 @@
+// What a Fleet promises, one scene at a time. The judge checks all its rules in each.
+import { Grid, Planner } from 'anyangle';
+import { Fleet, planFleet } from 'anyangle/fleet';
+import { toNavPath } from 'anyangle/formats';
+import { describe, expect, test } from 'vitest';
+import { gap } from './support/oracle.js';
+import { at } from './support/routes.js';
+import { ShiftJudge } from './support/shift-judge.js';
+
+const cell = (col, row) => at(col + 0.5, row + 0.5);
+const open = (width, height) => Array(height).fill('.'.repeat(width)).join('/');
+const areIdle =
+  (...robots) =>
+  () =>
+    robots.every(({ state }) => state === 'idle');
+
+function site(map, options) {
+  const grid = typeof map === 'string' ? Grid.fromRows(map.split('/')) : map;
+  const planner = new Planner(grid, { radius: 0.4 });
+  const judge = new ShiftJudge(options);
+  const add = (pose, stops, limits) => {
+    const robot = judge.add(planner, pose, { speed: 1, ...limits });
+    if (stops) robot.go(stops);
+    return robot;
+  };
+  return { grid, planner, judge, add };
+}
+
+/** Two aisles between two halls. The upper one is 6 shorter for those that drive along it. */
+const AISLES = [open(20, 1), ...Array(3).fill(`..${'#'.repeat(16)}..`), open(20, 1)].join('/');
+
+test('a robot alone takes its own path, at its speed, and tells of each stop', () => {
+  const { judge, add } = site('....44....');
+  const robot = add(cell(0, 0), [{ at: cell(9, 0), dwell: 2 }, cell(7, 0)]);
+  const log = [robot.state];
+  while (robot.state !== 'idle')
+    for (const { state, stopsMade } of judge.update()) log.push(`${Math.round(judge.seconds)} ${state} ${stopsMade}`);
+  expect(log.filter((line) => !line.includes('planning 1'))).toEqual([
+    'planning',
+    '0 driving 0',
+    '15 dwelling 1',
+    '17 driving 1',
+    '19 idle 2',
+  ]);
+});
+
+test('a robot with limits turns on the spot, speeds up and brakes', () => {
+  const { judge, add } = site(open(12, 1), { step: 0.05 });
+  const robot = add({ ...cell(0, 0), yaw: Math.PI }, [cell(10, 0)], { acceleration: 0.5, turnRate: 1 });
+  judge.until(areIdle(robot), 20);
+  expect(judge.seconds).toBeCloseTo(Math.PI + 10 + 2, 0);
+});
+
+test('a robot visits a stop at once, though another will pass there much later', () => {
+  const { judge, add } = site(open(30, 3));
+  add(cell(25, 1), [{ at: cell(25, 1), dwell: 600 }, cell(0, 1)]);
+  const robot = add(cell(0, 1), [{ at: cell(5, 1), dwell: 8 }]);
+  judge.until(() => robot.stopsMade === 1, 5.2);
+});
+
+test.each([true, false])(
+  'eight take turns at the end of a dead end, while a ninth passes by (simulate: %s)',
+  (simulate) => {
+    const { judge, add } = site(`${open(12, 4)}/#####.######/#####.######/#####.######`, { simulate });
+    const robots = [1, 2, 3, 4, 6, 7, 8, 9].map((col) => add(cell(col, 0), [{ at: cell(5, 6), dwell: 4 }]));
+    judge.run(10);
+    const passer = add(cell(11, 0), [cell(0, 2)]);
+    judge.until(areIdle(passer), 25);
+    judge.until(areIdle(...robots), 150);
+  },
+);
+
+test('of several places, the soonest wins', () => {
+  const { judge, add } = site(open(20, 3));
+  const places = [cell(6, 1), cell(12, 1), cell(19, 1)];
+  add(places[0], [{ at: places[0], dwell: 30 }]);
+  const robot = add(cell(0, 1), [{ at: places }]);
+  judge.until(areIdle(robot), 13);
+  expect(robot.position).toEqual(places[1]);
+});
+
+test('idle robots in a pass make way and stay idle, but one in the open is left alone', () => {
+  const { judge, add } = site('....######....../................/....######......');
+  const idlers = [4, 5, 6, 7, 8, 9].map((col) => add(cell(col, 1)));
+  const loner = add(cell(2, 1));
+  const robot = add(cell(0, 1), [cell(15, 1)]);
+  judge.until(() => expect(idlers.every(({ state }) => state === 'idle')).toBe(true) && robot.state === 'idle', 60);
+  const other = site(open(10, 3));
+  const stander = other.add(cell(5, 1));
+  other.judge.until(areIdle(other.add(cell(0, 1), [cell(9, 1)])), 10);
+  expect([stander.position, loner.state]).toEqual([cell(5, 1), 'idle']);
+});
+
+test('a robot stays at its last stop if nobody needs it, and else goes to its park', () => {
+  const { judge, add } = site(open(10, 3));
+  const [plain, parking] = [add(cell(0, 0), [cell(9, 0)]), add(cell(0, 2), [cell(9, 2)], { park: cell(3, 2) })];
+  judge.run(20);
+  expect([plain, parking].map(({ state, position }) => [state, position])).toEqual([
+    ['idle', cell(9, 0)],
+    ['idle', cell(3, 2)],
+  ]);
+});
+
+test('a robot that stays is not moved, and the next gets its place when it has left', () => {
+  const { judge, add } = site(open(10, 3));
+  const charger = { at: cell(9, 1), dwell: Infinity };
+  const [first, second] = [add(cell(5, 1), [charger]), add(cell(0, 1), [charger])];
+  judge.run(60);
+  expect([first.state, first.position, second.state, second.waitsFor]).toEqual([
+    'dwelling',
+    cell(9, 1),
+    'waiting',
+    first,
+  ]);
+  first.go([cell(0, 0)]);
+  judge.until(() => second.state === 'dwelling', 12);
+});
+
+describe.each([true, false])('with simulate: %s', (simulate) => {
+  const convoy = () => {
+    const all = site(AISLES, { simulate });
+    const robots = [all.add(cell(5, 0), [cell(19, 0)], { acceleration: 1 }), all.add(cell(0, 0), [cell(18, 0)])];
+    all.judge.run(1);
+    return { ...all, robots };
+  };
+
+  test('others go round a halted robot, which goes on when it is resumed', () => {
+    const { judge, robots } = convoy();
+    robots[0].halt();
+    judge.until(areIdle(robots[1]), 40);
+    expect(robots[0].state).toBe('halted');
+    robots[0].resume();
+    judge.until(areIdle(robots[0]), 30);
+  });
+
+  test('robots go round a new wall, are blocked by a second, and go on when one opens', () => {
+    const { grid, judge, robots } = convoy();
+    const walls = [0, 4].map((y) => {
+      judge.excuse();
+      const wall = grid.addZone({ rect: { x: 12, y, width: 1, height: 1 } });
+      judge.run(2);
+      expect(robots.some(({ state }) => state === 'blocked')).toBe(y === 4);
+      return wall;
+    });
+    judge.run(10);
+    expect(robots.map(({ state, schedule }) => [state, schedule.reason])).toEqual(
+      Array(2).fill(['blocked', 'unreachable']),
+    );
+    walls[1].remove();
+    judge.until(areIdle(...robots), 60);
+  });
+
+  test('a robot on a detour turns back when the short way opens', () => {
+    const { grid, judge, add } = site([open(9, 1), ...Array(30).fill('..#####..'), open(9, 1)].join('/'), { simulate });
+    const door = grid.addZone({ rect: { x: 4, y: 0, width: 1, height: 1 } });
+    const robot = add(cell(0, 0), [cell(8, 0)]);
+    judge.run(2);
+    door.remove();
+    judge.until(areIdle(robot), 20);
+  });
+
+  test('a robot outside the frame stays where it is, and goes on when that returns', () => {
+    const { grid, judge, add } = site(open(20, 3), { simulate });
+    const robot = add(cell(0, 1), [cell(19, 1)]);
+    judge.run(2);
+    grid.reframe(20, 3, () => 1, { origin: at(10, 0) });
+    judge.excuse();
+    judge.run(0.1);
+    const { position } = robot;
+    judge.run(5);
+    expect([robot.state, robot.position]).toEqual(['blocked', position]);
+    grid.reframe(30, 3, () => 1, { origin: at(-5, 0) });
+    judge.until(areIdle(robot), 20);
+  });
+
+  test('a robot that starts a little inside a wall or a neighbour drives away from it', () => {
+    const { judge, add } = site(`${'#'.repeat(10)}/${open(10, 3)}`, { simulate });
+    judge.overlap = 0.01;
+    const parked = add(cell(2, 3));
+    const robots = [add(at(0.5, 1.39), [cell(9, 1)]), add(at(1.71, 3.5), [cell(9, 3)], { turnRate: 1 })];
+    judge.until(areIdle(...robots), 25);
+    expect(gap(parked.position, cell(2, 3))).toBeLessThan(0.02);
+  });
+});
+
+test.each([
+  [4, 0.5],
+  [300, 4.5],
+])('behind a robot that stalls for %d s, the next drives along y = %d', (seconds, y) => {
+  const { judge, add } = site(AISLES, { simulate: false });
+  const [late, next] = [add(cell(5, 0), [cell(19, 0)]), add(cell(0, 0), [cell(18, 0)])];
+  judge.records.get(late).driver.stalledUntil = seconds;
+  judge.until(() => next.position.x > 10, 50);
+  expect(Math.abs(next.position.y - y)).toBeLessThan(0.2);
+});
+
+test('a robot that is reported off its course takes the ground from those that were cleared for it', () => {
+  const { judge, add } = site(open(20, 5), { simulate: false });
+  const [lost, other] = [add(cell(0, 4), [cell(19, 4)]), add(cell(0, 1), [cell(19, 1)])];
+  judge.run(3);
+  Object.assign(judge.records.get(lost).driver, { position: at(5.5, 1.5), way: [] });
+  judge.excuse();
+  judge.until(areIdle(lost, other), 30);
+});
+
+test('robots whose reports are noisy keep working', () => {
+  const planner = new Planner(Grid.fromRows(AISLES.split('/')), { radius: 0.35 });
+  const fleet = new Fleet({ simulate: false, gap: 0.1 });
+  const trips = [0, 1, 18, 19].map((col) => ({ position: cell(col, 2), goal: cell(19 - col, 3) }));
+  const robots = trips.map(({ position, goal }) => {
+    const robot = fleet.add(planner, position, { speed: 1 });
+    robot.go([goal, position]);
+    return robot;
+  });
+  for (let tick = 0; tick < 900; tick++) {
+    for (const [index, trip] of trips.entries()) {
+      const next = robots[index].cleared.slice(1).find((point) => gap(point, trip.position) > 1e-9) ?? trip.position;
+      const share = Math.min(1, 0.1 / gap(next, trip.position));
+      const { x, y } = trip.position;
+      trip.position = at(x + share * (next.x - x), y + share * (next.y - y));
+      robots[index].report(
+        at(trip.position.x + 0.02 * Math.sin(7 * tick), trip.position.y + 0.02 * Math.cos(11 * tick)),
+      );
+      for (const other of trips.slice(0, index)) expect(gap(trip.position, other.position)).toBeGreaterThan(0.7);
+    }
+    fleet.update(0.1);
+  }
+  expect(robots.map(({ stopsMade }) => stopsMade)).toEqual([2, 2, 2, 2]);
+});
+
+test('a link is a stretch of its own, and toNavPath takes what is cleared and a schedule', () => {
+  const { grid, judge, add } = site('.....#.....');
+  grid.addLink(cell(4, 0), cell(6, 0), { cost: 3 });
+  const robot = add(cell(0, 0), [cell(10, 0)]);
+  judge.run(0.1);
+  const xsOf = (way) =>
+    toNavPath(way, { frameId: 'map', spacing: 1 }).poses.map(({ pose }) => +pose.position.x.toFixed(1));
+  expect([xsOf(robot.cleared), xsOf(robot.schedule)]).toEqual([
+    [0.6, 1.6, 2.5, 3.5],
+    [3.5, 4.5, 6.5, 7.5, 8.5, 9.5, 10.5],
+  ]);
+  judge.run(5);
+  expect(robot.cleared).toEqual([cell(4, 0), { ...cell(6, 0), byLink: true }]);
+  judge.until(areIdle(robot), 7);
+});
+
+describe('a body that is parked', () => {
+  const byBoth = (planner, start, goal, body) => {
+    const obstacles = [{ radius: planner.radius, points: [{ ...body, time: 0 }] }];
+    const fleet = new Fleet();
+    fleet.add(planner, body, { speed: 1 }).halt();
+    const robot = fleet.add(planner, start, { speed: 1 });
+    robot.go([goal]);
+    fleet.update(0);
+    return [planFleet([{ planner, start, goal, speed: 1 }], { obstacles })[0], robot.schedule].map(
+      ({ status, reason }) => reason ?? status,
+    );
+  };
+
+  test('in the near door sends a robot to the far one', () => {
+    const grid = Grid.fromCosts(400, 400, (col, row) => (col === 200 && row !== 2 && row !== 200 ? Infinity : 1));
+    expect(byBoth(new Planner(grid, { radius: 0.4 }), cell(190, 2), cell(210, 2), cell(200, 2))).toEqual([
+      'found',
+      'found',
+    ]);
+  });
+
+  test('in the mouth of a bay shuts it', () => {
+    const grid = Grid.fromCosts(600, 300, (col, row) => (col >= 560 && (row < 140 || row >= 156) ? Infinity : 1), {
+      cellSize: 0.05,
+    });
+    expect(byBoth(new Planner(grid, { radius: 0.3 }), at(1, 1), at(29.6, 7.4), at(28.3, 7.4))).toEqual([
+      'crowded',
+      'crowded',
+    ]);
+  });
+});
+
+describe('bad input is refused, and changes nothing', () => {
+  const add = (pose, options) => (_robot, fleet, planner) => fleet.add(planner, pose, { speed: 1, ...options });
+
+  test.each([
+    [(robot) => robot.go(cell(1, 1)), /stops must be an array/],
+    [(robot) => robot.go([cell(1, 1), null]), /stops\[1\] must be a point, or/],
+    [(robot) => robot.go([{ at: [] }]), /stops\[0\].at must be/],
+    [(robot) => robot.go([{ at: [at(1, NaN)] }]), /stops\[0\].at\[0\].y must be/],
+    [(robot) => robot.go([{ at: cell(1, 1), dwell: -1 }]), /dwell must be a number from 0 up/],
+    [(robot) => robot.go([{ at: cell(1, 1), wait: 1 }]), /no option "wait"/],
+    [(robot) => robot.go([{ ...cell(1, 1), dwell: 1 }]), /must be under at/],
+    [(robot) => robot.go([{ at: cell(1, 1), dwell: Infinity }, cell(2, 1)]), /would never be made/],
+    [(robot) => robot.report(at(NaN, 1)), /pose.x must be/],
+    [(robot) => robot.report({ ...cell(5, 0), yaw: NaN }), /pose.yaw must be/],
+    [add(at(1.2, 1.7)), /overlaps robots\[0\]/],
+    [add(cell(3, 1)), /ground that robots\[0\] is cleared for/],
+    [add(cell(9, 0), { speed: 0 }), /speed must be/],
+    [add(cell(9, 0), { turnRate: 0 }), /turnRate must be above 0/],
+    [add(cell(9, 0), { mass: 1 }), /no option "mass"/],
+    [(_robot, fleet) => fleet.update(-1), /seconds must be/],
+    [(_robot, fleet) => fleet.update(1, { time: 5 }), /no option "time"/],
+    [() => new Fleet({ gap: -1 }), /gap must be/],
+  ])('%#', (call, error) => {
+    const { judge, planner, add: addRobot } = site(open(10, 3));
+    const robot = addRobot(cell(0, 1), [cell(8, 1)]);
+    judge.run(1);
+    expect(() => call(robot, judge.fleet, planner)).toThrow(error);
+    judge.until(areIdle(robot), 7.2);
+    expect([robot.position, judge.fleet.robots]).toEqual([cell(8, 1), [robot]]);
+  });
+
+  test('to a robot that has been removed', () => {
+    const { judge, add: addRobot } = site('..........');
+    const [gone, robot] = [addRobot(cell(5, 0)), addRobot(cell(0, 0), [cell(9, 0)])];
+    gone.halt();
+    judge.run(30);
+    judge.remove(gone);
+    for (const call of ['go', 'report', 'halt', 'resume']) expect(() => gone[call]([])).toThrow(/has been removed/);
+    judge.until(areIdle(robot), 9.2);
+  });
+});
