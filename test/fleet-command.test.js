@@ -97,3 +97,9 @@ test('a scenario that names another map of the same size gets a note', () => {
   expect(run('batch bay.txt other.scen').stderr).toMatch(/made for "maps\/yard.map", but the map is bay.txt/);
   expect(run('batch bay.txt swap.scen').stderr).toBe('');
 });
+
+test('--first plans the first rows, and reads no others', () => {
+  expect(run('fleet bay.txt broken.csv --first 1').stdout).toMatch(/1 of 1 arrive/);
+  expect(run('fleet bay.txt swap.scen --first 3').stderr).toMatch(/--first is 3, but .* only 2 rows/);
+  expect(run('fleet bay.txt swap.scen --first 0.5').stderr).toMatch(/--first must be a whole number/);
+});

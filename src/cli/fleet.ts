@@ -5,7 +5,7 @@ import type { FleetTrip } from '../fleet/trips.ts';
 import { naming } from '../formats/files.ts';
 import { toFleetSvg } from '../formats/picture/fleet.ts';
 import { messageOf } from '../formats/reading.ts';
-import { checkAtLeast, checkPositive } from '../grid/check.ts';
+import { checkAtLeast, checkInteger, checkPositive } from '../grid/check.ts';
 import { STATE } from '../grid/state.ts';
 import { type Flags, toNumber, withAgentFlags, withMapFlags } from './flags.ts';
 import { type FlatMap, openMap } from './map-file.ts';
@@ -38,22 +38,28 @@ export function addFleetCommand(program: Command): void {
     )
     .option('--speed <distance>', `in the map's units a second`, toNumber, 1)
     .option('--slack <seconds>', 'keep apart even if a robot runs this late', toNumber, 0)
+    .option('--first <count>', 'plan only this many rows, from the first on', toNumber)
     .option('--cells', `read coordinates as cell indices, and use those cells' centres`)
     .option('--json', 'print the schedules as JSON')
     .option('--out <file>', 'also write them as .csv, .json, or an .svg that plays the plan');
   withMapFlags(withAgentFlags(command)).action(run);
 }
 
-async function run(mapFile: string, queryFile: string, flags: Flags & { speed: number; slack: number }): Promise<void> {
+async function run(
+  mapFile: string,
+  queryFile: string,
+  flags: Flags & { speed: number; slack: number; first?: number },
+): Promise<void> {
   const extension = flags.out === undefined ? undefined : checkExtension(flags.out, ['.svg', '.csv', '.json']);
   checkPositive('--speed', flags.speed);
   checkAtLeast('--slack', flags.slack, 0);
+  if (flags.first !== undefined) checkInteger('--first', flags.first, 1, 1e9);
   await refuseToOverwrite(flags.out, () => [queryFile], 'holds the trips');
   const map = await openMap(mapFile, flags);
   if (map.dimensions === 3) throw new Error('A fleet needs a 2D map.');
   const { radius: given, rule = 'touch' } = { ...map.saved?.[STATE].options, ...flags };
   const radius = flags.radius ?? (given || (rule === 'touch' ? USUAL_RADIUS * map.grid.cellSize : 0));
-  const jobs = await readJobs(map, queryFile, flags, true);
+  const jobs = await readJobs(map, queryFile, flags, true, flags.first);
   // The others would drive through a robot that was left out.
   if (process.exitCode === EXIT_BAD_INPUT) return;
   const trips = tripsFor(map, jobs, { ...flags, radius }, queryFile);

@@ -23,7 +23,13 @@ export interface Job {
 const ROBOT_COLUMNS = ['speed', 'start_time', 'radius'];
 
 /** A row that cannot be read is reported, and sets the exit status. The others are kept. */
-export async function readJobs(map: MapFile, file: string, flags: Flags, forFleet = false): Promise<Job[]> {
+export async function readJobs(
+  map: MapFile,
+  file: string,
+  flags: Flags,
+  forFleet = false,
+  first = Infinity,
+): Promise<Job[]> {
   const {
     rows,
     isScenario,
@@ -39,7 +45,9 @@ export async function readJobs(map: MapFile, file: string, flags: Flags, forFlee
     );
   // A scenario names cells. Any-angle benchmarks take their corners, which mean nothing to a planner on centres.
   const onCentres = forFleet || map.dimensions === 3 || (flags.rule ?? map.saved?.[STATE].options.rule) === 'centers';
-  return rows.flatMap((row) => {
+  if (first < Infinity && first > rows.length)
+    throw new Error(`--first is ${first}, but ${file} has only ${rows.length} rows.`);
+  return rows.slice(0, first).flatMap((row) => {
     try {
       return toJob(map, row, flags.cells === true || (isScenario && onCentres));
     } catch (error) {
