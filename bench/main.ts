@@ -24,6 +24,7 @@ import { recast } from './suites/recast.ts';
 import { robots } from './suites/robots.ts';
 import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
+import { shift } from './suites/shift.ts';
 import { workers } from './suites/workers.ts';
 
 const { values, positionals } = parseArgs({
@@ -58,6 +59,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   scene,
   crowd,
   fleet: () => fleet(values.fleet, values.ros),
+  shift: () => shift(values.fleet, values.ros),
   workers,
   scale,
 };

@@ -316,6 +316,13 @@ test('the robot example writes a nav_msgs/Path, drives across a costmap, and exp
   expect(run(folder, 'npm', 'run', 'drone', '--silent')).toMatch(/hovers[^]*flies on[^]*Arrived/);
 });
 
+test('the warehouse example runs a shift, and writes a picture that plays it', () => {
+  const folder = project('examples/warehouse', `file:${tarball}`, 'examples/warehouse');
+  expect(run(folder, tool('tsc'), ...TYPE_CHECK, '--allowImportingTsExtensions', 'shift.ts')).toBe('');
+  expect(run(folder, 'npm', 'start', '--silent')).toMatch(/^12 robots did \d{3} jobs/);
+  expect(readFileSync(join(folder, 'shift.svg'), 'utf8').match(/<animateTransform/g)).toHaveLength(12);
+});
+
 test('in the Phaser example, selected units walk to a click and round a new building', async () => {
   const folder = project('examples/phaser', `file:${tarball}`, 'examples/phaser');
   cpSync('examples/maps', join(root, 'examples/maps'), { recursive: true });
