@@ -203,6 +203,111 @@ test('a robot that is reported off its course takes the ground from those that w
   judge.until(areIdle(lost, other), 30);
 });
 
+describe('ground that is taken back from a real robot is given to nobody while it brakes', () => {
+  test.each([
+    ['a halt', 0.1, ({ robot }) => robot.halt()],
+    ['a halt, at 100 reports a second', 0.01, ({ robot }) => robot.halt()],
+    ['one wild report', 0.1, ({ robot, x }) => robot.report(at(x, 5.9))],
+    ['a new wall', 0.1, ({ grid }) => grid.addZone({ rect: { x: 9, y: 0, width: 1, height: 11 } })],
+  ])('after %s', (_name, step, disturb) => {
+    const grid = new Grid(30, 11);
+    const planner = new Planner(grid, { radius: 0.4 });
+    const fleet = new Fleet({ simulate: false });
+    const robot = fleet.add(planner, cell(0, 5), { speed: 2, acceleration: 0.4 });
+    const crosser = fleet.add(planner, cell(10, 4), { speed: 1 });
+    robot.go([cell(29, 5)]);
+    let [x, speed] = [0.5, 2];
+    const drive = () => {
+      x += speed * step;
+      robot.report(at(x, 5.5));
+      robot.report(at(x, 5.5));
+      fleet.update(step);
+    };
+    fleet.update(0);
+    while (x < 6.4) drive();
+    disturb({ robot, grid, x });
+    fleet.update(0);
+    robot.halt();
+    crosser.go([cell(10, 10)]);
+    // It slides 5 further, through the crossing.
+    for (; x < 10.5; speed -= 0.4 * step) {
+      drive();
+      expect(crosser.cleared.at(-1).y).toBeLessThanOrEqual(4.7 + 1e-6);
+    }
+    [x, speed] = [11.4, 0];
+    for (let time = 0; time < 10; time += step) {
+      crosser.report(crosser.cleared.at(-1));
+      drive();
+    }
+    expect(crosser.position).toEqual(cell(10, 10));
+  });
+});
+
+test.each([0.01, 0.03])('two swap at a bay, though their controllers stop %d short', (shortBy) => {
+  const { judge, add } = site('........./####.####', { simulate: false });
+  const robots = [add(cell(0, 0), [cell(8, 0)]), add(cell(8, 0), [cell(0, 0)], { turnRate: 2 })];
+  for (const { driver } of judge.records.values()) driver.shortBy = shortBy;
+  judge.until(areIdle(...robots), 40);
+});
+
+test.each([at(6.65, 1.5), at(6.5, 0.6), at(8.5, 1.5)])('a robot that a link sets down at %o goes on', (position) => {
+  const { grid, judge, add } = site(Array(3).fill('.....#.....').join('/'), { simulate: false });
+  grid.addLink(cell(4, 1), cell(6, 1));
+  const robot = add(cell(0, 1), [cell(10, 1)]);
+  judge.until(() => robot.cleared.at(-1).byLink, 6);
+  robot.report(cell(5, 1));
+  expect(robot.cleared).toEqual([cell(5, 1), { ...cell(6, 1), byLink: true }]);
+  Object.assign(judge.records.get(robot).driver, { position, way: [] });
+  judge.excuse();
+  judge.update();
+  expect(robot.cleared.every(({ x }) => x > 6)).toBe(true);
+  judge.until(areIdle(robot), 6);
+});
+
+test.each([true, false])('a robot that is pushed off its charger goes back (simulate: %s)', (simulate) => {
+  const { judge, add } = site(open(10, 3), { simulate });
+  const robot = add(cell(7, 1), [{ at: cell(9, 1), dwell: Infinity }]);
+  judge.run(5);
+  Object.assign(judge.records.get(robot).driver ?? {}, { position: cell(6, 1) });
+  robot.report(cell(6, 1));
+  judge.excuse();
+  judge.run(5);
+  expect([robot.state, robot.stopsMade]).toEqual(['dwelling', 1]);
+  expect(gap(robot.position, cell(9, 1))).toBeCloseTo(0);
+});
+
+test.each([Infinity, 20])('a robot that dwells for %d s is not disturbed by one added too close', (dwell) => {
+  const { judge, add } = site(open(10, 3));
+  judge.overlap = 0.05;
+  const robot = add(cell(4, 1), [{ at: cell(5, 1), dwell }]);
+  judge.run(3);
+  const other = add(at(4.75, 1.5), [cell(0, 1)]);
+  judge.until(areIdle(other), 6);
+  expect([robot.state, robot.position]).toEqual(['dwelling', cell(5, 1)]);
+});
+
+test('nobody waits for a robot that has been removed', () => {
+  const { judge, add } = site('..........');
+  const [gone, robot] = [add(cell(5, 0)), add(cell(0, 0), [cell(9, 0)])];
+  gone.halt();
+  judge.until(() => robot.waitsFor === gone, 10);
+  robot.halt();
+  judge.remove(gone);
+  robot.resume();
+  expect(robot.state).toBe('planning');
+});
+
+test('a robot speeds up again when slow ground is gone', () => {
+  const { grid, judge, add } = site(open(20, 1));
+  const robot = add(cell(0, 0), [cell(19, 0)]);
+  judge.run(1);
+  const spill = grid.addZone({ rect: { x: 0, y: 0, width: 20, height: 1 } }, { cost: 20 });
+  judge.excuse();
+  judge.run(1);
+  spill.remove();
+  judge.until(areIdle(robot), 19);
+});
+
 test('robots whose reports are noisy keep working', () => {
   const planner = new Planner(Grid.fromRows(AISLES.split('/')), { radius: 0.35 });
   const fleet = new Fleet({ simulate: false, gap: 0.1 });
@@ -286,7 +391,8 @@ describe('bad input is refused, and changes nothing', () => {
     [(robot) => robot.go([{ at: [at(1, NaN)] }]), /stops\[0\].at\[0\].y must be/],
     [(robot) => robot.go([{ at: cell(1, 1), dwell: -1 }]), /dwell must be a number from 0 up/],
     [(robot) => robot.go([{ at: cell(1, 1), wait: 1 }]), /no option "wait"/],
-    [(robot) => robot.go([{ ...cell(1, 1), dwell: 1 }]), /must be under at/],
+    [(robot) => robot.go([{ ...cell(1, 1), dwell: 1 }]), /stops\[0\] has a dwell/],
+    [(robot) => robot.go([{ at: { ...cell(1, 1), dwell: 1 } }]), /stops\[0\].at has a dwell/],
     [(robot) => robot.go([{ at: cell(1, 1), dwell: Infinity }, cell(2, 1)]), /would never be made/],
     [(robot) => robot.report(at(NaN, 1)), /pose.x must be/],
     [(robot) => robot.report({ ...cell(5, 0), yaw: NaN }), /pose.yaw must be/],

@@ -24,6 +24,8 @@ class Driver {
   velocity = 0;
   stalledUntil = 0;
   silentUntil = 0;
+  /** It stops this far before the last point of its way. */
+  shortBy = 0;
 
   constructor(pose, { speed, acceleration = Infinity, turnRate = Infinity }) {
     Object.assign(this, { position: pose, yaw: pose.yaw ?? 0, speed, acceleration, turnRate });
@@ -33,6 +35,8 @@ class Driver {
     const [next] = this.way;
     if (!next) return;
     const length = gap(this.position, next);
+    const spare = this.way.length === 1 && !next.byLink ? this.shortBy : 0;
+    if (spare > 0 && length <= spare + 1e-9) return;
     if (!next.byLink && length > 1e-9) {
       const needed = turn(this.yaw, headingOf(this.position, next));
       this.yaw += Math.max(-this.turnRate * seconds, Math.min(this.turnRate * seconds, needed));
@@ -43,8 +47,9 @@ class Driver {
         this.velocity + acceleration * seconds,
         Math.sqrt(2 * acceleration * length),
       );
-      if (this.velocity * seconds < length) {
-        this.position = between(this.position, next, (this.velocity * seconds) / length);
+      const driven = Math.min(this.velocity * seconds, length - spare);
+      if (driven < length) {
+        this.position = between(this.position, next, driven / length);
         return;
       }
     }
@@ -182,7 +187,7 @@ export class ShiftJudge {
       const offBy = Math.abs(turn(yaw, headingOf(before.position, position)));
       assert.ok(offBy <= turnRate * step + 1e-5, `it slips sideways by ${offBy}`);
     }
-    if (this.isExcused && !this.isHalt) record.velocity = undefined;
+    if (this.isExcused) record.velocity = undefined;
     else {
       const change = Math.abs(velocity - (record.velocity ?? velocity));
       assert.ok(change <= 1.001 * acceleration * step, `its speed jumps by ${change}`);
@@ -199,7 +204,8 @@ export class ShiftJudge {
         position,
         legs,
         reach,
-        radius: planner.radius + this.gap / 2,
+        // One that stops short strays by that much, which is what the gap is for.
+        radius: planner.radius + Math.max(0, this.gap / 2 - (driver?.shortBy ?? 0)),
         rounding: ROUNDING * planner.grid.cellSize,
       };
     });

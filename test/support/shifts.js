@@ -107,10 +107,12 @@ export function mixedShift(random, seconds = 60) {
       { turnRate: 3 },
     ]);
     const park = random.next() < 0.2 ? planner.nearestPoint(anywhere()) : undefined;
-    if (isFree)
-      giveJob(
-        judge.add(planner, pose, { speed: cellSize * random.pick([1, 2, 0.7 + random.next()]), ...limits, park }),
-      );
+    if (!isFree) return;
+    const speed = cellSize * random.pick([1, 2, 0.7 + random.next()]);
+    const robot = judge.add(planner, pose, { speed, ...limits, park });
+    const shortBy = judge.gap > 0 ? random.pick([0, 0.05 * planner.radius]) : 0;
+    Object.assign(records.get(robot).driver ?? {}, { shortBy });
+    giveJob(robot);
   };
   for (let count = random.integer(2, 10); count > 0; count--) addRobot();
 

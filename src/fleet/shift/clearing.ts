@@ -1,6 +1,7 @@
 // Gives each robot the ground that it may drive next. This alone keeps robots apart.
 import { turnBetween } from '../../geometry/angles.ts';
 import { distance } from '../../grid/point.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import { isBend } from '../mover.ts';
 import type { Waypoint } from '../course.ts';
 import type { Member } from './member.ts';
@@ -23,7 +24,10 @@ export function clearAhead(member: Member, roster: Roster): void {
     const step = steps[index];
     if (step.number >= member.clearableUntil || (index > 0 && endsStretch(steps[index - 1], step))) return;
     if (step.stop?.dwell === Infinity && isAwaitingPlans(member, roster)) return;
-    member.heldUpBy = (roster.order.ahead(step).at(0)?.track as Member | undefined) ?? bodyOn(step, member, roster);
+    member.heldUpBy =
+      (roster.order.ahead(step).at(0)?.track as Member | undefined) ??
+      brakingOn(step, roster) ??
+      bodyOn(step, member, roster);
     if (member.heldUpBy) return;
     member.cleared++;
   }
@@ -39,6 +43,12 @@ function endsStretch(before: Step, step: Step): boolean {
 /** A robot that stays cannot be moved again. So it first lets those plan that were given their jobs with it. */
 function isAwaitingPlans({ orderedAt }: Member, { members }: Roster): boolean {
   return members.some((other) => other.orderedAt === orderedAt && other.isUnplanned);
+}
+
+function brakingOn(step: Step, { members, order }: Roster): Member | undefined {
+  if (step.track.isSimulated) return undefined;
+  const meets = (old: Step): boolean => order.index.meet(step, old);
+  return members.find((other) => other !== step.track && other.withdrawn.some(meets));
 }
 
 /**
@@ -63,7 +73,7 @@ function bodyOn(step: Step, member: Member, roster: Roster): Member | undefined 
 
 /** From where a robot is, the turns of what it may drive. */
 export function clearedStretch(member: Member): Waypoint[] {
-  const { position, steps, cleared } = member;
+  const { position, steps, cleared, planner } = member;
   const points: Waypoint[] = [{ ...position }];
   // One that is beside its track comes back to it within a step.
   const isBeside = distance(position, member.place) > 1e-9 * member.planner.grid.cellSize;
@@ -73,7 +83,10 @@ export function clearedStretch(member: Member): Waypoint[] {
     !steps[index + 1].isDriven ||
     isBend(steps[index].heading, steps[index + 1].heading);
   for (const [index, { a, b, kind }] of steps.slice(0, cleared).entries()) {
-    if (kind === 'link') points.push(...(isBeside ? [{ ...a }] : []), { ...b, byLink: true });
+    // One that has stopped short of a link or of a wall's corner first drives up to it.
+    const isShort = index === 0 && isBeside && member.share === 0 && distance(position, a) <= member.size;
+    if (isShort && (kind === 'link' || (kind === 'drive' && !canWalk(planner, position, b)))) points.push({ ...a });
+    if (kind === 'link') points.push({ ...b, byLink: true });
     else if (kind !== 'dwell' && isTurn(index) && distance(b, points[points.length - 1]) > 0) points.push({ ...b });
   }
   return points;

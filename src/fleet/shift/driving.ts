@@ -7,7 +7,8 @@ import type { PassingOrder } from './passing-order.ts';
 import type { Step } from './track.ts';
 
 /** Lets some seconds pass. A real robot only dwells here, since its reports move it. */
-export function advance(member: Member, seconds: number, order: PassingOrder, isSimulated: boolean): void {
+export function advance(member: Member, seconds: number, order: PassingOrder): void {
+  const { isSimulated } = member;
   let left: number | undefined = seconds;
   while (left !== undefined && member.cleared > 0) {
     const [step] = member.steps;
@@ -113,10 +114,10 @@ function follow(
   return { driven, velocity: exit, left };
 }
 
-/** How many steps a simulated robot needs to come to rest. It finishes a link or a dwell that it has begun. */
+/** How many steps a simulated robot needs to come to rest. Any robot finishes a link or a dwell that it may have begun. */
 export function stepsToStop(member: Member): number {
   const { steps, cleared, velocity, acceleration, share } = member;
-  if (cleared > 0 && !steps[0].isDriven) return share > 0 || member.dwellingAt ? 1 : 0;
+  if (cleared > 0 && !steps[0].isDriven) return share > 0 || member.dwellingAt || !member.isSimulated ? 1 : 0;
   let needed = (velocity * velocity) / (2 * acceleration);
   let count = 0;
   for (; needed > 0 && count < cleared && steps[count].isDriven; count++)

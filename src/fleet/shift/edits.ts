@@ -62,15 +62,14 @@ function applyEdits(planner: Planner, before: Seen, roster: Roster): void {
   if (!isLocal || cells.lanesVersion > before.version || [...changes].some(isCheaper)) roster.ease();
 }
 
-/** Cuts each track before the first of these steps that is no longer good, and slows those whose ground has become slower. */
+/** Cuts each track before the first of these steps that is no longer good, and gives the others the speed that their ground now allows. */
 export function review(steps: Iterable<Step>, roster: Roster): void {
   for (const step of steps) {
     if (step.status !== 'ahead') continue;
     const member = step.track;
     const isDearer = (): boolean => step.index >= member.cleared && costOfStep(step) > MUCH_DEARER * step.cost;
     if (!isOpen(step) || (step.kind === 'drive' && isDearer())) roster.cut(member, step.index);
-    else if (step.isDriven)
-      step.topSpeed = Math.min(step.topSpeed, topSpeedAlong(member.planner[STATE].map, step.a, step.b, member.speed));
+    else if (step.isDriven) step.topSpeed = topSpeedAlong(member.planner[STATE].map, step.a, step.b, member.speed);
   }
 }
 

@@ -20,6 +20,7 @@ import { Member } from './member.ts';
 import { refresh, Robot, type RobotPose, type Shift } from './robot.ts';
 import { Roster } from './roster.ts';
 import { settle } from './settling.ts';
+import type { Step } from './track.ts';
 
 export interface ShiftOptions {
   /** The least distance between two robots' bodies, in world units. Default 0. */
@@ -51,14 +52,15 @@ const MEASURING_ERROR = 0.1;
 export class Fleet {
   private readonly shift: Shift;
   private readonly gap: number;
+  private readonly isSimulated: boolean;
   private readonly dispatcher: Dispatcher;
   private readonly edits = new EditWatch();
 
   constructor(options: ShiftOptions = {}) {
     checkOptions('Fleet', options, ['gap', 'simulate']);
     this.gap = checkAtLeast('gap', options.gap ?? 0, 0);
-    const isSimulated = checkBoolean('simulate', options.simulate ?? true);
-    this.shift = { roster: new Roster(), isSimulated, robots: new Map() };
+    this.isSimulated = checkBoolean('simulate', options.simulate ?? true);
+    this.shift = { roster: new Roster(), robots: new Map() };
     this.dispatcher = new Dispatcher(this.shift.roster);
   }
 
@@ -75,6 +77,7 @@ export class Fleet {
       speed: checkPositive('speed', options.speed),
       acceleration: checkRate('acceleration', options.acceleration),
       turnRate: checkRate('turnRate', options.turnRate),
+      isSimulated: this.isSimulated,
     };
     const position = checkPoint('pose', pose);
     const member = new Member(
@@ -109,7 +112,8 @@ export class Fleet {
   }
 
   private run(seconds: number, meter: Meter): void {
-    const { roster, isSimulated } = this.shift;
+    const { isSimulated } = this;
+    const { roster } = this.shift;
     const { members } = roster;
     this.edits.catchUp(roster);
     const ticks = isSimulated ? Math.max(1, Math.min(MOST_TICKS, Math.ceil(seconds / LONGEST_TICK - 1e-9))) : 1;
@@ -119,7 +123,8 @@ export class Fleet {
       for (const member of members) clearAhead(member, roster);
       roster.clock += seconds / ticks;
       for (const member of members) {
-        advance(member, seconds / ticks, roster.order, isSimulated);
+        advance(member, seconds / ticks, roster.order);
+        member.withdrawn.wait(seconds / ticks);
         const isToDrive = !isSimulated && member.cleared > 0 && member.steps[0].isDriven;
         member.stalledFor = isToDrive ? member.stalledFor + seconds : 0;
       }
@@ -140,7 +145,8 @@ export class Fleet {
           `${where} overlaps robots[${index}]: they are ${gap} apart, and the radii add up to ${radii}.`,
         );
       const reach = (member.radius + other.radius) * (1 - 1e-9);
-      if (other.steps.slice(0, other.cleared).some((step) => step.kind !== 'dwell' && step.comesNear(position, reach)))
+      const isInTheWay = (step: Step): boolean => step.kind !== 'dwell' && step.comesNear(position, reach);
+      if (other.steps.slice(0, other.cleared).some(isInTheWay) || other.withdrawn.some(isInTheWay))
         throw new RangeError(
           `${where} would overlap ground that robots[${index}] is cleared for. Add it once that has passed.`,
         );

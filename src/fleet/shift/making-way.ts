@@ -97,13 +97,14 @@ export function standersOn(table: Table, lane: Lane): Member[] {
   return table.movers.filter((other) => isOn(table, lane, other, table.endOf(other)));
 }
 
-function isOn({ traffic }: Table, { member, way }: Lane, other: Member, place: Point): boolean {
-  return other !== member && gapToWay(place, way) < member.radius + other.radius - traffic.site.tolerance;
+function isOn({ traffic }: Table, { member, way }: Lane, other: Member, place: Point, spare = 0): boolean {
+  return other !== member && gapToWay(place, way) < member.radius + other.radius + spare - traffic.site.tolerance;
 }
 
 /** Sends those who stand on the last of some lanes to places that are on none of them, as far as that can be done. */
 function* clear(table: Table, lanes: readonly Lane[], mayMove: (other: Member) => boolean): Task<void> {
-  const isOff = (other: Member) => (place: Point) => lanes.every((lane) => !isOn(table, lane, other, place));
+  const isOff = (other: Member) => (place: Point) =>
+    lanes.every((lane) => !isOn(table, lane, other, place, other.shortfall));
   let standers = standersOn(table, lastOf(lanes)).filter(mayMove);
   // One that has left may have let another out.
   for (let count = Infinity; standers.length < count;) {

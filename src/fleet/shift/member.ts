@@ -1,5 +1,5 @@
 // A robot as its fleet knows it: its track, its job, and how its planning stands.
-import type { Point } from '../../grid/point.ts';
+import { distance, type Point } from '../../grid/point.ts';
 import type { NoPathReason } from '../../planner/route.ts';
 import type { Stop } from './stops.ts';
 import { type Step, Track } from './track.ts';
@@ -108,6 +108,14 @@ export class Member extends Track {
     if (!this.dwellingAt || this.dwellingAt.dwell === Infinity) return;
     this.dwellingAt = undefined;
     this.mayStay = this.isIdle;
+  }
+
+  /** One that was to stay at a stop, and is found elsewhere, has that stop to make again. */
+  returnIfDisplaced(): void {
+    const stop = this.dwellingAt;
+    if (stop?.dwell !== Infinity || stop.places.some((place) => distance(place, this.position) <= this.size)) return;
+    this.dwellingAt = undefined;
+    this.stopsMade--;
   }
 
   /** Its track stays as it is until the new job has a plan, but it dwells at none of the old stops. */

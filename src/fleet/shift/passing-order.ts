@@ -49,6 +49,7 @@ export class PassingOrder {
 
   /** Drops all but the first steps of a track. Others may be planned to pass where it then ends, so follow it with a plan or with `evictFrom`. */
   drop(track: Track, keep: number): void {
+    if (!track.isSimulated) track.withdrawn.add(track.steps.slice(keep, track.cleared));
     for (const step of track.steps.splice(keep)) this.retire(step, 'dropped');
     track.cleared = Math.min(track.cleared, keep);
   }
@@ -76,6 +77,8 @@ export class PassingOrder {
       index.near(grown({ left: end.x, top: end.y, right: end.x, bottom: end.y }, radius), (step) => {
         if (step.track === stander || step.from < since || !step.comesNear(end, index.reach(stander, step.track)))
           return;
+        // A dwell goes on. The one that has come too close must move.
+        if (step.kind === 'dwell' && step.index === 0 && step.track.cleared > 0) return;
         keeps.set(step.track, Math.min(step.index, keeps.get(step.track) ?? Infinity));
       });
       for (const [other, keep] of keeps) {

@@ -1,15 +1,15 @@
 // What a real robot's report says about its progress.
+import { gapToSegment } from '../../geometry/polyline.ts';
 import { clamp, distance, lerp, type Point } from '../../grid/point.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import type { Member } from './member.ts';
 import type { Roster } from './roster.ts';
 import type { Step } from './track.ts';
 
 /** A robot is on its course up to this share of its radius from it. */
 const ON_COURSE = 0.25;
-/** One that no longer gets on has reached the end of its stretch from this share of its radius. */
-const NEAR_ENOUGH = 0.1;
-/** One whose reports differ by less than this share of its radius stands. */
-const STANDING = 0.01;
+/** One that has stood for this many seconds just short of the end of its stretch has reached it. */
+const STOOD_FOR = 0.5;
 /** In cells: one that is this near has reached it in any case. */
 const ROUNDING = 1e-6;
 
@@ -21,30 +21,38 @@ interface Progress {
 }
 
 export function takeReport(member: Member, position: Point, roster: Roster): void {
-  const { steps, cleared } = member;
-  const size = member.radius || member.planner.grid.cellSize;
-  const hasStood = distance(position, member.position) <= STANDING * size;
+  const { steps, size } = member;
   member.position = position;
-  if (cleared > 0 && steps[0].kind === 'link') {
-    if (distance(position, steps[0].b) <= Math.min(ON_COURSE * size, distance(position, steps[0].a)))
-      moveOn(member, 1, 0, roster);
-    return;
-  }
+  const link = member.cleared > 0 && steps[0].kind === 'link' ? steps[0] : undefined;
+  if (link && hasLanded(link, position, size)) moveOn(member, 1, 0, roster);
+  else if (link && gapToSegment(position, link.a, link.b) <= size) return;
+
   const { index, share, gap } = nearestAhead(member, position);
-  if (gap > (member.isUnsettled ? 0 : ON_COURSE * size)) {
+  const isOffCourse = gap > ON_COURSE * size;
+  member.withdrawn.noteReport(position, isOffCourse);
+  if (isOffCourse || (member.isUnsettled && gap > 0)) {
     roster.cut(member, 0);
     return;
   }
-  const step = index < cleared ? steps[index] : undefined;
-  if (step?.isDriven) {
-    const hasGotOn = index > 0 || share > member.share;
-    const isAtStop = step.kind === 'drive' && !steps.at(index + 1)?.isDriven;
-    const slack = isAtStop && !hasGotOn ? NEAR_ENOUGH * size : ROUNDING * member.planner.grid.cellSize;
-    if ((1 - share) * step.length <= slack) moveOn(member, index + 1, 0, roster);
-    else if (hasGotOn) moveOn(member, index, share, roster);
-  }
-  // A robot that is told to halt may be anywhere on its stretch, so that stays its own until it is seen to stand.
-  if (member.isHalted && hasStood && member.cleared > 0 && steps[0].isDriven) roster.cut(member, 0);
+  const driven = steps.slice(0, member.cleared).filter((step) => step.isDriven);
+  if (driven.length === 0) return;
+  if ((1 - share) * driven[index].length <= ROUNDING * member.planner.grid.cellSize)
+    moveOn(member, index + 1, 0, roster);
+  else if (index > 0 || share > member.share) moveOn(member, index, share, roster);
+  else if (hasStoppedShort(member, driven)) moveOn(member, driven.length, 0, roster);
+}
+
+/** A pose on the way, such as inside a lift's shaft, is no landing. */
+function hasLanded({ a, b, track }: Step, position: Point, size: number): boolean {
+  const gap = distance(position, b);
+  return gap <= distance(position, a) && (gap <= size || canWalk(track.planner, position, b));
+}
+
+function hasStoppedShort({ share, shortfall, stalledFor }: Member, driven: readonly Step[]): boolean {
+  const [first] = driven;
+  const left = driven.reduce((sum, { length }) => sum + length, -share * first.length);
+  // One that has not begun its step may still be turning on the spot.
+  return left <= shortfall && stalledFor >= STOOD_FOR + (share === 0 ? first.pause : 0);
 }
 
 /** The point of its stretch that is nearest to a position, from where it has come to. Of those that tie, the first. */

@@ -18,7 +18,6 @@ export interface RobotPose extends Point {
 /** What the robots of one fleet share. */
 export interface Shift {
   readonly roster: Roster;
-  readonly isSimulated: boolean;
   readonly robots: Map<Member, Robot>;
 }
 
@@ -66,8 +65,8 @@ export class Robot {
 
   /** From its position on, the stretch that it may drive now. It must be able to stop at the last point. A link leads to a point with `byLink`. */
   get cleared(): (Point & { byLink?: boolean })[] {
-    const { shift, member } = this[STATE];
-    return member.isHalted && !shift.isSimulated ? [this.position] : clearedStretch(member);
+    const { member } = this[STATE];
+    return member.isHalted && !member.isSimulated ? [this.position] : clearedStretch(member);
   }
 
   /** What is expected after `cleared`, as far as it is planned. Times are the seconds since the fleet was made. */
@@ -97,11 +96,12 @@ export class Robot {
     const { member, roster } = partsOf(this);
     const position = checkPoint('pose', pose);
     if (pose.yaw !== undefined) member.yaw = checkFinite('pose.yaw', pose.yaw);
-    if (!this[STATE].shift.isSimulated) takeReport(member, position, roster);
+    if (!member.isSimulated) takeReport(member, position, roster);
     else if (distance(position, member.position) > 0) {
       member.position = position;
       roster.cut(member, 0);
     }
+    member.returnIfDisplaced();
   }
 
   /** Stops it as soon as it can. It keeps its job, and others go round it. */
@@ -109,7 +109,7 @@ export class Robot {
     const { member, roster } = partsOf(this);
     if (member.isHalted) return;
     member.isHalted = true;
-    roster.cut(member, this[STATE].shift.isSimulated ? stepsToStop(member) : member.cleared);
+    roster.cut(member, stepsToStop(member));
     refresh(this);
   }
 

@@ -51,6 +51,7 @@ export class Roster {
     this.abandonWork();
     this.order.drop(member, 0);
     this.members.splice(this.members.indexOf(member), 1);
+    for (const other of this.members) if (other.lastFailure?.blocker === member) other.lastFailure = undefined;
     this.changed.delete(member);
     this.table = undefined;
   }

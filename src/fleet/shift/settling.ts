@@ -28,10 +28,11 @@ export function settle(member: Member, roster: Roster): void {
     member.isUnsettled = false;
     return;
   }
-  const within = DEEPEST * (planner.radius || planner.grid.cellSize);
+  const within = DEEPEST * member.size;
   const offWalls = isInWall ? planner.nearestPoint(position, { within }) : position;
   member.isBuried = !offWalls;
-  const place = offWalls && !member.isHalted ? offNeighbours(member, offWalls, neighbourAt) : undefined;
+  const mayMove = !member.isHalted && !member.dwellingAt;
+  const place = offWalls && mayMove ? offNeighbours(member, offWalls, neighbourAt) : undefined;
   if (place) escape(member, place, roster);
   else if (offWalls) {
     // Then the neighbour must be the one to move.

@@ -32,15 +32,18 @@ export function checkStops(planner: Planner, stops: readonly FleetStop[]): Stop[
 
 function checkStop(name: string, stop: FleetStop): Stop {
   checkObject(name, stop, 'a point, or { at, dwell }');
-  if (!('at' in stop)) {
-    if ('dwell' in stop) throw new TypeError(`${name} has a dwell, so its point must be under at: { at, dwell }.`);
-    return { places: [checkPoint(name, stop)], dwell: 0 };
-  }
+  if (!('at' in stop)) return { places: [checkPlace(name, stop)], dwell: 0 };
   checkOptions(name, stop, ['at', 'dwell']);
   const { at, dwell = 0 } = stop;
   const places = Array.isArray(at)
-    ? Array.from(at as Point[], (place, index) => checkPoint(`${name}.at[${index}]`, place))
-    : [checkPoint(`${name}.at`, at as Point)];
+    ? Array.from(at as Point[], (place, index) => checkPlace(`${name}.at[${index}]`, place))
+    : [checkPlace(`${name}.at`, at as Point)];
   if (places.length === 0) refuse(`${name}.at`, 'a point, or an array of at least one', at);
   return { places, dwell: checkLimit(`${name}.dwell`, dwell) };
+}
+
+function checkPlace(name: string, place: Point): Point {
+  const point = checkPoint(name, place);
+  if ('dwell' in place) throw new TypeError(`${name} has a dwell inside a point. Write { at: point, dwell }.`);
+  return point;
 }

@@ -8,12 +8,15 @@ import { comesWithin } from '../encounter.ts';
 import type { Mover } from '../mover.ts';
 import type { TimedPoint } from '../schedule.ts';
 import type { Stop } from './stops.ts';
+import { Withdrawn } from './withdrawn.ts';
 
 /**
  * Plans keep robots this many seconds apart, and no step that moves takes longer. So of two steps that share ground,
  * the one that begins first has it first, and robots that wait for earlier steps can never wait in a ring.
  */
 export const HEADWAY = 0.5;
+/** The controller of a real robot may stop short by this share of its radius. */
+const NEAR_ENOUGH = 0.1;
 
 /** An `'escape'` leads out of a wall or a neighbour. */
 export type StepKind = 'drive' | 'escape' | 'link' | 'dwell';
@@ -103,6 +106,8 @@ export interface Limits {
   readonly speed: number;
   readonly acceleration: number;
   readonly turnRate: number;
+  /** If not, it is a real robot, which only its reports move. */
+  readonly isSimulated: boolean;
 }
 
 export class Track implements Mover {
@@ -112,6 +117,8 @@ export class Track implements Mover {
   readonly speed: number;
   readonly acceleration: number;
   readonly turnRate: number;
+  readonly isSimulated: boolean;
+  readonly withdrawn: Withdrawn;
   /** Where the robot really is. A real one may be a little beside its track. */
   position: Point;
   yaw: number;
@@ -134,8 +141,20 @@ export class Track implements Mover {
     this.speed = limits.speed;
     this.acceleration = limits.acceleration;
     this.turnRate = limits.turnRate;
+    this.isSimulated = limits.isSimulated;
+    this.withdrawn = new Withdrawn(limits);
     this.position = this.anchor = position;
     this.yaw = yaw;
+  }
+
+  /** The length by which errors in its pose are judged. */
+  get size(): number {
+    return this.planner.radius || this.planner.grid.cellSize;
+  }
+
+  /** How far before the end of its stretch it may come to rest. */
+  get shortfall(): number {
+    return this.isSimulated ? 0 : NEAR_ENOUGH * this.size;
   }
 
   /** Where it stays in the end. */
