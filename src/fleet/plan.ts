@@ -1,5 +1,5 @@
 import { fetchLeftBehind } from './left-behind.ts';
-import { Priorities } from './priorities.ts';
+import { planByPriority } from './priorities.ts';
 import { Scratch } from './safe-intervals.ts';
 import type { Schedule } from './schedule.ts';
 import { siteFor } from './site.ts';
@@ -27,7 +27,7 @@ export function planFleet(trips: readonly FleetTrip[], options: FleetOptions = {
     onProgress(OWN_PATHS + (1 - OWN_PATHS) * done);
   };
   const scratch = new Scratch();
-  const byPriority = robots.length > 0 ? new Priorities(robots, obstacles, site, scratch).plan(report) : [];
+  const byPriority = robots.length > 0 ? planByPriority(robots, obstacles, site, scratch, report) : [];
   const plans = fetchLeftBehind(robots, byPriority, obstacles, site, scratch);
   onProgress(1);
   return robots.map(({ radius, reason, start, startTime }, index) => {

@@ -44,7 +44,33 @@ interface Entry {
 const durationOf = ({ robot }: Entry): number => robot.duration;
 const arrivalOf = (points: TimedPoint[] | undefined): number => points?.at(-1)?.time ?? Infinity;
 
-export class Priorities {
+type Plans = (TimedPoint[] | undefined)[];
+
+/**
+ * The points of each robot that gets a plan. On a packed floor, a robot may use up its tries only because others keep
+ * going before it. If so, and there is effort to spare, all is planned once more with no limit on those tries,
+ * for as long as the first time took.
+ */
+export function planByPriority(
+  robots: readonly Robot[],
+  obstacles: readonly Obstacle[],
+  site: Site,
+  scratch: Scratch,
+  report: (share: number) => void,
+): Plans {
+  const first = new Priorities(robots, obstacles, site, scratch, undefined);
+  const plans = first.plan(report);
+  if (first.isHopeless || !first.hasRunOutOfTries) return plans;
+  const again = new Priorities(robots, obstacles, site, scratch, 2 * scratch.expansions).plan(report);
+  return again.filter(Boolean).length > plans.filter(Boolean).length ? again : plans;
+}
+
+class Priorities {
+  /** Further tries are not worth their time. */
+  isHopeless = false;
+  hasRunOutOfTries = false;
+  /** If set, a robot may go to the front again and again, until there have been this many expansions in all. */
+  private readonly persistsUntil: number | undefined;
   private readonly entries: Entry[];
   private readonly traffic: Traffic;
   /** The earliest start time. What obstacles did before then is past, even where a robot now stands. */
@@ -55,10 +81,15 @@ export class Priorities {
   /** The robots that have a plan, by priority, and those that wait for one. The rest stay at their starts. */
   private planned: Entry[] = [];
   private waiting: Entry[] = [];
-  /** Further tries are not worth their time. */
-  private isHopeless = false;
 
-  constructor(robots: readonly Robot[], obstacles: readonly Obstacle[], site: Site, scratch: Scratch) {
+  constructor(
+    robots: readonly Robot[],
+    obstacles: readonly Obstacle[],
+    site: Site,
+    scratch: Scratch,
+    persistsUntil: number | undefined,
+  ) {
+    this.persistsUntil = persistsUntil;
     this.scratch = scratch;
     this.entries = robots.map((robot) => ({ robot, failures: 0, points: undefined, sweeps: [] }));
     this.traffic = new Traffic(site);
@@ -67,16 +98,16 @@ export class Priorities {
     for (const obstacle of obstacles) this.traffic.add(sweepsOf(obstacle));
   }
 
-  /** The points of each robot that gets a plan. */
-  plan(report: (share: number) => void): (TimedPoint[] | undefined)[] {
+  plan(report: (share: number) => void): Plans {
     const { entries, scratch } = this;
     const effortInVain = EFFORT_IN_VAIN + EFFORT_IN_VAIN_EACH * entries.length;
-    let record = { planned: 0, expansions: 0 };
+    let record = { planned: 0, expansions: scratch.expansions };
     this.keepOwnPaths();
     for (let entry = this.waiting.shift(); entry; entry = this.waiting.shift()) {
       const isAnyLeft = entries.some(({ failures }) => failures >= TRIES.length);
       this.isHopeless ||=
         scratch.expansions > record.expansions + (isAnyLeft ? 1 : WHILE_ALL_MAY_ARRIVE) * effortInVain;
+      if (this.persistsUntil !== undefined && ++scratch.expansions > this.persistsUntil) return [];
       if (this.findPlan(entry)) this.planned.push(entry);
       else if (this.isHopeless) this.leave(entry);
       else this.promote(entry);
@@ -117,7 +148,8 @@ export class Priorities {
   private promote(failed: Entry): void {
     const others = this.planned;
     for (const entry of others) this.holdStart(entry);
-    failed.failures++;
+    if (failed.failures < TRIES.length - 1 || this.persistsUntil === undefined) failed.failures++;
+    this.hasRunOutOfTries ||= failed.failures === TRIES.length;
     while (failed.failures < TRIES.length && !this.findPlan(failed)) failed.failures++;
     this.planned = failed.points ? [failed] : [];
     for (const entry of [...others, ...this.waiting]) this.book(entry, []);
