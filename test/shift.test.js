@@ -292,6 +292,7 @@ test('nobody waits for a robot that has been removed', () => {
   gone.halt();
   judge.until(() => robot.waitsFor === gone, 10);
   robot.halt();
+  judge.run(1);
   judge.remove(gone);
   robot.resume();
   expect(robot.state).toBe('planning');

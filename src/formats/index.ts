@@ -3,7 +3,7 @@
  *
  * @module anyangle/formats
  */
-export { type NavPath, type NavPathOptions, type Stamp, toNavPath } from './ros/nav-path.ts';
+export { type FleetPoint, type NavPath, type NavPathOptions, type Stamp, toNavPath } from './ros/nav-path.ts';
 export { choicesOf, type MapChoices } from './choices.ts';
 export { toPng } from './picture/png.ts';
 export type { PictureOptions } from './picture/scene.ts';

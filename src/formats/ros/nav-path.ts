@@ -32,7 +32,7 @@ export interface NavPath {
 const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec } for ROS 1';
 
 /** A point of a robot's `cleared`, or of a schedule. */
-type FleetPoint = Point & { byLink?: boolean };
+export type FleetPoint = Point & { byLink?: boolean };
 
 /**
  * A route in 2D or 3D, a robot's `cleared` or a schedule, as poses. Each faces the way ahead, and the last has `goalYaw` or
