@@ -1,13 +1,10 @@
 // The way that a robot would take if it were alone.
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { linkBetween } from '../geometry/is-clear.ts';
-import { gapToSegment } from '../geometry/polyline.ts';
+import type { Waypoint } from '../geometry/polyline.ts';
 import type { Point } from '../grid/point.ts';
 import { effortOf, type Piece, piecesAlong, pointsAlong } from './pace.ts';
 import type { TimedPoint } from './schedule.ts';
-
-/** A point of a way. `byLink` says that a link leads to it. */
-export type Waypoint = Point & { byLink?: boolean };
 
 /** A point of a course, with the leg that leads to it. */
 interface Turn extends Point {
@@ -48,12 +45,4 @@ export function drivenFrom(course: Course, departure: number, speed: number): Ti
       points.push(turn.byLink ? { ...point, byLink: true } : point);
   }
   return points;
-}
-
-/** Of a link, only the ends count. */
-export function gapToWay(point: Point, way: readonly Waypoint[]): number {
-  return way.reduce(
-    (least, to, index) => Math.min(least, gapToSegment(point, to.byLink || index === 0 ? to : way[index - 1], to)),
-    Infinity,
-  );
 }

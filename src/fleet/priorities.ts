@@ -1,7 +1,7 @@
 // Prioritised planning: robots are planned one by one, each round those before it. One that finds no way goes to the
 // front, and those whose plans then meet it go to the back and are planned again.
+import { gapToWay } from '../geometry/polyline.ts';
 import { runToEnd } from '../search/budget.ts';
-import { gapToWay } from './course.ts';
 import { findTimedPath, type Scratch } from './safe-intervals.ts';
 import { followedBy, type Obstacle, type TimedPoint } from './schedule.ts';
 import type { Site } from './site.ts';

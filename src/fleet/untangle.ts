@@ -1,11 +1,12 @@
 // Solves a knot among the robots of a timetable, and adds its moves to their paths.
+import { gapToWay } from '../geometry/polyline.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import type { Task } from '../search/budget.ts';
 import { Frontier } from '../search/frontier.ts';
 import { CostToGo } from './cost-to-go.ts';
-import { type Course, courseAlong, gapToWay } from './course.ts';
-import { MOST_STRANDS, solveKnot, type Move, type Strand } from './knots.ts';
+import { type Course, courseAlong } from './course.ts';
+import { MOST_STRANDS, solveKnot, type Move, type Strand } from '../routes/knots.ts';
 import type { Mover } from './mover.ts';
 import type { Roadmap, Vertex } from './roadmap.ts';
 import { lastOf, type Timetable } from './timetable.ts';

@@ -36,3 +36,14 @@ export function gapToSegment(point: Point, a: Point, b: Point): number {
   const along = clamp(((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
   return norm(a.x + dx * along - point.x, a.y + dy * along - point.y);
 }
+
+/** A point of a way. `byLink` says that a link leads to it. */
+export type Waypoint = Point & { byLink?: boolean };
+
+/** Of a link, only the ends count. */
+export function gapToWay(point: Point, way: readonly Waypoint[]): number {
+  return way.reduce(
+    (least, to, index) => Math.min(least, gapToSegment(point, to.byLink || index === 0 ? to : way[index - 1], to)),
+    Infinity,
+  );
+}

@@ -55,6 +55,20 @@ export class SlicedSearch<R> implements Search<R> {
   }
 }
 
+/** Runs a search as part of a task, on whatever meter that has in each slice. */
+export function* resultOf<R>(given: Search<R>, work: { readonly meter: Meter }): Task<R> {
+  const search = sliced(given);
+  try {
+    for (;;) {
+      const result = search.advance(work.meter);
+      if (result !== undefined) return result;
+      yield;
+    }
+  } finally {
+    search.cancel();
+  }
+}
+
 /** The inside of a search, through which several can draw on one budget. */
 export function sliced<R>(search: Search<R>): SlicedSearch<R> {
   if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);

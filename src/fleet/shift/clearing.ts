@@ -1,9 +1,9 @@
 // Gives each robot the ground that it may drive next. This alone keeps robots apart.
+import type { Waypoint } from '../../geometry/polyline.ts';
 import { turnBetween } from '../../geometry/angles.ts';
 import { distance } from '../../grid/point.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { isBend } from '../mover.ts';
-import type { Waypoint } from '../course.ts';
 import type { Member } from './member.ts';
 import type { Roster } from './roster.ts';
 import type { Step } from './track.ts';

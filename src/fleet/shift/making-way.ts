@@ -1,10 +1,11 @@
 // A plan for one robot, for which those that would stand in its way for ever are first sent aside.
+import { gapToWay, type Waypoint } from '../../geometry/polyline.ts';
 import type { Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { type NoPathReason, pointsOf } from '../../planner/route.ts';
-import { sliced } from '../../planner/search.ts';
+import { resultOf } from '../../planner/search.ts';
 import type { Task } from '../../search/budget.ts';
-import { costOf, type Course, courseAlong, gapToWay, type Waypoint } from '../course.ts';
+import { costOf, type Course, courseAlong } from '../course.ts';
 import type { Visit } from '../safe-intervals.ts';
 import { lastOf, type Path, type Timetable } from '../timetable.ts';
 import type { Member } from './member.ts';
@@ -30,17 +31,9 @@ export function* findCourse(
   places: readonly Point[],
   { scratch }: Pick<Table, 'scratch'>,
 ): Task<{ course: Course; goalIndex: number } | { reason: NoPathReason }> {
-  const search = sliced(planner.search(from, places));
-  try {
-    for (;;) {
-      const route = search.advance(scratch.meter);
-      if (route?.status === 'no-path') return route;
-      if (route) return { course: courseAlong(planner[STATE].map, pointsOf(route)), goalIndex: route.goalIndex };
-      yield;
-    }
-  } finally {
-    search.cancel();
-  }
+  const route = yield* resultOf(planner.search(from, places), scratch);
+  if (route.status === 'no-path') return route;
+  return { course: courseAlong(planner[STATE].map, pointsOf(route)), goalIndex: route.goalIndex };
 }
 
 /** Like `table.send`, but others make way. If it fails, the timetable is as it was. */

@@ -1,7 +1,7 @@
 // A queue for a busy stop must block nobody. A robot that is held up by one may have its members give up their plans.
 // They then stand, and so can be sent aside like any robot that stands. They plan again afterwards, in their old order.
+import { gapToWay } from '../../geometry/polyline.ts';
 import { distance } from '../../grid/point.ts';
-import { gapToWay } from '../course.ts';
 import type { Timetable } from '../timetable.ts';
 import type { Member } from './member.ts';
 

@@ -7,11 +7,10 @@
 // tries first the positions in which some two bodies stand as they never have. That leads out of a dead end quickly,
 // where greed alone would try all that the other bodies can do meanwhile (Lipovetzky and Geffner, "Best-first width
 // search", 2017). Every position is tried in the end, so within its limit it finds a way if there is one.
-import { gapToSegment } from '../geometry/polyline.ts';
+import { gapToSegment, gapToWay, type Waypoint } from '../geometry/polyline.ts';
 import { distance, type Point } from '../grid/point.ts';
-import type { Task } from '../search/budget.ts';
-import { gapToWay, type Waypoint } from './course.ts';
-import type { Scratch } from './safe-intervals.ts';
+import type { Meter, Task } from '../search/budget.ts';
+import { Frontier } from '../search/frontier.ts';
 
 export const MOST_STRANDS = 4;
 /** Each body may visit this many places, so that a joint position fits in one number. */
@@ -59,9 +58,9 @@ interface Position<P> {
 export function* solveKnot<P extends Point>(
   strands: readonly Strand<P>[],
   tolerance: number,
-  scratch: Scratch,
+  work: { expansions: number; readonly meter: Meter },
 ): Task<Move[] | undefined> {
-  const { forward: frontier } = scratch;
+  const frontier = new Frontier(1024);
   const known = strands.map(() => new Map<P, Place<P>>());
   const placeOf = (strand: number, point: P): Place<P> => {
     const place = known[strand].get(point) ?? { point, number: known[strand].size, rank: strands[strand].rank(point) };
@@ -95,8 +94,8 @@ export function* solveKnot<P extends Point>(
   offer({ places: strands.map(({ start }, strand) => placeOf(strand, start)), strand: 0, byLink: false });
   const reach = (a: number, b: number): number => strands[a].radius + strands[b].radius - tolerance;
   while (frontier.size > 0 && positions.length < MOST_POSITIONS) {
-    scratch.expansions++;
-    while (!scratch.meter.take()) yield;
+    work.expansions++;
+    while (!work.meter.take()) yield;
     const parent = positions[frontier.pop()];
     const { places } = parent;
     if (strands.every(({ goal }, strand) => !goal || places[strand].point === goal))
