@@ -3,7 +3,7 @@ import { test } from 'vitest';
 import { playMixed, playSaved } from './support/mixed-crowds.js';
 import { forSeeds } from './support/random.js';
 
-test('whatever the sizes, steps, orders and edits, the five rules hold and the states are true', () => {
+test('whatever the sizes, steps, orders and edits, the rules hold and the states are true', () => {
   forSeeds(1000, (random) => playMixed(random));
 });
 

@@ -2,29 +2,26 @@ import {
   checkArray,
   checkAtLeast,
   checkBoolean,
+  checkFinite,
   checkLimit,
   checkOptions,
   checkPoint,
   checkPositive,
+  checkRate,
   refuse,
 } from '../grid/check.ts';
-import type { Grid } from '../grid/grid.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { Planner } from '../planner/planner.ts';
 import { type Budget, Meter } from '../search/budget.ts';
-import { listOf } from './guidance/way.ts';
-import { HOLDING, RESTING, STEERED } from './motion/body.ts';
-import { Motion } from './motion/motion.ts';
-import { Edits, type Seen } from './orders/edits.ts';
-import { postsFor } from './orders/groups.ts';
-import { cross } from './orders/links.ts';
-import { aimFor, type Group, Member, note, placeFor, type World } from './orders/member.ts';
-import { afterStep } from './orders/progress.ts';
+import { give, isRepeatable } from './orders/giving.ts';
+import { paceGroups } from './orders/groups.ts';
+import { type Label, Member, placeFor } from './orders/member.ts';
+import { aimFor, type Group } from './orders/order.ts';
+import { Stepper } from './orders/stepping.ts';
 import { Wayfinder } from './orders/wayfinding.ts';
-import { forgetMeasures, measure, setWish } from './orders/wishes.ts';
-import { radiusOf } from './spread.ts';
-import type { Unit } from './unit.ts';
+import { numberIn, World } from './orders/world.ts';
+import { areaOf, Unit } from './unit.ts';
 
 export interface CrowdOptions {
   /** With `false`, units pass through each other. Default `true`. */
@@ -38,13 +35,26 @@ export interface UnitOptions {
   acceleration?: number;
   /** Heavy units part light ones, and light ones go round heavy ones. By default it is the body's area. */
   mass?: number;
+  /** Units of different teams never push each other. By default all are of one team. */
+  team?: number | string;
+  /** Units on different layers pass through each other. By default all are on one layer. */
+  layer?: number | string;
+  /** In radians a second. With it the unit moves only where it faces, unless it is pushed. */
+  turnRate?: number;
+  /** Where it faces at first, in radians from +x towards +y. Default 0. */
+  yaw?: number;
 }
 
 export interface GroupOptions {
-  /** Each unit's offset from the goal, or `'keep'` to take those from where the units stand. By default they gather in a heap. */
+  /**
+   * Offsets from the goal, one for each unit, which units of one planner share out so that their ways do not cross. With
+   * `'keep'`, each keeps its offset from the middle of the group. By default they gather in a heap.
+   */
   formation?: 'keep' | readonly Point[];
   /** None goes faster than the slowest. Default `false`. */
   together?: boolean;
+  /** Points that the group passes on its way, in order. */
+  via?: readonly Point[];
 }
 
 /** An update takes at most this many steps. Whatever time is left after them is dropped. */
@@ -53,112 +63,78 @@ const MOST_STEPS = 4096;
 /** Moves units of any sizes and planners along their paths, round each other, and never into a wall. */
 export class Crowd {
   /** @internal */
-  readonly world: World;
-  private readonly wayfinder: Wayfinder;
-  private readonly motion = new Motion();
-  /** Each grid as the crowd last saw it. */
-  private readonly seen = new WeakMap<Grid, Seen>();
+  readonly [STATE]: { readonly world: World; readonly wayfinder: Wayfinder; readonly stepper: Stepper };
 
   constructor(options: CrowdOptions = {}) {
     checkOptions('Crowd', options, ['avoid']);
-    const avoid = checkBoolean('avoid', options.avoid ?? true);
-    this.world = {
-      avoid,
-      members: new Set(),
-      aims: new Map(),
-      shared: new Set(),
-      holders: new Set(),
-      needy: new Set(),
-      changed: new Map(),
-      crossers: new Set(),
-      planners: new Map(),
-      stepsPerSecond: NaN,
-      fastest: 0,
-      smallest: 0,
-      isAsleep: false,
-      clock: 0,
-      added: 0,
-      ordered: 0,
-      epoch: 0,
-      epochAt: 0,
-      stirredAt: 0,
-    };
-    this.wayfinder = new Wayfinder(this.world);
+    const world = new World(checkBoolean('avoid', options.avoid ?? true));
+    this[STATE] = { world, wayfinder: new Wayfinder(world), stepper: new Stepper(world) };
   }
 
   /** In the order in which they were added. */
   get units(): Unit[] {
-    return [...this.world.members];
+    return this[STATE].world.all.map(({ unit }) => unit);
   }
 
   /** If the unit does not fit at `position`, it is put at the nearest point where it does. */
   add(planner: Planner, position: Point, options: UnitOptions): Unit {
     if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
-    checkOptions('crowd.add', options, ['speed', 'acceleration', 'mass']);
-    const { world } = this;
-    const radius = radiusOf(planner);
-    const { speed, acceleration, mass = Math.PI * radius * radius } = options;
-    checkAtLeast('speed', speed, 0);
-    checkPositive('mass', mass);
-    if (acceleration !== undefined && checkLimit('acceleration', acceleration) === 0)
-      refuse('acceleration', 'above 0', acceleration);
+    checkOptions('crowd.add', options, ['speed', 'acceleration', 'mass', 'team', 'layer', 'turnRate', 'yaw']);
+    const { world } = this[STATE];
+    const { acceleration, mass, turnRate = Infinity, yaw = 0 } = options;
+    const traits = {
+      speed: checkAtLeast('speed', options.speed, 0),
+      acceleration: acceleration === undefined ? undefined : checkRate('acceleration', acceleration),
+      givenMass: mass === undefined ? undefined : checkPositive('mass', mass),
+      team: checkLabel('team', options.team),
+      layer: checkLabel('layer', options.layer),
+      turnRate: checkRate('turnRate', turnRate),
+    };
+    checkFinite('yaw', yaw);
     const place = placeFor(planner, checkPoint('position', position));
-    const member = new Member(world, world.added++, planner, place);
-    world.members.add(member);
-    world.planners.set(planner, (world.planners.get(planner) ?? 0) + 1);
+    const member = enrol(world, world.added++, planner, place, traits);
     member.putAt(place);
-    [member.speed, member.acceleration, member.mass] = [speed, acceleration, mass];
-    if (!this.seen.has(planner.grid)) this.see(planner.grid);
-    return member;
+    member.unit.yaw = yaw;
+    return member.unit;
+  }
+
+  /** The units whose bodies come within some distance of a point, the nearest body first. They may be on any layer. */
+  near(point: Point, distance: number): Unit[] {
+    const centre = checkPoint('point', point);
+    const found = this[STATE].world.neighbours.near(centre, checkLimit('distance', distance));
+    return found.sort((a, b) => gapTo(centre, a) - gapTo(centre, b) || a.id - b.id).map(({ unit }) => unit);
   }
 
   /** Sends each unit to a place of its own round the goal, or as near to that as it can get. */
   moveGroup(units: readonly Unit[], goal: Point, options: GroupOptions = {}): void {
-    const { world } = this;
+    const { world } = this[STATE];
     checkArray('units', units, 'an array of units');
-    if (goal instanceof Member) throw new TypeError('A group cannot chase a unit. Call moveTo on each of its units.');
+    if (goal instanceof Unit) throw new TypeError('A group cannot chase a unit. Call moveTo on each of its units.');
     const centre = checkPoint('goal', goal);
-    const own = (unit: Unit, index: number): Member => {
-      if (!(unit instanceof Member)) return refuse(`units[${index}]`, 'a unit of this crowd', unit);
-      if (world.members.has(unit)) return unit;
-      throw new TypeError(`units[${index}] must be a unit of this crowd, but has been removed or is of another.`);
-    };
-    const listed = Array.from(units, own);
+    const listed = Array.from(units, (unit, index) => checkMember(world, `units[${index}]`, unit));
     const members = [...new Set(listed)];
-    checkOptions('moveGroup', options, ['formation', 'together']);
+    checkOptions('moveGroup', options, ['formation', 'together', 'via']);
+    const { formation, via: stops = [] } = options;
     const together = checkBoolean('together', options.together ?? false);
-    const offsets = offsetsOf(listed, options.formation);
-    const shape = JSON.stringify([together, options.formation === 'keep' || [...(offsets?.values() ?? [])]]);
-    const last = members.at(0)?.order?.group;
-    const isRepeated =
-      last?.size === members.length &&
-      last.shape === shape &&
-      distance(last.goal, centre) === 0 &&
-      members.every(({ order }) => order?.group === last);
-    if (members.length === 0) return;
-    if (
-      isRepeated &&
-      members.some(
-        ({ state, order }) => state === 'moving' || state === 'planning' || world.clock - (order?.givenAt ?? 0) < 0.3,
-      )
-    ) {
-      for (const { order } of members) if (order) order.givenAt = world.clock;
-      return;
-    }
+    const offsets = offsetsOf(listed, formation);
+    checkArray('via', stops, 'an array of points');
+    const via = Array.from(stops, (stop, index) => checkPoint(`via[${index}]`, stop));
+    const shape = JSON.stringify([together, via, formation === 'keep' || [...(offsets?.values() ?? [])]]);
+    if (members.length === 0 || repeatLastOrder(members, centre, shape)) return;
 
-    const posts = postsFor(members, centre, offsets);
     const group: Group = {
       goal: centre,
       size: members.length,
       shape,
-      isFormation: offsets !== undefined,
-      reach: [...posts.values()].reduce((most, { place }) => Math.max(most, distance(place, centre)), 0),
-      speed: together ? members.reduce((least, { speed }) => Math.min(least, speed || Infinity), Infinity) : Infinity,
+      formation: formation === undefined ? 'none' : formation === 'keep' ? 'kept' : 'given',
+      speed: together ? Number.MAX_VALUE : Infinity,
+      reach: undefined,
     };
     const seniority = world.ordered++;
-    for (const [member, post] of posts) {
+    for (const member of members) {
       const nearest = member.planner[STATE].options.algorithm?.supports.nearest ?? true;
-      member.give(aimFor(world, member.planner, [post.centre], { nearest }, seniority), false, [], group, post.place);
+      const aim = aimFor(world, member.planner, [centre], { nearest }, seniority);
+      give(member, { aim, isList: false, via, group, offset: offsets?.get(member) });
     }
   }
 
@@ -166,129 +142,64 @@ export class Crowd {
   update(seconds: number, budget: Budget = {}): Unit[] {
     checkAtLeast('seconds', seconds, 0);
     const { isLimited } = new Meter(budget);
-    const { world, wayfinder } = this;
+    const { world, wayfinder, stepper } = this[STATE];
     world.changed.clear();
-    this.catchUp();
+    if (world.edits.catchUp()) wayfinder.forgetFrames();
+    // Units read what their planners last worked out about the ground. That must not depend on who else has asked them.
+    if (!isLimited) for (const planner of world.planners) planner[STATE].keeper.update(new Meter());
+    paceGroups(world);
     wayfinder.update(budget);
-    const members = [...world.members];
-    if (world.isAsleep || seconds === 0) for (const { velocity } of members) velocity.x = velocity.y = 0;
-    if (Number.isNaN(world.stepsPerSecond)) {
-      forgetMeasures(world);
-      for (const member of members) measure(member, true);
-    }
+    if (world.isAsleep || seconds === 0) for (const member of world.all) member.forgetVelocity();
     let left = seconds;
     for (let steps = 0; left > 0 && steps < MOST_STEPS && !world.isAsleep; steps++) {
       if (steps > 0 && !isLimited) wayfinder.update(budget);
-      const step = left / Math.max(1, Math.ceil(left * world.stepsPerSecond - 1e-9));
-      this.step(members, step, step / seconds, steps === 0);
-      left -= step;
+      left -= stepper.step(left, seconds);
     }
     world.clock += left;
     const changed = [...world.changed].filter(
       ([member, before]) => member.state !== before && world.members.has(member),
     );
     world.changed.clear();
-    return changed.map(([member]) => member).sort((a, b) => a.id - b.id);
+    return changed.sort(([a], [b]) => a.id - b.id).map(([{ unit }]) => unit);
   }
+}
 
-  /** @internal Leaves nothing half done, so that `world` is all there is to know. */
-  pause(): void {
-    this.catchUp();
-    this.wayfinder.cancel();
-    this.updatePlanners();
-  }
+/** What a unit is given when it is added. */
+export type Traits = Pick<Member, 'speed' | 'acceleration' | 'givenMass' | 'team' | 'layer' | 'turnRate'>;
 
-  /** @internal Takes `world` as it has been filled in, and the grids as they are. */
-  resume(): void {
-    for (const grid of this.grids()) this.see(grid);
-    this.updatePlanners();
-    this.wayfinder.holders.catchUp(this.world);
-  }
+export function enrol(world: World, id: number, planner: Planner, position: Point, traits: Traits): Member {
+  const member = Object.assign(new Member(world, id, planner, position, (own) => new Unit(own)), traits);
+  member.mass = traits.givenMass ?? areaOf(planner);
+  member.teamNumber = numberIn(world.teams, traits.team);
+  world.members.add(member);
+  world.forgetRoll();
+  world.edits.watch(planner.grid);
+  return member;
+}
 
-  /** `share` is the step's part of the whole update. */
-  private step(members: readonly Member[], seconds: number, share: number, isFirst: boolean): void {
-    const { world, wayfinder, motion } = this;
-    motion.begin(members.length, seconds, world.fastest);
-    for (const member of members) {
-      setWish(member, wayfinder, seconds);
-      if (world.avoid && member.hasSize) motion.add(member);
-    }
-    motion.solve();
-    world.clock += seconds;
-    world.isAsleep = world.needy.size === 0;
-    forgetMeasures(world);
-    for (const member of members) {
-      motion.move(member);
-      const { velocity, crossing, order, vx, vy, mode } = member;
-      velocity.x = (isFirst ? 0 : velocity.x) + share * vx;
-      velocity.y = (isFirst ? 0 : velocity.y) + share * vy;
-      if (vx !== 0 || vy !== 0 || (mode !== RESTING && mode !== HOLDING)) world.isAsleep = false;
-      if (mode === STEERED && !order && (vx !== 0 || vy !== 0)) note(world);
-      if (order && !crossing) afterStep(member, order);
-      measure(member, false);
-    }
-    // Those who come out of a link look for room among the others as they now stand.
-    for (const member of world.crossers)
-      if (member.crossing) cross(member, member.crossing, seconds);
-      else world.crossers.delete(member);
-  }
+function gapTo(point: Point, member: Member): number {
+  return distance(point, member) - member.radius;
+}
 
-  /** Guidance reads what a planner last worked out about the ground, so a saved crowd and its copy must start from the same. */
-  private updatePlanners(): void {
-    for (const planner of this.world.planners.keys()) planner[STATE].keeper.update(new Meter());
-  }
+function checkLabel(name: string, label: Label): Label {
+  const isValid = label === undefined || typeof label === 'string' || Number.isFinite(label);
+  return isValid ? label : refuse(name, 'a number or a string', label);
+}
 
-  /** Those that its units walk on, and those that they look through. */
-  private grids(): Set<Grid> {
-    const grids = new Set([...this.world.planners.keys()].map(({ grid }) => grid));
-    for (const aims of this.world.aims.values())
-      for (const { options } of aims) if (options.sight) grids.add(options.sight);
-    return grids;
-  }
+function checkMember(world: World, name: string, unit: Unit): Member {
+  if (!(unit instanceof Unit)) refuse(name, 'a unit of this crowd', unit);
+  if (world.members.has(unit[STATE])) return unit[STATE];
+  throw new TypeError(`${name} must be a unit of this crowd, but has been removed or is of another.`);
+}
 
-  private see(grid: Grid): void {
-    const { cells } = grid[STATE];
-    this.seen.set(grid, { cells, version: cells.log.version, links: cells.links });
-  }
-
-  /** Acts on edits, and on units that have begun or ceased to hold. */
-  private catchUp(): void {
-    const { world, wayfinder } = this;
-    // A view may throw as it is read. So all grids are read before any is marked as seen.
-    const edited = new Map<Grid, Edits | undefined>();
-    for (const grid of this.grids()) {
-      const { cells } = grid[STATE];
-      const seen = this.seen.get(grid) ?? { cells, version: 0, links: [] };
-      edited.set(grid, cells.log.version === seen.version ? undefined : new Edits(grid, seen));
-    }
-    for (const [grid, edits] of edited) {
-      if (!edits) continue;
-      this.see(grid);
-      if (edits.isEmpty) continue;
-      if (edits.isReframed) {
-        wayfinder.cancelCharts();
-        this.updatePlanners();
-      }
-      note(world);
-      world.stepsPerSecond = NaN;
-      for (const aim of world.shared) if (aim.planner.grid === grid) edits.applyToAim(aim, world.clock);
-      for (const member of world.members) if (member.planner.grid === grid) edits.applyTo(member);
-      for (const aim of [...world.aims.values()].flat()) if (aim.options.sight === grid) edits.applyToSight(aim);
-    }
-
-    const { come, hasFewer } = wayfinder.holders.catchUp(world);
-    if (come.length === 0 && !hasFewer) return;
-    for (const aim of world.shared) [aim.ways, aim.chartDue] = [[], 0];
-    for (const member of world.members) {
-      const { order, way } = member;
-      if (
-        order &&
-        way &&
-        ((hasFewer && order.isDetoured) || wayfinder.holders.bar(member, [member, ...listOf(way)], come))
-      )
-        member.replan();
-    }
-  }
+/** If these units are a group with this very order, and that is still to be kept, returns true. */
+function repeatLastOrder(members: readonly Member[], goal: Point, shape: string): boolean {
+  const last = members[0].order?.group;
+  const isSame = last?.size === members.length && last.shape === shape && distance(last.goal, goal) === 0;
+  if (!isSame || !members.every(({ order }) => order?.group === last)) return false;
+  if (!members.some((member) => member.order && isRepeatable(member, member.order))) return false;
+  for (const { order, world } of members) if (order) order.givenAt = world.clock;
+  return true;
 }
 
 function offsetsOf(members: readonly Member[], formation: GroupOptions['formation']): Map<Member, Point> | undefined {

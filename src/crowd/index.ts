@@ -4,6 +4,7 @@
  * @module anyangle/crowd
  */
 export { Crowd, type CrowdOptions, type GroupOptions, type UnitOptions } from './crowd.ts';
-export { loadCrowd, saveCrowd } from './saved.ts';
+export { loadCrowd, saveCrowd } from './saved/saved.ts';
 export { spread } from './spread.ts';
-export type { Crossing, Unit, UnitState } from './unit.ts';
+export type { Crossing, UnitState } from './orders/member.ts';
+export type { Unit } from './unit.ts';

@@ -2,6 +2,8 @@ import { checkInteger, checkPoint, refuse } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { Planner } from '../planner/planner.ts';
+import { SearchContext } from '../search/best-first.ts';
+import { runToEnd, type Task } from '../search/budget.ts';
 import { Frontier } from '../search/frontier.ts';
 import { canWalk } from '../planner/can-walk.ts';
 
@@ -10,6 +12,8 @@ const ROOM = 1.1;
 /** Agents with no radius are spread as if they had this one, in cells. */
 const POINT_RADIUS = 0.2;
 const MOST_PLACES = 1e6;
+/** Trying this many points takes about as long as an expansion. */
+const POINTS_PER_EXPANSION = 32;
 
 /**
  * Places round a goal for `count` agents, nearest first. They do not overlap, and each can be reached from the goal
@@ -20,7 +24,7 @@ export function spread(planner: Planner, goal: Point, count: number): Point[] {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   checkInteger('count', count, 0, MOST_PLACES);
   const centre = planner.nearestPoint(checkPoint('goal', goal));
-  return centre ? new Places(radiusOf(planner)).take(planner, centre, count) : [];
+  return centre ? runToEnd(new Places(radiusOf(planner)).take(planner, centre, count, new SearchContext())) : [];
 }
 
 export function radiusOf(planner: Planner): number {
@@ -30,7 +34,7 @@ export function radiusOf(planner: Planner): number {
 /** Hands out places that do not overlap, to agents of any sizes. */
 export class Places {
   /** The places so far, by the square that they lie in. A place can overlap only those in the squares round its own. */
-  private readonly taken = new Map<string, (Point & { radius: number })[]>();
+  private readonly taken = new Map<number, (Point & { radius: number })[]>();
   private readonly side: number;
 
   private readonly room: number;
@@ -41,11 +45,13 @@ export class Places {
     this.side = 2 * ROOM * largestRadius;
   }
 
-  take(planner: Planner, centre: Point, count: number): Point[] {
+  *take(planner: Planner, centre: Point, count: number, context: SearchContext): Task<Point[]> {
     const radius = radiusOf(planner);
     const places: Point[] = [];
+    let tried = 0;
     for (const point of count > 0 ? pointsOutward(planner, centre) : []) {
       if (this.claim(point, radius) && places.push(point) === count) break;
+      if (++tried % POINTS_PER_EXPANSION === 0 && context.mustPauseAfter(1)) yield;
     }
     return places;
   }
@@ -55,14 +61,17 @@ export class Places {
     const [col, row] = [Math.floor(point.x / this.side), Math.floor(point.y / this.side)];
     for (let near = 0; near < 9; near++) {
       // Its own square comes first, since that is the likeliest to rule it out.
-      const others = this.taken.get(`${col + ((near + 1) % 3) - 1} ${row + (Math.floor(near / 3 + 1) % 3) - 1}`);
+      const others = this.taken.get(keyOf(col + ((near + 1) % 3) - 1, row + (Math.floor(near / 3 + 1) % 3) - 1));
       if (others?.some((other) => distance(point, other) < this.room * (radius + other.radius))) return false;
     }
-    const key = `${col} ${row}`;
+    const key = keyOf(col, row);
     this.taken.set(key, [...(this.taken.get(key) ?? []), { ...point, radius }]);
     return true;
   }
 }
+
+/** Squares far apart may share a key, which costs only time. */
+const keyOf = (col: number, row: number): number => ((row & 0x7fff) << 15) | (col & 0x7fff);
 
 /**
  * A legal point, and then the points of a fine lattice that can be walked to from it. They come in the order in which a

@@ -33,6 +33,11 @@ export function checkPositive(name: string, value: number): number {
   return Number.isFinite(value) && value > 0 ? value : refuse(name, 'a finite number above 0', value);
 }
 
+/** Above 0, and `Infinity` for no limit. */
+export function checkRate(name: string, value: number): number {
+  return checkLimit(name, value) > 0 ? value : refuse(name, 'above 0', value);
+}
+
 export function checkInteger(name: string, value: number, least: number, most: number): number {
   const fits = Number.isInteger(value) && value >= least && value <= most;
   return fits ? value : refuse(name, `a whole number from ${least} to ${most}`, value);

@@ -59,6 +59,7 @@ export function* solveKnot<P extends Point>(
   strands: readonly Strand<P>[],
   tolerance: number,
   work: { expansions: number; readonly meter: Meter },
+  mostPositions = MOST_POSITIONS,
 ): Task<Move[] | undefined> {
   const frontier = new Frontier(1024);
   const known = strands.map(() => new Map<P, Place<P>>());
@@ -93,7 +94,7 @@ export function* solveKnot<P extends Point>(
   frontier.reset('smaller-g');
   offer({ places: strands.map(({ start }, strand) => placeOf(strand, start)), strand: 0, byLink: false });
   const reach = (a: number, b: number): number => strands[a].radius + strands[b].radius - tolerance;
-  while (frontier.size > 0 && positions.length < MOST_POSITIONS) {
+  while (frontier.size > 0 && positions.length < mostPositions) {
     work.expansions++;
     while (!work.meter.take()) yield;
     const parent = positions[frontier.pop()];

@@ -39,7 +39,10 @@ const { crowd, planners } = savedScene({ ...core, Crowd });
 const bytes = saveCrowd(crowd, planners);
 const loaded = loadCrowd(bytes, planners);
 print([...bytes]);
+const tank = loaded.add(planners[1], { x: 2, y: 14 }, { speed: 3, team: 'red', turnRate: 3, yaw: 1 });
+tank.moveTo(loaded.units[3]);
 for (let frame = 0; frame < 3600; frame++) {
+  if (frame % 400 === 0) tank.push({ x: 4, y: -2 });
   if (frame === 600) planners[0].grid.addZone({ circle: { x: 27, y: 6, radius: 1.5 } });
   if (frame % 900 === 800) {
     const teams = [0, 1].map((side) => loaded.units.filter((_, index) => index % 2 === side));
@@ -51,5 +54,5 @@ for (let frame = 0; frame < 3600; frame++) {
       );
   }
   loaded.update(1 / 60, { expansions: 200 });
-  if (frame % 60 === 0) print(loaded.units.map(({ position, state }) => [position, state]));
+  if (frame % 60 === 0) print(loaded.units.map(({ position, state, yaw }) => [position, state, yaw]));
 }

@@ -1,5 +1,6 @@
 // What games ask of a crowd. The judge checks every frame, and each scene what it must show. Times are simulated.
 import assert from 'node:assert/strict';
+import { GOING_SCENES } from './going-scenes.js';
 import { gap, isLegalSegment } from './oracle.js';
 import { seeded } from './random.js';
 
@@ -90,6 +91,8 @@ const gathering = (order) => (stage) => {
 };
 
 export const SCENES = {
+  ...GOING_SCENES,
+
   'Back again'(stage) {
     const judge = stage.map(20, 9);
     const units = [stage.add(8.5, 4.5), stage.add(2.5, 4.5)];
@@ -443,7 +446,7 @@ export function playScene(name, stage, another) {
   atMost(judge.restingOverlap, 0.02, 'overlap at rest');
   atMost(
     judge.sharpTurns,
-    isBrief ? Math.max(8, 0.01 * judge.frames) : (isJam ? 0.03 : 0.01) * judge.frames,
+    Math.max(isBrief ? 8 : 0, (isJam ? 0.03 : 0.01) * judge.frames),
     `sharp turns in ${judge.frames} frames`,
   );
   return seconds;

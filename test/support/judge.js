@@ -1,5 +1,6 @@
-// Plays a crowd, and checks in every frame the five rules that hold in every scene. It shares no code with the library.
+// Plays a crowd, and checks in every frame the rules that hold in every scene. It shares no code with the library.
 import assert from 'node:assert/strict';
+import { KeepsGoing } from './keeps-going.js';
 import { clearance, gap } from './oracle.js';
 import { framing } from './random.js';
 
@@ -27,17 +28,20 @@ export class Judge {
 
   constructor(crowd, { step = 1 / 60, budget, overlap = 0.35, avoid = true, keepsTrails = false } = {}) {
     Object.assign(this, { crowd, step, budget, overlap, avoid, keepsTrails });
+    this.going = new KeepsGoing(this);
   }
 
   /** Call it after an edit. */
   edited() {
     this.#maps.clear();
+    this.going.edited();
   }
 
   /** One frame. Returns the units whose state has changed. */
   play() {
     const { crowd, step } = this;
     const { units } = crowd;
+    const yaws = units.map(({ yaw }) => yaw);
     const states = units.map(({ state }) => state);
     const velocities = units.map(({ velocity }) => ({ ...velocity }));
     // Edits and orders may put units elsewhere, which is no move.
@@ -50,7 +54,8 @@ export class Judge {
     if (moved.length === 0)
       assert.deepEqual(this.#idsOf(changed), this.#idsOf(units.filter(({ state }, index) => state !== states[index])));
 
-    const oneSpeed = units.every(({ speed, state }) => speed === units[0].speed && state !== 'steered');
+    const oneSpeed =
+      units.every(({ speed, state }) => speed === units[0].speed && state !== 'steered') && !this.going.isAnyPushed;
     const jumped = new Set();
     for (const [index, unit] of units.entries()) {
       const { position, velocity, planner, radius } = unit;
@@ -88,6 +93,9 @@ export class Judge {
         this.sharpTurns++;
     }
 
+    // One that has come through a link may have pushed another on its way in.
+    if (jumped.size === 0) for (const [index, unit] of units.entries()) this.going.checkYaw(unit, yaws[index], units);
+
     const overlaps = this.#overlaps(units);
     for (const { a, b, key, depth } of overlaps) {
       if (this.#excused.has(key)) continue;
@@ -106,6 +114,7 @@ export class Judge {
     this.#excused = new Set(
       overlaps.filter(({ key, depth }) => depth > 0.27 && this.#excused.has(key)).map(({ key }) => key),
     );
+    this.going.check(units);
     return changed;
   }
 
@@ -196,7 +205,13 @@ export class Judge {
     for (const [at, p] of discs.entries()) {
       for (let next = at + 1, q = discs[next]; q && q.x - q.radius < p.x + p.radius; q = discs[++next]) {
         const depth = Math.abs(p.y - q.y) < p.radius + q.radius ? 1 - gap(p, q) / (p.radius + q.radius) : 0;
-        if (!(depth > 0) || isBuried(units[p.index]) || isBuried(units[q.index])) continue;
+        if (
+          !(depth > 0) ||
+          units[p.index].layer !== units[q.index].layer ||
+          isBuried(units[p.index]) ||
+          isBuried(units[q.index])
+        )
+          continue;
         const key = `${Math.min(ids[p.index], ids[q.index])},${Math.max(ids[p.index], ids[q.index])}`;
         found.push({ a: p.index, b: q.index, key, depth });
       }

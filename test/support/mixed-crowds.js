@@ -44,10 +44,16 @@ export function mixedCrowd(random, { hasLanes = false, ...judging } = {}) {
     ...judging,
   });
   const speeds = random.pick([[3], [5], [1, 4, 8]]);
+  const isVaried = random.next() < 0.5;
   const add = (planner = random.pick(planners)) => {
     const options = { speed: random.pick(speeds) * cellSize };
     if (random.next() < 0.1) options.acceleration = random.pick([4, 1000]) * cellSize;
     if (random.next() < 0.05) options.mass = random.pick([0.01, 20]) * cellSize * cellSize;
+    if (isVaried) {
+      options.team = random.pick([undefined, undefined, 'red', 2]);
+      options.layer = random.pick([undefined, undefined, undefined, 'air']);
+      options.turnRate = random.pick([undefined, undefined, 3, 12]);
+    }
     if (planner.nearestPoint(point())) crowd.add(planner, point(), options);
   };
   for (let count = random.pick([2, 6, 14]); count > 0; count--) add();
@@ -69,6 +75,8 @@ export function mixedCrowd(random, { hasLanes = false, ...judging } = {}) {
     ]);
     const goals = random.pick([goal, goal, [goal, point()]]);
     const shape = { formation: random.pick([undefined, undefined, 'keep']), together: random.next() < 0.2 };
+    if (random.next() < 0.2) shape.via = [point()];
+    const planner = random.pick(planners);
     const velocity = { x: cellSize * random.integer(-3, 3), y: cellSize * random.integer(-3, 3) };
     const each = (act) => () => crowds.forEach((one) => one.units.length > 0 && act(one.units[index], one.units, one));
     random.pick([
@@ -93,6 +101,8 @@ export function mixedCrowd(random, { hasLanes = false, ...judging } = {}) {
       each((unit) =>
         [() => unit.stop(), () => unit.hold(), () => unit.steer(velocity), () => unit.remove()][other % 4](),
       ),
+      each((unit) => unit.push(velocity)),
+      each((unit) => planner.nearestPoint(goal) && (unit.planner = planner)),
       each((unit) => unit.planner.nearestPoint(goal) && unit.teleport(goal)),
       () => grid.setBlocked(random.integer(0, grid.width - 1), random.integer(0, grid.height - 1), random.next() < 0.6),
       () =>
@@ -115,18 +125,18 @@ export function playMixed(random, judging) {
       () => judge.seconds >= end,
       2,
       () => {
-        for (const { planner, path } of random.next() < 0.05 ? crowd.units : [])
-          assert.ok(planner.isClear(path), 'blocked path');
+        for (const [index, { planner, path }] of random.next() < 0.05 ? crowd.units.entries() : [])
+          assert.ok(planner.isClear(path), `unit ${index} has a blocked path at ${judge.seconds} s`);
       },
     );
   }
   for (const unit of crowd.units) if (unit.state === 'steered') unit.stop();
   judge.rest(240);
-  for (const unit of crowd.units) assertTruthful(unit, crowd.units, cellSize);
+  for (const unit of crowd.units) assertTruthful(unit, crowd.units, judge.going.orders.get(unit), cellSize);
 }
 
 /** At rest, a state that blames others needs others nearby, and one that blames the map needs a map that is to blame. */
-function assertTruthful(unit, units, cellSize) {
+function assertTruthful(unit, units, order, cellSize) {
   const { state, position, planner, goal, radius } = unit;
   const where = `unit ${units.indexOf(unit)} is ${state} at ${JSON.stringify(position)}`;
   if (state === 'waiting')
@@ -135,13 +145,13 @@ function assertTruthful(unit, units, cellSize) {
         units.some((other) => other !== unit && gap(other.position, position) < 3 * (radius + other.radius)),
       `${where}, with nobody near`,
     );
-  if (state === 'blocked' && !unit.order.via.length && planner.isClear([position]))
+  if (state === 'blocked' && !order.via && planner.isClear([position]))
     for (const point of [goal.position ?? goal].flat())
       assert.ok(!planner.connected(position, point), `${where}, and has a way`);
   if (state === 'arrived' && goal.x !== undefined && planner.isClear([goal]) && !goal.position) {
     const heap = units.reduce((sum, other) => sum + 2.2 * other.radius, 0);
     assert.ok(
-      gap(position, goal) <= (unit.order.aim.options.within || heap) + 1e-9 * cellSize || planner.grid.links.length > 0,
+      gap(position, goal) <= (order.within || heap) + 1e-9 * cellSize || planner.grid.links.length > 0,
       `${where}, far from its goal`,
     );
   }

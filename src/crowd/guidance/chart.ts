@@ -11,15 +11,16 @@ import { distance, lerp, norm, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Frontier } from '../../search/frontier.ts';
-import { AWAY, type Body, HOLDING, WALKING } from '../motion/body.ts';
-import { before, lastPoint, listOf, type Waypoint } from './way.ts';
+import type { Body } from '../motion/body.ts';
+import { WALKING } from '../motion/records.ts';
+import { before, listOf, type Waypoint } from './way.ts';
 
 /** A tile has 2 to this power vertices a side. */
 const TILE = 4;
 const SIDE = 1 << TILE;
-/** Ground that is covered by bodies who do not get on costs this many times more, and that under one who holds this many. */
+/** Ground that is covered by bodies who do not get on costs this many times more, and that under one who is as good as a wall this many. */
 const CROWDING = 3.5;
-export const HELD = 1e4;
+const HELD = 1e4;
 /** On a known way, what is left to walk counts this many times. So units join it as far on as they can. */
 const JOINING = 8;
 /** This many vertices take about as long as an expansion. */
@@ -40,7 +41,16 @@ export interface Chart {
   readonly tiles: number[];
   readonly across: number;
   readonly values: Float64Array;
-  readonly seeds: Waypoint[];
+  readonly seeds: Seed[];
+}
+
+/** Where the slope of a chart ends: on a known way, or at a link that leads to one of the chart's own vertices. */
+export type Seed = Waypoint | Hop;
+
+export interface Hop extends Point {
+  readonly to: Point;
+  readonly col: number;
+  readonly row: number;
 }
 
 /** The chart's number for the vertex with these indices, or -1. */
@@ -50,11 +60,12 @@ export function nodeAt({ tiles, across }: Chart, col: number, row: number): numb
 }
 
 /** The map must be up to date whenever it runs. */
-export function* drawChart(
+export function* drawChart<B extends Body>(
   map: AgentMap,
   units: readonly Point[],
   ways: readonly Waypoint[],
-  bodies: readonly Body[],
+  bodies: readonly B[],
+  isWall: (body: B) => boolean,
   context: SearchContext,
 ): Task<Chart> {
   const { chart, corners } = blankChart(map, units);
@@ -63,7 +74,7 @@ export function* drawChart(
     march.readTile(x, y);
     if (index % 64 === 63 && context.mustPauseAfter(SLICE / VERTICES_PER_EXPANSION)) yield;
   }
-  for (const body of bodies) march.addCrowding(body);
+  for (const body of bodies) march.addCrowding(body, isWall(body));
   for (const way of ways) march.seedAlong(way);
   march.addLinks();
   while (!march.advance(SLICE)) if (context.mustPauseAfter(SLICE / VERTICES_PER_EXPANSION)) yield;
@@ -100,7 +111,7 @@ class March {
   private readonly ground: Float64Array;
   private readonly crowding: Float64Array;
   /** The links that lead to a vertex, each with the point that it comes from. */
-  private readonly arrivals = new Map<number, { from: Point; to: Point; cost: number }[]>();
+  private readonly arrivals = new Map<number, (Hop & { cost: number })[]>();
 
   constructor(map: AgentMap, chart: Chart) {
     const size = chart.values.length / FIELDS;
@@ -137,9 +148,8 @@ class March {
     }
   }
 
-  addCrowding(body: Body): void {
+  addCrowding(body: Body, isWall: boolean): void {
     const { map, chart, crowding } = this;
-    if (!body.hasSize || body.mode === AWAY) return;
     const { offset } = map.useLattice();
     const at = map.toSpace(body);
     const [x, y, radius] = [at.x - offset, at.y - offset, body.radius / map.cellSize];
@@ -151,7 +161,7 @@ class March {
       for (let col = Math.ceil(x - reach); col <= x + reach; col++) {
         const [node, gap] = [nodeAt(chart, col, row), norm(col - x, row - y)];
         if (node < 0 || gap >= reach) continue;
-        crowding[node] += body.mode === HOLDING && gap < radius + map.radius ? HELD : peak * (1 - gap / reach);
+        crowding[node] += isWall && gap < radius + map.radius ? HELD : peak * (1 - gap / reach);
       }
     }
   }
@@ -169,9 +179,9 @@ class March {
           : JOINING * map.price(map.toSpace(point), map.toSpace(next));
       const parts = next && !next.byLink ? Math.ceil(distance(point, next) / (4 * map.cellSize)) : 1;
       for (let part = 1; next && part < parts; part++)
-        this.seed(before(next, lerp(next, point, part / parts)), time + (legTime * part) / parts);
+        this.seedWay(before(next, lerp(next, point, part / parts)), time + (legTime * part) / parts);
       time += legTime;
-      this.seed(point.byLink ? { ...point, byLink: false } : point, time);
+      this.seedWay(point.byLink ? { ...point, byLink: false } : point, time);
     }
   }
 
@@ -183,8 +193,8 @@ class March {
             { from, to, cost },
             { from: to, to: from, cost },
           ]) {
-        const node = this.nodesNear(link.to).at(0)?.[0];
-        if (node !== undefined) this.arrivals.set(node, [...(this.arrivals.get(node) ?? []), link]);
+        for (const { node, col, row } of this.nodesNear(link.to).slice(0, 1))
+          this.arrivals.set(node, [...(this.arrivals.get(node) ?? []), { ...link.from, to: link.to, col, row, cost }]);
       }
     }
   }
@@ -224,14 +234,10 @@ class March {
   private followLinks(node: number): void {
     const { map } = this;
     const { values } = this.chart;
-    const { end } = this.chart.seeds[values[FIELDS * node + SEED]];
-    for (const { from, to, cost } of this.arrivals.get(node) ?? []) {
-      const far = lastPoint(to, 'open', end.goalIndex, 0, true, values[FIELDS * node + LENGTH] * map.cellSize);
+    for (const hop of this.arrivals.get(node) ?? []) {
       // A chart is too rough to tell whether a link that saves less than a step saves anything.
-      this.seed(
-        before(far, from),
-        values[FIELDS * node + TIME] + cost / map.costUnit + 2 * this.ground[node] * (1 + this.crowding[node]),
-      );
+      const fare = hop.cost / map.costUnit + 2 * this.ground[node] * (1 + this.crowding[node]);
+      this.seed(hop, values[FIELDS * node + TIME] + fare, values[FIELDS * node + LENGTH]);
     }
   }
 
@@ -239,29 +245,39 @@ class March {
     return (linkBetween(this.map, from, to)?.cost ?? Infinity) / this.map.costUnit;
   }
 
-  private seed(point: Waypoint, time: number): void {
-    const { frontier, chart, map } = this;
-    for (const [node, gap] of this.nodesNear(point)) {
+  private seedWay(way: Waypoint, time: number): void {
+    this.seed(way, time, way.rest / this.map.cellSize);
+  }
+
+  private seed(point: Seed, time: number, length: number): void {
+    const { frontier, chart } = this;
+    for (const { node, gap } of this.nodesNear(point)) {
       const total = time + gap * this.ground[node] * (1 + this.crowding[node]);
       if (frontier.isClosed(node) || !(total < frontier.costTo(node))) continue;
       if (chart.seeds.at(-1) !== point) chart.seeds.push(point);
       frontier.open(node, node, total, 0);
-      chart.values.set([gap + point.rest / map.cellSize, 0, chart.seeds.length - 1], FIELDS * node + LENGTH);
+      chart.values.set([gap + length, 0, chart.seeds.length - 1], FIELDS * node + LENGTH);
     }
   }
 
   /** The chart's vertices round a legal point, each with its distance. */
-  private nodesNear(point: Point): [node: number, gap: number][] {
+  private nodesNear(point: Point): { node: number; col: number; row: number; gap: number }[] {
     const { map, chart } = this;
     const lattice = map.useLattice();
     const at = map.toSpace(point);
     const entry =
       nodeAt(chart, Math.floor(Math.max(0, at.x)), Math.floor(Math.max(0, at.y))) < 0 ? undefined : findEntry(map, at);
     return (entry && !entry.gates && !entry.isLone ? lattice.verticesNear(entry) : [])
-      .map((vertex): [number, number] => [
-        nodeAt(chart, vertex % lattice.across, Math.floor(vertex / lattice.across)),
-        norm(lattice.x(vertex) - at.x, lattice.y(vertex) - at.y),
-      ])
-      .filter(([node]) => node >= 0);
+      .map((vertex) => {
+        const col = vertex % lattice.across;
+        const row = Math.floor(vertex / lattice.across);
+        return {
+          node: nodeAt(chart, col, row),
+          col,
+          row,
+          gap: norm(lattice.x(vertex) - at.x, lattice.y(vertex) - at.y),
+        };
+      })
+      .filter(({ node }) => node >= 0);
   }
 }

@@ -1,15 +1,14 @@
-// Reads a chart for one unit: where to head for next, and which way it joins in the end.
+// Reads a chart for one unit: where to head for first, and where its slope ends.
 import type { AgentMap } from '../../geometry/agent-map.ts';
 import { movesStraight } from '../../geometry/endpoint.ts';
 import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import { clamp, distance, lerp, norm, type Point } from '../../grid/point.ts';
-import { type Chart, DELAY, FIELDS, LENGTH, nodeAt, SEED, TIME } from './chart.ts';
-import type { Waypoint } from './way.ts';
+import { type Chart, DELAY, FIELDS, LENGTH, nodeAt, SEED, type Seed, TIME } from './chart.ts';
 
 /** Lengths are in world units. */
 export interface Reading {
-  /** The way that it joins, and the length from the unit to that way's end. */
-  readonly way: Waypoint;
+  /** Where its slope ends, and the length from the unit to the goal. */
+  readonly seed: Seed;
   readonly length: number;
   /** The length that it could walk in the time that it will lose to crowding. */
   readonly delay: number;
@@ -18,7 +17,7 @@ export interface Reading {
   readonly row: number;
 }
 
-const timeAt = (chart: Chart, col: number, row: number): number => {
+export const timeAt = (chart: Chart, col: number, row: number): number => {
   const node = nodeAt(chart, col, row);
   return node < 0 ? Infinity : chart.values[FIELDS * node + TIME];
 };
@@ -43,7 +42,7 @@ export function readChart(map: AgentMap, chart: Chart, position: Point): Reading
   const { values, seeds } = chart;
   const first = FIELDS * nodeAt(chart, col, row);
   const [length, delay] = [values[first + LENGTH] * map.cellSize, values[first + DELAY] * map.cellSize];
-  return { way: seeds[values[first + SEED]], length, delay, col, row };
+  return { seed: seeds[values[first + SEED]], length, delay, col, row };
 }
 
 /** A point up to `steps` cells down the chart's slope that the unit can walk straight to. Nothing at the bottom. */
@@ -87,7 +86,7 @@ function slopeFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Readi
 }
 
 /** How much lower the lower neighbour along an axis is, with the sign of its side. */
-function fall(map: AgentMap, chart: Chart, col: number, row: number, step: number): number {
+export function fall(map: AgentMap, chart: Chart, col: number, row: number, step: number): number {
   const moves = map.useLattice().movesAt(col, row);
   const own = timeAt(chart, col, row);
   const on = (moves >> step) & 1 ? own - timeAt(chart, col + STEP_X[step], row + STEP_Y[step]) : 0;

@@ -1,102 +1,102 @@
 // Which way a unit wants to go. It follows its way exactly while nobody disturbs it, and finds back to it afterwards.
 import { distance, lerp, norm, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
+import { canWalk } from '../../planner/can-walk.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { Body } from '../motion/body.ts';
-import { LONGEST_MOVE } from '../motion/throng.ts';
-import { canWalk } from '../../planner/can-walk.ts';
+import * as R from '../motion/records.ts';
+import type { Throng } from '../motion/throng.ts';
 import { before, isFixed, type Waypoint } from './way.ts';
 
 /** Off its way, a unit may skip a turn that is this many radii away, if it sees the next. */
 const NEAR_TURN = 3;
+const NEAR_TIGHT_TURN = 0.5;
 /** The search for the furthest point in sight on an old line makes this many tests. */
 const HALVINGS = 5;
+
+/** Sets the wish of one that follows a way. Returns false if that shows a wall in its way. */
+export function wishAlongWay({ records, bodies }: Throng<Walker>, at: number, seconds: number): boolean {
+  const flags = records[at + R.FLAGS];
+  const dx = records[at + R.TARGET_X] - records[at + R.X];
+  const dy = records[at + R.TARGET_Y] - records[at + R.Y];
+  const gap = norm(dx, dy);
+  const agility = records[at + R.AGILITY];
+  const isSolid = (flags & R.IS_SOLID) !== 0;
+  const isOnCourse = (flags & R.IS_ON_COURSE) !== 0;
+  let stride = (records[at + R.SPEED] / records[at + R.GROUND]) * seconds;
+  if (isSolid) stride = Math.min(stride, R.LONGEST_MOVE * records[at + R.RADIUS]);
+  const isSmooth = isOnCourse || !isSolid || (!(flags & R.IS_BENT) && gap <= 2 * stride);
+  // It brakes for the end of its way, unless that is a quarry that runs on.
+  if (records[at + R.QUARRY] < 0) {
+    const speedToStop = Math.sqrt(2 * agility * (gap + records[at + R.REST]) || 0);
+    stride = Math.min(stride, (speedToStop + (agility * seconds) / 2) * seconds);
+  }
+  if (isSmooth) {
+    const vx = records[at + R.VELOCITY_X];
+    const vy = records[at + R.VELOCITY_Y];
+    const speed = isOnCourse ? norm(vx, vy) : Math.max(0, (vx * dx + vy * dy) / gap || 0);
+    stride = Math.min(stride, (speed + agility * seconds) * seconds);
+  }
+  const share = gap > 0 ? Math.min(1, stride / gap) : 0;
+  records[at + R.WISH_X] = share * dx;
+  records[at + R.WISH_Y] = share * dy;
+  records[at + R.FLAGS] = flags & ~(R.IS_EXACT | R.IS_TRACED);
+  if (!isSmooth) return true;
+  const isInOpen = isSolid && stride < gap && records[at + R.CLEAR_FOR] > 0;
+  if (!isInOpen && !bodies[at / R.RECORD].trace(stride, gap)) return false;
+  records[at + R.FLAGS] |= R.IS_EXACT;
+  return true;
+}
 
 export class Walker extends Body {
   /** The next point of its way. */
   way: Waypoint | undefined = undefined;
-  /** A point to head for first, which a chart has chosen. `way` need not be in sight from there. */
-  lead: Point | undefined = undefined;
-  /** How far it is from `lead` to the end. */
-  restFromLead = 0;
+  /** Its way leads between bodies, so that it may cut no corners. */
+  isTight = false;
   /** Where it last saw the next point from. */
   seenFrom: Point | undefined = undefined;
-  /** How far it turns from its way to get round those who stand in it: 1 is a right angle, and the sign is the side. */
-  veer = 0;
-  /** If its wish comes true: the next point of its way, and the point that it stands on, if it is one of the way's. */
-  wayAfter: Waypoint | undefined = undefined;
-  landsOn: Point | undefined = undefined;
+  /** If a wish that `IS_TRACED` comes true: the point that it stands on, and the next point of its way. */
+  private landsOn: Point | undefined = undefined;
+  private wayAfter: Waypoint | undefined = undefined;
 
   /** How far it has to walk. */
   get remaining(): number {
-    const { lead, way } = this;
-    return lead ? distance(this, lead) + this.restFromLead : way ? distance(this, way) + way.rest : 0;
+    const { way } = this;
+    return way ? norm(way.x - this.x, way.y - this.y) + way.rest : 0;
   }
 
-  setWay(way: Waypoint | undefined, lead?: Point, restFromLead = 0): void {
-    if (way !== this.way || lead || this.lead) this.isOnCourse = false;
-    this.way = way;
-    this.lead = lead;
-    this.restFromLead = restFromLead;
-    this.seenFrom = { x: this.x, y: this.y };
-    this.endX = way?.end.x ?? this.x;
-    this.endY = way?.end.y ?? this.y;
+  /** From this near, it may skip a turn of its way. */
+  get nearTurn(): number {
+    return (this.isTight ? NEAR_TIGHT_TURN : NEAR_TURN) * this.radius;
   }
 
-  /** Sets its wish for a step. Returns false if that shows a wall in its way. */
-  wishAlongWay(seconds: number, isSolid: boolean): boolean {
-    const target = this.lead ?? this.way;
-    this.wishX = this.wishY = 0;
-    this.isExact = false;
-    this.landsOn = undefined;
-    this.wayAfter = this.way;
-    if (!target) return true;
-    const dx = target.x - this.x;
-    const dy = target.y - this.y;
-    const gap = norm(dx, dy);
-    const { agility, isOnCourse, veer } = this;
-    let stride = (this.topSpeed / this.ground) * seconds;
-    if (isSolid) stride = Math.min(stride, LONGEST_MOVE * this.radius);
-    const isSmooth = isOnCourse || !isSolid || (!this.isCrowded && !this.lead && gap <= 2 * stride);
-    // It brakes for the end of its way, unless that is a quarry that runs on.
-    if (!this.quarry)
-      stride = Math.min(stride, (Math.sqrt(2 * agility * this.remaining || 0) + (agility * seconds) / 2) * seconds);
-    if (isSmooth) {
-      const speed = isOnCourse ? norm(this.vx, this.vy) : Math.max(0, (this.vx * dx + this.vy * dy) / gap || 0);
-      stride = Math.min(stride, (speed + agility * seconds) * seconds);
-      if (veer === 0 && this.wishExactly(stride)) return true;
-    }
-    // One that stands on its target has no direction to veer from.
-    if (gap === 0) return !isSmooth || veer !== 0;
-    const ahead = 1 - Math.abs(veer);
-    const share = veer === 0 ? Math.min(1, stride / gap) : stride / (gap * norm(ahead, veer));
-    this.wishX = share * (ahead * dx - veer * dy);
-    this.wishY = share * (ahead * dy + veer * dx);
-    return !isSmooth || veer !== 0;
+  setWay(way: Waypoint | undefined, isTight = false): void {
+    if (!way || !this.way || distance(way, this.way) > 0) this.mark(R.IS_ON_COURSE, false);
+    this.isTight = isTight;
+    this.headFor(way, this.position);
   }
 
   /** After the step. */
   advance(): void {
-    const { landsOn, way, lead } = this;
-    if (this.isExact && this.isOnCourse) {
+    const { landsOn, wayAfter } = this;
+    if (!this.isOnCourse || !this.has(R.IS_EXACT)) this.cutCorners(false);
+    else if (this.has(R.IS_TRACED) && landsOn) {
       // A sum of moves may miss the point by rounding.
-      this.x = landsOn?.x ?? this.x;
-      this.y = landsOn?.y ?? this.y;
-      if (this.wayAfter !== way) this.seenFrom = landsOn;
-      this.way = this.wayAfter;
-    } else if (!lead && way?.next) this.cutCorners(false);
+      this.set(R.X, landsOn.x);
+      this.set(R.Y, landsOn.y);
+      if (wayAfter !== this.way) this.headFor(wayAfter, landsOn);
+    }
   }
 
   /** Drops the points that it sees past: those that it is near or has passed or, with `all`, any. */
   cutCorners(all: boolean): void {
+    const { position, planner } = this;
     for (let { way } = this; way?.next && !isFixed(way); way = way.next) {
       const { next } = way;
-      const isPast = (this.x - way.x) * (next.x - way.x) + (this.y - way.y) * (next.y - way.y) > 0;
-      if (!(all || isPast || distance(this, way) <= NEAR_TURN * this.radius) || !canWalk(this.planner, this, next))
-        return;
-      if (isAgainstLane(this.planner, this, way, next)) return;
-      this.way = next;
-      this.seenFrom = { x: this.x, y: this.y };
+      const isPast = (position.x - way.x) * (next.x - way.x) + (position.y - way.y) * (next.y - way.y) > 0;
+      const maySkip = all || distance(position, way) <= this.nearTurn || (isPast && !this.has(R.IS_LED));
+      if (!maySkip || !canWalk(planner, position, next) || isDearShortCut(planner, position, way, next)) return;
+      this.headFor(next, position);
     }
   }
 
@@ -109,50 +109,64 @@ export class Walker extends Body {
    *     now o-----'        #######
    */
   keepInSight(): boolean {
-    const { way, seenFrom, planner } = this;
+    const { way, seenFrom, planner, position } = this;
     if (!way || !seenFrom) return false;
-    if (!canWalk(planner, this, way)) {
-      if (!canWalk(planner, this, seenFrom)) return false;
+    if (!canWalk(planner, position, way)) {
+      if (!canWalk(planner, position, seenFrom)) return false;
       let [seen, hidden] = [0, 1];
       for (let halving = 0; halving < HALVINGS; halving++) {
         const middle = (seen + hidden) / 2;
-        if (canWalk(planner, this, lerp(seenFrom, way, middle))) seen = middle;
+        if (canWalk(planner, position, lerp(seenFrom, way, middle))) seen = middle;
         else hidden = middle;
       }
       const point = lerp(seenFrom, way, seen);
       if (!canWalk(planner, point, way)) return false;
-      this.way = before(way, point);
+      const { remaining } = this;
+      this.headFor(before(way, point), position);
+      this.set(R.GAIN, this.get(R.GAIN) + remaining - this.remaining);
     }
-    this.seenFrom = { x: this.x, y: this.y };
+    this.seenFrom = position;
     return true;
   }
 
-  /** Goes a stride along the way, round its turns, and stops at one that is fixed. Every piece is checked, so no edit can lead it into a wall. */
-  private wishExactly(stride: number): boolean {
-    let from: Point = { x: this.x, y: this.y };
+  /**
+   * Goes a stride along the way, round its turns, and stops at one that is fixed. Every piece is checked, so no edit can lead
+   * it into a wall. `firstGap` is the distance to the next point, and short of that the wish is right as it is.
+   */
+  trace(stride: number, firstGap: number): boolean {
+    const { position, planner } = this;
+    if (stride < firstGap)
+      return canWalk(planner, position, { x: position.x + this.wishX, y: position.y + this.wishY });
+    let from = position;
     let left = stride;
     let { way } = this;
-    for (let to = this.lead ?? way; to; to = way) {
+    for (let to = way; to; to = way) {
       const gap = distance(from, to);
       const end = gap > left ? lerp(from, to, left / gap) : to;
-      if (!canWalk(this.planner, from, end)) return false;
+      if (!canWalk(planner, from, end)) return false;
       from = end;
       left -= gap;
-      if (end !== to || this.lead || !way || isFixed(way)) break;
-      way = way.next;
+      if (end !== to || isFixed(to)) break;
+      way = to.next;
     }
-    this.wishX = from.x - this.x;
-    this.wishY = from.y - this.y;
+    this.setWish(from.x - position.x, from.y - position.y);
     this.landsOn = from;
     this.wayAfter = way;
-    return (this.isExact = true);
+    this.mark(R.IS_TRACED);
+    return true;
+  }
+
+  private headFor(way: Waypoint | undefined, seenFrom: Point): void {
+    this.way = way;
+    this.seenFrom = seenFrom;
+    this.mark(R.IS_STALE);
   }
 }
 
 /** Would cutting a corner be clearly dearer than going by it? A way among lanes may double back within a cell. */
-function isAgainstLane(planner: Planner, from: Point, corner: Point, to: Point): boolean {
+function isDearShortCut(planner: Planner, from: Point, corner: Point, to: Point): boolean {
   const { map } = planner[STATE];
-  if (!map.cells.lanes) return false;
+  if (!map.terrain) return false;
   const [a, b, c] = [from, corner, to].map((point) => map.toSpace(point));
   return map.price(a, c) > map.price(a, b) + map.price(b, c) + 1;
 }

@@ -4,29 +4,32 @@
 //      (a) ------------>        (b)             that a has against b. The sooner a would reach b, and the
 //        . . . . . . . . . . . . . . . .        heavier b is, the more a steps to the side where b is not.
 import { norm } from '../../grid/point.ts';
-import { HOLDING, WALKING } from './body.ts';
+import { HORIZON, type Pairs } from './pairs.ts';
 import {
   ASIDE_X,
   ASIDE_Y,
   BLOCKER,
   END_X,
   END_Y,
-  HORIZON,
+  FLAGS,
+  HOLDING,
   ID,
+  IS_LED,
   MASS,
   MODE,
   NEAREST,
   QUARRY,
   RADIUS,
+  TEAM,
   THROTTLE,
-  type Throng,
   VX,
   VY,
+  WALKING,
   WISH_X,
   WISH_Y,
   X,
   Y,
-} from './throng.ts';
+} from './records.ts';
 
 /** The lane is this much wider than the two bodies. */
 const ELBOW_ROOM = 1.08;
@@ -36,9 +39,9 @@ const KEEP_RIGHT = 0.03;
 const HEADWAY = 0.12;
 const PRESSING = 0.65;
 
-export function anticipate({ records, pairs, pairsEnd }: Throng, seconds: number): void {
+export function anticipate(records: Float64Array, { pairs, end }: Pairs, seconds: number): void {
   const perSecond = 1 / seconds;
-  for (let pair = 0; pair < pairsEnd; pair += 2) {
+  for (let pair = 0; pair < end; pair += 2) {
     const a = pairs[pair];
     const b = pairs[pair + 1];
     const dx = records[b + X] - records[a + X];
@@ -71,7 +74,7 @@ function heed(records: Float64Array, a: number, b: number, stepsPerSecond: numbe
       if (throttle < records[a + THROTTLE]) records[a + THROTTLE] = throttle;
     }
   }
-  if (records[a + MODE] !== WALKING) return;
+  if (records[a + MODE] !== WALKING || records[a + FLAGS] & IS_LED) return;
 
   const closingX = wishX - records[b + VX];
   const closingY = wishY - records[b + VY];
@@ -99,12 +102,15 @@ function shareOf(records: Float64Array, a: number, b: number): number {
   const dx = records[b + X] - records[a + X];
   const dy = records[b + Y] - records[a + Y];
   const touching = records[a + RADIUS] + records[b + RADIUS];
-  const toEnd = norm(records[a + END_X], records[a + END_Y]);
+  const toEnd = norm(records[a + END_X] - records[a + X], records[a + END_Y] - records[a + Y]);
   if (records[a + QUARRY] === records[b + ID] || toEnd < 2 * records[a + RADIUS] || norm(dx, dy) - touching > toEnd)
     return 0;
-  if (records[b + MODE] <= HOLDING && norm(records[a + END_X] - dx, records[a + END_Y] - dy) < ELBOW_ROOM * touching)
+  if (
+    records[b + MODE] <= HOLDING &&
+    norm(records[a + END_X] - records[b + X], records[a + END_Y] - records[b + Y]) < ELBOW_ROOM * touching
+  )
     return 0;
-  return records[b + MODE] === HOLDING
+  return records[b + MODE] === HOLDING || records[a + TEAM] !== records[b + TEAM]
     ? 1
     : Math.min(1, (2 * records[b + MASS]) / (records[a + MASS] + records[b + MASS]));
 }

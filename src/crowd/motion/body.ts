@@ -1,77 +1,156 @@
 import type { Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
-
-/** What a body does in a step. One that waits rests, but has a wish, so that it can tell when there is room. */
-export const RESTING = 0;
-export const WAITING = 1;
-export const HOLDING = 2;
-export const WALKING = 3;
-export const STEERED = 4;
-/** In a link, or with no room to stand anywhere. Nothing meets it. */
-export const AWAY = 5;
+import * as R from './records.ts';
+import type { Throng } from './throng.ts';
+import { groundCost } from './walls.ts';
 
 /** A radius below this many cells makes no body. */
 const LEAST_RADIUS = 1e-3;
 
-/** A unit as motion sees it: a disc with a wish. All is in world units and seconds. */
+/** A unit as motion sees it: a disc with a wish. It is a handle on a record, whose fields `records.ts` explains. */
 export class Body implements Point {
   readonly id: number;
-  readonly planner: Planner;
-  readonly radius: number;
-  readonly hasSize: boolean;
-  x: number;
-  y: number;
-  /** Over the last step. */
-  vx = 0;
-  vy = 0;
-  mass = 1;
+  throng: Throng;
+  /** The offset of its record. It changes between steps. */
+  at = 0;
+  planner: Planner;
+  radius = 0;
+  hasSize = false;
+  /** In radians a second. */
+  turnRate = Infinity;
 
-  // What it is told before each step.
-  mode: number = RESTING;
-  /** The move that it would make alone. It `isExact` if that is known to be clear, and needs no easing into. */
-  wishX = 0;
-  wishY = 0;
-  isExact = false;
-  /** Its speed on ground of cost 1, the cost of the ground under it, and how fast its velocity may change. */
-  topSpeed = 0;
-  ground = 1;
-  agility = 0;
-  /** Where its way ends. It does not step aside for what lies beyond that, or on it. */
-  endX = 0;
-  endY = 0;
-  /** The one that it chases, and so neither avoids nor pushes. */
-  quarry: Body | undefined = undefined;
-  /** The number of its order. The lower has the right of way. */
-  seniority = Infinity;
-
-  // What the last step has found.
-  /** Whether it made exactly the move that it wished, whether it met another body, and whether a wall was in its way. */
-  isOnCourse = false;
-  isCrowded = false;
-  isAtWall = false;
-  /** How many others it all but touches. */
-  touches = 0;
-  /** The nearest body that stands right in front of it. */
-  blocker: Body | undefined = undefined;
-  /** For how long it has hardly got on, and what share of its speed it has lost of late. */
-  stalledFor = 0;
-  slowness = 0;
-  /** The right of way that it has: its own, or that of one who presses on it, for `borrowedFor` longer. */
-  rank = Infinity;
-  borrowedFor = 0;
-  /** The direction in which it gives way to that one, or zero. */
-  yieldX = 0;
-  yieldY = 0;
-  /** For how long others who rest have been pushing it. */
-  restlessFor = 0;
-
-  constructor(id: number, planner: Planner, { x, y }: Point) {
+  constructor(throng: Throng, id: number, planner: Planner, { x, y }: Point) {
     this.id = id;
+    this.throng = throng;
+    this.planner = planner;
+    throng.add(this);
+    this.setPlanner(planner);
+    this.set(R.ID, id);
+    this.set(R.FACE_X, 1);
+    this.set(R.GROUND, 1);
+    this.set(R.BLOCKER, -1);
+    this.placeAt({ x, y });
+  }
+
+  get(field: number): number {
+    return this.throng.records[this.at + field];
+  }
+
+  set(field: number, value: number): void {
+    this.throng.records[this.at + field] = value;
+  }
+
+  has(flag: number): boolean {
+    return (this.get(R.FLAGS) & flag) !== 0;
+  }
+
+  mark(flag: number, isSet = true): void {
+    this.set(R.FLAGS, isSet ? this.get(R.FLAGS) | flag : this.get(R.FLAGS) & ~flag);
+  }
+
+  get x(): number {
+    return this.get(R.X);
+  }
+
+  get y(): number {
+    return this.get(R.Y);
+  }
+
+  get position(): Point {
+    return { x: this.x, y: this.y };
+  }
+
+  get vx(): number {
+    return this.get(R.VELOCITY_X);
+  }
+
+  get vy(): number {
+    return this.get(R.VELOCITY_Y);
+  }
+
+  get wishX(): number {
+    return this.get(R.WISH_X);
+  }
+
+  get wishY(): number {
+    return this.get(R.WISH_Y);
+  }
+
+  get mode(): number {
+    return this.get(R.MODE);
+  }
+
+  get ground(): number {
+    return this.get(R.GROUND);
+  }
+
+  get touches(): number {
+    return this.get(R.TOUCHES);
+  }
+
+  get slowness(): number {
+    return this.get(R.SLOWNESS);
+  }
+
+  get stuckFor(): number {
+    return this.get(R.STUCK_FOR);
+  }
+
+  get isOnCourse(): boolean {
+    return this.has(R.IS_ON_COURSE);
+  }
+
+  get isCrowded(): boolean {
+    return this.has(R.IS_BENT);
+  }
+
+  setPlanner(planner: Planner): void {
     this.planner = planner;
     this.radius = planner.radius;
     this.hasSize = planner[STATE].map.radius >= LEAST_RADIUS;
-    this.x = x;
-    this.y = y;
+    this.set(R.RADIUS, this.radius);
+  }
+
+  setVelocity(x: number, y: number): void {
+    this.set(R.VELOCITY_X, x);
+    this.set(R.VELOCITY_Y, y);
+  }
+
+  /** That of the last update, which a game reads. */
+  forgetVelocity(): void {
+    this.set(R.MEAN_X, 0);
+    this.set(R.MEAN_Y, 0);
+  }
+
+  setWish(x: number, y: number): void {
+    this.set(R.WISH_X, x);
+    this.set(R.WISH_Y, y);
+  }
+
+  /** Puts it at rest at a point that it has not walked to. */
+  placeAt({ x, y }: Point): void {
+    this.set(R.X, x);
+    this.set(R.Y, y);
+    this.set(R.RESTLESS_FOR, 0);
+    this.setVelocity(0, 0);
+    this.forgetStall();
+    this.feelGround();
+    this.forgetWalls();
+  }
+
+  feelGround(): void {
+    this.set(R.GROUND, groundCost(this.planner, this.position, this.wishX, this.wishY));
+  }
+
+  /** Call it when the map round it may have changed. */
+  forgetWalls(): void {
+    this.set(R.CLEAR_FOR, 0);
+    this.mark(R.IS_STALE);
+  }
+
+  forgetStall(): void {
+    this.set(R.GAIN, 0);
+    this.set(R.STUCK_FOR, 0);
   }
 }

@@ -2,10 +2,11 @@
 // Terzopoulos, "Position-based multi-agent dynamics", 2017).
 import { withRoom } from '../../grid/layer.ts';
 import { norm } from '../../grid/point.ts';
-import { HOLDING, WALKING } from './body.ts';
 import { isYielding, press } from './right-of-way.ts';
+import type { Pairs } from './pairs.ts';
 import {
   FLAGS,
+  HOLDING,
   ID,
   LIMIT,
   MASS,
@@ -17,18 +18,23 @@ import {
   RANK,
   RESTLESS_FOR,
   SPEED,
-  type Throng,
+  TEAM,
   TOUCHES,
+  VX,
+  VY,
+  WALKING,
   WAS_AT_WALL,
   WISH_X,
   WISH_Y,
   X,
   Y,
-} from './throng.ts';
+} from './records.ts';
 
 /** As shares of two bodies' summed radii: those who rest are left alone above the first, and no move may bring any two nearer than the second. */
 const AT_REST = 0.99;
 const DEEPEST = 0.72;
+/** The same, if one of them stands fast. So nobody squeezes through a gap beside it that is too narrow. */
+const DEEPEST_IF_FIRM = 0.96;
 /** Two press on each other from this far. */
 const PRESSING = 1.15;
 /** One that rests is not moved by a walker that is this many times lighter. */
@@ -36,7 +42,7 @@ export const IMMOVABLE = 4;
 /** Of two who walk beside a wall, the one in front counts as this many times heavier. Otherwise two would wedge each other in a door. */
 const IN_FRONT = 6;
 /** Where there is no room, those who rest stop pushing each other after this many seconds. */
-const RESTLESS = 12;
+export const RESTLESS = 12;
 
 /** One that gives way is all but weightless. */
 const weightOf = (records: Float64Array, at: number): number =>
@@ -47,16 +53,27 @@ function isFirm(records: Float64Array, a: number, b: number): boolean {
   const [own, other] = [records[a + MODE], records[b + MODE]];
   if (own === HOLDING) return true;
   if (records[b + QUARRY] === records[a + ID] && records[a + QUARRY] !== records[b + ID]) return true;
+  if (records[a + TEAM] !== records[b + TEAM] && other > HOLDING) return own < HOLDING;
   return (
     own < HOLDING &&
     (other > HOLDING ? records[a + MASS] > IMMOVABLE * records[b + MASS] : records[a + RESTLESS_FOR] > RESTLESS)
   );
 }
 
+/** Of two foes, each gives back only what it has closed in. If neither has, it is the one that moved last, or else both. */
+function blameOf(records: Float64Array, a: number, b: number): number {
+  const dx = records[b + X] - records[a + X];
+  const dy = records[b + Y] - records[a + Y];
+  const closing = Math.max(0, dx * records[a + MOVE_X] + dy * records[a + MOVE_Y]);
+  return closing + records[a + RADIUS] * (1e-6 * norm(records[a + VX], records[a + VY]) + 1e-18 * records[a + RADIUS]);
+}
+
 /** The share of a push that moves the first body, or -1 if neither may be moved. */
 function shareOf(records: Float64Array, a: number, b: number): number {
   if (isFirm(records, a, b)) return isFirm(records, b, a) ? -1 : 0;
   if (isFirm(records, b, a)) return 1;
+  if (records[a + TEAM] !== records[b + TEAM])
+    return blameOf(records, a, b) / (blameOf(records, a, b) + blameOf(records, b, a));
   let weight = weightOf(records, a);
   if (
     (records[a + FLAGS] | records[b + FLAGS]) & WAS_AT_WALL &&
@@ -85,7 +102,7 @@ export class Contacts {
   private count = 0;
 
   /** Lists them, and settles who gives way. No move of this step is longer than `longestMove`. */
-  find({ records, pairs, pairsEnd }: Throng, longestMove: number): void {
+  find(records: Float64Array, { pairs, end: pairsEnd }: Pairs, longestMove: number): void {
     const ends = (this.ends = withRoom(this.ends, pairsEnd));
     this.shares = withRoom(this.shares, pairsEnd / 2).fill(NaN, 0, pairsEnd / 2);
     let count = 0;
@@ -110,9 +127,10 @@ export class Contacts {
   }
 
   /** One pass. Returns 0 if nothing was moved, 2 if most who were are at rest, and otherwise 1. */
-  separate({ records }: Throng): number {
+  separate(records: Float64Array): number {
     const { ends, shares, count } = this;
-    let [pushes, atRest] = [0, 0];
+    let pushes = 0;
+    let atRest = 0;
     for (let contact = 0; contact < count; contact++) {
       const a = ends[2 * contact];
       const b = ends[2 * contact + 1];
@@ -122,7 +140,9 @@ export class Contacts {
       const areResting = records[a + MODE] <= HOLDING && records[b + MODE] <= HOLDING;
       const least = areResting ? AT_REST * touching : (1 - 1e-9) * touching;
       if (dx * dx + dy * dy >= least * least) continue;
-      const share = shares[contact] >= -1 ? shares[contact] : (shares[contact] = shareOf(records, a, b));
+      // Who of two foes has closed in may change with each pass.
+      const isKnown = shares[contact] >= -1 && records[a + TEAM] === records[b + TEAM];
+      const share = isKnown ? shares[contact] : (shares[contact] = shareOf(records, a, b));
       if (share < 0) continue;
       // Two on one spot part in a direction that depends on the pair.
       if (dx === 0 && dy === 0)
@@ -140,8 +160,8 @@ export class Contacts {
   }
 
   /** The last resort: where two would end too deep in each other, whichever closes in stays where it is. That always ends, since all may stay. */
-  forbidDeepOverlaps({ records }: Throng): void {
-    const { ends, count } = this;
+  forbidDeepOverlaps(records: Float64Array): void {
+    const { ends, shares, count } = this;
     for (let hasStopped = true; hasStopped;) {
       hasStopped = false;
       for (let contact = 0; contact < count; contact++) {
@@ -151,7 +171,11 @@ export class Contacts {
         const dy = records[b + Y] - records[a + Y];
         const x = dx + (records[b + MOVE_X] - records[a + MOVE_X]);
         const y = dy + (records[b + MOVE_Y] - records[a + MOVE_Y]);
-        const least = DEEPEST * (records[a + RADIUS] + records[b + RADIUS]);
+        const firm = shares[contact] === 0 ? a : shares[contact] === 1 ? b : -1;
+        const touching = records[a + RADIUS] + records[b + RADIUS];
+        const isFirm =
+          firm >= 0 && records[firm + MODE] <= HOLDING && records[a + b - firm + QUARRY] !== records[firm + ID];
+        const least = Math.max(DEEPEST * touching, isFirm ? Math.min(DEEPEST_IF_FIRM * touching, norm(dx, dy)) : 0);
         // Those who were put deep in each other must be free to sort themselves out.
         if (x * x + y * y >= least * least || dx * dx + dy * dy < 0.999 * least * least) continue;
         const first = dx * records[a + MOVE_X] + dy * records[a + MOVE_Y];

@@ -2,42 +2,58 @@
 import { norm } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { anticipate } from './anticipation.ts';
-import { AWAY, type Body, HOLDING, STEERED, WALKING } from './body.ts';
 import { Contacts } from './contacts.ts';
-import { isYielding, loadRank, unloadRank } from './right-of-way.ts';
+import type { Body } from './body.ts';
+import { makeMove } from './moving.ts';
+import { Pairs } from './pairs.ts';
+import { ageRank, isYielding } from './right-of-way.ts';
 import {
   AGILITY,
   ASIDE_X,
   ASIDE_Y,
   BLOCKER,
+  CLEAR_FOR,
+  FIRST_LIMIT,
   FLAGS,
   GROUND,
-  HAS_VERGES,
+  HAS_COSTS,
+  HOLDING,
   IS_AT_WALL,
   IS_BENT,
   IS_EXACT,
+  IS_SOLID,
   LAST_LIMIT,
   LIMIT,
   LONGEST_MOVE,
   MODE,
   MOVE_X,
   MOVE_Y,
+  MUST_TURN,
+  NEAREST,
   RADIUS,
   RECORD,
   RESTLESS_FOR,
   SPEED,
+  STEERED,
   THROTTLE,
-  Throng,
   TOUCHES,
+  VELOCITY_X,
+  VELOCITY_Y,
   VX,
   VY,
+  WALKING,
+  WAS_AT_WALL,
   WISH_X,
   WISH_Y,
+  X,
+  Y,
   YIELD_X,
   YIELD_Y,
-} from './throng.ts';
+} from './records.ts';
 import { canWalk } from '../../planner/can-walk.ts';
-import { groundCost, WallLimits } from './walls.ts';
+import type { Throng } from './throng.ts';
+import { turnAndGo } from './turning.ts';
+import { groundCost, VERGE, WallLimits } from './walls.ts';
 
 /** The most passes over the contacts, by what the last one found. A heap at rest needs many, to spread. */
 const PASSES = [0, 4, 16];
@@ -49,74 +65,72 @@ const [TURN_COS, TURN_SIN, CREEPING] = [0.8, 0.6, 0.05];
 const PUSHED = 1.2;
 /** One that gives way backs off at this share of its speed. */
 const BACKING_OFF = 0.7;
-/** Others do not crowd a body onto ground that is this many times dearer than where it is and where it is going. */
-const VERGE = 1.9;
-/** A body has stalled below this share of its speed. Its slowness follows that within this many seconds. */
-const STALLED = 0.2;
-const MEMORY = 0.6;
+/** The records are put in the order of the bodies' places once in this many steps, if there are at least this many. */
+const ARRANGED_EVERY = 64;
+const WORTH_ARRANGING = 512;
 
-/** A step is `begin`, `add` for every body, `solve`, and then `move` for every body in the same order. */
 export class Motion {
-  private readonly throng = new Throng();
+  private readonly throng: Throng;
+  private readonly pairs = new Pairs();
   private readonly contacts = new Contacts();
   private readonly walls = new WallLimits();
   /** The records that have a wall near. */
   private nearWalls: number[] = [];
   private seconds = 0;
-  private longestMove = 0;
-  private moved = 0;
+  private steps = 0;
 
-  /** `fastest` is the greatest speed that any body has on its ground. */
-  begin(count: number, seconds: number, fastest: number): void {
-    this.throng.clear(count);
+  constructor(throng: Throng) {
+    this.throng = throng;
+  }
+
+  /** Moves all bodies by their wishes. `fastest` is the greatest speed that any has on its ground. */
+  step(seconds: number, fastest: number, layers: number): void {
+    const { throng, pairs, contacts } = this;
+    const { records, end } = throng;
     this.seconds = seconds;
-    this.longestMove = PUSHED * fastest * seconds;
-    this.walls.end = this.moved = 0;
+    this.walls.end = pairs.end = 0;
     this.nearWalls = [];
-  }
-
-  /** For a body that meets others. */
-  add(body: Body): void {
-    if (body.mode === AWAY) return;
-    const { throng, walls, seconds } = this;
-    const { records } = throng;
-    const at = throng.add(body, seconds);
-    const { end } = walls;
-    loadRank(records, at, body, seconds);
-    walls.add(body.planner, body, LONGEST_MOVE * body.radius);
-    records[at + LAST_LIMIT] = walls.end;
-    if (walls.end > end) this.nearWalls.push(at);
-    if (body.mode === WALKING && body.planner[STATE].map.cells.costs) records[at + FLAGS] += HAS_VERGES;
-  }
-
-  solve(): void {
-    const { throng, contacts } = this;
-    const end = RECORD * throng.bodies.length;
-    if (end === 0) return;
-    throng.findPairs();
-    anticipate(throng, this.seconds);
-    contacts.find(throng, this.longestMove);
-    for (let at = 0; at < end; at += RECORD) this.propose(at);
-    for (let pass = 1; pass < PASSES[contacts.separate(throng)]; pass++)
-      for (const at of this.nearWalls) if (!isExact(throng.records, at)) this.slide(at);
-    for (let at = 0; at < end; at += RECORD) this.restrict(at);
-    contacts.forbidDeepOverlaps(throng);
-  }
-
-  move(body: Body): void {
-    const { records, bodies } = this.throng;
-    if (bodies[this.moved] !== body) {
-      moveAlone(body, this.seconds);
-      return;
+    for (let at = 0; at < end; at += RECORD) if (records[at + FLAGS] & IS_SOLID) this.prepare(at);
+    for (let layer = 0; layer < layers; layer++) pairs.find(throng, layer);
+    anticipate(records, pairs, seconds);
+    contacts.find(records, pairs, PUSHED * fastest * seconds);
+    for (let at = 0; at < end; at += RECORD) if (records[at + FLAGS] & IS_SOLID) this.propose(at);
+    for (let pass = 1; pass < PASSES[contacts.separate(records)]; pass++)
+      for (const at of this.nearWalls) if (records[at + TOUCHES] > 0 && !isExact(records, at)) this.slide(at);
+    for (let at = 0; at < end; at += RECORD) {
+      if (records[at + FLAGS] & IS_SOLID) this.restrict(at);
+      else moveAlone(throng.bodies[at / RECORD], seconds);
     }
-    const at = RECORD * this.moved++;
-    unloadRank(records, at, body);
-    body.blocker = records[at + BLOCKER] < 0 ? undefined : bodies[records[at + BLOCKER] / RECORD];
-    body.isAtWall = (records[at + FLAGS] & IS_AT_WALL) !== 0;
-    body.isCrowded = (records[at + FLAGS] & IS_BENT) !== 0;
-    body.touches = records[at + TOUCHES] | 0;
-    body.restlessFor = records[at + RESTLESS_FOR];
-    makeMove(body, records[at + MOVE_X], records[at + MOVE_Y], this.seconds);
+    contacts.forbidDeepOverlaps(records);
+    for (let at = 0; at < end; at += RECORD) makeMove(records, at, seconds);
+  }
+
+  /** Call it after each step, once nobody needs to know who blocked whom. */
+  tidy(): void {
+    if (++this.steps % ARRANGED_EVERY === 1 && this.throng.bodies.length >= WORTH_ARRANGING)
+      this.throng.arrange(this.pairs.order);
+  }
+
+  private prepare(at: number): void {
+    const { walls, seconds } = this;
+    const { records, bodies } = this.throng;
+    const flags = records[at + FLAGS];
+    records[at + FLAGS] = (flags & ~(WAS_AT_WALL | IS_AT_WALL | IS_BENT)) | (flags & IS_AT_WALL ? WAS_AT_WALL : 0);
+    records[at + MOVE_X] = records[at + MOVE_Y] = records[at + ASIDE_X] = records[at + ASIDE_Y] = 0;
+    records[at + VX] = records[at + VELOCITY_X] * seconds;
+    records[at + VY] = records[at + VELOCITY_Y] * seconds;
+    records[at + THROTTLE] = 1;
+    records[at + BLOCKER] = -1;
+    records[at + NEAREST] = 0.5 * records[at + RADIUS];
+    records[at + LIMIT] = records[at + SPEED];
+    ageRank(records, at, seconds);
+    records[at + FIRST_LIMIT] = walls.end;
+    if (records[at + CLEAR_FOR] <= 0) {
+      const position = { x: records[at + X], y: records[at + Y] };
+      records[at + CLEAR_FOR] = walls.add(bodies[at / RECORD].planner, position, LONGEST_MOVE * records[at + RADIUS]);
+      if (walls.end > records[at + FIRST_LIMIT]) this.nearWalls.push(at);
+    }
+    records[at + LAST_LIMIT] = walls.end;
   }
 
   /** Eases a velocity towards its wish, as bent by the bodies ahead. */
@@ -140,7 +154,7 @@ export class Motion {
     if (isYielding(records, at)) {
       x = BACKING_OFF * records[at + SPEED] * perSpeed * records[at + YIELD_X];
       y = BACKING_OFF * records[at + SPEED] * perSpeed * records[at + YIELD_Y];
-      records[at + FLAGS] += IS_BENT;
+      records[at + FLAGS] |= IS_BENT;
     } else if (
       mode === WALKING &&
       (records[at + ASIDE_X] !== 0 || records[at + ASIDE_Y] !== 0 || records[at + THROTTLE] < 1)
@@ -152,18 +166,46 @@ export class Motion {
       const share = Math.min(1, wished / norm(x, y));
       x *= share;
       y *= share;
-      records[at + FLAGS] += IS_BENT;
+      records[at + FLAGS] |= IS_BENT;
     }
-    const easing = records[at + AGILITY] / norm(x - vx, y - vy);
+    if (records[at + FLAGS] & MUST_TURN && !(isYielding(records, at) && records[at + TOUCHES] > 0)) {
+      this.proposeAlongYaw(at, x, y);
+      return;
+    }
+    const easing = this.agilityAt(at) / norm(x - vx, y - vy);
     const isEased = easing < 1 && (records[at + FLAGS] & (IS_BENT | IS_EXACT)) !== IS_EXACT;
     records[at + MOVE_X] = isEased ? vx + easing * (x - vx) : x;
     records[at + MOVE_Y] = isEased ? vy + easing * (y - vy) : y;
   }
 
+  /** It turns towards as much of a move as the walls allow, and goes only where it faces. */
+  private proposeAlongYaw(at: number, x: number, y: number): void {
+    const { records, bodies } = this.throng;
+    const body = bodies[at / RECORD];
+    records[at + MOVE_X] = x;
+    records[at + MOVE_Y] = y;
+    if (!isExact(records, at) && !canMove(body, x, y)) {
+      // Where there is no room to step aside, it keeps to its way.
+      const isWishClear = canMove(body, body.wishX, body.wishY);
+      records[at + MOVE_X] = isWishClear ? body.wishX : x;
+      records[at + MOVE_Y] = isWishClear ? body.wishY : y;
+      if (!isWishClear) this.slide(at);
+    }
+    const most = isExact(records, at) ? Infinity : norm(records[at + VX], records[at + VY]) + this.agilityAt(at);
+    const move = turnAndGo(body, records[at + MOVE_X], records[at + MOVE_Y], most, this.seconds);
+    records[at + MOVE_X] = move.x;
+    records[at + MOVE_Y] = move.y;
+  }
+
+  /** By how much its move may differ from the last. */
+  private agilityAt(at: number): number {
+    return this.throng.records[at + AGILITY] * this.seconds * this.seconds;
+  }
+
   private slide(at: number): boolean {
     const { walls } = this;
     const { records } = this.throng;
-    const first = at > 0 ? records[at - RECORD + LAST_LIMIT] | 0 : 0;
+    const first = records[at + FIRST_LIMIT] | 0;
     return (
       first < records[at + LAST_LIMIT] && walls.restrict(first, records[at + LAST_LIMIT] | 0, records, at + MOVE_X)
     );
@@ -178,20 +220,29 @@ export class Motion {
       records[at + MOVE_X] *= records[at + LIMIT] / length;
       records[at + MOVE_Y] *= records[at + LIMIT] / length;
     }
+    if (records[at + FLAGS] & MUST_TURN && records[at + TOUCHES] === 0) {
+      // It may not slide along a wall, so it stops and turns.
+      if (canMove(bodies[at / RECORD], records[at + MOVE_X], records[at + MOVE_Y]) || !this.slide(at)) return;
+      const kept = norm(records[at + MOVE_X], records[at + MOVE_Y]);
+      if (kept < (1 - 1e-12) * length) records[at + MOVE_X] = records[at + MOVE_Y] = 0;
+      records[at + FLAGS] |= IS_AT_WALL;
+      return;
+    }
     limitTurn(records, at, (CREEPING * records[at + SPEED] * this.seconds) / records[at + GROUND]);
-    if (records[at + FLAGS] & HAS_VERGES) keepOffVerge(bodies[at / RECORD], records, at);
+    if (records[at + FLAGS] & HAS_COSTS && records[at + MODE] === WALKING)
+      keepOffVerge(bodies[at / RECORD], records, at);
     const wishX = records[at + WISH_X];
     const wishY = records[at + WISH_Y];
     const meant = records[at + MOVE_X] * wishX + records[at + MOVE_Y] * wishY;
     if (!this.slide(at)) return;
-    records[at + FLAGS] += IS_AT_WALL;
+    records[at + FLAGS] |= IS_AT_WALL;
     const headway = records[at + MOVE_X] * wishX + records[at + MOVE_Y] * wishY;
     if (records[at + MODE] !== WALKING || !(meant > 0 && headway < meant / 2)) return;
     // Only the way itself leads through a gap that is just as wide as the body.
     const wished = norm(wishX, wishY);
-    const part = Math.min(1, Math.max(meant / wished, records[at + AGILITY]) / wished);
+    const part = Math.min(1, Math.max(meant / wished, this.agilityAt(at)) / wished);
     const body = bodies[at / RECORD];
-    if (!canWalk(body.planner, body, { x: body.x + part * wishX, y: body.y + part * wishY })) return;
+    if (!canMove(body, part * wishX, part * wishY)) return;
     records[at + MOVE_X] = part * wishX;
     records[at + MOVE_Y] = part * wishY;
   }
@@ -210,6 +261,10 @@ function limitTurn(records: Float64Array, at: number, creeping: number): void {
   const sin = Math.sign(aside) * TURN_SIN;
   records[at + MOVE_X] = length * (TURN_COS * dx - sin * dy);
   records[at + MOVE_Y] = length * (TURN_COS * dy + sin * dx);
+}
+
+function canMove(body: Body, x: number, y: number): boolean {
+  return canWalk(body.planner, body.position, { x: body.x + x, y: body.y + y });
 }
 
 /** Is it about to make the very move that is known to be clear? */
@@ -241,34 +296,19 @@ function keepOffVerge(body: Body, records: Float64Array, at: number): void {
   }
 }
 
-/** For one that meets nobody. */
+/** Sets the move of one that meets nobody. */
 function moveAlone(body: Body, seconds: number): void {
-  const { planner, wishX, wishY, mode } = body;
-  body.isCrowded = body.isAtWall = false;
-  body.blocker = undefined;
-  if (mode !== WALKING && mode !== STEERED) makeMove(body, 0, 0, seconds);
-  else if (body.isExact) makeMove(body, wishX, wishY, seconds);
-  else {
-    const { x, y } = planner.slide({ x: body.x, y: body.y }, { x: body.x + wishX, y: body.y + wishY });
-    makeMove(body, x - body.x, y - body.y, seconds);
-    body.isAtWall = !body.isOnCourse;
+  const { planner, wishX, wishY, mode, position: from } = body;
+  let move = { x: 0, y: 0 };
+  if (mode === WALKING || mode === STEERED) {
+    const to = body.has(IS_EXACT) ? undefined : planner.slide(from, { x: from.x + wishX, y: from.y + wishY });
+    const wanted = to ? { x: to.x - from.x, y: to.y - from.y } : { x: wishX, y: wishY };
+    const turned = body.has(MUST_TURN) ? turnAndGo(body, wanted.x, wanted.y, Infinity, seconds) : wanted;
+    if ((turned.x === wanted.x && turned.y === wanted.y) || canMove(body, turned.x, turned.y)) move = turned;
   }
-}
-
-function makeMove(body: Body, x: number, y: number, seconds: number): void {
-  const { wishX, wishY, mode } = body;
-  body.x += x;
-  body.y += y;
-  body.vx = x / seconds;
-  body.vy = y / seconds;
-  body.isOnCourse = x === wishX && y === wishY;
-  if (mode < HOLDING && (x !== 0 || y !== 0)) body.restlessFor += seconds;
-  if (mode !== WALKING) return;
-  const headway = body.isOnCourse
-    ? 1
-    : (x * wishX + y * wishY) / (norm(wishX, wishY) * ((body.topSpeed * seconds) / body.ground)) || 0;
-  body.isCrowded ||= body.blocker !== undefined && !body.isOnCourse;
-  body.restlessFor = 0;
-  body.stalledFor = headway < STALLED ? body.stalledFor + seconds : Math.max(0, body.stalledFor - 4 * seconds);
-  body.slowness += (Math.min(1, Math.max(0, 1 - headway)) - body.slowness) * Math.min(1, seconds / MEMORY);
+  body.set(MOVE_X, move.x);
+  body.set(MOVE_Y, move.y);
+  body.set(BLOCKER, -1);
+  body.set(TOUCHES, 0);
+  body.mark(IS_BENT | IS_AT_WALL, false);
 }

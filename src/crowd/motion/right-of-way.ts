@@ -5,23 +5,31 @@
 //        c -> b -> <- y <- z             y backs off, and with the same rank makes z back off too.
 //      ##########################
 import { norm } from '../../grid/point.ts';
-import { type Body, HOLDING, STEERED, WALKING } from './body.ts';
 import {
   BORROWED_FOR,
+  FLAGS,
+  GIVES_WAY,
+  HOLDING,
   ID,
+  IS_IN_PASS,
+  IS_LED,
   MASS,
   MODE,
+  OWN_RANK,
   QUARRY,
   RANK,
   SENIORITY,
   STALLED_FOR,
+  STEERED,
+  TEAM,
+  WALKING,
   WISH_X,
   WISH_Y,
   X,
   Y,
   YIELD_X,
   YIELD_Y,
-} from './throng.ts';
+} from './records.ts';
 
 /** A body presses its claim once it has stalled for this many seconds, or for longer against one with the same order or twice its mass. */
 const PATIENCE = 0.03;
@@ -33,26 +41,23 @@ const LOAN = 0.01;
 export const isYielding = (records: Float64Array, at: number): boolean =>
   records[at + YIELD_X] !== 0 || records[at + YIELD_Y] !== 0;
 
-/** Of two with the same order, the one that was added first wins. */
-export function loadRank(records: Float64Array, at: number, body: Body, seconds: number): void {
-  const isBorrowed = body.borrowedFor > seconds;
-  records[at + BORROWED_FOR] = isBorrowed ? body.borrowedFor - seconds : 0;
-  records[at + RANK] = isBorrowed ? body.rank : body.mode === WALKING ? body.seniority + 1e-9 * body.id : Infinity;
-  records[at + YIELD_X] = isBorrowed ? body.yieldX : 0;
-  records[at + YIELD_Y] = isBorrowed ? body.yieldY : 0;
-}
-
-export function unloadRank(records: Float64Array, at: number, body: Body): void {
-  if (body.borrowedFor === 0 && records[at + BORROWED_FOR] === 0) return;
-  body.borrowedFor = records[at + BORROWED_FOR];
-  body.rank = records[at + RANK];
-  body.yieldX = records[at + YIELD_X];
-  body.yieldY = records[at + YIELD_Y];
+/** Call it at the start of a step. A body has its own rank again once a loan has run out. */
+export function ageRank(records: Float64Array, at: number, seconds: number): void {
+  if (records[at + BORROWED_FOR] > seconds && !(records[at + FLAGS] & IS_LED)) {
+    records[at + BORROWED_FOR] -= seconds;
+    return;
+  }
+  records[at + RANK] = records[at + OWN_RANK];
+  records[at + BORROWED_FOR] = records[at + YIELD_X] = records[at + YIELD_Y] = 0;
 }
 
 /** For two bodies that all but touch, of which `a` has the better rank. */
 export function press(records: Float64Array, a: number, b: number): void {
-  const isFellow = Math.floor(records[a + RANK]) === records[b + SENIORITY];
+  if (records[a + TEAM] !== records[b + TEAM] || records[b + FLAGS] & IS_LED) return;
+  const movesUp =
+    records[b + MODE] < HOLDING &&
+    (records[b + FLAGS] & GIVES_WAY || records[a + FLAGS] & IS_IN_PASS || isYielding(records, a));
+  const isFellow = Math.floor(records[a + RANK]) === records[b + SENIORITY] && !movesUp;
   const patience = isFellow || records[b + MASS] > 2 * records[a + MASS] ? LONG_PATIENCE : PATIENCE;
   const isPassedOn = isYielding(records, a);
   if (records[a + STALLED_FOR] < patience && !isPassedOn && !isYielding(records, b)) return;

@@ -6,6 +6,13 @@ import { STATE } from '../../grid/state.ts';
 import { freeCellsAt } from '../../grid/walk.ts';
 import type { Planner } from '../../planner/planner.ts';
 
+/** Others do not crowd a body onto ground that is this many times dearer than where it is and where it is going. */
+export const VERGE = 1.9;
+
+/** In cells: how much further than it must a disc looks for walls, so that it need not look in every step, and what it allows for rounding. */
+const LOOK_ROUND = 0.5;
+const SAFETY = 1e-4;
+
 /** Does the whole body lie on the part of the world that the grid now covers? The radius is in cells. */
 export function isInFrame(planner: Planner, point: Point, radius = planner[STATE].map.radius): boolean {
   const { cells } = planner[STATE].map;
@@ -47,17 +54,18 @@ export class WallLimits {
   /** The end of the last limit that was listed. */
   end = 0;
 
-  /** Lists the limits on a disc's moves of up to `reach`. */
-  add(planner: Planner, position: Point, reach: number): void {
+  /** Lists the limits on a disc's moves of up to `reach`. Returns how far the disc can go before it could have any. */
+  add(planner: Planner, position: Point, reach: number): number {
     const { grid, map } = planner[STATE];
     const { walls } = map.cells;
     const { x, y } = grid[STATE].transform.toCells(position);
     const range = map.radius + reach / grid.cellSize;
-    const left = Math.max(-1, Math.floor(x - range));
-    const end = Math.min(walls.width, Math.floor(x + range)) + 1;
-    const top = Math.max(-1, Math.floor(y - range));
-    const bottom = Math.min(walls.height, Math.floor(y + range));
-    if (!walls.anyWallInRows(top, bottom - top + 1, left, end - 1)) return;
+    let nearest = range + LOOK_ROUND;
+    const left = Math.max(-1, Math.floor(x - nearest));
+    const end = Math.min(walls.width, Math.floor(x + nearest)) + 1;
+    const top = Math.max(-1, Math.floor(y - nearest));
+    const bottom = Math.min(walls.height, Math.floor(y + nearest));
+    if (!walls.anyWallInRows(top, bottom - top + 1, left, end - 1)) return (LOOK_ROUND - SAFETY) * grid.cellSize;
     for (let row = top; row <= bottom; row++) {
       for (let col = walls.next(row, left, true, end); col < end; col = walls.next(row, col + 1, true, end)) {
         const dx = x - clamp(x, col, col + 1);
@@ -66,6 +74,7 @@ export class WallLimits {
         if ((dx !== 0 && walls.bit(col + Math.sign(dx), row)) || (dy !== 0 && walls.bit(col, row + Math.sign(dy))))
           continue;
         const gap = norm(dx, dy);
+        nearest = Math.min(nearest, gap);
         if (gap > range || gap === 0) continue;
         const normal = grid[STATE].transform.turn({ x: dx / gap, y: dy / gap });
         const limits = (this.limits = withRoom(this.limits, this.end + 3));
@@ -74,6 +83,7 @@ export class WallLimits {
         limits[this.end++] = Math.min(0, map.radius - gap) * grid.cellSize;
       }
     }
+    return (nearest - range - SAFETY) * grid.cellSize;
   }
 
   /** Makes the move at an index of an array obey some limits, by sliding along them and then by stopping short. Returns whether it changed. */

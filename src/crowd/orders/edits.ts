@@ -10,17 +10,24 @@ import type { Planner } from '../../planner/planner.ts';
 import { listOf, type Waypoint } from '../guidance/way.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { isInFrame } from '../motion/walls.ts';
-import type { Aim, Member, Order } from './member.ts';
-import { goalInRange, KEPT } from './progress.ts';
+import type { Member } from './member.ts';
+import type { Aim, Order } from './order.ts';
+import { goalInRange, KEPT } from './range.ts';
 
 /** Changed cells are gathered by squares of this side, so that a way far from them is passed over quickly. */
 const SQUARE = 16;
-/** After this many obstructions a unit keeps to its detour. A door that opens and shuts would call it back for ever. */
-const MOST_TURNS_BACK = 2;
+/**
+ * A unit that has a way looks for a better one this many seconds after an edit may have opened one. It leaves a blocked way
+ * at once. So a door that keeps opening and shutting calls it back for less time than it sends it away, and it arrives.
+ */
+const REVIEW_AFTER = 0.75;
+/** A way is worth a search if it may be this much cheaper. */
+const CLEARLY_CHEAPER = 0.97;
 
-/** The changed cells of one square: their bounds, whether any has become a wall, and the centres of those that have become dearer. */
+/** The changed cells of one square: their bounds, whether any has become a wall or cheaper, and the centres of those that have become dearer. */
 interface Patch extends Box {
   hasWalls: boolean;
+  hasEased: boolean;
   readonly dearer: Point[];
 }
 
@@ -32,37 +39,59 @@ export interface Seen {
   readonly cells: Cells;
   readonly version: number;
   readonly links: readonly LinkData[];
+  /** Edits from before then, which a crowd had not yet acted on when it was saved. */
+  readonly unseen?: Unseen | undefined;
 }
 
-/** How a grid differs from what the crowd last saw. An edit that has been undone is none. */
+export interface Unseen {
+  /** What each changed cell cost before. */
+  readonly changes: ReadonlyMap<number, number>;
+  /** The edits cannot be followed cell by cell, as those of lanes and frames cannot. */
+  readonly isLost: boolean;
+  readonly hasOtherLinks: boolean;
+}
+
+/** An edit that has been undone is none. */
+export function unseenIn(grid: Grid, { version, links, unseen }: Seen): Unseen {
+  const { cells } = grid[STATE];
+  const changes = new Map(unseen?.changes);
+  const isLost = !cells.listChanges(version, changes) || cells.lanesVersion > version || unseen?.isLost === true;
+  const hasSameLinks = cells.links.length === links.length && cells.links.every((link, index) => link === links[index]);
+  return {
+    changes: isLost ? new Map() : changes,
+    isLost,
+    hasOtherLinks: !hasSameLinks || unseen?.hasOtherLinks === true,
+  };
+}
+
+/** How a grid differs from what the crowd last saw. */
 export class Edits {
   readonly isEmpty: boolean;
   readonly isReframed: boolean;
   private readonly grid: Grid;
-  /** What each changed cell cost before. */
-  private readonly changes = new Map<number, number>();
+  private readonly changes: ReadonlyMap<number, number>;
   private readonly patches: Patch[];
-  /** Whether links have changed or the edits cannot be followed cell by cell, as those of lanes cannot, and whether a way may have opened. */
   private readonly mustCheckAll: boolean;
   private readonly isLost: boolean;
+  /** A way may have opened. */
   private hasEased: boolean;
   private readonly verdicts = new Map<Planner, Map<Waypoint, number>>();
 
-  constructor(grid: Grid, { cells: seenCells, version, links }: Seen) {
+  constructor(grid: Grid, seen: Seen) {
     const { width } = grid;
     const { cells } = grid[STATE];
+    const { changes, isLost, hasOtherLinks } = unseenIn(grid, seen);
     this.grid = grid;
-    this.isReframed = cells !== seenCells;
-    this.isLost = !cells.listChanges(version, this.changes) || cells.lanesVersion > version;
-    this.hasEased = this.mustCheckAll =
-      this.isLost || cells.links.length !== links.length || cells.links.some((link, index) => link !== links[index]);
+    this.changes = changes;
+    this.isReframed = cells !== seen.cells;
+    this.isLost = isLost;
+    this.hasEased = this.mustCheckAll = isLost || hasOtherLinks;
     this.isEmpty = !this.mustCheckAll && this.changes.size === 0;
     const patches = new Map<number, Patch>();
     for (const [cell, before] of this.changes) {
       const [col, row] = [cell % width, Math.floor(cell / width)];
       const cost = cells.costOf(col, row);
       this.hasEased ||= cost < before;
-      if (cost < before) continue;
       const square = Math.floor(row / SQUARE) * width + Math.floor(col / SQUARE);
       const patch = patches.get(square) ?? {
         left: col,
@@ -70,30 +99,32 @@ export class Edits {
         right: col,
         bottom: row,
         hasWalls: false,
+        hasEased: false,
         dearer: [],
       };
       patches.set(square, patch);
       [patch.left, patch.right] = [Math.min(patch.left, col), Math.max(patch.right, col)];
       [patch.top, patch.bottom] = [Math.min(patch.top, row), Math.max(patch.bottom, row)];
-      if (cost === Infinity) patch.hasWalls = true;
+      if (cost < before) patch.hasEased = true;
+      else if (cost === Infinity) patch.hasWalls = true;
       else patch.dearer.push({ x: col + 0.5, y: row + 0.5 });
     }
     this.patches = [...patches.values()];
   }
 
-  /** Drops the ways that are no longer the best, and has the chart drawn again. */
-  applyToAim(aim: Aim, clock: number): void {
-    if (this.isReframed) aim.chart = undefined;
-    const ways = this.hasEased ? [] : aim.ways.filter((way) => this.verdictOn(aim.planner, way) === UNTOUCHED);
-    aim.chartDue = Math.min(aim.chartDue, ways.length < aim.ways.length || !aim.chart ? 0 : clock + 0.1);
-    if (aim.chart?.seeds.some((seed) => this.verdictOn(aim.planner, seed) === BLOCKED || seed.end.kind === 'nearest'))
-      aim.chart = undefined;
-    aim.ways = ways;
+  /** Drops the ways that are blocked or dearer. Those that may no longer be the best go when a unit looks for a better one. */
+  applyToAim(aim: Aim): void {
+    const isGood = (way: Waypoint): boolean =>
+      this.verdictOn(aim.planner, way) === UNTOUCHED && !(this.hasEased && way.end.kind === 'nearest');
+    const isReviewed = [...aim.members].some(({ order }) => order && order.reviewAt < Infinity);
+    aim.ways = this.hasEased && !isReviewed ? [] : aim.ways.filter(isGood);
   }
 
   /** Moves a unit out of a new wall, and has it plan again if its way is blocked or dearer, or a better one may have opened. */
   applyTo(member: Member): void {
-    const { planner, order, way, lead } = member;
+    const { planner, order, way, state } = member;
+    member.feelGround();
+    member.forgetWalls();
     if (order) this.applyToPlace(member, order);
     if (member.crossing) {
       if (way && this.verdictOn(planner, way) > UNTOUCHED) member.replan();
@@ -102,49 +133,63 @@ export class Edits {
     if (member.isBuried || this.verdictOnLeg(planner, member, member) === BLOCKED) {
       const place = isInFrame(planner, member) ? this.wayOut(planner, member.position) : undefined;
       if (place) member.putAt(place);
-      else member.bury();
+      else if (!member.isBuried) member.bury();
       return;
     }
-    if (!order) return;
-    const verdict = way
-      ? Math.max(this.verdictOnLeg(planner, member, lead ?? way), this.verdictOn(planner, way))
-      : UNTOUCHED;
-    if (verdict === BLOCKED) {
-      order.isDetoured = true;
-      order.obstructions++;
+    const verdict = way ? Math.max(this.verdictOnLeg(planner, member, way), this.verdictOn(planner, way)) : UNTOUCHED;
+    if (member.isLed && verdict === BLOCKED) member.release();
+    if (!order || (member.isLed && state !== 'blocked')) return;
+    const hasNoWay = state === 'blocked' || state === 'waiting' || way?.end.kind === 'nearest';
+    if (verdict > UNTOUCHED || (this.hasEased && hasNoWay)) {
+      order.record = Infinity;
+      member.replan();
+    } else if (way && this.mayShorten(member, order, way)) {
+      order.reviewAt = Math.min(order.reviewAt, member.world.clock + REVIEW_AFTER);
     }
-    const mayGain =
-      member.state === 'blocked' ||
-      (order.isDetoured && member.state !== 'arrived' && order.obstructions <= MOST_TURNS_BACK) ||
-      member.state === 'waiting' ||
-      way?.end.kind === 'nearest';
-    if (verdict === UNTOUCHED && !(this.hasEased && (mayGain || (!way && !order.settledAt)))) return;
-    order.record = order.best = Infinity;
-    member.replan();
   }
 
   /** For edits of the grid on which an aim's goal must be in sight. */
   applyToSight(aim: Aim): void {
-    [aim.ways, aim.chartDue] = [[], 0];
+    aim.ways = [];
     for (const member of aim.members) {
       const { order, way, state } = member;
       if (!order) continue;
-      const isShort = state === 'blocked' || (state === 'arrived' && order.isDetoured) || way?.end.kind === 'nearest';
-      const end = state === 'arrived' ? member : way?.end;
+      const isShort = state === 'blocked' || (state === 'arrived' && order.isShort) || way?.end.kind === 'nearest';
+      const end = state === 'arrived' ? member : member.isLed ? undefined : way?.end;
       if (isShort ? this.hasEased : end && goalInRange(member, order, KEPT, end) < 0) member.replan();
     }
   }
 
+  /** Could a way by any cell that has become cheaper beat the one that a unit has? */
+  private mayShorten(member: Member, { aim }: Order, way: Waypoint): boolean {
+    const { cells, transform } = this.grid[STATE];
+    const { map } = member.planner[STATE];
+    if (!this.hasEased) return false;
+    if (cells.costs || map.terrain || cells.links.length > 0 || aim.goals.length > 1) return true;
+    const [from, to] = [transform.toCells(member), transform.toCells(way.end)];
+    const toBeat = (CLEARLY_CHEAPER * member.remaining) / map.cellSize;
+    if (this.mustCheckAll) return distance(from, to) < toBeat;
+    return this.patches.some(({ left, top, right, bottom, hasEased }) => {
+      const middle = { x: (left + right + 1) / 2, y: (top + bottom + 1) / 2 };
+      const reach = distance(middle, { x: left, y: top }) + 2 * map.radius + aim.options.within / map.cellSize;
+      return (
+        hasEased && Math.max(distance(from, to), distance(from, middle) + distance(middle, to) - 2 * reach) < toBeat
+      );
+    });
+  }
+
   private applyToPlace(member: Member, order: Order): void {
     const { planner } = member;
-    const { place } = order;
+    const { place, homePlace } = order;
     if (!place || !isInFrame(planner, place)) return;
-    const { original = place } = place;
-    if (original !== place && this.hasEased && canWalk(planner, original, original)) order.place = original;
-    else if (this.verdictOnLeg(planner, place, place) === BLOCKED)
-      order.place = { ...(this.wayOut(planner, place) ?? place), original };
-    else return;
-    order.record = order.best = Infinity;
+    if (homePlace && this.hasEased && canWalk(planner, homePlace, homePlace)) {
+      order.place = homePlace;
+      order.homePlace = undefined;
+    } else if (this.verdictOnLeg(planner, place, place) === BLOCKED) {
+      order.homePlace ??= place;
+      order.place = this.wayOut(planner, place) ?? place;
+    } else return;
+    order.record = Infinity;
     member.replan();
   }
 

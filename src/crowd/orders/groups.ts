@@ -1,50 +1,96 @@
 // Who gets which place round a group's goal. Those in front should take the far places, or they would block the rest.
 // Both at the start and on the way, that follows from making the sum of the squared distances small.
 import { distance, type Point } from '../../grid/point.ts';
-import type { Planner } from '../../planner/planner.ts';
-import { lastPoint } from '../guidance/way.ts';
 import { canWalk } from '../../planner/can-walk.ts';
+import type { Planner } from '../../planner/planner.ts';
+import { SearchContext } from '../../search/best-first.ts';
+import { runToEnd, type Task } from '../../search/budget.ts';
+import { lastPoint } from '../guidance/way.ts';
+import { IS_STALE } from '../motion/records.ts';
 import { isInFrame } from '../motion/walls.ts';
 import { Places, radiusOf } from '../spread.ts';
 import { isCutOff } from './cut-off.ts';
+import { reaim } from './giving.ts';
+import { matched, uncross } from './matching.ts';
 import type { Member } from './member.ts';
+import { aimFor, type Group, type Order } from './order.ts';
+import type { World } from './world.ts';
 
-/** A unit changes places this often at most. */
-const MOST_TRADES = 24;
 /** The radii between places that are laid out unseen. */
 const UNSEEN_SPACING = 2.5;
 
 /** A unit's own place, and the middle of its part of the group. */
-export interface Post {
+interface Post {
   readonly place: Point;
   readonly centre: Point;
 }
 
-/** The largest units get the middle, or each its offset. Those for whom there is no room are sent to the middle itself. */
-export function postsFor(members: readonly Member[], goal: Point, offsets?: Map<Member, Point>): Map<Member, Post> {
+/** For groups that have been asked for their places before the budget has allowed for them. Nothing else reads these. */
+const previews = new WeakMap<Group, Map<Member, Post>>();
+
+export function* placeGroup(group: Group, members: readonly Member[], context: SearchContext): Task<void> {
+  const posts = yield* postsFor(group, members, context);
+  group.reach = 0;
+  for (const [member, { place, centre }] of posts) {
+    const { order, world, planner } = member;
+    if (order?.group !== group) continue;
+    group.reach = Math.max(group.reach, distance(place, group.goal));
+    if (distance(centre, group.goal) > 0)
+      reaim(member, order, aimFor(world, planner, [centre], order.aim.options, order.aim.seniority));
+    order.place = place;
+    member.replan();
+  }
+}
+
+/** Gives each group that goes together the speed of the slowest that is still in it. One that cannot move holds nobody back. */
+export function paceGroups(world: World): void {
+  if (!world.hasRegrouped) return;
+  world.hasRegrouped = false;
+  const paced = world.all.flatMap((member) => {
+    const group = member.order?.group;
+    return group && group.speed < Infinity ? [{ member, group }] : [];
+  });
+  for (const { group } of paced) group.speed = Number.MAX_VALUE;
+  for (const { member, group } of paced) {
+    group.speed = Math.min(group.speed, member.speed || Infinity);
+    member.mark(IS_STALE);
+  }
+}
+
+/** A unit's place, or the one that it would get now. */
+export function placeOf(member: Member, { group, place }: Order): Point | undefined {
+  if (!group || group.reach !== undefined) return place;
+  const members = (): Member[] => member.world.all.filter(({ order }) => order?.group === group);
+  const posts = previews.get(group) ?? runToEnd(postsFor(group, members(), new SearchContext()));
+  previews.set(group, posts);
+  return posts.get(member)?.place;
+}
+
+/** The largest units get the middle, or each an offset. Those for whom there is no room are sent to the middle itself. */
+function* postsFor(group: Group, members: readonly Member[], context: SearchContext): Task<Map<Member, Post>> {
+  const { goal, formation } = group;
+  const wanted = new Map<Member, Point>();
+  for (const member of members) {
+    const offset = member.order?.offset;
+    if (offset) wanted.set(member, { x: goal.x + offset.x, y: goal.y + offset.y });
+  }
   const planners = [...new Set(members.map(({ planner }) => planner))].sort((a, b) => radiusOf(b) - radiusOf(a));
-  if (!isInFrame(planners[0], goal, 0)) return postsUnseen(members, goal, radiusOf(planners[0]), offsets);
-  const places = new Places(radiusOf(planners[0]), offsets !== undefined);
+  const kinds = planners.map((planner) => members.filter((member) => member.planner === planner));
+  if (formation === 'given') for (const kind of kinds) yield* uncross(kind, wanted, context);
+  if (!isInFrame(planners[0], goal, 0)) return postsUnseen(members, goal, radiusOf(planners[0]), wanted);
+
+  const places = new Places(radiusOf(planners[0]), formation !== 'none');
   const posts = new Map<Member, Post>();
-  for (const planner of planners) {
-    const kind = members.filter((member) => member.planner === planner);
+  for (const [index, planner] of planners.entries()) {
+    const kind = kinds[index];
     const parties = planner.isClear([goal]) ? [{ party: kind, centre: goal }] : partiesAtWall(planner, kind, goal);
     for (const { party, centre } of parties) {
-      for (const member of party) posts.set(member, { place: centre, centre });
-      if (!planner.isClear([centre])) continue;
-      if (offsets)
-        takeOffsets(
-          planner,
-          party,
-          centre,
-          (member) => ({ x: goal.x + (offsets.get(member)?.x ?? 0), y: goal.y + (offsets.get(member)?.y ?? 0) }),
-          places,
-          posts,
-        );
-      else {
-        const own = places.take(planner, centre, party.length);
-        match(party.slice(0, own.length), own, (member, place) => posts.set(member, { place, centre }));
-      }
+      const own = !planner.isClear([centre])
+        ? undefined
+        : formation === 'none'
+          ? matched(party, yield* places.take(planner, centre, party.length, context))
+          : yield* fitted(party, centre, wanted, places, context);
+      for (const member of party) posts.set(member, { place: own?.get(member) ?? centre, centre });
     }
   }
   return posts;
@@ -55,14 +101,14 @@ function postsUnseen(
   members: readonly Member[],
   goal: Point,
   radius: number,
-  offsets?: Map<Member, Point>,
+  wanted: ReadonlyMap<Member, Point>,
 ): Map<Member, Post> {
   const side = Math.ceil(Math.sqrt(members.length));
   const offsetOf = (line: number): number => (line - (side - 1) / 2) * UNSEEN_SPACING * radius;
   return new Map(
     members.map((member, index) => {
-      const { x, y } = offsets?.get(member) ?? { x: offsetOf(index % side), y: offsetOf(Math.floor(index / side)) };
-      return [member, { place: { x: goal.x + x, y: goal.y + y }, centre: goal }];
+      const inSquare = { x: goal.x + offsetOf(index % side), y: goal.y + offsetOf(Math.floor(index / side)) };
+      return [member, { place: wanted.get(member) ?? inSquare, centre: goal }];
     }),
   );
 }
@@ -81,24 +127,25 @@ function partiesAtWall(planner: Planner, members: Member[], goal: Point): { part
 }
 
 /** Those whose places fit take them first. Each of the others gets the nearest that does. */
-function takeOffsets(
-  planner: Planner,
-  party: Member[],
+function* fitted(
+  party: readonly Member[],
   centre: Point,
-  wanted: (member: Member) => Point,
+  wanted: ReadonlyMap<Member, Point>,
   places: Places,
-  posts: Map<Member, Post>,
-): void {
-  const moved = party.filter((member) => {
-    const place = wanted(member);
-    const fits = planner.connected(centre, place) && places.claim(place, radiusOf(planner));
-    if (fits) posts.set(member, { place, centre });
-    return !fits;
-  });
-  for (const member of moved) {
-    const nearest = planner.nearestPoint(wanted(member), { reachableFrom: centre }) ?? centre;
-    posts.set(member, { place: places.take(planner, nearest, 1).at(0) ?? nearest, centre });
+  context: SearchContext,
+): Task<Map<Member, Point>> {
+  const { planner } = party[0];
+  const own = new Map<Member, Point>();
+  for (const member of party) {
+    const place = wanted.get(member) ?? centre;
+    if (planner.connected(centre, place) && places.claim(place, radiusOf(planner))) own.set(member, place);
   }
+  for (const member of party.filter((each) => !own.has(each))) {
+    const nearest = planner.nearestPoint(wanted.get(member) ?? centre, { reachableFrom: centre }) ?? centre;
+    own.set(member, (yield* places.take(planner, nearest, 1, context)).at(0) ?? nearest);
+    if (context.mustPauseAfter(1)) yield;
+  }
+  return own;
 }
 
 function byRegion(planner: Planner, members: Member[]): Member[][] {
@@ -111,52 +158,32 @@ function byRegion(planner: Planner, members: Member[]): Member[][] {
   return parties;
 }
 
-/** Cuts both lists in half across x or y, again and again, so that each unit keeps its part of the formation. */
-function match(
-  members: Member[],
-  places: Point[],
-  pair: (member: Member, place: Point) => void,
-  axis: 'x' | 'y' = 'x',
-): void {
-  if (members.length === 1) pair(members[0], places[0]);
-  if (members.length < 2) return;
-  members.sort((a, b) => a[axis] - b[axis]);
-  places.sort((a, b) => a[axis] - b[axis]);
-  const half = members.length >> 1;
-  match(members.slice(0, half), places.slice(0, half), pair, axis === 'x' ? 'y' : 'x');
-  match(members.slice(half), places.slice(half), pair, axis === 'x' ? 'y' : 'x');
-}
-
 /**
- * Lets a unit exchange places with one of its group and kind who is in its way, if each then has less far to go. If it
- * `isHeldUp` by one who has arrived, that one moves up in any case. Returns whether they did.
+ * Lets a unit exchange places with one of its group and kind who is in its way, if that makes their ways shorter. One who
+ * has arrived moves up in any case, if the unit gets no further. Returns whether they did.
  */
-export function tradePlaces(member: Member, other: Member, isHeldUp: boolean): boolean {
-  const [{ order, planner, radius }, its] = [member, other.order];
-  if (!order?.place || !its?.place || its.aim !== order.aim || order.group?.isFormation || other.crossing) return false;
-  if (order.trades >= MOST_TRADES || distance(member, order.place) < 1.5 * radius) return false;
+export function tradePlaces(member: Member, other: Member): boolean {
+  const { order, planner, radius } = member;
+  const its = other.order;
+  if (!order?.place || !its?.place || its.aim !== order.aim || order.group?.formation !== 'none') return false;
+  if (other.crossing || other.isLed || order.hasStopsLeft || distance(member, order.place) < 1.5 * radius) return false;
   const gain =
     (other.x - member.x) * (order.place.x - its.place.x) + (other.y - member.y) * (order.place.y - its.place.y);
-  const isNear = member.remaining < 2 * (order.group?.reach ?? 0) + 4 * radius;
-  if (
-    other.state === 'arrived'
-      ? !isHeldUp && gain <= 0
-      : gain <= radius * radius || !isNear || !isOnLastLeg(member) || !isOnLastLeg(other)
-  )
-    return false;
+  const isNear = member.remaining < 2 * (order.group.reach ?? 0) + 4 * radius;
+  const movesUp = other.state === 'arrived' && (gain > 0 || member.stuckFor > 0.1) && !member.world.hasGivenUp;
+  const areCrossing = member.slowness > 0.2 && gain > radius * radius && isOnLastLeg(member) && isOnLastLeg(other);
+  if (!movesUp && !(areCrossing && isNear)) return false;
   [order.place, its.place] = [its.place, order.place];
-  order.trades++;
+  [order.homePlace, its.homePlace] = [its.homePlace, order.homePlace];
   for (const each of [member, other]) {
-    const own = each === member ? order : its;
+    const own = each.order as Order;
     const place = own.place as Point;
-    [own.best, own.futileFor, each.stalledFor] = [Infinity, 0, 0];
-    each.restAt(undefined);
-    if (canWalk(planner, each, place)) {
-      each.setWay(lastPoint(place, 'goal', 0));
-      each.state = 'moving';
-    } else each.replan(false);
+    own.isAlone = true;
+    each.forgetStall();
+    if (canWalk(planner, each, place)) each.follow(lastPoint(place, 'goal', 0));
+    else each.replan(false);
   }
   return true;
 }
 
-const isOnLastLeg = ({ state, way, lead }: Member): boolean => state === 'moving' && !lead && !way?.next;
+const isOnLastLeg = ({ state, way }: Member): boolean => state === 'moving' && !way?.next;

@@ -7,7 +7,6 @@ import type { Waypoint } from '../guidance/way.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { isInFrame } from '../motion/walls.ts';
 import type { Member } from './member.ts';
-import { measure } from './wishes.ts';
 
 /** It comes out where it keeps this share of the summed radii from everybody, up to this many radii from the far end. */
 const ROOM = 0.85;
@@ -15,7 +14,7 @@ const FURTHEST = 8;
 
 export function enterLink(member: Member, from: Waypoint, to: Waypoint): void {
   // Two who chase each other would change ends for ever.
-  const coming = (member.quarry as Member | undefined)?.crossing;
+  const coming = member.quarry?.crossing;
   const link = linkBetween(member.planner[STATE].map, from, to);
   const isStale =
     member.quarry && distance(member.order?.plannedFor ?? member.quarry, member.quarry) > distance(from, to) / 2;
@@ -23,8 +22,8 @@ export function enterLink(member: Member, from: Waypoint, to: Waypoint): void {
   else if (coming && distance(coming.to, from) === 0) member.setWay(from);
   else {
     member.setWay({ ...to, byLink: false });
-    member.vx = member.vy = 0;
-    member.world.crossers.add(member);
+    member.setVelocity(0, 0);
+    member.waitsFor = member.asksFor = member.knock = undefined;
     member.crossing = {
       from: { x: from.x, y: from.y },
       to: { x: to.x, y: to.y },
@@ -51,11 +50,11 @@ export function cross(member: Member, crossing: NonNullable<Member['crossing']>,
   }
   const exit = ends.length > 0 ? roomNear(member, ends[0]) : member.position;
   if (order && (member.state === 'moving' || member.state === 'waiting')) member.state = exit ? 'moving' : 'waiting';
+  member.waitsFor = exit ? undefined : member.world.neighbours.meeting(member, ends[0], member.radius).at(0);
   if (!exit) return;
   member.crossing = undefined;
-  [member.x, member.y, member.restlessFor] = [exit.x, exit.y, 0];
-  measure(member, true);
-  member.world.isAsleep = false;
+  member.placeAt(exit);
+  member.world.neighbours.forget();
   if (way && ends[0] === crossing.to && !order?.needsWay) {
     member.setWay(way);
     member.cutCorners(false);
@@ -64,10 +63,7 @@ export function cross(member: Member, crossing: NonNullable<Member['crossing']>,
 
 function roomNear(member: Member, end: Point): Point | undefined {
   const { world, radius, planner } = member;
-  const others: Member[] = [];
-  for (const other of world.avoid && member.hasSize ? world.members : [])
-    if (other.hasSize && !other.crossing && distance(other, end) < (FURTHEST + 1) * radius + other.radius)
-      others.push(other);
+  const others = world.neighbours.meeting(member, end, (FURTHEST + 1) * radius);
   for (let ring = 0; ring <= FURTHEST; ring++) {
     for (let step = 0; step < (ring > 0 ? STEP_X.length : 1); step++) {
       const scale = (ring * radius) / STEP_LENGTH[step];

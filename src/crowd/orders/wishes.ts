@@ -1,70 +1,113 @@
-// What each unit's state asks of motion in a step.
-import { norm } from '../../grid/point.ts';
+// Fills in a unit's record with what its order asks of motion.
+import { norm, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
-import { AWAY, HOLDING, RESTING, STEERED, WAITING, WALKING } from '../motion/body.ts';
-import { groundCost } from '../motion/walls.ts';
-import type { Member, World } from './member.ts';
-import type { Wayfinder } from './wayfinding.ts';
+import { isFixed } from '../guidance/way.ts';
+import * as R from '../motion/records.ts';
+import type { Member } from './member.ts';
 
 /** By default a unit gains this many times its speed in a second. */
 const BRISK = 8;
-/** One that makes room for others does so at this share of its speed. */
-const MOVING_UP = 0.6;
-/** A step takes no body further than this many radii, no other unit further than this many cells, and at most this many seconds. */
-const [STRIDE, BODILESS_STRIDE, LONGEST_STEP] = [0.48, 0.25, 1 / 30];
+/** A chaser that has caught up makes good any lag within this many seconds. */
+const CATCHING_UP = 0.25;
+/** A step takes no unit further than this many cells, or half as many if it has no body. */
+const STRIDE = 0.5;
+/** No goal, stop or link counts as reached from more than this many radii, besides the reach of a group. */
+const FIXED_POINT = 6;
 
-function modeOf({ crossing, isBuried, state, speed, world, movesUpUntil }: Member): number {
-  if (crossing || isBuried) return AWAY;
-  if (state === 'moving') return speed > 0 ? WALKING : RESTING;
-  if (state === 'steered' || (state === 'arrived' && world.clock < movesUpUntil)) return STEERED;
-  return state === 'holding' ? HOLDING : state === 'waiting' ? WAITING : RESTING;
-}
-
-/** Reads the ground under a unit, and raises the world's figures to what it needs. */
-export function measure(member: Member, afresh: boolean): void {
-  const { world, radius, planner, steering } = member;
-  const { map } = planner[STATE];
-  if (afresh || member.vx !== 0 || member.vy !== 0)
-    member.ground = groundCost(planner, member, member.wishX, member.wishY);
-  const pace = Math.max(member.speed, member.state === 'steered' ? norm(steering.x, steering.y) : 0) / member.ground;
-  const isSolid = world.avoid && member.hasSize;
-  if (isSolid && pace > world.fastest) world.fastest = pace;
-  if (isSolid && radius < world.smallest) world.smallest = radius;
-  world.stepsPerSecond = Math.max(
-    world.stepsPerSecond,
-    pace / ((isSolid ? 2 : 1) * BODILESS_STRIDE * map.cellSize),
-    world.fastest / (STRIDE * world.smallest),
-  );
-}
-
-export function forgetMeasures(world: World): void {
-  [world.stepsPerSecond, world.fastest, world.smallest] = [1 / LONGEST_STEP, 0, Infinity];
-}
-
-export function setWish(member: Member, wayfinder: Wayfinder, seconds: number): void {
-  const { order, world, speed, steering } = member;
-  const mode = (member.mode = modeOf(member));
-  const isSolid = world.avoid && member.hasSize;
-  const steered = member.state === 'steered' ? Math.max(norm(steering.x, steering.y), norm(member.vx, member.vy)) : 0;
-  member.topSpeed = Math.max(steered, Math.min(speed, order?.group?.speed ?? Infinity));
-  member.agility = member.acceleration ?? BRISK * Math.max(speed, steered);
-  if (order && (mode === WALKING || mode === WAITING)) {
-    if (world.clock >= member.lookAt && member.way) wayfinder.look(member, order);
-    if (!member.wishAlongWay(seconds, isSolid) && mode === WALKING) {
-      member.isOnCourse = false;
-      member.lookAt = Math.min(member.lookAt, world.clock + 2 * seconds);
-    }
-    return;
+/** Call it before a step, for a record that `IS_STALE`. A unit whose wish changes in every step leaves it so. */
+export function fillIn(member: Member): void {
+  const { state, speed, order, way, quarry, steering, knock, isLed, world } = member;
+  const { map } = member.planner[STATE];
+  const isAway = member.crossing !== undefined || member.isBuried;
+  const walks = !isAway && !knock && way !== undefined && speed > 0 && (state === 'moving' || isLed);
+  const isSolid = member.isSolid && !isAway;
+  const resting = state === 'holding' ? R.HOLDING : state === 'waiting' ? R.WAITING : R.RESTING;
+  const mode = isAway ? R.AWAY : walks ? R.WALKING : (knock ?? steering) ? R.STEERED : resting;
+  const leader = member.isMakingWay ? member.waitsFor : member.knot?.members[0];
+  const hasOwnWish = mode === R.STEERED || (state === 'arrived' && quarry !== undefined);
+  const flags =
+    (isSolid ? R.IS_SOLID : 0) |
+    (map.cells.costs ? R.HAS_COSTS : 0) |
+    (isLed ? R.IS_LED : 0) |
+    // Those who have arrived at a range move up for their fellows, as they would for strangers.
+    (state === 'arrived' && order && order.aim.options.within > 0 ? R.GIVES_WAY : 0) |
+    (member.isInPass ? R.IS_IN_PASS : 0) |
+    (member.turnRate < Infinity && !knock ? R.MUST_TURN : 0) |
+    (knock ? R.IS_THROWN : 0) |
+    (walks ? R.FOLLOWS_WAY : 0) |
+    (walks && !member.isFarOff ? R.MINDS_BLOCKER : 0) |
+    (hasOwnWish || isAway || isLed ? R.IS_STALE : 0);
+  const { records } = world.throng;
+  const { at } = member;
+  records[at + R.FLAGS] = (records[at + R.FLAGS] & R.OF_STEP & ~(R.IS_EXACT | R.IS_TRACED)) | flags;
+  records[at + R.MODE] = mode;
+  records[at + R.WISH_X] = records[at + R.WISH_Y] = 0;
+  records[at + R.MASS] = member.mass;
+  records[at + R.TEAM] = member.teamNumber;
+  records[at + R.LAYER] = member.layerNumber;
+  records[at + R.QUARRY] = quarry ? quarry.id : -1;
+  records[at + R.SENIORITY] = member.seniority;
+  // Of two with the same order, the one that was added first wins.
+  records[at + R.OWN_RANK] = walks ? (leader ?? member).seniority + 1e-9 * member.id : Infinity;
+  records[at + R.SPEED] = member.topSpeed;
+  records[at + R.AGILITY] = member.acceleration ?? BRISK * speed;
+  records[at + R.PACE] = Math.max(speed, lengthOf(steering), lengthOf(knock) * records[at + R.GROUND]);
+  records[at + R.STRIDE] = (member.isSolid ? STRIDE : STRIDE / 2) * map.cellSize;
+  records[at + R.LOOK_AT] = member.isOnItsWay || member.isMakingWay ? member.lookAt : Infinity;
+  records[at + R.LOOK_WITHIN] = -1;
+  if (way) {
+    records[at + R.TARGET_X] = way.x;
+    records[at + R.TARGET_Y] = way.y;
+    records[at + R.REST] = way.rest;
+    records[at + R.END_X] = way.end.x;
+    records[at + R.END_Y] = way.end.y;
+    const nearFixed = FIXED_POINT * member.radius + (way.stops > 0 ? (order?.group?.reach ?? 0) : 0);
+    if (walks) records[at + R.LOOK_WITHIN] = isFixed(way) ? nearFixed : member.nearTurn;
   }
-  if (order && mode === STEERED) {
-    const { target } = order.aim;
-    const { x, y } = Array.isArray(target) ? target[order.goalIndex ?? 0] : target;
-    const gap = norm(x - member.x, y - member.y);
-    const share = gap > 0 ? (MOVING_UP * member.topSpeed) / gap : 0;
-    member.steering = { x: share * (x - member.x), y: share * (y - member.y) };
-  }
-  const share = mode === STEERED ? seconds / member.ground : 0;
-  member.wishX = share * member.steering.x;
-  member.wishY = share * member.steering.y;
-  member.isExact = false;
+  const watchesRange = order?.hasRange && (walks ? !member.isFarOff : quarry && order.restsAt);
+  if (watchesRange || isAway) records[at + R.LOOK_AT] = -Infinity;
+}
+
+/** For those whose records stay stale, once the length of the step is known. */
+export function setOwnWish(member: Member, seconds: number): void {
+  const { knock, steering, quarry, mode } = member;
+  if (mode === R.STEERED && knock) wishKnocked(member, knock, seconds);
+  else if (mode === R.STEERED && steering) wishSteered(member, steering, seconds);
+  else if (mode === R.RESTING && quarry && member.state === 'arrived') keepPace(member, quarry, seconds);
+}
+
+const lengthOf = (vector: Point | undefined): number => (vector ? norm(vector.x, vector.y) : 0);
+
+function wishSteered(member: Member, { x, y }: Point, seconds: number): void {
+  const fastest = Math.max(member.speed, norm(x, y), norm(member.vx, member.vy));
+  member.set(R.SPEED, fastest);
+  member.set(R.AGILITY, member.acceleration ?? BRISK * fastest);
+  member.setWish((x * seconds) / member.ground, (y * seconds) / member.ground);
+}
+
+/** A knock-back slows down evenly. */
+function wishKnocked(member: Member, knock: NonNullable<Member['knock']>, seconds: number): void {
+  const time = Math.min(seconds, knock.secondsLeft);
+  const kept = 1 - time / knock.secondsLeft;
+  member.set(R.SPEED, lengthOf(knock) * member.ground);
+  member.set(R.AGILITY, Infinity);
+  member.setWish((knock.x * time * (1 + kept)) / 2, (knock.y * time * (1 + kept)) / 2);
+  member.knock = kept > 0 ? { x: kept * knock.x, y: kept * knock.y, secondsLeft: knock.secondsLeft - time } : undefined;
+}
+
+/** A chaser that has its quarry in range walks on as fast as that draws away. */
+function keepPace(member: Member, quarry: Member, seconds: number): void {
+  if (member.world.hasGivenUp) return;
+  if (!quarry.steering && quarry.state !== 'moving' && !quarry.quarry) return;
+  const dx = quarry.x - member.x;
+  const dy = quarry.y - member.y;
+  const gap = norm(dx, dy);
+  const drawsAway = (quarry.vx * dx + quarry.vy * dy) / gap;
+  const lag = gap - Math.max(0.9 * (member.order?.aim.options.within ?? 0), member.touchingRange(quarry));
+  const pace = Math.min(member.topSpeed / member.ground, drawsAway + lag / CATCHING_UP);
+  if (!(drawsAway > 0 && pace > 0)) return;
+  member.set(R.MODE, R.WALKING);
+  member.set(R.END_X, quarry.x);
+  member.set(R.END_Y, quarry.y);
+  member.setWish((pace * seconds * dx) / gap, (pace * seconds * dy) / gap);
 }

@@ -2,10 +2,10 @@ import {
   checkAtLeast,
   checkBoolean,
   checkFinite,
-  checkLimit,
   checkOptions,
   checkPoint,
   checkPositive,
+  checkRate,
   refuse,
 } from '../../grid/check.ts';
 import { distance, type Point } from '../../grid/point.ts';
@@ -75,8 +75,8 @@ export class Fleet {
     checkOptions('fleet.add', options, ['speed', 'acceleration', 'turnRate', 'park']);
     const limits = {
       speed: checkPositive('speed', options.speed),
-      acceleration: checkRate('acceleration', options.acceleration),
-      turnRate: checkRate('turnRate', options.turnRate),
+      acceleration: checkRate('acceleration', options.acceleration ?? Infinity),
+      turnRate: checkRate('turnRate', options.turnRate ?? Infinity),
       isSimulated: this.isSimulated,
     };
     const position = checkPoint('pose', pose);
@@ -152,8 +152,4 @@ export class Fleet {
         );
     }
   }
-}
-
-function checkRate(name: string, rate = Infinity): number {
-  return checkLimit(name, rate) > 0 ? rate : refuse(name, 'above 0', rate);
 }
