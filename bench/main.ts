@@ -9,6 +9,7 @@ import { cliffs, pairs } from './suites/cliffs.ts';
 import { commands } from './suites/commands.ts';
 import { commit } from './suites/commit.ts';
 import { costs } from './suites/costs.ts';
+import { battle } from './suites/battle.ts';
 import { crowd } from './suites/crowd.ts';
 import { dense } from './suites/dense.ts';
 import { driving } from './suites/driving.ts';
@@ -58,6 +59,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   questions,
   scene,
   crowd,
+  battle,
   fleet: () => fleet(values.fleet, values.ros),
   shift: () => shift(values.fleet, values.ros),
   workers,
