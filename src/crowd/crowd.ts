@@ -14,14 +14,14 @@ import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { Planner } from '../planner/planner.ts';
 import { type Budget, Meter } from '../search/budget.ts';
+import { catchUp } from './orders/edit-watch.ts';
 import { give, isRepeatable } from './orders/giving.ts';
 import { paceGroups } from './orders/groups.ts';
-import { type Label, Member, placeFor } from './orders/member.ts';
-import { aimFor, type Group } from './orders/order.ts';
+import { aimFor } from './orders/aims.ts';
+import { type Group, type Label, Member, numberIn, placeFor, World } from './orders/model.ts';
 import { Stepper } from './orders/stepping.ts';
 import { Wayfinder } from './orders/wayfinding.ts';
-import { numberIn, World } from './orders/world.ts';
-import { areaOf, Unit } from './unit.ts';
+import { areaOf, Unit, unitOf } from './unit.ts';
 
 export interface CrowdOptions {
   /** With `false`, units pass through each other. Default `true`. */
@@ -73,7 +73,7 @@ export class Crowd {
 
   /** In the order in which they were added. */
   get units(): Unit[] {
-    return this[STATE].world.all.map(({ unit }) => unit);
+    return this[STATE].world.all.map(unitOf);
   }
 
   /** If the unit does not fit at `position`, it is put at the nearest point where it does. */
@@ -94,15 +94,16 @@ export class Crowd {
     const place = placeFor(planner, checkPoint('position', position));
     const member = enrol(world, world.added++, planner, place, traits);
     member.putAt(place);
-    member.unit.yaw = yaw;
-    return member.unit;
+    const unit = unitOf(member);
+    unit.yaw = yaw;
+    return unit;
   }
 
   /** The units whose bodies come within some distance of a point, the nearest body first. They may be on any layer. */
   near(point: Point, distance: number): Unit[] {
     const centre = checkPoint('point', point);
     const found = this[STATE].world.neighbours.near(centre, checkLimit('distance', distance));
-    return found.sort((a, b) => gapTo(centre, a) - gapTo(centre, b) || a.id - b.id).map(({ unit }) => unit);
+    return found.sort((a, b) => gapTo(centre, a) - gapTo(centre, b) || a.id - b.id).map(unitOf);
   }
 
   /** Sends each unit to a place of its own round the goal, or as near to that as it can get. */
@@ -144,7 +145,7 @@ export class Crowd {
     const { isLimited } = new Meter(budget);
     const { world, wayfinder, stepper } = this[STATE];
     world.changed.clear();
-    if (world.edits.catchUp()) wayfinder.forgetFrames();
+    if (catchUp(world)) wayfinder.forgetFrames();
     // Units read what their planners last worked out about the ground. That must not depend on who else has asked them.
     if (!isLimited) for (const planner of world.planners) planner[STATE].keeper.update(new Meter());
     paceGroups(world);
@@ -160,7 +161,7 @@ export class Crowd {
       ([member, before]) => member.state !== before && world.members.has(member),
     );
     world.changed.clear();
-    return changed.sort(([a], [b]) => a.id - b.id).map(([{ unit }]) => unit);
+    return changed.sort(([a], [b]) => a.id - b.id).map(([member]) => unitOf(member));
   }
 }
 
@@ -168,7 +169,7 @@ export class Crowd {
 export type Traits = Pick<Member, 'speed' | 'acceleration' | 'givenMass' | 'team' | 'layer' | 'turnRate'>;
 
 export function enrol(world: World, id: number, planner: Planner, position: Point, traits: Traits): Member {
-  const member = Object.assign(new Member(world, id, planner, position, (own) => new Unit(own)), traits);
+  const member = Object.assign(new Member(world, id, planner, position), traits);
   member.mass = traits.givenMass ?? areaOf(planner);
   member.teamNumber = numberIn(world.teams, traits.team);
   world.members.add(member);

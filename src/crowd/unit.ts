@@ -7,8 +7,8 @@ import { type Goal, type Query, type QueryOptions, readQuery } from '../planner/
 import { FACE_X, FACE_Y, IS_STALE, MEAN_X, MEAN_Y } from './motion/records.ts';
 import { dismiss, give, reaim } from './orders/giving.ts';
 import { placeOf } from './orders/groups.ts';
-import { type Crossing, Member, placeFor, type UnitState } from './orders/member.ts';
-import { aimFor } from './orders/order.ts';
+import { aimFor } from './orders/aims.ts';
+import { type Crossing, Member, placeFor, type UnitState } from './orders/model.ts';
 import { pathOf } from './orders/path.ts';
 import { radiusOf } from './spread.ts';
 
@@ -109,14 +109,16 @@ export class Unit {
 
   /** The unit that holds it up, or that it makes way for. */
   get waitsFor(): Unit | undefined {
-    return this[STATE].waitsFor?.unit;
+    const { waitsFor } = this[STATE];
+    return waitsFor && unitOf(waitsFor);
   }
 
   /** What its order names: a point, several, or a unit. In a group it is the unit's own place. */
   get goal(): Goal | Unit | undefined {
     const member = this[STATE];
     const { order } = member;
-    if (!order || order.aim.quarry) return order?.aim.quarry?.unit;
+    if (!order) return undefined;
+    if (order.aim.quarry) return unitOf(order.aim.quarry);
     const place = placeOf(member, order);
     const points = (place ? [place] : order.aim.goals).map(({ x, y }) => ({ x, y }));
     return order.isList ? points : points[0];
@@ -204,6 +206,15 @@ export class Unit {
     member.forgetVelocity();
     world.throng.remove(member);
   }
+}
+
+const units = new WeakMap<Member, Unit>();
+
+/** The one handle of a member. */
+export function unitOf(member: Member): Unit {
+  let unit = units.get(member);
+  if (!unit) units.set(member, (unit = new Unit(member)));
+  return unit;
 }
 
 export function areaOf(planner: Planner): number {

@@ -70,7 +70,7 @@ const ARRANGED_EVERY = 64;
 const WORTH_ARRANGING = 512;
 
 export class Motion {
-  private readonly throng: Throng;
+  private readonly throng: Throng<Body>;
   private readonly pairs = new Pairs();
   private readonly contacts = new Contacts();
   private readonly walls = new WallLimits();
@@ -79,7 +79,7 @@ export class Motion {
   private seconds = 0;
   private steps = 0;
 
-  constructor(throng: Throng) {
+  constructor(throng: Throng<Body>) {
     this.throng = throng;
   }
 

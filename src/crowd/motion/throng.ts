@@ -1,9 +1,14 @@
 import { withRoom } from '../../grid/layer.ts';
-import type { Body } from './body.ts';
 import { RECORD } from './records.ts';
 
+/** What knows where its record is. */
+export interface Handle {
+  throng: Throng;
+  at: number;
+}
+
 /** The records of a crowd's bodies. Their order is of no account, except that a step is quicker if neighbours lie close. */
-export class Throng<B extends Body = Body> {
+export class Throng<B extends Handle = Handle> {
   /** In the order of their records. */
   bodies: B[] = [];
   records = new Float64Array(0);

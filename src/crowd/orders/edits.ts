@@ -1,17 +1,15 @@
 // What the edits of one grid mean for the units on it.
 import { linkBetween } from '../../geometry/is-clear.ts';
 import { gapToSegment } from '../../geometry/polyline.ts';
-import type { Cells } from '../../grid/cells.ts';
 import type { Grid } from '../../grid/grid.ts';
-import type { LinkData } from '../../grid/link.ts';
 import { type Box, clamp, distance, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { listOf, type Waypoint } from '../guidance/way.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { isInFrame } from '../motion/walls.ts';
-import type { Member } from './member.ts';
-import type { Aim, Order } from './order.ts';
+import type { Aim, Member, Order } from './model.ts';
+import { type Seen, unseenIn } from './grid-watch.ts';
 import { goalInRange, KEPT } from './range.ts';
 
 /** Changed cells are gathered by squares of this side, so that a way far from them is passed over quickly. */
@@ -33,36 +31,6 @@ interface Patch extends Box {
 
 /** What edits have done to a way. The worse has the higher number. */
 const [UNTOUCHED, DEARER, BLOCKED] = [0, 1, 2];
-
-/** A grid as the crowd last saw it. */
-export interface Seen {
-  readonly cells: Cells;
-  readonly version: number;
-  readonly links: readonly LinkData[];
-  /** Edits from before then, which a crowd had not yet acted on when it was saved. */
-  readonly unseen?: Unseen | undefined;
-}
-
-export interface Unseen {
-  /** What each changed cell cost before. */
-  readonly changes: ReadonlyMap<number, number>;
-  /** The edits cannot be followed cell by cell, as those of lanes and frames cannot. */
-  readonly isLost: boolean;
-  readonly hasOtherLinks: boolean;
-}
-
-/** An edit that has been undone is none. */
-export function unseenIn(grid: Grid, { version, links, unseen }: Seen): Unseen {
-  const { cells } = grid[STATE];
-  const changes = new Map(unseen?.changes);
-  const isLost = !cells.listChanges(version, changes) || cells.lanesVersion > version || unseen?.isLost === true;
-  const hasSameLinks = cells.links.length === links.length && cells.links.every((link, index) => link === links[index]);
-  return {
-    changes: isLost ? new Map() : changes,
-    isLost,
-    hasOtherLinks: !hasSameLinks || unseen?.hasOtherLinks === true,
-  };
-}
 
 /** How a grid differs from what the crowd last saw. */
 export class Edits {

@@ -1,8 +1,8 @@
 // Gives units their orders, and takes them away. A held button repeats an order in every frame, and a dragged one moves
 // its goal a little. Neither may stop the unit, so an order that differs little from the last goes on from it.
 import { distance, type Point } from '../../grid/point.ts';
-import type { Member, UnitState } from './member.ts';
-import { type Aim, type Group, join, leave, Order } from './order.ts';
+import { join, leave } from './aims.ts';
+import { type Aim, type Group, type Member, Order, type UnitState } from './model.ts';
 
 /** A goal that has moved by up to this share of the way to it is still much the same. */
 export const DRIFT = 0.2;

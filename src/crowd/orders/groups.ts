@@ -12,9 +12,8 @@ import { Places, radiusOf } from '../spread.ts';
 import { isCutOff } from './cut-off.ts';
 import { reaim } from './giving.ts';
 import { matched, uncross } from './matching.ts';
-import type { Member } from './member.ts';
-import { aimFor, type Group, type Order } from './order.ts';
-import type { World } from './world.ts';
+import { aimFor } from './aims.ts';
+import type { Group, Member, Order, World } from './model.ts';
 
 /** The radii between places that are laid out unseen. */
 const UNSEEN_SPACING = 2.5;

@@ -3,10 +3,8 @@
 import { distance, type Point } from '../../grid/point.ts';
 import type { WayEnd } from '../guidance/way.ts';
 import { isCutOff } from './cut-off.ts';
-import type { Member } from './member.ts';
-import type { Order } from './order.ts';
+import type { Member, Order, World } from './model.ts';
 import { goalInRange, KEPT } from './range.ts';
-import type { World } from './world.ts';
 
 /** The heaps are worked out this often, in seconds. */
 const EVERY = 0.1;

@@ -6,7 +6,7 @@ import { STATE } from '../../grid/state.ts';
 import type { Waypoint } from '../guidance/way.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { isInFrame } from '../motion/walls.ts';
-import type { Member } from './member.ts';
+import type { Member } from './model.ts';
 
 /** It comes out where it keeps this share of the summed radii from everybody, up to this many radii from the far end. */
 const ROOM = 0.85;

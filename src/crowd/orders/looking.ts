@@ -5,8 +5,7 @@ import { canWalk } from '../../planner/can-walk.ts';
 import { lastPoint, type Waypoint } from '../guidance/way.ts';
 import { groundCost, VERGE } from '../motion/walls.ts';
 import { DRIFT } from './giving.ts';
-import type { Member } from './member.ts';
-import type { Order } from './order.ts';
+import type { Member, Order } from './model.ts';
 
 /** A chaser makes straight for a quarry that it sees within this many cells. */
 const CLOSE = 8;

@@ -1,14 +1,14 @@
 // Finds the units near a point. They are filed by the square that they stand in, when first asked for after a move.
 import { withRoom } from '../../grid/layer.ts';
 import { norm, type Point } from '../../grid/point.ts';
+import type { Body } from '../motion/body.ts';
 import { RADIUS, RECORD, X, Y } from '../motion/records.ts';
 import type { Throng } from '../motion/throng.ts';
-import type { Member } from './member.ts';
 
 /** A square's side is this many times the units' mean radius. */
 const SIDE = 6;
 
-export class Neighbours {
+export class Neighbours<Member extends Body & { canMeet(other: Member): boolean }> {
   private readonly throng: Throng<Member>;
   private isFiled = false;
   private side = 1;

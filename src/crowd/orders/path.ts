@@ -1,6 +1,6 @@
 import { distance, type Point } from '../../grid/point.ts';
 import { canWalk } from '../../planner/can-walk.ts';
-import type { Member } from './member.ts';
+import type { Member } from './model.ts';
 
 /** The way that a unit is following, as a game sees it. It never leads through a wall. */
 export function pathOf(member: Member): Point[] {

@@ -9,8 +9,7 @@ import { askWhy, runInto } from '../standstill/why.ts';
 import { settle } from './heaps.ts';
 import { enterLink } from './links.ts';
 import { keepWayGood, takeLineToQuarry } from './looking.ts';
-import type { Member } from './member.ts';
-import type { Order } from './order.ts';
+import type { Member, Order } from './model.ts';
 import { CAUGHT, goalInRange, KEPT } from './range.ts';
 
 /** A unit looks round about this often, in seconds. */

@@ -3,8 +3,7 @@ import { STATE } from '../../grid/state.ts';
 import { readQuery } from '../../planner/query.ts';
 import { isInRange } from '../../planner/range.ts';
 import { goalInSight } from '../../planner/sight.ts';
-import type { Member } from './member.ts';
-import type { Order } from './order.ts';
+import type { Member, Order } from './model.ts';
 
 /** A chaser has caught its quarry at the first of these multiples of the distance at which they touch, and keeps it up to the second. */
 export const CAUGHT = 1.02;

@@ -3,8 +3,7 @@ import { distance, type Point } from '../../grid/point.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import type { Route } from '../../planner/route.ts';
 import { wayOf } from '../guidance/way.ts';
-import type { Member } from './member.ts';
-import type { Aim, Order } from './order.ts';
+import type { Aim, Member, Order } from './model.ts';
 
 /** How an order stood when its search began. */
 export interface Asked {

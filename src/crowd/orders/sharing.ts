@@ -12,10 +12,8 @@ import { WALKING } from '../motion/records.ts';
 import { isWallFor } from '../standstill/obstacles.ts';
 import { DRIFT } from './giving.ts';
 import { isGoodLine, takeLineToQuarry } from './looking.ts';
-import type { Member } from './member.ts';
-import type { Aim, Order } from './order.ts';
+import type { Aim, Member, Order, World } from './model.ts';
 import { takeRoute } from './routes.ts';
-import type { World } from './world.ts';
 
 /** A small chart is drawn again after this many seconds. A large one takes about this many vertices a second, where each reader counts as some. */
 export const CHART_EVERY = 0.3;

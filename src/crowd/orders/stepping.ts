@@ -8,10 +8,9 @@ import { goBack } from '../standstill/why.ts';
 import { findStrays } from './heaps.ts';
 import { cross } from './links.ts';
 import { entersDearLine } from './looking.ts';
-import type { Member } from './member.ts';
+import type { Member, World } from './model.ts';
 import { afterStep } from './progress.ts';
 import { fillIn, setOwnWish } from './wishes.ts';
-import type { World } from './world.ts';
 
 /** A step takes no body further than this many radii, and at most this many seconds. */
 const STRIDE = 0.48;

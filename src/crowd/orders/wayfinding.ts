@@ -5,11 +5,10 @@ import { answer } from '../standstill/answers.ts';
 import { renewDetour } from '../standstill/detours.ts';
 import { placeGroup } from './groups.ts';
 import { Jobs } from './jobs.ts';
-import type { Member } from './member.ts';
-import { type Aim, type Group, type Order, SHARED_FROM } from './order.ts';
+import { SHARED_FROM } from './aims.ts';
+import type { Aim, Group, Member, Order, World } from './model.ts';
 import { takeRoute } from './routes.ts';
 import { CHART_EVERY, type Reader, readsChart, shareWays } from './sharing.ts';
-import type { World } from './world.ts';
 
 export class Wayfinder {
   private readonly world: World;

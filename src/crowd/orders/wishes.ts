@@ -3,7 +3,7 @@ import { norm, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { isFixed } from '../guidance/way.ts';
 import * as R from '../motion/records.ts';
-import type { Member } from './member.ts';
+import type { Member } from './model.ts';
 
 /** By default a unit gains this many times its speed in a second. */
 const BRISK = 8;

@@ -10,8 +10,8 @@ import type { QueryOptions } from '../../planner/query.ts';
 import { Crowd, enrol } from '../crowd.ts';
 import { MEAN_X, MEAN_Y } from '../motion/records.ts';
 import { give } from '../orders/giving.ts';
-import type { Member, UnitState } from '../orders/member.ts';
-import { aimFor, type Group, type Order } from '../orders/order.ts';
+import { aimFor } from '../orders/aims.ts';
+import type { Group, Member, Order, UnitState } from '../orders/model.ts';
 import { checkTraits, hashOf, type PlannerTraits, traitsOf } from './traits.ts';
 
 type Value = number | boolean | string | null | ['@' | 'planner' | 'grid', number] | ['n', string];

@@ -5,9 +5,10 @@ import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import { Crowd, enrol, type Traits } from '../crowd.ts';
 import { before, lastPoint, listOf, type WayEnd, type Waypoint } from '../guidance/way.ts';
-import type { Unseen } from '../orders/edits.ts';
-import type { Member } from '../orders/member.ts';
-import { type Aim, type Group, join, Order } from '../orders/order.ts';
+import { gridsOf } from '../orders/edit-watch.ts';
+import type { Unseen } from '../orders/grid-watch.ts';
+import { join } from '../orders/aims.ts';
+import { type Aim, type Group, type Member, Order } from '../orders/model.ts';
 import { Knot } from '../standstill/knots.ts';
 import {
   AIM,
@@ -88,7 +89,7 @@ export function toFormat2(crowd: Crowd, planners: readonly Planner[]): Format2 {
     return known.get(entry) as number;
   };
   const row = (schema: Schema, value: unknown): unknown => write(schema, value, indexOf);
-  const unseen = [...world.edits.grids()].flatMap((grid) => {
+  const unseen = [...gridsOf(world)].flatMap((grid) => {
     const edits = world.edits.unseenIn(grid);
     return edits ? [{ ...edits, grid }] : [];
   });

@@ -1,10 +1,7 @@
 // The schema of format 2. Each kind of thing is saved as an array of the fields below, in this order. The names are not
 // saved, so they may change. Any other change to these lists is a new format.
 import * as R from '../motion/records.ts';
-import type { Member } from '../orders/member.ts';
-import type { Aim, AimOptions, Group, Order, Sighting } from '../orders/order.ts';
-import type { World } from '../orders/world.ts';
-import type { KnotMove } from '../standstill/knots.ts';
+import type { Aim, AimOptions, Group, KnotMove, Member, Order, Sighting, World } from '../orders/model.ts';
 
 /**
  * How a field is written. In all, null stands for nothing.

@@ -1,8 +1,7 @@
 // What is done for a unit that has found out why it stands. These are searches, and so fall under the budget.
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
-import type { Member } from '../orders/member.ts';
-import type { Order } from '../orders/order.ts';
+import type { Member, Order } from '../orders/model.ts';
 import { findDetour, takeDetour } from './detours.ts';
 import { fewRound, tieUp } from './knots.ts';
 import { clearLane, hasLayBy } from './making-way.ts';

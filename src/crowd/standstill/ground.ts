@@ -10,7 +10,7 @@ import { canWalk } from '../../planner/can-walk.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { Frontier } from '../../search/frontier.ts';
-import type { Member } from '../orders/member.ts';
+import type { Member } from '../orders/model.ts';
 
 /** The directions of a ring's spots. The ring is so wide that the lines between them clear the body. */
 export const RING = Array.from({ length: 16 }, (_, index) => directionOf((index * Math.PI) / 8));

@@ -9,9 +9,7 @@ import { MOST_STRANDS, solveKnot, type Strand } from '../../routes/knots.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import { afreshEachSlice, type Task } from '../../search/budget.ts';
 import { lastPoint, listOf, stretchOf, wayThrough } from '../guidance/way.ts';
-import type { Member } from '../orders/member.ts';
-import type { Order } from '../orders/order.ts';
-import type { World } from '../orders/world.ts';
+import type { KnotMove, Member, Order, Tie, World } from '../orders/model.ts';
 import { explore, Ground, type Spot } from './ground.ts';
 import { isStuck, isWallFor, mayAsk, sightingOf } from './obstacles.ts';
 
@@ -25,14 +23,8 @@ const MOST_POSITIONS = 30_000;
 /** A move is done within this share of a radius of its end. */
 const DONE = 0.2;
 
-export interface KnotMove {
-  readonly member: Member;
-  readonly way: readonly Point[];
-  hasBegun: boolean;
-}
-
 /** The moves that are left. They were found one at a time, but any that cross no earlier one are made together. */
-export class Knot {
+export class Knot implements Tie {
   readonly world: World;
   moves: KnotMove[];
   /** Each is let go when its last move is done. One with no goal stays until the knot's last move, and makes way for that. */

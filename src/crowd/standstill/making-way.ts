@@ -9,7 +9,7 @@ import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import { lastPoint, listOf, stretchOf, wayThrough } from '../guidance/way.ts';
 import { WALKING } from '../motion/records.ts';
-import type { Member } from '../orders/member.ts';
+import type { Member } from '../orders/model.ts';
 import { explore, Ground } from './ground.ts';
 import { areFellows, isStuck, isWallFor, mayAsk, outranks } from './obstacles.ts';
 

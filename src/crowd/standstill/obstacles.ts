@@ -3,8 +3,7 @@ import { distance, norm } from '../../grid/point.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { HOLDING, WALKING } from '../motion/records.ts';
 import { IMMOVABLE } from '../motion/contacts.ts';
-import type { Member, UnitState } from '../orders/member.ts';
-import type { Order, Sighting } from '../orders/order.ts';
+import type { Member, Order, Sighting, UnitState } from '../orders/model.ts';
 
 /** A unit is stuck once it has got no further for this many seconds, and for as long as it takes to turn round. */
 const PATIENCE = 0.35;

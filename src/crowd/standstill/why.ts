@@ -10,8 +10,7 @@ import { stretchOf } from '../guidance/way.ts';
 import { IS_AT_WALL, WALKING } from '../motion/records.ts';
 import { tradePlaces } from '../orders/groups.ts';
 import { isInHeapOf, middleOfHeap, settle } from '../orders/heaps.ts';
-import type { Member } from '../orders/member.ts';
-import type { Order } from '../orders/order.ts';
+import type { Member, Order } from '../orders/model.ts';
 import {
   areFellows,
   getsOn,

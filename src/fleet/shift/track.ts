@@ -118,7 +118,7 @@ export class Track implements Mover {
   readonly acceleration: number;
   readonly turnRate: number;
   readonly isSimulated: boolean;
-  readonly withdrawn: Withdrawn;
+  readonly withdrawn: Withdrawn<Step>;
   /** Where the robot really is. A real one may be a little beside its track. */
   position: Point;
   yaw: number;
@@ -142,7 +142,7 @@ export class Track implements Mover {
     this.acceleration = limits.acceleration;
     this.turnRate = limits.turnRate;
     this.isSimulated = limits.isSimulated;
-    this.withdrawn = new Withdrawn(limits);
+    this.withdrawn = new Withdrawn(radius, limits.speed, limits.acceleration);
     this.position = this.anchor = position;
     this.yaw = yaw;
   }

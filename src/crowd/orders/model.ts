@@ -1,4 +1,4 @@
-// A unit as its crowd knows it. `Unit` is the handle that a game holds.
+// What a crowd is made of: its world, its members and their orders. They refer to each other, and so are declared together.
 import type { Point } from '../../grid/point.ts';
 import type { Planner } from '../../planner/planner.ts';
 import type { Goal, QueryOptions } from '../../planner/query.ts';
@@ -6,10 +6,218 @@ import { Walker } from '../guidance/walker.ts';
 import type { Waypoint } from '../guidance/way.ts';
 import type { Body } from '../motion/body.ts';
 import { BLOCKER, IS_STALE, RECORD } from '../motion/records.ts';
-import type { Knot } from '../standstill/knots.ts';
-import type { Unit } from '../unit.ts';
-import type { Order } from './order.ts';
-import type { World } from './world.ts';
+import { Throng } from '../motion/throng.ts';
+import { GridWatch } from './grid-watch.ts';
+import { Neighbours } from './neighbours.ts';
+
+/** Once nobody has got anywhere for this many seconds, nothing more is tried, and those who are held up wait. */
+const GIVES_UP_AFTER = 15;
+/** A crowd sleeps once nobody has moved for this many seconds. By then every unit has looked round since the last change. */
+const FALLS_ASLEEP_AFTER = 0.5;
+
+/** All that the units of one crowd share. */
+export class World {
+  readonly avoid: boolean;
+  /** The seconds that have been played. */
+  clock = 0;
+  /** How many units, and how many orders, there have been. */
+  added = 0;
+  ordered = 0;
+  /** When something last happened that was not a chase: an order, an edit, or a unit getting further than ever before. */
+  stirredAt = 0;
+  /** When a chaser last got nearer than it had been since then. */
+  chasedAt = 0;
+  /** When anything last moved or changed. */
+  activeAt = 0;
+  /** When the heaps are next worked out. */
+  heapsDue = 0;
+  /** A group that goes together may have lost its slowest unit. */
+  hasRegrouped = true;
+  readonly knots = new Set<Tie>();
+  readonly edits = new GridWatch();
+
+  // The rest follows from the units.
+  /** In the order in which they were added. */
+  readonly members = new Set<Member>();
+  readonly throng: Throng<Member> = new Throng<Member>();
+  readonly neighbours: Neighbours<Member> = new Neighbours<Member>(this.throng);
+  /** By their goals, as text. */
+  readonly aims = new Map<string, Aim[]>();
+  /** Those whose goals must be in sight. */
+  readonly sightedAims = new Set<Aim>();
+  /** Those with enough members for a chart. */
+  readonly sharedAims = new Set<Aim>();
+  /** Those who need a way, or have a question. */
+  readonly needy = new Set<Member>();
+  /** Those whose state has changed in this update, each with the one before. */
+  readonly changed = new Map<Member, UnitState>();
+  /** A number for each team, which motion can compare. */
+  readonly teams = new Map<Label, number>();
+  private roll: { all: Member[]; planners: Planner[]; layerCount: number } | undefined;
+
+  constructor(avoid: boolean) {
+    this.avoid = avoid;
+  }
+
+  get all(): readonly Member[] {
+    return this.callRoll().all;
+  }
+
+  get layerCount(): number {
+    return this.callRoll().layerCount;
+  }
+
+  get planners(): readonly Planner[] {
+    return this.callRoll().planners;
+  }
+
+  get hasGivenUp(): boolean {
+    return this.clock > Math.max(this.stirredAt, this.chasedAt) + GIVES_UP_AFTER;
+  }
+
+  get isAsleep(): boolean {
+    return this.clock > this.activeAt + FALLS_ASLEEP_AFTER && this.needy.size === 0;
+  }
+
+  stir(): void {
+    this.stirredAt = this.activeAt = this.clock;
+  }
+
+  /** Call it when a unit has come, gone, or got another planner. */
+  forgetRoll(): void {
+    this.roll = undefined;
+    this.neighbours.forget();
+  }
+
+  private callRoll(): NonNullable<World['roll']> {
+    if (this.roll) return this.roll;
+    const all = [...this.members];
+    const layers = new Map<Label, number>();
+    for (const member of all) {
+      const number = numberIn(layers, member.layer);
+      if (number !== member.layerNumber) member.mark(IS_STALE);
+      member.layerNumber = number;
+    }
+    return (this.roll = { all, planners: [...new Set(all.map(({ planner }) => planner))], layerCount: layers.size });
+  }
+}
+
+/** Numbers labels in the order in which they come. */
+export function numberIn(numbers: Map<Label, number>, label: Label): number {
+  const number = numbers.get(label) ?? numbers.size;
+  numbers.set(label, number);
+  return number;
+}
+
+/** The options of a query without `via`, with their defaults filled in. */
+export type AimOptions = Record<'nearest' | 'within' | 'escape' | 'maxCost', number> & Pick<QueryOptions, 'sight'>;
+
+/** What the units of one planner that are sent to one goal have in common. */
+export interface Aim {
+  readonly key: string;
+  readonly planner: Planner;
+  /** A chase has none. */
+  readonly goals: readonly Point[];
+  readonly quarry: Member | undefined;
+  readonly options: AimOptions;
+  /** The number of the first order to it. Where there is no room to pass, the older order goes first. */
+  readonly seniority: number;
+  readonly members: Set<Member>;
+  /** Ways that some of them have searched for, which a chart leads the others to, and when the next chart is due. */
+  ways: Waypoint[];
+  chartDue: number;
+  /** Enough of them were on their way for the last chart that was due. */
+  isCharted: boolean;
+}
+
+/** The units of one `moveGroup`. */
+export interface Group {
+  readonly goal: Point;
+  readonly size: number;
+  /** Its options as text, by which a repeated order is known. */
+  readonly shape: string;
+  readonly formation: 'none' | 'kept' | 'given';
+  /** The speed that none exceeds. It is finite only if they go `together`. */
+  speed: number;
+  /** How far its places reach from the goal. Nothing until they have been given out. */
+  reach: number | undefined;
+}
+
+/** A body that was in a unit's way, as it was then. */
+export interface Sighting extends Point {
+  /** Nothing once it has been removed and the crowd has been loaded again. */
+  readonly member: Member | undefined;
+  readonly state: UnitState;
+}
+
+export class Order {
+  aim: Aim;
+  /** Whether its goals were given as a list. */
+  isList = false;
+  /** All its stops, and how many it has made. */
+  via: readonly Point[] = [];
+  stopsMade = 0;
+  givenAt = 0;
+  goalIndex: number | undefined = undefined;
+
+  group: Group | undefined = undefined;
+  /** Its offset in a formation. */
+  offset: Point | undefined = undefined;
+  /** Its own place in a group. If a wall has moved that, `homePlace` is where it goes back to. */
+  place: Point | undefined = undefined;
+  homePlace: Point | undefined = undefined;
+
+  needsWay = true;
+  /** It searches for itself, and reads no chart. */
+  isAlone = false;
+  /** The last chart showed a jam ahead of it. */
+  isJammed = false;
+  /** Where its quarry was when its way was found. */
+  plannedFor: Point | undefined = undefined;
+  /** When it looks for a better way, since an edit may have opened one. */
+  reviewAt = Infinity;
+  /** The bodies that it goes round, or waits for. It plans again when one of them has gone. */
+  obstacles: readonly Sighting[] = [];
+
+  /** The least that it has had left to walk, and since when; and the most that a detour has left it. */
+  record = Infinity;
+  recordSince = 0;
+  longestDetour = 0;
+
+  /** Once it has come to rest: the point that it was making for, and whether that is short of its goal. */
+  restsAt: Point | undefined = undefined;
+  isShort = false;
+  /** How far the heap that it rests in would reach if it were round. */
+  heapRadius = 0;
+
+  constructor(aim: Aim) {
+    this.aim = aim;
+  }
+
+  get hasStopsLeft(): boolean {
+    return this.stopsMade < this.via.length;
+  }
+
+  /** It ends at some distance from its goal, and so makes no heap. */
+  get hasRange(): boolean {
+    return this.aim.quarry !== undefined || this.aim.options.within > 0;
+  }
+}
+
+export interface KnotMove {
+  readonly member: Member;
+  readonly way: readonly Point[];
+  hasBegun: boolean;
+}
+
+/** A knot that is being undone. */
+export interface Tie {
+  readonly members: readonly Member[];
+  readonly goalless: readonly Member[];
+  readonly moves: readonly KnotMove[];
+  advance(): void;
+  dissolve(): void;
+}
 
 /**
  * - `'idle'`: it has no order.
@@ -33,9 +241,9 @@ export interface Crossing {
 
 export type Label = number | string | undefined;
 
+/** A unit as its crowd knows it. `Unit` is the handle that a game holds. */
 export class Member extends Walker {
   readonly world: World;
-  readonly unit: Unit;
   speed = 0;
   /** Nothing means full speed in an eighth of a second. */
   acceleration: number | undefined = undefined;
@@ -69,17 +277,16 @@ export class Member extends Walker {
   asksFor: 'detour' | 'room' | undefined = undefined;
   /** It has left its way to let that body pass. */
   isMakingWay = false;
-  knot: Knot | undefined = undefined;
+  knot: Tie | undefined = undefined;
   /** Its way is not its order's, but makes room for another or is a move of a knot. */
   isLed = false;
   /** Walls leave no room to walk past it. */
   isInPass = false;
   private ownState: UnitState = 'idle';
 
-  constructor(world: World, id: number, planner: Planner, position: Point, makeUnit: (member: Member) => Unit) {
+  constructor(world: World, id: number, planner: Planner, position: Point) {
     super(world.throng, id, planner, position);
     this.world = world;
-    this.unit = makeUnit(this);
   }
 
   get state(): UnitState {
