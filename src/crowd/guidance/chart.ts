@@ -18,8 +18,9 @@ import { before, listOf, type Waypoint } from './way.ts';
 /** A tile has 2 to this power vertices a side. */
 const TILE = 4;
 const SIDE = 1 << TILE;
-/** Ground that is covered by bodies who do not get on costs this many times more, and that under one who is as good as a wall this many. */
+/** Ground that is covered by bodies who do not get on costs this many times more. */
 const CROWDING = 3.5;
+/** Ground under a body that is as good as a wall costs this many times more. */
 const HELD = 1e4;
 /** On a known way, what is left to walk counts this many times. So units join it as far on as they can. */
 const JOINING = 8;

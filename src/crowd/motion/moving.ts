@@ -6,8 +6,9 @@ import * as R from './records.ts';
 /** A body has stalled below this share of its speed. Its slowness follows that within this many seconds. */
 const STALLED = 0.2;
 const MEMORY = 0.6;
-/** In radii: a body has made progress when it is this much further than before, and it owes no more than this for being pushed back. */
+/** A body has made progress when it is this many radii further than before. */
 const PROGRESS = 0.5;
+/** A body that was pushed back must first make up for that, but for no more than this many radii. */
 const MOST_OWED = 2;
 /** A second in which a resting body is left alone makes up for this many of being pushed. */
 const CALMING = 0.5;

@@ -4,9 +4,11 @@ import { norm } from '../../grid/point.ts';
 import * as R from './records.ts';
 import type { Throng } from './throng.ts';
 
-/** A body looks this many seconds ahead, unless it touches so many others that it could not act on what it saw. A chaser is more reckless. */
+/** A body looks this many seconds ahead. */
 export const HORIZON = 0.5;
+/** One that touches this many others does not look ahead, since it could not act on what it saw. */
 const HEMMED_IN = 2;
+/** A chaser looks only this share as far. */
 const RECKLESS = 0.4;
 
 export class Pairs {

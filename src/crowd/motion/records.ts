@@ -112,8 +112,9 @@ export const IS_SOLID = 1 << 6;
 export const HAS_COSTS = 1 << 7;
 /** It is making room, and steps aside for nobody. */
 export const IS_LED = 1 << 8;
-/** One that rests gives way only to strangers, unless it has the first of these, or the one who presses on it has the second. */
+/** At rest it gives way to those with its own goal too, and not only to strangers. */
 export const GIVES_WAY = 1 << 9;
+/** Walls leave no room beside it, so all resting friends give way to it. */
 export const IS_IN_PASS = 1 << 10;
 export const MUST_TURN = 1 << 11;
 /** Its wish is a knock-back, whichever way it faces. */

@@ -9,8 +9,9 @@ import type { Planner } from '../../planner/planner.ts';
 /** Others do not crowd a body onto ground that is this many times dearer than where it is and where it is going. */
 export const VERGE = 1.9;
 
-/** In cells: how much further than it must a disc looks for walls, so that it need not look in every step, and what it allows for rounding. */
+/** A disc looks for walls this many cells further than it must, so that it need not look in every step. */
 const LOOK_ROUND = 0.5;
+/** It allows this many cells for rounding. */
 const SAFETY = 1e-4;
 
 /** Does the whole body lie on the part of the world that the grid now covers? The radius is in cells. */

@@ -22,10 +22,12 @@ const REVIEW_AFTER = 0.75;
 /** A way is worth a search if it may be this much cheaper. */
 const CLEARLY_CHEAPER = 0.97;
 
-/** The changed cells of one square: their bounds, whether any has become a wall or cheaper, and the centres of those that have become dearer. */
+/** The box round the changed cells of one square. */
 interface Patch extends Box {
+  /** Whether any has become a wall, and whether any has become cheaper. */
   hasWalls: boolean;
   hasEased: boolean;
+  /** The centres of those that have become dearer. */
   readonly dearer: Point[];
 }
 

@@ -9,7 +9,7 @@ import type { Member, Order } from './model.ts';
 
 /** A chaser makes straight for a quarry that it sees within this many cells. */
 const CLOSE = 8;
-/** In radii. */
+/** One that is jostled on the rim of its range makes for a point this many radii further in. */
 const DEEPER = 3;
 /** A line is clearly cheaper if it costs less than this share of another, and saves what a cell of the cheapest ground costs. */
 const CLEARLY_CHEAPER = 0.9;

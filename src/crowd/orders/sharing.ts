@@ -42,7 +42,8 @@ export function readsChart(member: Member, order: Order): boolean {
   return !isSpecial && isFree(member) && order.obstacles.length === 0 && !planner[STATE].map.cells.lanes;
 }
 
-function isFree(member: Member): boolean {
+/** May it be given a way now? */
+export function isFree(member: Member): boolean {
   return !member.isLed && !member.crossing && !member.isBuried;
 }
 

@@ -15,7 +15,7 @@ const MOST_SPOTS = 2 ** 16;
 /** The estimate counts this many times, which saves most of the search for a few percent of the length. */
 const GREED = 1.1;
 
-/** In radii. */
+/** A detour counts as a fresh start if it is this many radii longer than any before. */
 const MUCH_LONGER = 24;
 
 export interface Detour {
