@@ -80,3 +80,13 @@ export function stretchesOf(path: readonly Point[], links: readonly LinkData[], 
   }
   return stretches;
 }
+
+/** One direction of a link. */
+export type Passage = Pick<LinkData, 'from' | 'to' | 'cost'>;
+
+export function passagesOf(links: readonly LinkData[]): Passage[] {
+  return links.flatMap(({ from, to, cost, oneWay }) => [
+    { from, to, cost },
+    ...(oneWay ? [] : [{ from: to, to: from, cost }]),
+  ]);
+}

@@ -7,6 +7,7 @@ import type { AgentMap } from '../../geometry/agent-map.ts';
 import { findEntry } from '../../geometry/endpoint.ts';
 import { linkBetween } from '../../geometry/is-clear.ts';
 import { STEP_X, STEP_Y } from '../../geometry/lattice.ts';
+import { passagesOf } from '../../grid/link.ts';
 import { distance, lerp, norm, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
@@ -187,16 +188,9 @@ class March {
   }
 
   addLinks(): void {
-    for (const { from, to, cost, oneWay } of this.map.cells.links) {
-      for (const link of oneWay
-        ? [{ from, to, cost }]
-        : [
-            { from, to, cost },
-            { from: to, to: from, cost },
-          ]) {
-        for (const { node, col, row } of this.nodesNear(link.to).slice(0, 1))
-          this.arrivals.set(node, [...(this.arrivals.get(node) ?? []), { ...link.from, to: link.to, col, row, cost }]);
-      }
+    for (const { from, to, cost } of passagesOf(this.map.cells.links)) {
+      for (const { node, col, row } of this.nodesNear(to).slice(0, 1))
+        this.arrivals.set(node, [...(this.arrivals.get(node) ?? []), { ...from, to, col, row, cost }]);
     }
   }
 

@@ -3,7 +3,7 @@ import type { Point } from '../../grid/point.ts';
 import type { Planner } from '../../planner/planner.ts';
 import type { Goal, QueryOptions } from '../../planner/query.ts';
 import { Walker } from '../guidance/walker.ts';
-import type { Waypoint } from '../guidance/way.ts';
+import { lastPoint, type Waypoint, wayThrough } from '../guidance/way.ts';
 import type { Body } from '../motion/body.ts';
 import { BLOCKER, IS_STALE, RECORD } from '../motion/records.ts';
 import { Throng } from '../motion/throng.ts';
@@ -256,7 +256,7 @@ export class Member extends Walker {
   layerNumber = 0;
 
   order: Order | undefined = undefined;
-  /** The one that its order chases. */
+  /** The one that its order chases. It is kept here too, since a horde asks for it in every frame. */
   quarry: Member | undefined = undefined;
   /** The number of its order. The lower has the right of way. */
   seniority = Infinity;
@@ -311,6 +311,11 @@ export class Member extends Walker {
   get isOnItsWay(): boolean {
     const { ownState } = this;
     return ownState === 'moving' || ownState === 'waiting' || ownState === 'planning';
+  }
+
+  /** May it be given a way now? */
+  get isFree(): boolean {
+    return !this.isLed && !this.crossing && !this.isBuried;
   }
 
   /** The nearest body that stands right in front of it. This holds only until the step is over. */
@@ -377,11 +382,11 @@ export class Member extends Walker {
   }
 
   /** Sends it along a way that is not its order's, to make room for another or as a move of a knot. */
-  lead(way: Waypoint): void {
+  lead(points: readonly Point[]): void {
     const { order, world } = this;
     const isOnDetour = this.state === 'moving' && this.isTight;
     this.isLed = true;
-    this.setWay(way, true);
+    this.setWay(wayThrough(points.slice(0, -1), lastPoint(points[points.length - 1], 'goal', 0)), true);
     this.asksFor = undefined;
     this.forgetStall();
     world.activeAt = world.clock;

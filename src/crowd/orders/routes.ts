@@ -15,7 +15,7 @@ export interface Asked {
 
 /** If the route is of no use any more, the order still needs a way. */
 export function takeRoute(member: Member, order: Order, route: Route, asked: Asked): void {
-  if (member.crossing || member.isLed || member.isBuried || order.stopsMade !== asked.stopsMade) return;
+  if (!member.isFree || order.stopsMade !== asked.stopsMade) return;
   const isCurrent = order.aim === asked.aim && (!('place' in asked) || order.place === asked.place);
   if (route.status === 'no-path') {
     if (isCurrent) refuse(member, order, asked);

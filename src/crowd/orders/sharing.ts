@@ -39,12 +39,7 @@ export interface Reader {
 export function readsChart(member: Member, order: Order): boolean {
   const { planner, options } = order.aim;
   const isSpecial = order.isAlone || order.hasStopsLeft || options.maxCost < Infinity || order.offset !== undefined;
-  return !isSpecial && isFree(member) && order.obstacles.length === 0 && !planner[STATE].map.cells.lanes;
-}
-
-/** May it be given a way now? */
-export function isFree(member: Member): boolean {
-  return !member.isLed && !member.crossing && !member.isBuried;
+  return !isSpecial && member.isFree && order.obstacles.length === 0 && !planner[STATE].map.cells.lanes;
 }
 
 export function* shareWays(world: World, aim: Aim, readers: readonly Reader[], context: SearchContext): Task<void> {

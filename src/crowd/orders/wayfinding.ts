@@ -8,7 +8,7 @@ import { Jobs } from './jobs.ts';
 import { SHARED_FROM } from './aims.ts';
 import type { Aim, Group, Member, Order, World } from './model.ts';
 import { takeRoute } from './routes.ts';
-import { CHART_EVERY, isFree, type Reader, readsChart, shareWays } from './sharing.ts';
+import { CHART_EVERY, type Reader, readsChart, shareWays } from './sharing.ts';
 
 export class Wayfinder {
   private readonly world: World;
@@ -51,7 +51,7 @@ export class Wayfinder {
       if (member.asksFor && !jobs.isBusy(member)) this.inquire(member, order);
       if (unplaced && !jobs.isBusy(unplaced)) newGroups.add(this.place(unplaced, member));
       if (!order.needsWay || jobs.isBusy(order) || (unplaced && newGroups.has(unplaced))) continue;
-      if (!isFree(member)) continue;
+      if (!member.isFree) continue;
       if (order.obstacles.length > 0) this.goRound(member, order);
       else if (!readsChart(member, order)) this.search(member, order);
       else if (!sharers.get(order.aim)?.push({ member, order })) sharers.set(order.aim, [{ member, order }]);

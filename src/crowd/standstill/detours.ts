@@ -1,4 +1,6 @@
 // A way round bodies that count as walls. The search runs backwards, so that a goal which they hem in is given up at once.
+import { directionOf } from '../../geometry/angles.ts';
+import { passagesOf } from '../../grid/link.ts';
 import { distance, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
@@ -7,7 +9,7 @@ import { WALKING } from '../motion/records.ts';
 import type { Member, Order } from '../orders/model.ts';
 import { CAUGHT, goalInRange } from '../orders/range.ts';
 import { keepWay } from '../orders/sharing.ts';
-import { explore, Ground, RING } from './ground.ts';
+import { explore, Ground } from './ground.ts';
 import { isWallFor, sightingOf } from './obstacles.ts';
 
 /** With more spots than this to search, the unit waits. */
@@ -18,17 +20,13 @@ const GREED = 1.1;
 /** A detour counts as a fresh start if it is this many radii longer than any before. */
 const MUCH_LONGER = 24;
 
+/** The directions in which a way into range may end. */
+const RIM = Array.from({ length: 32 }, (_, index) => directionOf((index * Math.PI) / 16));
+
 export interface Detour {
   readonly way: Waypoint | undefined;
   /** The bodies that the search has met. */
   readonly walls: Member[];
-}
-
-/** One direction of a link. */
-interface Hop {
-  readonly from: Point;
-  readonly to: Point;
-  readonly cost: number;
 }
 
 export function* findDetour(
@@ -41,14 +39,12 @@ export function* findDetour(
   const { cellSize, cells, costUnit } = ground.map;
   const start = member.position;
   const isNear = (a: Point, b: Point): boolean => distance(a, b) <= 1.5 * cellSize && ground.isClear(a, b);
-  const hops = cells.links.flatMap(({ from, to, cost, oneWay }): Hop[] =>
-    [
-      [from, to],
-      [to, from],
-    ]
-      .slice(0, oneWay ? 1 : 2)
-      .map(([a, b]) => ({ from: { ...a }, to: { ...b }, cost: cost / costUnit })),
-  );
+  // The search tells points apart by identity, so each direction of a link gets ends of its own.
+  const hops = passagesOf(cells.links).map(({ from, to, cost }) => ({
+    from: { ...from },
+    to: { ...to },
+    cost: cost / costUnit,
+  }));
   function* stepsTo(point: Point): Generator<[Point, number]> {
     for (const spot of ground.spotsFrom(point)) yield [spot, ground.price(spot, point)];
     for (const { from, to, cost } of hops) {
@@ -100,11 +96,15 @@ export function takeDetour(member: Member, order: Order, way: Waypoint, walls: r
 /** For one that has lost its detour. If there is none any more, it plans as if there were no bodies. */
 export function* renewDetour(member: Member, order: Order, context: SearchContext): Task<void> {
   const { obstacles } = order;
+  if (order.hasStopsLeft) {
+    order.obstacles = [];
+    return;
+  }
   const isWall = (other: Member): boolean =>
     isWallFor(member, other) || obstacles.some((each) => each.member === other);
   const { way, walls } = yield* findDetour(member, order, isWall, context);
   if (member.order !== order || order.obstacles !== obstacles || member.isLed) return;
-  if (way && !order.hasStopsLeft) takeDetour(member, order, way, walls);
+  if (way) takeDetour(member, order, way, walls);
   else order.obstacles = [];
 }
 
@@ -118,12 +118,8 @@ function endsOf(member: Member, order: Order): Waypoint[] {
   if (!order.hasRange)
     return (order.place ? [order.place] : goals).map((goal, index) => lastPoint(goal, 'goal', index));
   const range = Math.max(0.9 * options.within, quarry ? member.touchingRange(quarry) : 0);
-  const directions = RING.flatMap((one, index) => {
-    const next = RING[(index + 1) % RING.length];
-    return [one, { x: (one.x + next.x) / 1.962, y: (one.y + next.y) / 1.962 }];
-  });
   const rim = (quarry ? [quarry] : goals).flatMap(({ x, y }) =>
-    directions.map((direction) => ({ x: x + range * direction.x, y: y + range * direction.y })),
+    RIM.map((direction) => ({ x: x + range * direction.x, y: y + range * direction.y })),
   );
   return [...rim, ...(way ? [way.end] : [])]
     .map((point) => lastPoint(point, 'goal', goalInRange(member, order, CAUGHT, point)))

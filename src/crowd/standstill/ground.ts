@@ -13,7 +13,7 @@ import { Frontier } from '../../search/frontier.ts';
 import type { Member } from '../orders/model.ts';
 
 /** The directions of a ring's spots. The ring is so wide that the lines between them clear the body. */
-export const RING = Array.from({ length: 16 }, (_, index) => directionOf((index * Math.PI) / 8));
+const RING = Array.from({ length: 16 }, (_, index) => directionOf((index * Math.PI) / 8));
 const RING_WIDTH = 1.02;
 /** Bodies that rest overlap by a hundredth, and so a way may. */
 const CLEARANCE = 0.99;

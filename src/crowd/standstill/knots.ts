@@ -8,7 +8,7 @@ import { canWalk } from '../../planner/can-walk.ts';
 import { MOST_STRANDS, solveKnot, type Strand } from '../../routes/knots.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import { afreshEachSlice, type Task } from '../../search/budget.ts';
-import { lastPoint, listOf, stretchOf, wayThrough } from '../guidance/way.ts';
+import { listOf, stretchOf } from '../guidance/way.ts';
 import type { KnotMove, Member, Order, Tie, World } from '../orders/model.ts';
 import { explore, Ground, type Spot } from './ground.ts';
 import { isStuck, isWallFor, mayAsk, sightingOf } from './obstacles.ts';
@@ -27,8 +27,9 @@ const DONE = 0.2;
 export class Knot implements Tie {
   readonly world: World;
   moves: KnotMove[];
-  /** Each is let go when its last move is done. One with no goal stays until the knot's last move, and makes way for that. */
+  /** Each is let go when its last move is done. */
   readonly members: readonly Member[];
+  /** These have nowhere to go, and keep out of the way until the last of the others has passed. */
   readonly goalless: readonly Member[];
 
   constructor(world: World, members: readonly Member[], goalless: readonly Member[], moves: KnotMove[]) {
@@ -90,7 +91,7 @@ function hasFailed({ member, hasBegun }: KnotMove): boolean {
 function begin(move: KnotMove): void {
   const { member, way } = move;
   move.hasBegun = true;
-  member.lead(wayThrough(way.slice(0, -1), lastPoint(way[way.length - 1], 'goal', 0)));
+  member.lead(way);
 }
 
 function meet(earlier: KnotMove, later: KnotMove): boolean {

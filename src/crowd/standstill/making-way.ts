@@ -7,7 +7,7 @@ import { gapToWay } from '../../geometry/polyline.ts';
 import { distance, type Point } from '../../grid/point.ts';
 import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
-import { lastPoint, listOf, stretchOf, wayThrough } from '../guidance/way.ts';
+import { listOf, stretchOf } from '../guidance/way.ts';
 import { WALKING } from '../motion/records.ts';
 import type { Member } from '../orders/model.ts';
 import { explore, Ground } from './ground.ts';
@@ -61,7 +61,8 @@ export function* clearLane(
   for (const [other, way] of errands) {
     if (!world.members.has(other) || !passer.canMeet(other) || !mayAsk(passer, other)) continue;
     other.release();
-    other.lead(wayThrough(way.slice(1, -1), lastPoint(way[way.length - 1], 'goal', 0)));
+    // The way begins where it stands, which may also be where it ends.
+    other.lead(way.length > 1 ? way.slice(1) : way);
     other.makeWayFor(passer);
     // Others with the same order would push it back again.
     if (isCornered && other.seniority <= passer.seniority) passer.seniority = other.seniority - 1;
