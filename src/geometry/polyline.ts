@@ -30,11 +30,16 @@ export function lengthOf(points: readonly Point[]): number {
   return length;
 }
 
-export function gapToSegment(point: Point, a: Point, b: Point): number {
+/** Where a segment comes nearest to a point: 0 at `a`, and 1 at `b`. */
+export function shareAlong(point: Point, a: Point, b: Point): number {
   const dx = b.x - a.x;
   const dy = b.y - a.y;
-  const along = clamp(((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-  return norm(a.x + dx * along - point.x, a.y + dy * along - point.y);
+  return clamp(((point.x - a.x) * dx + (point.y - a.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+}
+
+export function gapToSegment(point: Point, a: Point, b: Point): number {
+  const along = shareAlong(point, a, b);
+  return norm(a.x + (b.x - a.x) * along - point.x, a.y + (b.y - a.y) * along - point.y);
 }
 
 /** A point of a way. `byLink` says that a link leads to it. */

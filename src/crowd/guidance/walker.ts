@@ -1,4 +1,5 @@
 // Which way a unit wants to go. It follows its way exactly while nobody disturbs it, and finds back to it afterwards.
+import { shareAlong } from '../../geometry/polyline.ts';
 import { distance, lerp, norm, type Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { canWalk } from '../../planner/can-walk.ts';
@@ -98,6 +99,19 @@ export class Walker extends Body {
       if (!maySkip || !canWalk(planner, position, next) || isDearShortCut(planner, position, way, next)) return;
       this.headFor(next, position);
     }
+  }
+
+  /**
+   * One that has been pushed past a turn, and cannot see the next, steps sideways onto the line between them. In the mouth of
+   * a door that it only just fits, those behind would never let it go back to the turn.
+   */
+  rejoin(): void {
+    const { way, position, planner } = this;
+    if (!way?.next || isFixed(way)) return;
+    const share = shareAlong(position, way, way.next);
+    const foot = lerp(way, way.next, share);
+    if (share > 0 && canWalk(planner, position, foot) && canWalk(planner, foot, way.next))
+      this.headFor(before(way.next, foot), position);
   }
 
   /**

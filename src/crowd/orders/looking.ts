@@ -4,6 +4,7 @@ import { STATE } from '../../grid/state.ts';
 import { canWalk } from '../../planner/can-walk.ts';
 import { lastPoint, type Waypoint } from '../guidance/way.ts';
 import { groundCost, VERGE } from '../motion/walls.ts';
+import { isStuck } from '../standstill/obstacles.ts';
 import { DRIFT } from './giving.ts';
 import type { Member, Order } from './model.ts';
 
@@ -30,6 +31,7 @@ export function keepWayGood(member: Member, order: Order): void {
   if (member.isOnCourse || !member.way) return;
   if (member.isCrowded) aimDeeper(member, order, member.way);
   member.cutCorners(!map.terrain && !member.isTight && !order.isJammed);
+  if (isStuck(member)) member.rejoin();
   if (!member.keepInSight()) member.findWayAgain();
 }
 

@@ -22,13 +22,15 @@ export function* answer(member: Member, order: Order, context: SearchContext): T
   const isWall = (other: Member): boolean => isWallFor(member, other) || (wantsRoom && other === blocker);
   const { way, walls } = yield* findDetour(member, order, isWall, context);
   if (member.order !== order || !member.asksFor) return;
-  if (!way) {
+  // Two friends who waited for each other would do so for good. So the second pushes on, against one who now stands still.
+  const isAwaited = wantsRoom && blocker.state === 'waiting' && blocker.waitsFor === member;
+  if (!way && !isAwaited) {
     wait(member, order, blocker, walls);
     return;
   }
   member.asksFor = member.waitsFor = undefined;
   member.forgetStall();
-  takeDetour(member, order, way, walls);
+  if (way) takeDetour(member, order, way, walls);
 }
 
 function* makeRoom(member: Member, blocker: Member, context: SearchContext): Task<boolean> {

@@ -61,17 +61,22 @@ function followChain(member: Member, order: Order, blocker: Member): void {
   member.waitsFor = blocker;
   if (joinsHeap(member, order, blocker)) return;
   // Two who face each other in a pass gain nothing by patience.
-  if (!hasGivenUp && meetInPass(member, blocker)) askForRoom(member, blocker);
-  else if (!isStuck(member)) return;
-  else if (hasGivenUp) wait(member, order, blocker);
+  const isFacing = !hasGivenUp && meetInPass(member, blocker);
+  if (!isFacing && !isStuck(member)) return;
+  if (hasGivenUp) wait(member, order, blocker);
   else if (isInQueueBehind(member, blocker)) wait(member, order, blocker, member.quarry ? [] : wallsOf(blocker));
-  else {
-    const last = endOfChain(member, blocker);
-    if (!last) return;
-    const endsAtWall = last !== member && isWallFor(member, last) && liesAhead(member, last);
-    if (isWallFor(member, blocker) || endsAtWall) ask(member, 'detour');
-    else if ((last === member || blocker.mode !== WALKING) && !mustQueue(member, blocker)) askForRoom(member, blocker);
-  }
+  else actOnChain(member, blocker, isFacing ? member : endOfChain(member, blocker));
+}
+
+/** Walls come first. One that is making for a wall needs a way round it, and no room would help it. */
+function actOnChain(member: Member, blocker: Member, last: Member | undefined): void {
+  const isRing = last === member;
+  // A chain need not lead to that wall: the one in front may have turned back from it already.
+  if ((isRing || isStuck(member, LONG_PATIENCE)) && turnsFromWall(member)) return;
+  if (!last || (isRing && turnsFromWall(blocker))) return;
+  const endsAtWall = !isRing && isWallFor(member, last) && liesAhead(member, last);
+  if (isWallFor(member, blocker) || endsAtWall) ask(member, 'detour');
+  else if ((isRing || blocker.mode !== WALKING) && !mustQueue(member, blocker)) ask(member, 'room');
 }
 
 function meetInPass(member: Member, blocker: Member): boolean {
@@ -119,19 +124,16 @@ function mustQueue(member: Member, blocker: Member): boolean {
   );
 }
 
-/** If a wall lies ahead of either of two who walk, that one needs a way round it, and no room. */
-function askForRoom(member: Member, blocker: Member): void {
-  const areWalking = blocker.state === 'moving' && !blocker.isLed;
-  for (const each of areWalking ? [member, blocker] : []) {
-    const isWall = (other: Member): boolean =>
-      other.mode !== WALKING && isWallFor(each, other) && liesAhead(each, other);
-    const wall = each.world.neighbours.meeting(each, each, AHEAD * each.radius).find(isWall);
-    if (!wall) continue;
-    each.waitsFor = wall;
-    ask(each, 'detour');
-    return;
-  }
-  ask(member, 'room');
+/** If a body that counts as a wall lies just ahead on its way, it asks for a way round that. Returns whether it has. */
+function turnsFromWall(member: Member): boolean {
+  if (member.state !== 'moving' || member.isLed) return false;
+  const isWall = (other: Member): boolean =>
+    other.mode !== WALKING && isWallFor(member, other) && liesAhead(member, other);
+  const wall = member.world.neighbours.meeting(member, member, AHEAD * member.radius).find(isWall);
+  if (!wall) return false;
+  member.waitsFor = wall;
+  ask(member, 'detour');
+  return true;
 }
 
 function liesAhead(member: Member, other: Member): boolean {
