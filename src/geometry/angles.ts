@@ -3,6 +3,9 @@
 import type { Point } from '../grid/point.ts';
 
 const QUARTER_TURN = Math.PI / 2;
+/** The power series multiply by these, since dividing takes several times as long: 1 / n, and 1 / (n × (n + 1)). */
+const INVERSES = Float64Array.from({ length: 24 }, (_, n) => 1 / n);
+const PAIR_INVERSES = Float64Array.from({ length: 17 }, (_, n) => 1 / (n * (n + 1)));
 
 /** The angle of a vector, from -π to π. */
 export function angleOf(x: number, y: number): number {
@@ -18,7 +21,7 @@ function arcTangent(slope: number): number {
   const half = slope / (1 + Math.sqrt(1 + slope * slope));
   const quarter = half / (1 + Math.sqrt(1 + half * half));
   let sum = 0;
-  for (let power = 23; power > 0; power -= 2) sum = 1 / power - quarter * quarter * sum;
+  for (let power = 23; power > 0; power -= 2) sum = INVERSES[power] - quarter * quarter * sum;
   return 4 * quarter * sum;
 }
 
@@ -29,8 +32,8 @@ export function directionOf(angle: number): Point {
   let cos = 1;
   let sin = 1;
   for (let power = 16; power > 0; power -= 2) {
-    cos = 1 - (rest * rest * cos) / (power * (power - 1));
-    sin = 1 - (rest * rest * sin) / (power * (power + 1));
+    cos = 1 - rest * rest * PAIR_INVERSES[power - 1] * cos;
+    sin = 1 - rest * rest * PAIR_INVERSES[power] * sin;
   }
   sin *= rest;
   const quadrant = quarters & 3;
