@@ -145,8 +145,11 @@ function chunks(): Record<string, number> {
   for (let frame = 1; frame <= 36_000; frame++) {
     const crosses = frame % 900 === 0;
     if (crosses) left += 32;
+    // Half way between two crossings, those who are making for the back of the window turn round. Or they would be left behind.
+    const mustTurn = (unit: Unit): boolean => frame % 900 === 450 && (unit.path.at(-1)?.x ?? left) < left + 48;
     for (const unit of crowd.units)
-      if (unit.state === 'idle' || unit.state === 'arrived') unit.moveTo(ahead(), { nearest: true });
+      if (['idle', 'arrived', 'blocked'].includes(unit.state) || mustTurn(unit))
+        unit.moveTo(ahead(), { nearest: true });
     const { ms } = timed(() => {
       if (crosses) grid.reframe(96, 96, costAt(left), { origin: { x: left, y: 0 } });
       crowd.update(FRAME, BUDGET);
@@ -157,5 +160,6 @@ function chunks(): Record<string, number> {
     'median ms a frame': quantile(frames, 0.5),
     'median ms a crossing': quantile(crossings, 0.5),
     'slowest crossing, ms': Math.max(...crossings),
+    'pawns in the window at the end': crowd.units.filter(({ position }) => position.x >= left).length,
   };
 }
