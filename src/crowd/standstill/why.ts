@@ -72,7 +72,8 @@ function followChain(member: Member, order: Order, blocker: Member): void {
 function actOnChain(member: Member, blocker: Member, last: Member | undefined): void {
   const isRing = last === member;
   // A chain need not lead to that wall: the one in front may have turned back from it already.
-  if ((isRing || isStuck(member, LONG_PATIENCE)) && turnsFromWall(member)) return;
+  const followsBlocker = areFellows(member, blocker) && !blocker.isTight;
+  if ((isRing || (!followsBlocker && isStuck(member, LONG_PATIENCE))) && turnsFromWall(member)) return;
   if (!last || (isRing && turnsFromWall(blocker))) return;
   const endsAtWall = !isRing && isWallFor(member, last) && liesAhead(member, last);
   if (isWallFor(member, blocker) || endsAtWall) ask(member, 'detour');
