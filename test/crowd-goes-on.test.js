@@ -15,6 +15,7 @@ test.each([
   ['those behind one that has turned back from a held door find that out too', 36],
   ['two who are wedged side by side in a dock do not both wait', 109],
   ['one that is pushed into the mouth of a door of its own width goes on through it', 348],
+  ['two who have passed each other in a knot go their own ways again', 432],
 ])('%s', (_, seed) => {
   playShuttles(seeded(seed));
 });

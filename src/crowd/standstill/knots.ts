@@ -42,7 +42,7 @@ export class Knot implements Tie {
 
   /** Called after each step. */
   advance(): void {
-    this.moves = this.moves.filter(({ member, hasBegun }) => !hasBegun || member.remaining > DONE * member.radius);
+    this.moves = this.moves.filter((move) => !this.isDone(move));
     const { moves } = this;
     if (moves.length === 0 || this.world.hasGivenUp || moves.some(hasFailed)) {
       this.dissolve();
@@ -66,6 +66,16 @@ export class Knot implements Tie {
     for (const member of this.members) if (member.knot === this) letGo(member);
   }
 
+  /** A unit's last move is as good as done once it has left the others behind. Its own way is better than one by the lattice. */
+  private isDone(move: KnotMove): boolean {
+    const { member, hasBegun } = move;
+    if (!hasBegun || member.remaining <= DONE * member.radius) return hasBegun;
+    const end = move.way[move.way.length - 1];
+    const isBehind = (other: Member): boolean => distance(other, end) > distance(member, end) + reachOf(member) / 2;
+    const isLast = this.moves.every((other) => other === move || other.member !== member);
+    return isLast && this.members.every((other) => other === member || isBehind(other));
+  }
+
   /** The last to move goes its own way, round those who stand. So it takes a better one as soon as they have gone. */
   private finishWith(last: Member, order: Order): void {
     const { members, goalless } = this;
@@ -73,6 +83,11 @@ export class Knot implements Tie {
     for (const member of goalless) member.makeWayFor(last);
     order.obstacles = members.filter((member) => member !== last && member.state !== 'moving').map(sightingOf);
   }
+}
+
+/** Friends within this distance may be part of a unit's knot. */
+function reachOf({ planner, radius }: Member): number {
+  return NEARBY * Math.max(planner.grid.cellSize, 2 * radius);
 }
 
 function letGo(member: Member): void {
@@ -105,9 +120,8 @@ function meet(earlier: KnotMove, later: KnotMove): boolean {
 
 /** Two that are in each other's way and the friends nearest to them, as many as a knot can have; and whether there are no more. */
 export function fewRound(member: Member, blocker: Member): { nearest: Member[]; areAll: boolean } {
-  const within = NEARBY * Math.max(member.planner.grid.cellSize, 2 * member.radius);
   const others = member.world.neighbours
-    .meeting(member, member, within)
+    .meeting(member, member, reachOf(member))
     .filter((other) => other !== blocker && mayAsk(member, other))
     .sort((a, b) => distance(a, member) - distance(b, member));
   return { nearest: [member, blocker, ...others].slice(0, MOST_STRANDS), areAll: others.length + 2 <= MOST_STRANDS };
