@@ -1,6 +1,8 @@
-// The shortest ways between two poses for a vehicle that drives forwards and turns no tighter than a radius (Dubins, 1957).
-// Each is an arc, a line and an arc, or three arcs.
-import { type Pivot, pivotAt, tangent } from '../../geometry/disc/belt.ts';
+// Draws the curves between two poses, for a path that goes forwards and turns no tighter than a radius, as chords.
+import { angleOf } from '../../geometry/angles.ts';
+import { forEachCurve } from '../../geometry/curves.ts';
+import { type Pivot, pivotAt } from '../../geometry/disc/belt.ts';
+import { after, type Stance } from '../../geometry/moves.ts';
 import { distance, norm, type Point } from '../../grid/point.ts';
 import { arcPoints, leadsOn } from './arcs.ts';
 
@@ -28,7 +30,7 @@ export function poseOn({ x, y, radius }: Pivot, point: Point): Pose {
 }
 
 /** The circle that a pose follows if it turns with a signed radius. */
-export const circleOf = ({ x, y, dx, dy }: Pose, radius: number): Pivot =>
+export const circleOf = ({ x, y, dx, dy }: Omit<Pose, 'radius'>, radius: number): Pivot =>
   pivotAt(x - dy * radius, y + dx * radius, radius);
 
 /** The point further round a circle, by the angle with this cosine and sine. */
@@ -58,64 +60,32 @@ function marksOn(circle: Pivot, from: Point, to: Point): Point[] {
   return [...marks, end];
 }
 
-/** Roughly, since it only orders the curves. It needs no arctangent, which engines round differently. */
-function arcLength(circle: Pivot, from: Point, to: Point): number {
-  const radius = Math.abs(circle.radius);
-  const chord = Math.min(2, distance(from, to) / radius);
-  const half = Math.sqrt(2 - Math.sqrt(4 - chord * chord));
-  const angle = (8 * half - chord) / 3;
-  return radius * (leadsOn(circle, from, to) ? angle : 2 * Math.PI - angle);
-}
-
 export function curvesBetween(from: Pose, to: Pose, radius: number): Curve[] {
   const curves: Curve[] = [];
-  const add = (arcs: [Pivot, Point, Point][], straight: number): void => {
-    const length = arcs.reduce((sum, arc) => sum + arcLength(...arc), straight);
+  const start = stanceOf(from);
+  forEachCurve(start, stanceOf(to), radius, false, (firstTurn, line, middleTurn, lastTurn) => {
+    const turns = [firstTurn, middleTurn, lastTurn];
+    const arcs = (): [Pivot, Point, Point][] => {
+      let stance = start;
+      return turns.flatMap((turn, index): [Pivot, Point, Point][] => {
+        const first = stance;
+        stance = after(first, { length: index === 1 && turn === 0 ? line : radius * Math.abs(turn), turn });
+        if (index === 1 && turn === 0) return [];
+        const circle = circleOf({ x: first.x, y: first.y, dx: first.cos, dy: first.sin }, turn < 0 ? -radius : radius);
+        return [[circle, first, index === 2 ? to : stance]];
+      });
+    };
     curves.push({
-      length,
-      poses: () => arcs.flatMap((arc) => arcFrom(...arc)),
-      marks: () => arcs.flatMap((arc) => marksOn(...arc)),
+      length: turns.reduce((sum, turn) => sum + radius * Math.abs(turn), line),
+      poses: () => arcs().flatMap((arc) => arcFrom(...arc)),
+      marks: () => arcs().flatMap((arc) => marksOn(...arc)),
     });
-  };
-  for (const first of [circleOf(from, radius), circleOf(from, -radius)]) {
-    for (const last of [circleOf(to, radius), circleOf(to, -radius)]) {
-      const gap = distance(first, last);
-      const isAlike = first.radius === last.radius;
-      if (isAlike && gap < 1e-8 * radius) {
-        add([[first, from, to]], 0);
-        continue;
-      }
-      if (isAlike || gap >= 2 * radius * (1 - 1e-12)) {
-        const line = tangent(first, last);
-        add(
-          [
-            [first, from, line.from],
-            [last, line.to, to],
-          ],
-          line.length,
-        );
-      }
-      // A third circle, which turns the other way, can touch both.
-      for (const side of isAlike && gap <= 4 * radius ? [-1, 1] : []) {
-        const across = (side * Math.sqrt(4 * radius * radius - (gap * gap) / 4)) / gap;
-        const middle = pivotAt(
-          (first.x + last.x) / 2 - across * (last.y - first.y),
-          (first.y + last.y) / 2 + across * (last.x - first.x),
-          -first.radius,
-        );
-        const [a, b] = [first, last].map(({ x, y }) => ({ x: (x + middle.x) / 2, y: (y + middle.y) / 2 }));
-        add(
-          [
-            [first, from, a],
-            [middle, a, b],
-            [last, b, to],
-          ],
-          0,
-        );
-      }
-    }
-  }
+  });
   return curves;
+}
+
+function stanceOf({ x, y, dx, dy }: Pose): Stance {
+  return { x, y, yaw: angleOf(dx, dy), cos: dx, sin: dy };
 }
 
 export function poseTowards(from: Point, to: Point, at: Point = from): Pose {

@@ -1,0 +1,101 @@
+// How a vehicle gets from one pose to the next: at a steady speed, and at a steady rate of turn.
+import { checkFinite, checkPoint } from '../grid/check.ts';
+import { distance, norm, type Point } from '../grid/point.ts';
+import { angleOf, directionOf, turnBetween } from './angles.ts';
+
+/** A position with a heading. */
+export interface Pose extends Point {
+  /** In radians, from +x towards +y. */
+  yaw: number;
+}
+
+/** A pose of a vehicle's path. */
+export interface VehiclePose extends Pose {
+  /** Whether the vehicle backs up to this pose from the one before. The first pose has the same as the second. */
+  reverse: boolean;
+}
+
+/** A pose that also has its heading as a unit vector, which saves working that out again and again. */
+export interface Stance extends Readonly<Pose> {
+  readonly cos: number;
+  readonly sin: number;
+}
+
+/** A line has no `turn`, a turn on the spot has no `length`, and an arc has both. */
+export interface Move {
+  /** It is negative backwards. */
+  readonly length: number;
+  /** What it adds to the yaw. */
+  readonly turn: number;
+  /** How far it slips towards the vehicle's own +y. No planned move does, but one between any two poses may. */
+  readonly slip?: number;
+}
+
+/** Returns a copy, so that the caller may go on moving its own pose. */
+export function checkPose(name: string, pose: Pose): Pose {
+  const { x, y } = checkPoint(name, pose);
+  return { x, y, yaw: checkFinite(`${name}.yaw`, pose.yaw) };
+}
+
+export function stanceAt({ x, y }: Point, yaw: number): Stance {
+  const heading = directionOf(yaw);
+  return { x, y, yaw, cos: heading.x, sin: heading.y };
+}
+
+/** Where a point of the vehicle is. */
+export function carried({ x, y, cos, sin }: Stance, point: Point): Point {
+  return { x: x + cos * point.x - sin * point.y, y: y + sin * point.x + cos * point.y };
+}
+
+/** The stance after a share of a move. With a share of -1, it is the one from which the move leads here. */
+export function after(from: Stance, move: Move, share = 1): Stance {
+  const turn = share * move.turn;
+  const half = directionOf(turn / 2);
+  // The chord of an arc is shorter than the arc, and runs at the heading that the vehicle has half way.
+  const shortening = turn === 0 ? share : (2 * half.y * share) / turn;
+  const ahead = shortening * move.length;
+  const aside = shortening * (move.slip ?? 0);
+  const cos = from.cos * half.x - from.sin * half.y;
+  const sin = from.sin * half.x + from.cos * half.y;
+  return {
+    x: from.x + cos * ahead - sin * aside,
+    y: from.y + sin * ahead + cos * aside,
+    yaw: from.yaw + turn,
+    cos: cos * half.x - sin * half.y,
+    sin: sin * half.x + cos * half.y,
+  };
+}
+
+export function afterAll(from: Stance, moves: readonly Move[]): Stance {
+  return moves.reduce((stance, move) => after(stance, move), from);
+}
+
+export function partOf({ length, turn }: Move, share: number): Move {
+  return { length: share * length, turn: share * turn };
+}
+
+/** The one steady move of at most half a turn that leads from one pose to another. */
+export function moveBetween(from: Pose, to: Pose): Move {
+  const turn = turnBetween(from.yaw, to.yaw);
+  const heading = directionOf(from.yaw + turn / 2);
+  const lengthening = turn === 0 ? 1 : turn / (2 * directionOf(turn / 2).y);
+  const dx = lengthening * (to.x - from.x);
+  const dy = lengthening * (to.y - from.y);
+  return { length: heading.x * dx + heading.y * dy, turn, slip: heading.x * dy - heading.y * dx };
+}
+
+/** The fewest equal parts of a move that are each at most so long, and turn by at most so much. */
+export function partsIn({ length, turn, slip = 0 }: Move, longest: number, widest: number): number {
+  return Math.max(1, Math.ceil(Math.max(norm(length, slip) / longest, Math.abs(turn) / widest) - 1e-9));
+}
+
+/** The headings at which a vehicle comes to a point if it first turns as tightly as it can, and then drives straight. `gear` is -1 if it drives that line backwards. */
+export function headingsTo(from: Stance, point: Point, radius: number, gear: number): number[] {
+  return [1, -1].flatMap((side) => {
+    const centre = carried(from, { x: 0, y: side * radius });
+    const gap = distance(centre, point);
+    if (gap < radius || gap === 0) return [];
+    const line = gear * Math.sqrt(gap * gap - radius * radius);
+    return [angleOf(point.x - centre.x, point.y - centre.y) + angleOf(line, side * radius)];
+  });
+}
