@@ -19,6 +19,7 @@ export const REASONS: Record<NoPathReason, string> = {
   'start-blocked': 'The agent does not fit at the start.',
   'goal-outside': 'The goal is off the map.',
   'goal-blocked': 'The agent does not fit at the goal.',
+  'no-room': 'The vehicle finds no room to get there.',
   'too-far': 'Every way costs more than the limit.',
   unreachable: 'No way leads to the goal.',
 };

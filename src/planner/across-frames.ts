@@ -1,50 +1,54 @@
 // A query in slices, on a grid that may be reframed between them.
 import { STATE } from '../grid/state.ts';
+import type { SearchContext } from '../search/best-first.ts';
 import { Meter, type Task } from '../search/budget.ts';
 import { plan, type Source } from './plan.ts';
 import { reframed, spanOf, type Trip } from './query.ts';
-import type { Route } from './route.ts';
 import { type Search, SlicedSearch } from './search.ts';
-import type { PlannerState, StateHolder } from './state.ts';
+import type { StateHolder } from './state.ts';
 
-/** The work on a trip in one frame of the grid. */
-interface Run {
-  readonly state: PlannerState;
-  readonly task: Task<Route>;
+/** The work on a query in one frame of the grid. */
+export interface Run<R> {
+  readonly task: Task<R>;
+  /** False once the grid has been reframed. */
+  isCurrent(): boolean;
   /** Brings the map up to date, and returns false if that used up the budget. */
   prepareSlice(): boolean;
 }
 
-/**
- * `plan` in slices. A `reframe` makes all its work useless, so it begins again. If that happens a second time it runs
- * to the end at once, since a window that rolls in every frame would otherwise never let it finish.
- */
+/** `plan` in slices. */
 export function searchFor(planner: StateHolder, trip: Trip, makeSource?: () => Source): Search {
-  const { context } = trip;
-  let run: Run | undefined;
-  let hasBegunAgain = false;
-
-  function begin(state: PlannerState): Run {
+  return acrossFrames(trip.context, spanOf(trip.state, trip.start, trip.query), () => {
+    const state = planner[STATE];
     const source = makeSource?.();
-    const update = state.keeper.beforeEachSlice(context);
+    const update = state.keeper.beforeEachSlice(trip.context);
     return {
-      state,
       task: plan({ ...trip, state, query: reframed(state, trip.query) }, source),
+      isCurrent: () => state.isCurrent,
       prepareSlice() {
         const isUpToDate = update();
         if (isUpToDate) source?.noteEdits();
         return isUpToDate;
       },
     };
-  }
+  });
+}
+
+/**
+ * A `reframe` makes all the work of a search useless, so it begins again. If that happens a second time it runs
+ * to the end at once, since a window that rolls in every frame would otherwise never let it finish.
+ */
+export function acrossFrames<R>(context: SearchContext, span: number, begin: () => Run<R>): Search<R> {
+  let run: Run<R> | undefined;
+  let hasBegunAgain = false;
 
   function prepareSlice(): boolean {
-    if (run && !run.state.isCurrent) {
+    if (run && !run.isCurrent()) {
       abandon();
       if (hasBegunAgain) context.meter = new Meter();
       hasBegunAgain = true;
     }
-    run ??= begin(planner[STATE]);
+    run ??= begin();
     return run.prepareSlice();
   }
 
@@ -54,7 +58,7 @@ export function searchFor(planner: StateHolder, trip: Trip, makeSource?: () => S
     run = undefined;
   }
 
-  function* latestRun(): Task<Route> {
+  function* latestRun(): Task<R> {
     try {
       for (;;) {
         const step = run?.task.next();
@@ -66,5 +70,5 @@ export function searchFor(planner: StateHolder, trip: Trip, makeSource?: () => S
     }
   }
 
-  return new SlicedSearch(latestRun(), context, spanOf(trip.state, trip.start, trip.query), prepareSlice);
+  return new SlicedSearch(latestRun(), context, span, prepareSlice);
 }

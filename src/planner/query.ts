@@ -111,7 +111,7 @@ export function reframed({ map }: PlannerState, query: Query): Query {
 }
 
 /** Rounding alone does not put a route over `maxCost`. */
-export function isTooFar({ cost }: { cost: number }, { maxCost }: Query): boolean {
+export function isTooFar({ cost }: { cost: number }, { maxCost }: Pick<Query, 'maxCost'>): boolean {
   return cost > maxCost * (1 + 1e-12);
 }
 

@@ -1,9 +1,9 @@
 import { checkArray, checkInteger, refuse } from '../grid/check.ts';
 import { distance, type Point } from '../grid/point.ts';
 
-/** Why there is no path. Of those that apply, the first is given. */
+/** Why there is no path. Of those that apply, the first is given. Only a vehicle can have `'no-room'`. */
 export type NoPathReason =
-  'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable' | 'too-far';
+  'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable' | 'no-room' | 'too-far';
 
 export interface Stats {
   /** Vertices taken off the queue, the goal included. */

@@ -133,7 +133,7 @@ export class PlannerState {
   }
 }
 
-function checkMargin(margin: Margin): Margin {
+export function checkMargin(margin: Margin): Margin {
   checkOptions('margin', margin, ['distance', 'cost']);
   if (margin.cost > 1e100) refuse('margin.cost', 'at most 1e100', margin.cost);
   return {

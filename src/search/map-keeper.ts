@@ -37,9 +37,10 @@ export class MapKeeper {
   private readonly effort: number;
   private owed = 0;
 
-  constructor(grid: GridState, kind: AgentKind) {
+  /** A planner that adds layers which no other could use brings a map of its own. */
+  constructor(grid: GridState, kind: AgentKind, map = sharedMap(grid, kind)) {
     this.grid = grid;
-    this.map = sharedMap(grid, kind);
+    this.map = map;
     const { space, passages } = this.map;
     this.regions = new Regions(space.walls, space.squeeze, passages?.graph.bridgesFrom.bind(passages.graph));
     this.version = grid.cells.log.version;

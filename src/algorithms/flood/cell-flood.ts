@@ -84,7 +84,12 @@ export class CellFlood {
 
   /** No way from the goals to a vertex costs less, however far the flood has come. */
   leastCostOf(vertex: number): number {
-    return Math.min(this.costOf(vertex), this.reach - this.lead(vertex));
+    return Math.min(this.costOf(vertex), this.reachAt(vertex));
+  }
+
+  /** Every way to this vertex that costs less has been found. With no focus, it is the same everywhere. */
+  reachAt(vertex: number): number {
+    return this.reach - this.lead(vertex);
   }
 
   /** Has the surroundings told whenever this vertex gets a new cost. */

@@ -191,13 +191,13 @@ export class Mesh implements Layer {
 
   private readGround({ left, top, right, bottom }: Box): void {
     const { ground } = this;
-    const { width, height, walls } = this.map.cells;
-    const { costs } = this.map.terrain as Terrain;
+    const { width, height, walls, cheapest } = this.map.cells;
+    const costs = this.map.terrain?.costs;
     for (let row = top - FRAME; row < bottom + FRAME; row++) {
       const isOnMap = row >= 0 && row < height;
       for (let col = left - FRAME, at = this.vertexAt(col, row); col < right + FRAME; col++, at++) {
         const isFree = isOnMap && col >= 0 && col < width && walls.bit(col, row) === 0;
-        ground[at] = isFree ? costs[row * width + col] : Infinity;
+        ground[at] = isFree ? (costs?.[row * width + col] ?? cheapest) : Infinity;
       }
     }
   }
@@ -311,5 +311,5 @@ export class Mesh implements Layer {
 
 const makeMesh = (map: AgentMap): Mesh => map.addLayer(new Mesh(map, map.space, 'priced'));
 
-/** The mesh of the agent itself. The map must have costs. */
+/** The mesh of the agent itself. For a disc, the map must have costs. */
 export const meshOf = (map: AgentMap): Mesh => map.shared(makeMesh);

@@ -116,5 +116,5 @@ export class Links {
   }
 }
 
-/** For a walk. Nothing but `hops` is read of links that have none. */
-export const NO_LINKS = { hops: [] } as unknown as Links;
+/** For a walk. Nothing but `hops` and `pockets` is read of links that have none. */
+export const NO_LINKS = { hops: [], pockets: [] } as unknown as Links;
