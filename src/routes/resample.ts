@@ -1,3 +1,5 @@
+import { turnBetween } from '../geometry/angles.ts';
+import { after, checkPose, moveBetween, stanceAt, type VehiclePose } from '../geometry/moves.ts';
 import { checkArray, checkFinite, checkPath, checkPositive, refuse } from '../grid/check.ts';
 import { lerp, type Point } from '../grid/point.ts';
 import { checkRoute, type Route } from '../planner/route.ts';
@@ -24,7 +26,9 @@ export function checkFlat(user: string, path: readonly PathPoint[]): Point[] {
 /**
  * Adds points to a path in 2D or 3D, evenly along each segment, until none is further than `spacing` from the
  * next. Every turn is kept. Given a whole route, or a path and its `links`, it adds no points along those.
+ * Given a vehicle's whole route, it adds poses along its arcs.
  */
+export function resample(route: Route<VehiclePose> & { cusps: number }, spacing: number): VehiclePose[];
 export function resample(
   route: Route<Point & { z: number }> | readonly (Point & { z: number })[],
   spacing: number,
@@ -37,18 +41,38 @@ export function resample(
   links: Route['links'] = [],
 ): PathPoint[] {
   if (typeof route === 'object' && route && 'path' in route)
-    return resample(checkRoute(route).path, spacing, route.links);
+    return isVehicleRoute(checkRoute(route))
+      ? resamplePoses(route.path as VehiclePose[], spacing)
+      : resample(route.path, spacing, route.links);
   checkArray('links', links, 'an array, such as route.links');
   const jumps = new Set(links.map(({ index }) => index));
   const turns = checkPathInSpace(route);
   const lengths = turns.slice(1).map((to, leg) => (jumps.has(leg) ? 0 : lengthBetween(turns[leg], to)));
+  return filledIn(turns, lengths, spacing, between);
+}
+
+export function isVehicleRoute(route: object): route is Route<VehiclePose> & { cusps: number } {
+  return 'cusps' in route;
+}
+
+function resamplePoses(path: readonly VehiclePose[], spacing: number): VehiclePose[] {
+  const poses = path.map((pose, index) => ({ ...checkPose(`path[${index}]`, pose), reverse: pose.reverse }));
+  const lengths = poses.slice(1).map((to, leg) => Math.abs(moveBetween(poses[leg], to).length));
+  return filledIn(poses, lengths, spacing, (from, to, share) => {
+    const { x, y, yaw } = after(stanceAt(from, from.yaw), moveBetween(from, to), share);
+    return { x, y, yaw: turnBetween(0, yaw), reverse: to.reverse };
+  });
+}
+
+/** `lengths` are those of the legs between the turns. */
+function filledIn<P>(turns: P[], lengths: number[], spacing: number, along: (from: P, to: P, share: number) => P): P[] {
   const least = lengths.reduce((sum, length) => sum + length, 0) / MOST_POINTS;
   if (checkPositive('spacing', spacing) < least)
     refuse('spacing', `at least ${least}, which gives ten million points`, spacing);
   const points = turns.slice(0, 1);
   for (const [leg, length] of lengths.entries()) {
     const pieces = Math.ceil(length / spacing - 1e-9);
-    for (let piece = 1; piece < pieces; piece++) points.push(between(turns[leg], turns[leg + 1], piece / pieces));
+    for (let piece = 1; piece < pieces; piece++) points.push(along(turns[leg], turns[leg + 1], piece / pieces));
     points.push(turns[leg + 1]);
   }
   return points;

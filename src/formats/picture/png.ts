@@ -40,6 +40,7 @@ export function toPng(
     const color = ROUTE_COLORS[index % ROUTE_COLORS.length];
     const path = stretches.flat();
     for (const stretch of radius > 0 ? stretches : []) stroke(stretch, radius, color, BAND_OPACITY);
+    for (const { points, thickness, opacity } of scene.outlinesOf(index)) stroke(points, thickness / 2, color, opacity);
     const dashes = scene.linksOf(stretches).flatMap((ends) => scene.dashes(ends, false));
     for (const line of [...stretches, ...dashes]) stroke(line, lineWidth / 2, color);
     stroke(path.slice(0, 1), 2.7 * lineWidth, START);

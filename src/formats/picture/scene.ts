@@ -6,6 +6,7 @@ import { STATE } from '../../grid/state.ts';
 import { checkRoute, type Route } from '../../planner/route.ts';
 import type { MapReading } from '../reading.ts';
 import { arrowsOf } from './arrows.ts';
+import { footprintsOf } from './footprints.ts';
 
 export interface PictureOptions {
   /** Draws the band that an agent of this radius sweeps. */
@@ -34,6 +35,8 @@ export class Scene {
   readonly grid: Grid;
   /** For each route, its stretches on foot. A link leads from each to the next. */
   readonly routes: Point[][][];
+  /** For each route, the outlines of its vehicle, if it has one. */
+  readonly footprints: Point[][][];
   /** The grid's links. */
   readonly links: { ends: Point[]; oneWay: boolean }[];
   readonly radius: number;
@@ -52,12 +55,15 @@ export class Scene {
     this.scale = Math.max(1, Math.min(48, Math.round(SIDE / Math.max(grid.width, grid.height))));
     const place = this.place.bind(this);
     this.links = grid[STATE].cells.links.map(({ from, to, oneWay }) => ({ ends: [place(from), place(to)], oneWay }));
-    this.routes = [routes].flat().flatMap((route) => {
-      const path = checkPath(checkRoute(route).path).map(place);
+    const drawn = [routes].flat().filter((route) => checkRoute(route).path.length > 0);
+    this.routes = drawn.map((route) => {
+      const path = checkPath(route.path).map(place);
       // A route that was stored as JSON may have no `links`.
       const starts = [0, ...((route as Partial<Route>).links ?? []).map(({ index }) => index + 1)];
-      return path.length > 0 ? [starts.map((start, at) => path.slice(start, starts.at(at + 1)))] : [];
+      return starts.map((start, at) => path.slice(start, starts.at(at + 1)));
     });
+    const leastGap = 2 * this.lineWidth * grid.cellSize;
+    this.footprints = drawn.map((route) => footprintsOf(route, leastGap).map((outline) => outline.map(place)));
   }
 
   /** From world units to the picture's. */
@@ -90,6 +96,14 @@ export class Scene {
     const [dx, dy] = [from.x - to.x, from.y - to.y].map((part) => (2.5 * this.lineWidth * part) / length);
     const barb = (side: number): Point => ({ x: to.x + 2 * dx + side * dy, y: to.y + 2 * dy - side * dx });
     return hasArrow ? [...strokes, [barb(-1), to, barb(1)]] : strokes;
+  }
+
+  /** A vehicle's first and last outlines are bold, and those between are faint. */
+  outlinesOf(route: number): { points: Point[]; thickness: number; opacity: number }[] {
+    return this.footprints[route].map((points, index, all) => {
+      const isEnd = index === 0 || index === all.length - 1;
+      return { points, thickness: this.lineWidth * (isEnd ? 0.7 : 0.35), opacity: isEnd ? 1 : 0.5 };
+    });
   }
 
   /** The links that a route takes. */

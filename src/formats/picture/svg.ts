@@ -6,7 +6,7 @@ import { BAND_OPACITY, GROUND, LANE, LINK, type PictureOptions, ROUTE_COLORS, Sc
 
 export const short = (value: number): number => Number(value.toFixed(4));
 
-/** Draws a map with routes on it. Pass a reader's whole result to get unknown space, and ROS maps the right way up. */
+/** Draws a map with routes on it, and a vehicle's footprint along its route. Pass a reader's whole result to get unknown space, and ROS maps the right way up. */
 export function toSvg(
   map: Grid | MapReading,
   routes: Route | readonly Route[] = [],
@@ -15,7 +15,7 @@ export function toSvg(
   const scene = new Scene(map, routes, options);
   return svgOf(
     scene,
-    scene.routes.flatMap((route, index) => drawRoute(scene, route, ROUTE_COLORS[index % ROUTE_COLORS.length])),
+    scene.routes.flatMap((_, index) => drawRoute(scene, index)),
   );
 }
 
@@ -61,18 +61,20 @@ function drawDashes(strokes: Point[][], color: string, thickness: number): strin
   return `<path d="${outline}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-linecap="round"/>`;
 }
 
-function drawRoute(scene: Scene, stretches: Point[][], color: string): string[] {
+function drawRoute(scene: Scene, index: number): string[] {
   const { radius, lineWidth } = scene;
+  const stretches = scene.routes[index];
+  const color = ROUTE_COLORS[index % ROUTE_COLORS.length];
   const path = stretches.flat();
+  const line = (points: Point[], thickness: number, opacity: number): string =>
+    `<polyline points="${listed(points)}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-opacity="${opacity}" stroke-linejoin="round" stroke-linecap="round"/>`;
   const lines = (thickness: number, opacity: number): string[] =>
-    stretches.map(
-      (stretch) =>
-        `<polyline points="${listed([stretch[0], ...stretch])}" fill="none" stroke="${color}" stroke-width="${short(thickness)}" stroke-opacity="${opacity}" stroke-linejoin="round" stroke-linecap="round"/>`,
-    );
+    stretches.map((stretch) => line([stretch[0], ...stretch], thickness, opacity));
   const dot = ({ x, y }: Point, fill: string, outline: string): string =>
     `<circle cx="${short(x)}" cy="${short(y)}" r="${short(2.2 * lineWidth)}" fill="${fill}" stroke="${outline}" stroke-width="${short(lineWidth)}"/>`;
   return [
     ...(radius > 0 ? lines(2 * radius, BAND_OPACITY) : []),
+    ...scene.outlinesOf(index).map(({ points, thickness, opacity }) => line(points, thickness, opacity)),
     ...lines(lineWidth, 1),
     ...scene.linksOf(stretches).map((ends) => drawDashes(scene.dashes(ends, false), color, lineWidth)),
     dot(path[0], GROUND, START),

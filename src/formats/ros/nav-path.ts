@@ -1,6 +1,6 @@
 import { checkArray, checkFinite, checkObject, checkOptions, refuse } from '../../grid/check.ts';
 import type { Point } from '../../grid/point.ts';
-import { checkPathInSpace, lengthBetween, type PathPoint, resample } from '../../routes/resample.ts';
+import { checkPathInSpace, isVehicleRoute, lengthBetween, type PathPoint, resample } from '../../routes/resample.ts';
 import type { Route } from '../../planner/route.ts';
 
 /** A ROS 2 time, or a ROS 1 time in either of its spellings. */
@@ -36,7 +36,7 @@ export type FleetPoint = Point & { byLink?: boolean };
 
 /**
  * A route in 2D or 3D, a robot's `cleared` or a schedule, as poses. Each faces the way ahead, and the last has `goalYaw` or
- * keeps its heading. No path gives no poses.
+ * keeps its heading. Those of a vehicle's route have the vehicle's own yaw, so they face backwards where it reverses. No path gives no poses.
  */
 export function toNavPath(
   way: Route | readonly FleetPoint[] | { points: readonly FleetPoint[] },
@@ -50,8 +50,9 @@ export function toNavPath(
   const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, 'nsec' in stamp ? stamp.nsec : stamp.nanosec];
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
-  const points: PathPoint[] = resample(route.path, spacing, route.links);
-  const yaws = headings(points);
+  const driven = isVehicleRoute(route) ? resample(route, spacing) : undefined;
+  const points: PathPoint[] = driven ?? resample(route.path, spacing, route.links);
+  const yaws = driven?.map(({ yaw }) => yaw) ?? headings(points);
   if (goalYaw !== undefined) yaws.fill(checkFinite('goalYaw', goalYaw), -1);
   const poses = yaws.map((yaw, index) => {
     const { x, y, z = 0 } = points[index];
