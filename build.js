@@ -34,6 +34,7 @@ const { output } = await build({
     '3d': 'src/voxel/index.ts',
     crowd: 'src/crowd/index.ts',
     fleet: 'src/fleet/index.ts',
+    vehicle: 'src/vehicle/index.ts',
     cli: 'src/cli/main.ts',
   },
   preserveEntrySignatures: 'allow-extension',

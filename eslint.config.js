@@ -10,6 +10,7 @@ const LAYERS = [
   'workers',
   'formats',
   'voxel',
+  'vehicle',
   'fleet',
   'crowd',
   'routes',
@@ -53,7 +54,7 @@ export default defineConfig(
   },
   LAYERS.map(layer),
   {
-    files: ['src/{voxel,fleet,crowd,routes,planner,algorithms,search,geometry}/**'],
+    files: ['src/{voxel,vehicle,fleet,crowd,routes,planner,algorithms,search,geometry}/**'],
     rules: {
       'no-restricted-properties': [
         'error',

@@ -1,7 +1,8 @@
-// Prints routes, fleets and the end of some crowd scenes, to the last bit. It runs on the built package, on any engine.
+// Prints routes, fleets, vehicles' paths and the end of some crowd scenes, to the last bit. It runs on the built package, on any engine.
 import { Crowd, loadCrowd, saveCrowd } from '../../dist/crowd.js';
 import { planFleet } from '../../dist/fleet.js';
 import * as core from '../../dist/index.js';
+import { VehiclePlanner } from '../../dist/vehicle.js';
 import { mixedFleet } from '../support/fleets.js';
 import { seeded } from '../support/random.js';
 import { savedScene } from '../support/scenes.js';
@@ -33,6 +34,24 @@ for (let seed = 0; seed < 300; seed++) {
 for (let seed = 0; seed < 100; seed++) {
   const { trips, obstacles, slack } = mixedFleet(seeded(seed), core, { cellSize: seed % 2 ? 1 : 0.05 });
   print(planFleet(trips, { obstacles, slack }));
+}
+
+for (let seed = 0; seed < 60; seed++) {
+  const random = seeded(seed);
+  const rows = random.rows(30, 30, 0.03, random.pick(['.', '....25']));
+  const planner = new VehiclePlanner(core.Grid.fromRows(rows), {
+    footprint: [
+      { x: -0.4, y: -0.5 },
+      { x: 1.3, y: 0 },
+      { x: -0.4, y: 0.5 },
+    ],
+    turnRadius: random.length(3),
+    reverse: random.pick([true, false]),
+    margin: random.pick([undefined, { distance: 1, cost: 3 }]),
+  });
+  const pose = () => ({ ...random.point(rows), yaw: 7 * random.next() });
+  for (let query = 0; query < 4; query++)
+    print(planner.findPath(pose(), pose(), { escape: 3, within: random.pick([0, 2]) }));
 }
 
 const { crowd, planners } = savedScene({ ...core, Crowd });

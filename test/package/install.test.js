@@ -46,6 +46,7 @@ const PROGRAM = `
   import { Crowd } from 'anyangle/crowd';
   import { planFleet } from 'anyangle/fleet';
   import { readMap } from 'anyangle/formats';
+  import { VehiclePlanner } from 'anyangle/vehicle';
   import { PlannerPool } from 'anyangle/workers';
   const { grid } = await readMap('a.csv', async () => new TextEncoder().encode('0,1,0\\n0,0,0'));
   const planner = new Planner(grid);
@@ -60,9 +61,10 @@ const PROGRAM = `
   crowd.add(planner, { x: 0, y: 1 }, { speed: 2, acceleration: Infinity }).moveTo({ x: 3, y: 1 });
   crowd.update(1);
   lengths.push(crowd.units[0].position.x);
+  lengths.push(new VehiclePlanner(grid, { radius: 0.3, turnRadius: 1 }).findPath({ x: 0.5, y: 1, yaw: 0 }, { x: 2.5, y: 1, yaw: 0 }).length);
   lengths.push(planFleet([{ planner, start: { x: 0, y: 1 }, goal: { x: 3, y: 1 }, speed: 2 }])[0].points[1].time);
   console.log(lengths.map((length) => length.toFixed(2)).join());`;
-const ANSWER = '2.29,2.24,1.73,2.00,1.50';
+const ANSWER = '2.29,2.24,1.73,2.00,2.00,1.50';
 
 let tarball, browser;
 beforeAll(async () => {
