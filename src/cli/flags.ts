@@ -1,7 +1,9 @@
 // The flags that several commands share. Each has the name of the library option that it sets.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseDocument } from 'yaml';
 import { algorithms } from '../algorithms/index.ts';
 import { type MapOptions, quoted, TILED_OPTIONS } from '../formats/reading.ts';
+import type { Point } from '../grid/point.ts';
 import type { PlannerOptions } from '../planner/state.ts';
 import type { QueryOptions } from '../planner/query.ts';
 
@@ -14,6 +16,8 @@ export const ALGORITHM_FLAGS = [
   'parents',
 ] as const;
 export const PLANNER_FLAGS = ['rule', 'radius', 'margin'] as const;
+/** These turn `path` into a vehicle's. */
+export const VEHICLE_FLAGS = ['footprint', 'reverse', 'reverseCost'] as const;
 export const QUERY_FLAGS = ['nearest', 'nearestWithin', 'within', 'escape', 'sight', 'via', 'maxCost'] as const;
 export const MAP_FLAGS = ['unknown', 'threshold', 'costmap', 'weight', ...TILED_OPTIONS, 'level', 'values'] as const;
 
@@ -29,6 +33,10 @@ export interface Flags extends MapOptions, Omit<PlannerOptions, 'algorithm'>, Om
   neighbors?: number;
   reexpand?: boolean;
   parents?: string;
+  footprint?: Point[];
+  reverse?: boolean;
+  reverseCost?: number;
+  yawWithin?: number;
   turnRadius?: number;
   startYaw?: number;
   goalYaw?: number;
@@ -66,11 +74,23 @@ function toNumbers(text: string, counts: number[] | undefined, example: string):
   return parts.map(Number);
 }
 
-const toCoordinates = (text: string): number[] => toNumbers(text, [2, 3], '12,7.5 (or 12,7.5,3 on a 3D map)');
+const toCoordinates = (text: string): number[] =>
+  toNumbers(text, [2, 3], `12,7.5 (or 12,7.5,3 on a 3D map, or with a vehicle's yaw)`);
 
 function toMargin(text: string): Flags['margin'] {
   const [distance, cost] = toNumbers(text, [2], '0.5,3');
   return { distance, cost };
+}
+
+/** Nav2 writes a footprint as a list of pairs in YAML, and that as a string. Its quotes may have been copied too. */
+function toFootprint(text: string): Point[] {
+  const document = parseDocument(text.replace(/^\s*(["'])(.*)\1\s*$/s, '$2'));
+  const pairs: unknown = document.errors.length === 0 ? document.toJS() : undefined;
+  const isPair = (pair: unknown): pair is number[] =>
+    Array.isArray(pair) && pair.length === 2 && pair.every(Number.isFinite);
+  if (!Array.isArray(pairs) || !pairs.every(isPair))
+    throw new InvalidArgumentError('It must look like "[[0.5, 0.3], [0.5, -0.3], [-0.5, -0.3], [-0.5, 0.3]]".');
+  return pairs.map(([x, y]) => ({ x, y }));
 }
 
 /** The flags that collect their values. */
@@ -90,13 +110,19 @@ export function refuseRepeats(command: Command): void {
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 const collectCoordinates = (text: string, earlier: number[][] = []): number[][] => [...earlier, toCoordinates(text)];
 
+/** The flags that may be followed by a number, each with the hidden flag that takes it. */
+const WITH_NUMBER = new Map([
+  ['--nearest', '--nearest-within'],
+  ['--reverse', '--reverse-cost'],
+]);
+
 /** Makes `--nearest 5` a flag of its own. Were its value optional, `--nearest` would swallow a file's name that follows it. */
-export function withNearestSplit(words: string[]): string[] {
-  return words.map((word, index) =>
-    word === '--nearest' && /^\.?\d[\d.]*(e[+-]?\d+)?$/i.test(words.at(index + 1) ?? '')
-      ? '--nearest-within'
-      : word.replace(/^--nearest=/, '--nearest-within='),
-  );
+export function withNumbersSplit(words: string[]): string[] {
+  return words.map((word, index) => {
+    const [name] = word.split('=');
+    const hasNumber = name !== word || /^\.?\d[\d.]*(e[+-]?\d+)?$/i.test(words.at(index + 1) ?? '');
+    return hasNumber ? word.replace(name, () => WITH_NUMBER.get(name) ?? name) : word;
+  });
 }
 
 export function withEnds(command: Command, mandatory = true): Command {
@@ -139,6 +165,19 @@ export function withAgentFlags(command: Command): Command {
     )
     .option('--radius <distance>', `the agent's radius, in the map's units`, toNumber)
     .option('--margin <distance,cost>', 'make ground near walls dearer, by up to this factor', toMargin);
+}
+
+export function withVehicleFlags(command: Command): Command {
+  return command
+    .optionsGroup('Vehicle (it needs --turn-radius and --start-yaw):')
+    .option(
+      '--footprint <corners>',
+      `its body, as in Nav2: "[[0.5, 0.3], [0.5, -0.3], [-0.5, -0.3], [-0.5, 0.3]]"`,
+      toFootprint,
+    )
+    .option('--reverse', 'it may drive backwards; with a number, at that many times the cost (default: 2)')
+    .addOption(new Option('--reverse-cost <factor>').argParser(toNumber).hideHelp())
+    .option('--yaw-within <radians>', 'any heading this close to --goal-yaw will do', toNumber);
 }
 
 export function withAlgorithmFlags(command: Command): Command {

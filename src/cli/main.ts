@@ -4,7 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { messageOf } from '../formats/reading.ts';
 import { addBatchCommand } from './batch.ts';
 import { addCompareCommand } from './compare.ts';
-import { refuseRepeats, withNearestSplit } from './flags.ts';
+import { refuseRepeats, withNumbersSplit } from './flags.ts';
 import { addFleetCommand } from './fleet.ts';
 import { addInfoCommand } from './info.ts';
 import { EXIT_BAD_INPUT, oneLine, tell } from './output.ts';
@@ -50,7 +50,7 @@ const dashed = (argument: string): string =>
   argument.replace(/^--[a-z]+[A-Z][a-z]+(?==|$)/, (flag) => flag.replace(/[A-Z]/, '-$&').toLowerCase());
 
 try {
-  await program.parseAsync(withNearestSplit(process.argv.map(dashed)));
+  await program.parseAsync(withNumbersSplit(process.argv.map(dashed)));
 } catch (error) {
   if (!(error instanceof CommanderError)) tell('error', messageOf(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_BAD_INPUT;

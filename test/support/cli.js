@@ -17,5 +17,8 @@ export function folderWith(files = {}) {
   return folder;
 }
 
+/** Splits at spaces, but for those between double quotes. */
+const wordsOf = (line) => line.split(/ (?=(?:[^"]*"[^"]*")*[^"]*$)/).map((word) => word.replace(/^"(.* .*)"$/, '$1'));
+
 export const commandIn = (cwd) => (line) =>
-  spawnSync(process.execPath, [CLI, ...line.split(' ')], { cwd, encoding: 'utf8', maxBuffer: 1e8 });
+  spawnSync(process.execPath, [CLI, ...wordsOf(line)], { cwd, encoding: 'utf8', maxBuffer: 1e8 });
