@@ -1,4 +1,4 @@
-// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]... [--fleet folder] [--against commit]
+// npm run bench -- [folder of MovingAI maps] [--only peers,prepared] [--ros map.yaml]... [--fleet folder] [--vehicles folder] [--against commit]
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { type BenchMap, loadMaps } from './maps.ts';
@@ -26,6 +26,7 @@ import { robots } from './suites/robots.ts';
 import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
 import { shift } from './suites/shift.ts';
+import { vehicles } from './suites/vehicles.ts';
 import { workers } from './suites/workers.ts';
 
 const { values, positionals } = parseArgs({
@@ -34,6 +35,7 @@ const { values, positionals } = parseArgs({
     only: { type: 'string' },
     against: { type: 'string' },
     fleet: { type: 'string' },
+    vehicles: { type: 'string' },
     ros: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -62,6 +64,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   battle,
   fleet: () => fleet(values.fleet, values.ros),
   shift: () => shift(values.fleet, values.ros),
+  vehicles: (maps) => vehicles(maps, values.vehicles),
   workers,
   scale,
 };
