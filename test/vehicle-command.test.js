@@ -47,6 +47,12 @@ test('it tells where the gear changes, and writes poses and footprints', () => {
   expect(readFileSync(join(folder, 'way.svg'), 'utf8').match(/<polyline/g).length).toBeGreaterThan(4);
 });
 
+test('a disc that drives only forwards is a vehicle too, if its start has a yaw', () => {
+  expect(run('bay.txt --radius 0.4 --turn-radius 1 --from 2,2,0 --to 9,2,0').stdout).toContain(
+    'forwards to 9,2 at yaw 0',
+  );
+});
+
 test('one that cannot reverse has no room to leave', () => {
   expect(run(OUT)).toMatchObject({ status: 1, stdout: expect.stringContaining('no path (no-room)') });
 });

@@ -1,9 +1,9 @@
 // What vehicles are for: doors, bays and gaps.
-import { Grid } from 'anyangle';
+import { Grid, restOf } from 'anyangle';
 import { VehiclePlanner } from 'anyangle/vehicle';
 import { describe, expect, test } from 'vitest';
 import { forSeeds } from './support/random.js';
-import { box, CAR, CART, VehicleJudge } from './support/vehicle-judge.js';
+import { box, CAR, CART, FORKLIFT, turnOf, VehicleJudge } from './support/vehicle-judge.js';
 import { bay, door, parking, room } from './support/vehicle-scenes.js';
 
 const FORWARDS = { ...CAR, reverse: false };
@@ -126,4 +126,85 @@ test('a small car crosses a long maze, which takes far more expansions than a ho
   const route = car.findPath({ x: 2, y: 2, yaw: 0 }, { x: 2, y: 397 });
   expect(route.stats.expansions).toBeGreaterThan(25_000);
   expect(route.length).toBeLessThan(80 * 400);
+});
+
+test.each([0.005, 0.02])('a forklift leaves a wall that is %d from its side, and comes back to it', (gap) => {
+  const { grid, pose } = room(20, 10, () => false);
+  const [start, goal] = [pose(5, 0.45 + gap, 0), pose(15, 5, 0)];
+  const vehicle = { ...FORKLIFT, reverse: false };
+  drive({ grid, vehicle, start, goal });
+  expect(drive({ grid, vehicle, start: pose(2, 5, 0), goal: { ...start, x: 18.3 } }).length).toBeLessThan(20);
+});
+
+test.each([6.2, 5.6])('a car of 4.5 m parks in a gap of %d by going to and fro', (gap) => {
+  const isWall = (col, row) => row < 20 && (col < 120 || col >= 120 + 10 * gap);
+  const grid = Grid.fromCosts(300, 70, (col, row) => (isWall(col, row) ? Infinity : 1), { cellSize: 0.1 });
+  const vehicle = { footprint: box(-0.9, 3.6, 0.9), turnRadius: 5, reverse: true };
+  drive({ grid, vehicle, start: { x: 3, y: 3.6, yaw: 0 }, goal: { x: 10.65 + gap / 2, y: 1.1, yaw: 0 } });
+});
+
+test.each([4, 10, 16])(
+  'a disc that all but fills a corridor of tiles gets round its corner, with a turnRadius of %d',
+  (turnRadius) => {
+    const grid = Grid.fromRows(['.....', '####.', '####.', '####.'], { cellSize: 32 });
+    drive({
+      grid,
+      vehicle: { radius: 15, turnRadius },
+      start: { x: 16, y: 16, yaw: 0 },
+      goal: { x: 144, y: 112, yaw: Math.PI / 2 },
+    });
+  },
+);
+
+test('it drives no further than a range needs, and no loop where going straight on ends in it', () => {
+  const { grid, pose } = room(20, 10, () => false);
+  const vehicle = { ...FORKLIFT, reverse: false };
+  expect(drive({ grid, vehicle, start: pose(5, 5, 0), goal: pose(15, 7, 0) }, { within: 3 }).length).toBeLessThan(7.3);
+  forSeeds(500, (random) => {
+    const start = pose(9.85 - 0.2 * random.next(), 5.07 - 0.14 * random.next(), 0.14 * random.next() - 0.07);
+    expect(drive({ grid, vehicle, start, goal: pose(10, 5, 0) }, { within: 0.1, yawWithin: 0.1 }).length).toBeLessThan(
+      0.5,
+    );
+  });
+});
+
+test('from a pose of its own path it drives the rest and no loop, also in UTM coordinates', () => {
+  const origin = { x: 5e5, y: 5e6 };
+  const planner = new VehiclePlanner(new Grid(400, 200, { cellSize: 0.05, origin }), FORWARDS);
+  for (let yaw = 0.1; yaw < 6; yaw += 0.6) {
+    const goal = { x: origin.x + 12, y: origin.y + 6, yaw };
+    const route = planner.findPath({ x: origin.x + 5, y: origin.y + 5, yaw: 0 }, goal);
+    for (const pose of route.path)
+      expect(planner.findPath(pose, goal).length).toBeLessThan(restOf(route, pose).length + 1e-3);
+  }
+});
+
+test('it would rather drive a little further than change gear, and a cart turns on the spot no more than it must', () => {
+  const { grid, pose } = room(10, 10, () => false);
+  const vehicle = { ...CAR, reverse: 1 };
+  // A turn in three points is shorter than this one, by less than two turning radii.
+  expect(drive({ grid, vehicle, start: pose(5, 5, 0), goal: pose(5, 6, Math.PI) }).cusps).toBe(0);
+  forSeeds(100, (random) => {
+    const { path } = drive({
+      grid,
+      vehicle: CART,
+      start: pose(2, 5, 6 * random.next() - 3),
+      goal: pose(8, 5, 6 * random.next() - 3),
+    });
+    const turned = path.slice(1).reduce((sum, to, index) => sum + Math.abs(turnOf(path[index].yaw, to.yaw)), 0);
+    expect(turned).toBeCloseTo(Math.abs(path[0].yaw) + Math.abs(path.at(-1).yaw));
+  });
+});
+
+test('one that has strayed into a wall beside it escapes far enough to turn away', () => {
+  const { grid, pose } = room(3, 3, () => false);
+  drive({ grid, vehicle: FORWARDS, start: pose(1.2, 0.22 - 0.0125, 0), goal: pose(1, 2, Math.PI) }, { escape: 0.1 });
+});
+
+test('on a ring of one-way aisles, both halves of the search go the way of the lanes', () => {
+  const { grid, pose } = room(20, 30, (x, y) => x > 3 && x < 17 && y > 3 && y < 27);
+  grid.addZone({ rect: { x: 3, y: 0, width: 14, height: 3 } }, { direction: { x: -1, y: 0 } });
+  grid.addZone({ rect: { x: 0, y: 5, width: 3, height: 22 } }, { direction: { x: 0, y: 1 } });
+  const { length, cost } = drive({ grid, vehicle: CAR, start: pose(1.5, 2, 0), goal: pose(18.5, 2, 0) });
+  expect(cost).toBeLessThan(1.2 * length);
 });

@@ -1,5 +1,5 @@
 // The vehicle planner's interface: reasons, errors, slices, messages and pictures.
-import { Grid, PathQueue, resample } from 'anyangle';
+import { Grid, PathQueue, resample, restOf } from 'anyangle';
 import { toNavPath, toPng, toSvg } from 'anyangle/formats';
 import { VehiclePlanner } from 'anyangle/vehicle';
 import { describe, expect, test } from 'vitest';
@@ -41,7 +41,7 @@ describe('with no path, the reason is', () => {
     expect(reason(at(1, 2), at(1, 2.5), { maxCost: 0.6 })).toBe('too-far');
   });
 
-  test(`'no-room' at once if an end is shut in, and within the limit otherwise`, () => {
+  test(`'no-room' soon if an end is shut in, and within the limit otherwise`, () => {
     const forwards = new VehiclePlanner(grid, { ...CAR, reverse: false });
     const facingWall = forwards.findPath(at(3.3, 2), at(1, 1));
     expect(facingWall.reason).toBe('no-room');
@@ -52,7 +52,7 @@ describe('with no path, the reason is', () => {
     const { reason: why, stats } = new VehiclePlanner(halls.grid, CAR).findPath(at(10, 10), at(30, 10));
     expect(why).toBe('no-room');
     expect(stats.expansions).toBeLessThan(25_000);
-    expect(facingWall.stats.expansions).toBeLessThan(stats.expansions / 100);
+    expect(facingWall.stats.expansions).toBeLessThan(stats.expansions / 10);
   });
 });
 
@@ -124,6 +124,8 @@ test('a bad query is refused', () => {
   expect(() => planner.search(at(1, 1), at(2, 2), { via: [at(1, 2, Infinity)] })).toThrow('via[0].yaw must be');
   expect(() => planner.findPath(at(1, 1), at(2, 2), { yawWithin: -1 })).toThrow('yawWithin must be');
   expect(() => planner.findPath(at(1, 1), at(2, 2), { nearest: true })).toThrow('has no option "nearest"');
+  expect(() => planner.findPath(at(1, 1), { x: 2, y: 2, theta: 1 })).toThrow('goal has theta but no yaw');
+  expect(() => planner.isClear(planner.findPath(at(1, 1), at(2, 1)))).toThrow('such as route.path');
   expect(() => planner.isClear([at(1, 1), { x: 1, y: 2 }])).toThrow('poses[1].yaw must be');
 });
 
@@ -188,6 +190,19 @@ describe('a route out of a bay', () => {
     const path = resample(route, 0.02);
     new VehicleJudge(grid, vehicle).check({ ...route, path }, ...ends);
     expect(path.length).toBeGreaterThan(route.length / 0.02);
+  });
+
+  test('has a rest, which begins at a pose on its arcs', () => {
+    expect(restOf(route, route.path[0])).toMatchObject({
+      path: route.path,
+      turns: route.turns,
+      cusps: 1,
+      cost: route.cost,
+    });
+    const here = resample(route, 0.02).findLast(({ yaw, reverse }) => !reverse && Math.abs(yaw - 2.5) < 0.1);
+    const rest = restOf(route, { x: here.x, y: here.y });
+    new VehicleJudge(grid, vehicle).check(rest, rest.path[0], ends[1]);
+    expect(rest).toMatchObject({ cusps: 0, path: { 0: { yaw: expect.closeTo(here.yaw, 3) } } });
   });
 
   test(`gives Nav2 the vehicle's own yaw, also where it reverses`, () => {

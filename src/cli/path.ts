@@ -56,7 +56,7 @@ async function run(file: string, flags: EndFlags): Promise<void> {
     flags.out === undefined
       ? undefined
       : checkExtension(flags.out, map.dimensions === 2 ? ['.svg', '.png', '.csv', '.json'] : ['.csv', '.json']);
-  const { route, radius } = isVehicle(flags) ? { route: drive(map, flags), radius: 0 } : await walk(map, flags);
+  const { route, radius } = isVehicle(map, flags) ? { route: drive(map, flags), radius: 0 } : await walk(map, flags);
   const json = `${JSON.stringify(route)}\n`;
 
   if (flags.out !== undefined) {

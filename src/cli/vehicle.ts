@@ -3,15 +3,17 @@ import type { Pose, VehiclePose } from '../geometry/moves.ts';
 import type { Point } from '../grid/point.ts';
 import type { VehicleRoute } from '../vehicle/route.ts';
 import { VehiclePlanner } from '../vehicle/vehicle-planner.ts';
-import { ALGORITHM_FLAGS, type EndFlags, type Flags, pick, VEHICLE_FLAGS } from './flags.ts';
+import { ALGORITHM_FLAGS, type EndFlags, pick, VEHICLE_FLAGS } from './flags.ts';
 import type { MapFile } from './map-file.ts';
 import { tidy } from './output.ts';
 import { asFlag, toPoint } from './planners.ts';
 
 const OTHERS_FLAGS = [...ALGORITHM_FLAGS, 'algorithm', 'plugin', 'rule', 'nearest', 'nearestWithin', 'sight'] as const;
 
-export function isVehicle(flags: Flags): boolean {
-  return VEHICLE_FLAGS.some((name) => flags[name] !== undefined);
+/** A disc that drives only forwards has none of a vehicle's own flags. It is known by the yaw in its start. */
+export function isVehicle(map: MapFile, flags: EndFlags): boolean {
+  const startsAtPose = map.dimensions === 2 && flags.from.length === 3 && flags.turnRadius !== undefined;
+  return startsAtPose || VEHICLE_FLAGS.some((name) => flags[name] !== undefined);
 }
 
 export function drive(map: MapFile, flags: EndFlags): VehicleRoute {

@@ -8,13 +8,15 @@
 // Driven forwards, these are the six curves of Dubins (1957), and the shortest way is always among them. If each piece may
 // also be driven backwards, they include those of Reeds and Shepp (1990) that have three pieces. Theirs with four or five
 // are left out: they seldom win once reversing and changing gear have a price.
-import { norm } from '../grid/point.ts';
+import { norm, TOLERANCE } from '../grid/point.ts';
 import { angleOf } from './angles.ts';
 import type { Stance } from './moves.ts';
 
 const WHOLE_TURN = 2 * Math.PI;
-/** Angles and shares of the radius that are smaller than this come from rounding. */
+/** An angle that is smaller than this comes from rounding. */
 const ROUNDING = 1e-10;
+/** In cells: so does a distance. A pose that has been through world coordinates far from zero may be off by a fifth of it. */
+export const SAME_PLACE = TOLERANCE / 2;
 
 /**
  * Is told of a curve's three pieces. The arcs are given by what they add to the yaw when they are driven forwards, which is
@@ -31,7 +33,7 @@ export function forEachCurve(from: Stance, to: Stance, radius: number, mayRevers
       const dx = to.x - last * radius * to.sin - (from.x - first * radius * from.sin);
       const dy = to.y + last * radius * to.cos - (from.y + first * radius * from.cos);
       const gap = norm(dx, dy);
-      if (gap <= ROUNDING * (1 + radius)) {
+      if (gap <= SAME_PLACE) {
         if (first === last) visit(turnOn(first, from.yaw, to.yaw), 0, 0, 0);
         continue;
       }
@@ -39,7 +41,7 @@ export function forEachCurve(from: Stance, to: Stance, radius: number, mayRevers
 
       // A line between circles that turn opposite ways crosses between them, and so is slanted.
       const across = first === last ? 0 : 2 * radius;
-      if (gap >= across * (1 - ROUNDING)) {
+      if (gap >= across - SAME_PLACE) {
         const line = Math.sqrt(Math.max(0, gap * gap - across * across));
         const slant = first * angleOf(line, across);
         const forwards = bearing + slant;

@@ -3,6 +3,9 @@ import { checkFinite, checkPoint } from '../grid/check.ts';
 import { distance, norm, type Point } from '../grid/point.ts';
 import { angleOf, directionOf, turnBetween } from './angles.ts';
 
+/** In radians: two headings of a path that are nearer than this differ by rounding. */
+const SAME_HEADING = 1e-7;
+
 /** A position with a heading. */
 export interface Pose extends Point {
   /** In radians, from +x towards +y. */
@@ -82,6 +85,26 @@ export function moveBetween(from: Pose, to: Pose): Move {
   const dx = lengthening * (to.x - from.x);
   const dy = lengthening * (to.y - from.y);
   return { length: heading.x * dx + heading.y * dy, turn, slip: heading.x * dy - heading.y * dx };
+}
+
+/** A bend is a run of poses that turn the same way in the same gear. A turn on the spot has no gear, and so is no change of one. */
+export function bendsAndCuspsOf(path: readonly VehiclePose[]): { turns: number; cusps: number } {
+  let turns = 0;
+  let cusps = 0;
+  let lastSide = 0;
+  let lastDriven: VehiclePose | undefined;
+  for (let index = 1; index < path.length; index++) {
+    const pose = path[index];
+    const turn = turnBetween(path[index - 1].yaw, pose.yaw);
+    const side = Math.abs(turn) < SAME_HEADING ? 0 : Math.sign(turn) * (pose.reverse ? 2 : 1);
+    if (side !== 0 && side !== lastSide) turns++;
+    lastSide = side;
+    const isOnSpot = distance(path[index - 1], pose) <= 1e-13 * norm(pose.x, pose.y);
+    if (isOnSpot) continue;
+    if (lastDriven && lastDriven.reverse !== pose.reverse) cusps++;
+    lastDriven = pose;
+  }
+  return { turns, cusps };
 }
 
 /** The fewest equal parts of a move that are each at most so long, and turn by at most so much. */

@@ -55,13 +55,20 @@ export function isVehicleRoute(route: object): route is Route<VehiclePose> & { c
   return 'cusps' in route;
 }
 
+export function checkPoses(path: readonly VehiclePose[]): VehiclePose[] {
+  return path.map((pose, index) => ({ ...checkPose(`path[${index}]`, pose), reverse: pose.reverse }));
+}
+
 function resamplePoses(path: readonly VehiclePose[], spacing: number): VehiclePose[] {
-  const poses = path.map((pose, index) => ({ ...checkPose(`path[${index}]`, pose), reverse: pose.reverse }));
+  const poses = checkPoses(path);
   const lengths = poses.slice(1).map((to, leg) => Math.abs(moveBetween(poses[leg], to).length));
-  return filledIn(poses, lengths, spacing, (from, to, share) => {
-    const { x, y, yaw } = after(stanceAt(from, from.yaw), moveBetween(from, to), share);
-    return { x, y, yaw: turnBetween(0, yaw), reverse: to.reverse };
-  });
+  return filledIn(poses, lengths, spacing, poseBetween);
+}
+
+/** On the line or arc from one pose of a vehicle's path to the next. */
+export function poseBetween(from: VehiclePose, to: VehiclePose, share: number): VehiclePose {
+  const { x, y, yaw } = after(stanceAt(from, from.yaw), moveBetween(from, to), share);
+  return { x, y, yaw: turnBetween(0, yaw), reverse: to.reverse };
 }
 
 /** `lengths` are those of the legs between the turns. */

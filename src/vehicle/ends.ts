@@ -80,7 +80,7 @@ export function* targetAt(
     y,
     // The samples then include the grid's own axes, along which most tight places lie.
     yaw: takesAnyYaw ? 0 : yaw,
-    within: Math.max(0, Math.min(within / map.cellSize, acrossMapFrom(driver, { x, y })) - 2 * TOLERANCE),
+    within: Math.max(0, Math.min(within / map.cellSize, acrossMapFrom(driver, { x, y })) - 4 * TOLERANCE),
     yawWithin: takesAnyYaw ? Math.PI : Math.max(0, yawWithin - 1e-8),
   };
   if (isOutside(driver, range, range.within + vehicle.body.reach)) return { ...range, samples: [] };

@@ -11,9 +11,6 @@ import type { Task } from '../search/budget.ts';
 import type { Driver } from './driver.ts';
 import type { Circle } from './footprint.ts';
 
-/** No point of a block counts as more than this many of the dearest blocks beyond its best corner. The others may lie in a doubtful block. */
-const STEEPEST = 3;
-
 export class Guide {
   private readonly core: Point;
   private readonly side: number;
@@ -21,24 +18,16 @@ export class Guide {
   private readonly flood: CellFlood;
   /** What one unit of the flood's costs comes to. */
   private readonly unit: number;
-  /** In the flood's units: what it costs to cross a block of the dearest ground. */
-  private readonly dearest: number;
   /** In the flood's units: how far it must have gone beyond a stance, for the stance's next steps to be known too. */
   private readonly lookAhead: number;
 
   /** The flood sets out from all of the circles `sources`. If there is a `focus`, it makes for that. */
-  constructor(
-    { coarse, vehicle, map }: Driver,
-    direction: Direction,
-    sources: readonly Circle[],
-    focus: Point | undefined,
-  ) {
+  constructor({ coarse, vehicle }: Driver, direction: Direction, sources: readonly Circle[], focus: Point | undefined) {
     this.core = vehicle.body.core;
     this.side = coarse.side;
     this.mesh = coarse.meshFor(direction);
     this.flood = new CellFlood(this.mesh, { neighbors: 8, focus: focus ? this.vertexBefore(focus.x, focus.y) : -1 });
     this.unit = this.side * this.mesh.map.cells.cheapest;
-    this.dearest = map.cells.dearest / map.cells.cheapest;
     this.lookAhead = 1 + (2 * vehicle.stride) / this.side;
     for (const source of sources) this.addSource(source);
   }
@@ -58,8 +47,7 @@ export class Guide {
     const down = coreY / side - Math.floor(coreY / side);
     const north = northWest + right * (northEast - northWest);
     const between = north + down * (southWest + right * (southEast - southWest) - north);
-    const most = Math.min(northWest, northEast, southWest, southEast) + STEEPEST * this.dearest;
-    return this.unit * Math.max(0, between < most ? between : most);
+    return between < Infinity ? this.unit * Math.max(0, between) : Infinity;
   }
 
   /** Has the flood gone well past a stance? */

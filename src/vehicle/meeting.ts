@@ -1,5 +1,5 @@
 // The search for one leg of a vehicle's trip. Hybrid A* floods the map when its goal is in a tight place, but it leaves a tight
-// place easily. So two trees grow in turns, one from each end, until a curve joins them. An end that is shut in ends it at once.
+// place easily. So two trees grow in turns, one from each end, until a curve joins them. An end that is shut in soon ends it.
 import type { Move } from '../geometry/moves.ts';
 import { distance } from '../grid/point.ts';
 import type { SearchContext } from '../search/best-first.ts';
@@ -60,7 +60,7 @@ export class Meeting {
     const gapTo = (target: Target): number => Math.max(0, distance(target, root.stance) - target.within);
     const nearest = targets.reduce((a, b) => (gapTo(b) < gapTo(a) ? b : a));
     this.makeFor(root, nearest);
-    const straight = distance(nearest, root.stance) * this.driver.tariff.leastRate;
+    const straight = gapTo(nearest) * this.driver.tariff.leastRate;
     if (this.bestPrice > GOOD_ENOUGH * straight) yield* this.search(...(yield* this.plant()));
     return this.best && legOf(this.best);
   }
@@ -101,9 +101,10 @@ export class Meeting {
       const side = sides[own];
       const { tree } = side;
       const node = tree.take();
+      if (node && !tree.guide.knows(node.stance)) yield* tree.guide.spreadTo([node.stance], context);
+      if (node) tree.expand(node);
+      if (tree.isExhausted && !this.best) tree.restart();
       if (!node) continue;
-      if (!tree.guide.knows(node.stance)) yield* tree.guide.spreadTo([node.stance], context);
-      tree.expand(node);
       this.meet(node, side, sides[1 - own]);
 
       const estimate = tree.guide.costFrom(node.stance);
@@ -116,7 +117,7 @@ export class Meeting {
   }
 
   private isWorthGoingOn(forwards: Tree, backwards: Tree): boolean {
-    const mayBeat = (tree: Tree): boolean => tree.hope < this.bestPrice;
+    const mayBeat = (tree: Tree): boolean => tree.expectedPrice < this.bestPrice;
     return mayBeat(forwards) && (mayBeat(backwards) || (backwards.isExhausted && this.ranges.length > 0));
   }
 

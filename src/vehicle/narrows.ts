@@ -18,13 +18,13 @@ const ROUNDS = 3;
 /** A passage is followed for at most this many body lengths. */
 const FURTHEST = 6;
 
-/** A vehicle needs this many turning radii along a lane to swing onto it. */
+/** A vehicle needs this many turning radii along a middle line to swing onto it. */
 const RUN_IN = 2;
 /** The walls are looked for from this share of the body's width inside each of its sides. */
 const FEELER_INSET = 0.2;
 
 /** A straight way through a passage. */
-export interface Lane {
+export interface MiddleLine {
   /** The body's leading end is just at the mouth. */
   readonly mouth: Stance;
   /** How far it can move on from there. It is negative if the body's rear leads. */
@@ -36,13 +36,13 @@ interface Neck extends Point {
   readonly yaw: number;
 }
 
-/** The lanes that one search has come across. */
+/** The middle lines that one search has come across. */
 export class Narrows {
   private readonly driver: Driver;
   private readonly width: number;
   private readonly bodyLength: number;
   private readonly middleY: number;
-  private readonly known = new Map<string, Lane | undefined>();
+  private readonly known = new Map<string, MiddleLine | undefined>();
 
   constructor(driver: Driver) {
     const { least, most } = driver.vehicle.body;
@@ -52,19 +52,19 @@ export class Narrows {
     this.middleY = (least.y + most.y) / 2;
   }
 
-  /** The lane just beyond the body's front, or with a `way` of -1 beyond its rear. From about the same place, it is always the same object. */
-  laneBeyond(stance: Stance, way: number): Lane | undefined {
+  /** The middle line just beyond the body's front, or with a `way` of -1 beyond its rear. From about the same place, it is always the same object. */
+  lineBeyond(stance: Stance, way: number): MiddleLine | undefined {
     const { least, most } = this.driver.vehicle.body;
     const lead = way > 0 ? most.x : least.x;
     const neck = this.neckAt(stance, lead);
     if (!neck) return undefined;
     const key = [neck.x, neck.y, 16 * neck.yaw, way].map(Math.round).join();
-    if (!this.known.has(key)) this.known.set(key, this.laneFrom(neck, lead, way));
+    if (!this.known.has(key)) this.known.set(key, this.lineFrom(neck, lead, way));
     return this.known.get(key);
   }
 
   /** Follows the passage, and takes the longest line along it that the body can drive. */
-  private laneFrom(first: Neck, lead: number, way: number): Lane | undefined {
+  private lineFrom(first: Neck, lead: number, way: number): MiddleLine | undefined {
     const { sweep } = this.driver;
     const standAt = (yaw: number): Stance =>
       stanceAt(carried(stanceAt(first, yaw), { x: -lead, y: -this.middleY }), yaw);
@@ -108,8 +108,12 @@ export class Narrows {
   }
 }
 
-/** The pose at which a vehicle that comes from some stance should join a lane, and the move from there to the lane's end. */
-export function entryOf({ mouth, length }: Lane, from: Stance, turnRadius: number): { entry: Stance; line: Move } {
+/** The pose at which a vehicle that comes from some stance should join a middle line, and the move from there to its end. */
+export function entryOf(
+  { mouth, length }: MiddleLine,
+  from: Stance,
+  turnRadius: number,
+): { entry: Stance; line: Move } {
   const way = Math.sign(length);
   const lead = way * ((mouth.x - from.x) * mouth.cos + (mouth.y - from.y) * mouth.sin);
   const early = way * Math.max(0, lead - RUN_IN * turnRadius);

@@ -15,6 +15,8 @@ const DEAREST_REVERSE = 1e6;
 /** A stride is the larger of these shares of the turning radius and of the body's size, and at least a cell. */
 const STRIDE_OF_RADIUS = 0.4;
 const STRIDE_OF_SIZE = 0.25;
+/** A goal with one of these is surely meant to have a heading, and must not be reached at any. */
+const OTHER_NAMES_OF_YAW = ['theta', 'heading', 'orientation'];
 
 export interface VehicleOptions {
   /**
@@ -120,7 +122,13 @@ export function readQuery(start: Pose, goal: VehicleGoal, options: VehicleQueryO
 
 function checkPlace(name: string, place: Place): Place {
   const point = checkPoint(name, place);
-  return place.yaw === undefined ? point : checkPose(name, place as Pose);
+  if (place.yaw !== undefined) return checkPose(name, place as Pose);
+  const stray = OTHER_NAMES_OF_YAW.find((key) => key in place);
+  if (stray)
+    throw new TypeError(
+      `${name} has ${stray} but no yaw. Give its heading as yaw, or leave ${stray} out if any will do.`,
+    );
+  return point;
 }
 
 function checkPlaces(name: string, places: readonly Place[]): Place[] {

@@ -1,6 +1,7 @@
 // From the legs of a trip, in cells, to the route that the caller gets.
 import { turnBetween } from '../geometry/angles.ts';
-import { after, partsIn, type Pose, type Stance, type VehiclePose } from '../geometry/moves.ts';
+import { SAME_PLACE } from '../geometry/curves.ts';
+import { after, bendsAndCuspsOf, partsIn, type Pose, type Stance, type VehiclePose } from '../geometry/moves.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { noPath, type NoPathReason, type Route, type Stats, statsOf } from '../planner/route.ts';
 import { outlineOf } from './body.ts';
@@ -40,7 +41,7 @@ export function routeOf(driver: Driver, { legs, goalIndex }: Drive, query: Query
     const point = transform.toWorld(x, y);
     return { x: point.x, y: point.y, yaw: turnBetween(0, yaw + transform.rotation), reverse };
   };
-  const isAt = (pose: Pose, place: Place): boolean => distance(pose, place) < 10 * SAME_POSE * cellSize;
+  const isAt = (pose: Pose, place: Place): boolean => distance(pose, place) < 4 * SAME_PLACE * cellSize;
   const faces = (pose: Pose, { yaw }: Place): boolean =>
     yaw !== undefined && Math.abs(turnBetween(yaw % (2 * Math.PI), pose.yaw)) < SAME_POSE;
   /** Where only rounding parts a pose from the one that the caller gave, it takes that one's numbers. */
@@ -51,17 +52,13 @@ export function routeOf(driver: Driver, { legs, goalIndex }: Drive, query: Query
 
   const path = [inWorld(legs[0].start.stance, false)];
   const ends: number[] = [];
-  const totals = { length: 0, cost: 0, turns: 0, cusps: 0 };
-  let gear = 0;
+  const totals = { length: 0, cost: 0 };
   for (const { start, moves } of legs) {
     let from = start.stance;
     for (const move of moves) {
       if (Math.abs(move.length) + Math.abs(move.turn) > SAME_POSE) {
         const parts = partsIn(move, Infinity, WIDEST_ARC);
         for (let part = 1; part <= parts; part++) path.push(inWorld(after(from, move, part / parts), move.length < 0));
-        if (move.turn !== 0) totals.turns++;
-        if (gear * move.length < 0) totals.cusps++;
-        gear = move.length || gear;
       }
       totals.length += cellSize * Math.abs(move.length);
       totals.cost += cellSize * driver.tariff.costOf(from, move);
@@ -69,6 +66,8 @@ export function routeOf(driver: Driver, { legs, goalIndex }: Drive, query: Query
     }
     ends.push(path.length - 1);
   }
+  // These are counted before any end is moved, so that a turn on the spot is still on one spot.
+  const counts = bendsAndCuspsOf(path);
   const places = [...(query.via ?? []), query.goals[goalIndex]];
   for (const [index, place] of places.entries()) snap(path[ends[index]], place);
   snap(path[0], query.start);
@@ -78,6 +77,7 @@ export function routeOf(driver: Driver, { legs, goalIndex }: Drive, query: Query
     goalIndex,
     path,
     ...totals,
+    ...counts,
     links: [],
     ...(query.via && { stops: ends.slice(0, -1) }),
     footprint: footprintOf(driver),

@@ -1,7 +1,8 @@
 // Where a leg may end.
 import { directionOf, turnBetween } from '../geometry/angles.ts';
+import { SAME_PLACE } from '../geometry/curves.ts';
 import { after, carried, headingsTo, type Move, partOf, type Pose, type Stance, stanceAt } from '../geometry/moves.ts';
-import { clamp, distance, norm, type Point } from '../grid/point.ts';
+import { clamp, distance, lerp, norm, type Point } from '../grid/point.ts';
 import type { Circle } from './footprint.ts';
 import { gearsOf, type Vehicle } from './vehicle.ts';
 
@@ -9,7 +10,7 @@ import { gearsOf, type Vehicle } from './vehicle.ts';
 const RING_POINTS = 12;
 /** A move is looked at in this many places, for where it first meets a target. */
 const LOOKS = 16;
-/** In cells and in radians: poses that are this near are the same. */
+/** In radians: headings that are this near are the same. */
 const SAME = 1e-9;
 
 /** All poses that are at most `within` from a pose, and are turned from it by at most `yawWithin`. */
@@ -39,7 +40,10 @@ export function missOf(range: Range, pose: Pose): number {
 }
 
 export function isMet(range: Range, pose: Pose): boolean {
-  return missOf(range, pose) <= SAME;
+  return (
+    distance(range, pose) <= range.within + SAME_PLACE &&
+    Math.abs(turnBetween(range.yaw, pose.yaw)) <= range.yawWithin + SAME
+  );
 }
 
 /** Poses all over a range. Their headings are at most a whole turn divided by `headings` apart. */
@@ -58,14 +62,22 @@ export function samplesOf(range: Range, headings: number): Stance[] {
   return points.flatMap((point) => yaws.map((yaw) => stanceAt(point, yaw)));
 }
 
-/** The poses at a range's middle that suit a vehicle which comes from some stance. */
+/**
+ * The poses of a range that suit a vehicle which comes from some stance. They lie at its middle, at its nearest point, and
+ * as nearly straight ahead of the vehicle as they can.
+ */
 export function aimsAt(range: Range, from: Stance, vehicle: Vehicle): Stance[] {
-  const { yaw, yawWithin } = range;
-  if (yawWithin === 0) return [stanceAt(range, yaw)];
-  const headings = gearsOf(vehicle).flatMap((gear) => headingsTo(from, range, vehicle.turnRadius, gear));
-  return (headings.length > 0 ? headings : [from.yaw]).map((heading) =>
-    stanceAt(range, yaw + clamp(turnBetween(yaw, heading), -yawWithin, yawWithin)),
-  );
+  const { yaw, within, yawWithin } = range;
+  const towards = (point: Point): Point => lerp(range, point, Math.min(1, within / distance(range, point)));
+  const ahead = carried(from, { x: (range.x - from.x) * from.cos + (range.y - from.y) * from.sin, y: 0 });
+  const aimAt = (point: Point, heading: number): Stance =>
+    stanceAt(point, yaw + clamp(turnBetween(yaw, heading), -yawWithin, yawWithin));
+  const aimsFor = (point: Point): Stance[] => {
+    const headings =
+      yawWithin > 0 ? gearsOf(vehicle).flatMap((gear) => headingsTo(from, point, vehicle.turnRadius, gear)) : [];
+    return (headings.length > 0 ? headings : [from.yaw]).map((heading) => aimAt(point, heading));
+  };
+  return within > 0 ? [...aimsFor(range), ...aimsFor(towards(from)), aimAt(towards(ahead), from.yaw)] : aimsFor(range);
 }
 
 /** Where the middle of the vehicle's core can be when a range is met. */

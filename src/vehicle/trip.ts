@@ -83,14 +83,11 @@ export class Trip {
       stages[index] = yield* reachedByCore(driver, starts, open, context);
       if (stages[index].length === 0) return 'unreachable';
     }
+    // No path is shorter than the straight line, nor on cheaper ground than the cheapest.
+    const leastLengthTo = (target: Target): number =>
+      (distance(given, target) - target.within) * driver.map.cellSize - query.escape;
     const isFar = (target: Target): boolean =>
-      isTooFar(
-        {
-          cost:
-            (distance(given, target) - target.within) * driver.map.costUnit - query.escape * driver.tariff.leastRate,
-        },
-        query,
-      );
+      isTooFar({ cost: leastLengthTo(target) * driver.tariff.leastRate }, query);
     if (stages.some((targets) => targets.every(isFar))) return 'too-far';
 
     const legs: Arrival[] = [];

@@ -60,6 +60,8 @@ export class VehiclePlanner {
    * speed and rate of turn. Whether the vehicle can steer so is not checked.
    */
   isClear(poses: Pose | readonly Pose[]): boolean {
+    if (!Array.isArray(poses) && 'path' in Object(poses))
+      refuse('poses', 'a pose or an array of poses, such as route.path', poses);
     const given = Array.isArray(poses)
       ? Array.from(poses as Pose[], (pose, index) => checkPose(`poses[${index}]`, pose))
       : [checkPose('pose', poses as Pose)];
