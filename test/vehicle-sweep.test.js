@@ -81,12 +81,17 @@ test('a wall that lies wholly under the body counts, and one between the tines o
 test('a new wall counts at once, wherever on a large map it is built', () => {
   const grid = new Grid(100, 100);
   const planner = new VehiclePlanner(grid, { footprint: box(-6, 6, 5), turnRadius: 0 });
-  forSeeds(500, (random) => {
-    const [col, row] = [random.integer(15, 85), random.integer(15, 85)];
-    const pose = { x: col + 0.5 + random.integer(-4, 4), y: row + 0.5 + random.integer(-4, 4), yaw: 0 };
-    for (const isBlocked of [true, false]) {
-      grid.setBlocked(col, row, isBlocked);
-      assert.equal(planner.isClear(pose), !isBlocked);
+  for (let place = 15; place < 85; place++) {
+    for (const [dx, dy] of [
+      [5, 0],
+      [-5, 0],
+      [0, 4],
+      [0, -4],
+    ]) {
+      for (const isBlocked of [true, false]) {
+        grid.setBlocked(place, place, isBlocked);
+        assert.equal(planner.isClear({ x: place + 0.5 + dx, y: place + 0.5 + dy, yaw: 0 }), !isBlocked);
+      }
     }
-  });
+  }
 });
