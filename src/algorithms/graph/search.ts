@@ -210,6 +210,7 @@ export abstract class GraphSearch<A extends Access> {
     const previous = hop ? hopQueue.costTo(place) : this.least;
     const total = hop ? g + hop.cost / this.ground : g;
     if (!hop && this.context.watch) this.report('offer', this.endOf(arrival), this.lastBefore(arrival), g, 0, previous);
+    if (hop && this.context.watch) this.reportHop(hop, total, previous);
     const rival = hop ? this.arrivals[place] : this.best;
     if (!(this.beats?.(total, arrival, previous, rival) ?? total < previous - TIE)) return;
     // A hop that has been taken at this very cost is not taken again, so its source must learn of the way that has won.
@@ -307,6 +308,13 @@ export abstract class GraphSearch<A extends Access> {
   private reportExpansion(node: number): void {
     const { g, parent } = this.frontier;
     this.report('expand', this.point(node), this.parentPoint(parent[node]), g[node], this.estimate(node));
+  }
+
+  /** To a trace, a link is an edge to its far end, which is expanded when the hop is taken. */
+  private reportHop(hop: Hop, g: number, previous: number): void {
+    const [far] = this.junction(hop[this.farEnd]).place.entries;
+    const h = this.heuristic?.lowerBound(far.endpoint.x, far.endpoint.y) ?? 0;
+    this.report('offer', far, hop[this.nearEnd].entry, g, h, previous);
   }
 
   private takeExits(exits: Exits<A>, node: number): void {
