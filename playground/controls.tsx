@@ -190,6 +190,7 @@ export const KEYS = {
   cheap: 'cheaper ground',
   margin: 'margin',
   unknown: 'unknown space',
+  lane: 'lane',
   link: 'link',
 };
 
@@ -198,13 +199,13 @@ export function Key({
   kind,
   children,
 }: {
-  kind: keyof typeof KEYS | 'rival';
+  kind: keyof typeof KEYS | 'rival' | 'empty' | 'loaded';
   children: ComponentChildren;
 }): JSX.Element {
   return (
     <span class="key">
       <i class={kind} aria-hidden="true">
-        {kind === 'clear' ? '✓' : kind === 'blocked' ? '✗' : ''}
+        {kind === 'clear' ? '✓' : kind === 'blocked' ? '✗' : kind === 'lane' ? '›' : ''}
       </i>
       {children}
     </span>

@@ -109,7 +109,7 @@ test.each(Object.keys(LABELS))(
       scenario.start,
     ]);
     for (let frame = 1; frame <= recording.frameCount; frame++)
-      expect(narrate(recording.eventsOf(frame), scenario, entrant(name))).toMatch(
+      expect(narrate(recording, frame, scenario, entrant(name))).toMatch(
         /^(Expanded|Smoothing)(?!.*(NaN|undefined|–))/,
       );
   },
@@ -161,6 +161,16 @@ test('a link of format 2 opens with its links and its unknown space', () => {
   expect(grid.links).toMatchObject([{ from: at(5.25, 0.75), to: at(6.75, 0.75), cost: 0.25, oneWay: true }]);
 });
 
+test('a link of format 3 opens with its lanes and its view', () => {
+  const state = fromLink(readFileSync(new URL('fixtures/v3-link.txt', import.meta.url), 'utf8').trim());
+  const { grid, lanes } = state.scenario;
+  expect(state).toMatchObject({ ...LINKED, view: 'robots' });
+  expect(lanes).toEqual([{ from: at(6.75, 0.25), to: at(5.25, 0.25), width: 0.5 }]);
+  const [west, east] = [at(5.25, 0.25), at(6.75, 0.25)];
+  const planner = new Planner(grid);
+  expect(planner.findPath(west, east).cost).toBeGreaterThan(planner.findPath(east, west).cost + 0.5);
+});
+
 test.each([0.25, 0.4, 0.5, 1])('with radius %d, the top of the open list is expanded next', (radius) => {
   for (const algorithm of ['default', 'theta', 'lazy-theta', 'astar']) {
     const { recording } = finished(
@@ -183,7 +193,7 @@ test('a damaged link is refused', () => {
       fromLink(VERSION_1.slice(0, index) + (VERSION_1[index] === 'w' ? 'A' : 'w') + VERSION_1.slice(index + 1)),
     ).toThrow(/damaged/);
   }
-  expect(() => fromLink('#v3.abc')).toThrow(/newer playground/);
+  expect(() => fromLink('#v4.abc')).toThrow(/newer playground/);
 });
 
 test.each(['astar', 'theta'])('the open list of %s has the next vertex at its top', (name) => {

@@ -1,7 +1,7 @@
 import type { Cell, Point, Route } from 'anyangle';
 import type { Recording } from '../model/recording.ts';
 import { type Scenario, toCells } from '../model/scenario.ts';
-import { drawGround, drawLinkCosts, drawWalls, GRID_LINE_SCALE } from './draw-map.ts';
+import { drawCosts, drawGround, drawLanes, drawLinkCosts, drawWalls, GRID_LINE_SCALE } from './draw-map.ts';
 import { drawBlocks, drawEvents, drawVertices, shadeEvents, shadeVertices } from './draw-search.ts';
 import { marginImage } from './margin-image.ts';
 import { type Pen, square } from './pen.ts';
@@ -41,11 +41,13 @@ export function draw(pen: Pen, picture: Picture): void {
   const margin = marginImage(scenario, palette);
   drawGround(pen, grid);
   if (margin) pen.cells(margin);
+  drawLanes(pen, grid, scenario.lanes ?? []);
   if (recording) shadeVertices(pen, grid, recording, frame ?? recording.frameCount);
   shadeEvents(pen, events);
   drawWalls(pen, grid);
   if (recording && route?.algorithm === 'portal-graph') drawBlocks(pen, grid, recording);
   if (recording) drawVertices(pen, recording, frame ?? recording.frameCount, isSparse);
+  drawCosts(pen, grid);
 
   if (frame !== null && recording) {
     pen.lines([recording.trailAt(recording.lastExpansion(frame))], palette.path, bold / 1.6, [], 0.55);

@@ -9,6 +9,13 @@ import type { Camera, Viewport } from './viewport.ts';
 
 type End = 'start' | 'goal';
 
+export interface LineTool {
+  /** It is told of the line under the pointer, again and again. */
+  stretch: (from: Point, to: Point) => void;
+  /** Whether the ends go to the planners' vertices. */
+  snaps: boolean;
+}
+
 interface Props {
   picture: Picture;
   label: string;
@@ -21,8 +28,8 @@ interface Props {
   onMove: (end: End, point: Point) => void;
   /** Set while the tool is a brush. */
   onPaint?: (cells: Cell[]) => void;
-  /** Set while the tool draws links. It is told of the one under the pointer, again and again. */
-  onLink?: (from: Point, to: Point) => void;
+  /** Set while the tool draws links or lanes. */
+  onLine?: LineTool;
 }
 
 /** Handles can be grabbed from this far outside them, in pixels. */
@@ -38,15 +45,15 @@ function cellsBetween(from: Point, to: Point): Cell[] {
 
 /** A map with a search on it, whose endpoints can be dragged. */
 export function MapCanvas(props: Props): JSX.Element {
-  const { picture, label, camera, onCamera, onBegin, onEnd, onCancel, onMove, onPaint, onLink } = props;
+  const { picture, label, camera, onCamera, onBegin, onEnd, onCancel, onMove, onPaint, onLine } = props;
   const { scenario } = picture;
   const { grid } = scenario;
   // A drag outlives the drawing in which it began.
   const latest = useRef(props);
   latest.current = props;
-  /** The first end of a link that the keyboard is drawing. */
+  /** The first end of a line that is being drawn by two taps, or by the keyboard. */
   const [anchor, setAnchor] = useState<{ point: Point; scenario: typeof scenario }>();
-  const from = onLink && anchor?.scenario === scenario ? anchor.point : undefined;
+  const from = onLine && anchor?.scenario === scenario ? anchor.point : undefined;
 
   const endAt = (at: Point, { scale }: Viewport): End | undefined => {
     const gap = (end: End): number => {
@@ -54,17 +61,20 @@ export function MapCanvas(props: Props): JSX.Element {
       return scale * Math.hypot(x - at.x, y - at.y);
     };
     const nearer = gap('start') < gap('goal') ? 'start' : 'goal';
-    return gap(nearer) <= handleRadius(scale) + ((onPaint ?? onLink) ? 0 : GRACE) ? nearer : undefined;
+    return gap(nearer) <= handleRadius(scale) + ((onPaint ?? onLine) ? 0 : GRACE) ? nearer : undefined;
+  };
+
+  /** A link that begins or ends on S or G does so at their very middle. */
+  const lineEndAt = (at: Point, viewport: Viewport): Point => {
+    const end = endAt(at, viewport);
+    return onLine?.snaps ? snapped(scenario, end ? toCells(grid, scenario[end]) : at) : toWorld(grid, at);
   };
 
   const moveFrom = (at: Point, viewport: Viewport): Drag['move'] => {
     const end = endAt(at, viewport);
-    if (onLink) {
-      // A link that begins or ends on S or G does so at their very middle.
-      const pointAt = (place: Point, on = endAt(place, viewport)): Point =>
-        snapped(scenario, on ? toCells(grid, scenario[on]) : place);
+    if (onLine) {
       return (to) => {
-        onLink(pointAt(at), pointAt(to));
+        onLine.stretch(from ?? lineEndAt(at, viewport), lineEndAt(to, viewport));
       };
     }
     if (!end) {
@@ -82,23 +92,29 @@ export function MapCanvas(props: Props): JSX.Element {
 
   const hands: Hands = {
     home: grid.cellAt(scenario.start),
-    shapeAt: (at, viewport) => (!onLink && endAt(at, viewport) ? 'grab' : (onPaint ?? onLink) && 'crosshair'),
+    shapeAt: (at, viewport) => (!onLine && endAt(at, viewport) ? 'grab' : (onPaint ?? onLine) && 'crosshair'),
     grab(at, viewport) {
       onBegin?.();
       const move = moveFrom(at, viewport);
       move(at, false);
-      return { move, end: () => onEnd?.(), cancel: () => onCancel?.() };
+      const end = (): void => {
+        const hasDrawn = latest.current.picture.scenario !== scenario;
+        onEnd?.();
+        setAnchor(onLine && !from && !hasDrawn ? { point: lineEndAt(at, viewport), scenario } : undefined);
+      };
+      return { move, end, cancel: () => onCancel?.() };
     },
     onKey(key, cell) {
-      const point = snapped(scenario, { x: cell.col + 0.25, y: cell.row + 0.25 });
-      if (onLink && ((key === 'Enter' && !from) || (key === 'Escape' && from))) {
+      const inCell = { x: cell.col + 0.25, y: cell.row + 0.25 };
+      const point = key === 'Enter' && onLine?.snaps === false ? toWorld(grid, inCell) : snapped(scenario, inCell);
+      if (onLine && ((key === 'Enter' && !from) || (key === 'Escape' && from))) {
         setAnchor(from ? undefined : { point, scenario });
         return true;
       }
-      if (!/^[sg]$/i.test(key) && !(key === 'Enter' && (onPaint ?? onLink))) return false;
+      if (!/^[sg]$/i.test(key) && !(key === 'Enter' && (onPaint ?? onLine))) return false;
       onBegin?.();
       if (key !== 'Enter') onMove(/s/i.test(key) ? 'start' : 'goal', point);
-      else if (from) onLink?.(from, point);
+      else if (from) onLine?.stretch(from, point);
       else onPaint?.([cell]);
       onEnd?.();
       setAnchor(undefined);
@@ -109,7 +125,7 @@ export function MapCanvas(props: Props): JSX.Element {
   return (
     <Board
       {...{ grid, hands, camera, onCamera }}
-      label={`${label}. Arrow keys move a cursor; S and G put the start and the goal there${onCamera ? '; Enter uses the brush, or marks each end of a link' : ''}.`}
+      label={`${label}. Arrow keys move a cursor; S and G put the start and the goal there${onCamera ? '; Enter uses the brush, or marks each end of a link or a lane' : ''}.`}
       paint={(pen) => {
         draw(pen, picture);
         if (from)

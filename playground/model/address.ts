@@ -8,7 +8,7 @@ import { fromLink, type LinkState, storedMap, toLink, VIEWS } from './link.ts';
 import { fetchServedMap, forRealMap, notesOn, onMap } from './maps.ts';
 import { firstPlugIn } from './plug-ins.ts';
 import { entrant, type Scenario } from './scenario.ts';
-import { keepRace, keptRace } from './session.ts';
+import { forgetRace, keepRace, keptRace } from './session.ts';
 import {
   amend,
   camera,
@@ -90,6 +90,8 @@ async function restore(): Promise<boolean> {
   if (race) adopt(race, startWith);
   else if (isReload && location.hash.startsWith('#v')) adopt(fromLink(location.hash), startWith);
   else if (location.search === '?map' && location.hash === '') {
+    // Until something changes, the server is the only source of this race. A reload must not bring back an earlier one.
+    forgetRace();
     const served = await fetchServedMap();
     startWith(onMap(forRealMap(scenario.value), served));
     const notes = notesOn(served);

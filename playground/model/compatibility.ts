@@ -30,7 +30,11 @@ export function factsOf(grid: Grid): MapFacts {
 }
 
 /** Why an entrant cannot run in a scenario, or nothing if it can. */
-export function whyNot({ rule, radius, margin, query }: Scenario, runner: Entrant, map: MapFacts): string | undefined {
+export function whyNot(
+  { rule, radius, margin, query, lanes }: Scenario,
+  runner: Entrant,
+  map: MapFacts,
+): string | undefined {
   const algorithm = makeAlgorithm(runner);
   if (!algorithm) return undefined;
   const needs: [keyof Supports, unknown, string][] = [
@@ -40,6 +44,7 @@ export function whyNot({ rule, radius, margin, query }: Scenario, runner: Entran
     ['nearest', query.nearest, '“go as near as possible”'],
     ['within', query.within, '“Stop within”'],
     ['escape', query.escape, '“Escape up to”'],
+    ['lanes', lanes?.length, 'lanes'],
     ['costs', map.hasCosts, 'cells of different costs'],
   ];
   const lack = needs.find(([feature, isNeeded]) => isNeeded && !algorithm.supports[feature]);

@@ -155,8 +155,19 @@ export const DEMOS = {
 /** The demo that a scenario is, as long as nothing in it has been changed. Only then does its moral hold. */
 export function demoOf(scenario: Scenario): Demo | undefined {
   const demo = Object.values(DEMOS).find(({ title }) => title === scenario.title);
-  const describe = ({ grid, start, goal, rule, radius, margin, query, links = [], entrants }: Scenario): string =>
-    JSON.stringify([grid.width, [...costsOf(grid)], start, goal, rule, radius, margin, query, links, entrants]);
+  const describe = ({
+    grid,
+    start,
+    goal,
+    rule,
+    radius,
+    margin,
+    query,
+    links = [],
+    lanes = [],
+    entrants,
+  }: Scenario): string =>
+    JSON.stringify([grid.width, [...costsOf(grid)], start, goal, rule, radius, margin, query, links, lanes, entrants]);
   const made = demo?.make();
   return made?.grid.height === scenario.grid.height && describe(made) === describe(scenario) ? demo : undefined;
 }

@@ -1,30 +1,41 @@
 // What the user has drawn on a map from a file, so that it can go on to another reading of that file.
 import type { Grid, LinkData } from 'anyangle';
-import { type Scenario, toCells, toWorld } from './scenario.ts';
+import { type Lane, type Placing, type Scenario, toCells, toWorld } from './scenario.ts';
 
+/** It is plain data, so that it outlives a reload. */
 export interface Drawing {
-  /** The grid that it was made on. */
-  grid: Grid;
-  cells: { col: number; row: number; cost: number }[];
+  /** Where the cells of the grid that it was made on lie. */
+  placing: Placing;
+  /** A cost of 0 is a wall. */
+  cells: [col: number, row: number, cost: number][];
   links: LinkData[];
+  lanes: readonly Lane[];
 }
 
 /** The cells of each grid that a drawing was carried to. They stay drawn, even where this reading has the same there. */
 const carried = new WeakMap<Grid, Set<number>>();
 
 /** Nothing if the map is as it was read. */
-export function drawnOn({ grid, links = [] }: Scenario, asRead: Grid): Drawing | undefined {
+export function drawnOn({ grid, links = [], lanes = [] }: Scenario, asRead: Grid): Drawing | undefined {
   const cells: Drawing['cells'] = [];
   const redrawn = carried.get(grid);
   for (let row = 0; row < grid.height; row++) {
     for (let col = 0; col < grid.width; col++) {
       const cost = grid.getCost(col, row);
-      if (cost !== asRead.getCost(col, row) || redrawn?.has(row * grid.width + col)) cells.push({ col, row, cost });
+      if (cost !== asRead.getCost(col, row) || redrawn?.has(row * grid.width + col))
+        cells.push([col, row, cost < Infinity ? cost : 0]);
     }
   }
-  const own = new Set(asRead.links.map((link) => JSON.stringify(link)));
-  const drawn = links.filter((link) => !own.has(JSON.stringify(link)));
-  return cells.length + drawn.length > 0 ? { grid, cells, links: drawn } : undefined;
+  const drawn = without(links, asRead.links);
+  const { origin, rotation, cellSize } = grid;
+  const isEmpty = cells.length + drawn.length + lanes.length === 0;
+  return isEmpty ? undefined : { placing: { origin, rotation, cellSize }, cells, links: drawn, lanes };
+}
+
+function without(links: readonly LinkData[], others: readonly LinkData[]): LinkData[] {
+  const keyOf = ({ from, to, cost, oneWay }: LinkData): string => [from.x, from.y, to.x, to.y, cost, oneWay].join();
+  const known = new Set(others.map(keyOf));
+  return links.filter((link) => !known.has(keyOf(link)));
 }
 
 /** Paints the scenario's grid. Its cells may be of another size, so each drawn cell goes to all that it overlaps. */
@@ -33,13 +44,13 @@ export function withDrawing(scenario: Scenario, drawing: Drawing | undefined): S
   if (!drawing) return scenario;
   const redrawn = new Set<number>();
   carried.set(grid, redrawn);
-  for (const { col, row, cost } of drawing.cells) {
+  for (const [col, row, cost] of drawing.cells) {
     const [first, last] = [1e-6, 1 - 1e-6].map((part) =>
-      toCells(grid, toWorld(drawing.grid, { x: col + part, y: row + part })),
+      toCells(grid, toWorld(drawing.placing, { x: col + part, y: row + part })),
     );
     for (let y = Math.max(0, Math.floor(first.y)); y < Math.min(grid.height, last.y); y++)
       for (let x = Math.max(0, Math.floor(first.x)); x < Math.min(grid.width, last.x); x++) {
-        grid.setCost(x, y, cost);
+        grid.setCost(x, y, cost || Infinity);
         redrawn.add(y * grid.width + x);
       }
   }
@@ -47,12 +58,5 @@ export function withDrawing(scenario: Scenario, drawing: Drawing | undefined): S
     [from, to]
       .map((end) => toCells(grid, end))
       .every(({ x, y }) => x >= 0 && y >= 0 && x <= grid.width && y <= grid.height);
-  return { ...scenario, links: [...links, ...drawing.links.filter(isOnMap)] };
-}
-
-/** Do two grids lie over the same ground, whatever the size of their cells? */
-export function coverSame(a: Grid, b: Grid): boolean {
-  const cornersOf = (grid: Grid): string =>
-    JSON.stringify([grid.origin, toWorld(grid, { x: grid.width, y: grid.height })]);
-  return cornersOf(a) === cornersOf(b);
+  return { ...scenario, links: [...links, ...without(drawing.links, links).filter(isOnMap)], lanes: drawing.lanes };
 }

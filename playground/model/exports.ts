@@ -1,7 +1,7 @@
 import { algorithms, type Grid, type Route, savePlanner, Planner } from 'anyangle';
 import { costRuns } from './link.ts';
 import { plugIns } from './plug-ins.ts';
-import { type Entrant, type Scenario, unknownOf } from './scenario.ts';
+import { type Entrant, layOut, type Scenario, unknownOf, zoneOf } from './scenario.ts';
 
 const FACTORIES: Record<keyof typeof algorithms, string> = {
   'visibility-graph': 'visibilityGraph',
@@ -53,15 +53,15 @@ function frameOf({ cellSize, origin, rotation, yUp }: Grid): object | undefined 
 }
 
 /** Plain text where that loses nothing, and otherwise a saved planner. */
-export async function mapFile({ grid }: Scenario): Promise<Download> {
-  const rows = frameOf(grid) || grid.links.length > 0 ? undefined : toRows(grid);
+export async function mapFile({ grid, lanes = [] }: Scenario): Promise<Download> {
+  const rows = frameOf(grid) || grid.links.length + lanes.length > 0 ? undefined : toRows(grid);
   return rows
     ? { name: 'map.txt', content: `${rows.join('\n')}\n` }
-    : { name: 'map.anyangle', content: savePlanner(new Planner(await withUnknownSpace(grid))) };
+    : { name: 'map.anyangle', content: savePlanner(new Planner(await withUnknownSpace(grid, lanes))) };
 }
 
 /** Only a grid that a ROS reader has made saves its unknown space, and one from a link was not. So it is read again from a message. */
-async function withUnknownSpace(grid: Grid): Promise<Grid> {
+async function withUnknownSpace(grid: Grid, lanes: Scenario['lanes']): Promise<Grid> {
   const unknown = unknownOf.get(grid);
   if (!unknown) return grid;
   const { fromOccupancyGrid } = await import('anyangle/formats');
@@ -71,7 +71,7 @@ async function withUnknownSpace(grid: Grid): Promise<Grid> {
   const copy = fromOccupancyGrid({ info, data: Int8Array.from(unknown, (cell) => -cell) }).grid;
   for (let row = 0; row < height; row++)
     for (let col = 0; col < width; col++) copy.setCost(col, row, grid.getCost(col, row));
-  for (const { from, to, ...options } of grid.links) copy.addLink(from, to, options);
+  layOut({ grid: copy, links: grid.links, lanes });
   return copy;
 }
 
@@ -85,7 +85,10 @@ export async function pictureFile({ grid, radius }: Scenario, route: Route): Pro
 }
 
 /** A program that asks the same query. */
-export function programFile({ grid, start, goal, rule, radius, margin, query }: Scenario, runner: Entrant): Download {
+export function programFile(
+  { grid, start, goal, rule, radius, margin, query, lanes = [] }: Scenario,
+  runner: Entrant,
+): Download {
   const isPlugIn = plugIns.has(runner.algorithm);
   const factory =
     runner.algorithm === 'default' || isPlugIn ? undefined : FACTORIES[runner.algorithm as keyof typeof algorithms];
@@ -127,6 +130,7 @@ export function programFile({ grid, start, goal, rule, radius, margin, query }: 
     ...grid.links.map(
       ({ from, to, cost, oneWay }) => `grid.addLink(${call(code(from), code(to), code({ cost, oneWay }))});`,
     ),
+    ...lanes.map((lane) => `grid.addZone(${call(...zoneOf(lane).map(code))});`),
     `const planner = new Planner(grid, { ${options} });`,
     `const route = planner.findPath(${call(code(start), code(goal), optional(query))});`,
     'console.log(route.status, route.length, route.path);\n',

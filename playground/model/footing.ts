@@ -5,8 +5,8 @@ import { type Scenario, snapped, toCells } from './scenario.ts';
 /** For a point that was moved to make room: where the user had put it. It goes back there when it can. */
 const putAt = new WeakMap<Point, Point>();
 
-/** Makes the function that puts a point on a vertex, or close by where the agent fits. It never moves one through a wall. */
-export function settler(scenario: Scenario): (point: Point) => Point {
+/** Makes the function that puts a point on a vertex, or close by where the agent fits. It never moves one through a wall. Unless it `snaps`, a point where the agent fits stays as it is. */
+export function settler(scenario: Scenario, snaps = true): (point: Point) => Point {
   const { grid, rule, radius } = scenario;
   const [agent, eye] = [new Planner(grid, { rule, radius }), new Planner(grid)];
   const snap = (point: Point): Point => snapped(scenario, toCells(grid, point));
@@ -17,15 +17,15 @@ export function settler(scenario: Scenario): (point: Point) => Point {
       agent.isClear([place]) &&
       eye.isClear([wanted, place]);
     const nearest = isFit(snap(wanted)) ? wanted : (agent.nearestPoint(wanted) ?? wanted);
-    const settled = { ...([snap(nearest), nearest].find(isFit) ?? wanted) };
+    const settled = { ...([...(snaps ? [] : [wanted]), snap(nearest), nearest].find(isFit) ?? wanted) };
     putAt.set(settled, wanted);
     return settled;
   };
 }
 
 /** The scenario's ends and links, settled for its rule and radius. A link whose ends would meet stays as it is. */
-export function withFooting(scenario: Scenario): Scenario {
-  const settle = settler(scenario);
+export function withFooting(scenario: Scenario, snaps: boolean): Scenario {
+  const settle = settler(scenario, snaps);
   const links = scenario.links?.map((link) => {
     const [from, to] = [settle(link.from), settle(link.to)];
     return from.x === to.x && from.y === to.y ? link : { ...link, from, to };

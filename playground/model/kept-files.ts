@@ -2,21 +2,24 @@
 import { get, update } from 'idb-keyval';
 import * as v from 'valibot';
 import { kept } from './kept.ts';
-import { mayBeRead, type Opening, type Placed } from './pile.ts';
+import { mayBeRead, type Placed } from './pile.ts';
+import type { Project } from './project.ts';
 
 /** The token says whose files these are. */
-interface Project {
+interface Stored {
   files: Placed[];
   token: number;
 }
 
 /** All tabs share one slot for a few projects, so that they cannot fill the disk. */
-const [SLOT, MOST_PROJECTS, MOST_BYTES] = ['anyangle.files', 4, 2 ** 27];
-const settings = kept('opening', v.nullable(v.looseObject({ token: v.number() })), null);
-let last: Project | undefined;
+const SLOT = 'anyangle.files';
+const MOST_PROJECTS = 4;
+const MOST_BYTES = 2 ** 27;
+const settings = kept('project', v.nullable(v.looseObject({ token: v.number() })), null);
+let last: Stored | undefined;
 
-export function keepFiles(opening: Opening | undefined): void {
-  const { files, ...rest } = opening ?? {};
+export function keepFiles(project: Project | undefined): void {
+  const { files, ...rest } = project ?? {};
   if (files && last?.files !== files) {
     last = { files, token: Math.random() };
     // If they cannot be kept, a reload still shows the map.
@@ -26,20 +29,20 @@ export function keepFiles(opening: Opening | undefined): void {
 }
 
 /** A file only points to the disk, where it may change, so its bytes are copied. */
-async function store({ files: all, token }: Project): Promise<void> {
+async function store({ files: all, token }: Stored): Promise<void> {
   const wanted = all.filter(mayBeRead);
   if (wanted.reduce((sum, { file }) => sum + file.size, 0) > MOST_BYTES) return;
   const files: Placed[] = [];
   for (const { path, file } of wanted) files.push({ path, file: new File([await file.arrayBuffer()], file.name) });
-  await update<Project[]>(SLOT, (others = []) => [{ files, token }, ...others].slice(0, MOST_PROJECTS));
+  await update<Stored[]>(SLOT, (others = []) => [{ files, token }, ...others].slice(0, MOST_PROJECTS));
 }
 
-export async function keptFiles(): Promise<Opening | undefined> {
+export async function keptFiles(): Promise<Project | undefined> {
   if (!settings.value) return undefined;
   const { token, ...rest } = settings.value;
   const projects = await Promise.resolve(SLOT)
-    .then(get<Project[]>)
+    .then(get<Stored[]>)
     .catch(() => undefined);
-  last = projects?.find((project) => project.token === token);
-  return last && { ...(rest as unknown as Opening), files: last.files };
+  last = projects?.find((stored) => stored.token === token);
+  return last && { ...(rest as unknown as Project), files: last.files };
 }

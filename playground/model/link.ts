@@ -3,10 +3,10 @@ import { algorithms, Grid } from 'anyangle';
 import { unzlibSync, zlibSync } from 'fflate';
 import * as v from 'valibot';
 import { plugIns } from './plug-ins.ts';
-import { costsOf, layLinks, makeAlgorithm, type Scenario, unknownOf } from './scenario.ts';
+import { costsOf, layOut, makeAlgorithm, type Scenario, unknownOf } from './scenario.ts';
 
-/** Format 2 adds the map's links. It is written only where there are some, since an older playground would drop them. */
-const VERSION = 2;
+/** Format 2 adds the map's links, and format 3 its lanes and the view of robots. A link has the oldest format that holds it. */
+const VERSION = 3;
 const MOST_JSON_BYTES = 16_000_000;
 /** Browsers refuse addresses of much more. */
 const LONGEST_LINK = 1_000_000;
@@ -19,7 +19,7 @@ const Runner = v.object({
   algorithm: v.string(),
   options: v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
 });
-export const VIEWS = ['race', 'learn', 'crowd', '3d'] as const;
+export const VIEWS = ['race', 'learn', 'crowd', 'robots', '3d'] as const;
 const Stored = v.object({
   view: v.picklist(VIEWS),
   frame: v.nullable(v.pipe(distance, v.integer())),
@@ -46,6 +46,7 @@ const Stored = v.object({
   links: v.optional(
     v.array(v.object({ from: Point, to: Point, cost: distance, oneWay: v.boolean(), id: v.optional(v.string()) })),
   ),
+  lanes: v.optional(v.array(v.object({ from: Point, to: Point, width: distance }))),
   entrants: v.strictTuple([Runner, Runner]),
 });
 
@@ -95,7 +96,12 @@ export function toLink(state: LinkState, map = storedMap(state.scenario.grid)): 
   const text = btoa(Array.from(zlibSync(json), (byte) => String.fromCharCode(byte)).join(''));
   return text.length > LONGEST_LINK
     ? undefined
-    : `#v${state.scenario.links?.length ? VERSION : 1}.${text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+    : `#v${versionOf(state)}.${text.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '')}`;
+}
+
+function versionOf({ view, scenario: { links = [], lanes = [] } }: LinkState): number {
+  if (lanes.length > 0 || view === 'robots') return 3;
+  return links.length > 0 ? 2 : 1;
 }
 
 export function fromBase64(text: string): Uint8Array {
@@ -126,7 +132,7 @@ export function fromStored(stored: unknown): LinkState {
       throw new MissingPlugIn(`This link needs the plug-in ${name.slice(0, 40)}. Start anyangle play with --plugin.`);
   rest.entrants.forEach(makeAlgorithm);
   const scenario = { ...rest, grid: toGrid(map, yUp) };
-  layLinks(scenario);
+  layOut(scenario);
   return { view, frame, camera, scenario };
 }
 

@@ -25,8 +25,10 @@ export async function fetchServedMap(): Promise<OpenedMap> {
 }
 
 /** The same race on another map, between two points that are far apart and connected. */
-export function onMap(scenario: Scenario, opened: OpenedMap): Scenario {
-  return withNewEnds({ ...scenario, ...groundOf(opened), radius: 0, margin: undefined, query: {}, ...opened.agent });
+export function onMap(scenario: Scenario, opened: OpenedMap, redraw = (fresh: Scenario): Scenario => fresh): Scenario {
+  return withNewEnds(
+    redraw({ ...scenario, ...groundOf(opened), radius: 0, margin: undefined, query: {}, ...opened.agent }),
+  );
 }
 
 /** The same race on another reading of its map, once `redraw` has been over it. The ends stay if they are still on free ground. */
@@ -35,16 +37,16 @@ export function reread(scenario: Scenario, opened: OpenedMap, redraw: (fresh: Sc
   return [moved.start, moved.goal].every((end) => moved.grid.costAt(end) < Infinity) ? moved : withNewEnds(moved);
 }
 
-function groundOf({ name, grid: read, unknown }: OpenedMap): Pick<Scenario, 'title' | 'grid' | 'links'> {
+function groundOf({ name, grid: read, unknown }: OpenedMap): Pick<Scenario, 'title' | 'grid' | 'links' | 'lanes'> {
   if (read.width * read.height > MOST_CELLS)
     throw new Error(`${name} has more than ${MOST_CELLS.toLocaleString('en')} cells, which is too many to show.`);
-  // The scenario owns the links, so that they can be rubbed out. It has no lanes.
+  // The scenario owns the links, so that they can be rubbed out. Lanes cannot be read back from a grid.
   const grid = read.links.length > 0 || hasLanes(read) ? copyOf(read) : read;
   if (unknown) unknownOf.set(grid, unknown);
-  return { title: name, grid, links: read.links };
+  return { title: name, grid, links: read.links, lanes: undefined };
 }
 
-/** A saved planner may have lanes, which the page can neither draw nor share. */
+/** A saved planner may have lanes, which the page cannot list, and so can neither draw nor share. */
 export function notesOn({ grid, notes }: Pick<OpenedMap, 'grid' | 'notes'>): string[] {
   return hasLanes(grid) ? [...notes, `The playground leaves out this map's lanes.`] : notes;
 }

@@ -1,10 +1,13 @@
-import type { Point, Route } from 'anyangle';
+import type { LinkData, Point, Route } from 'anyangle';
 import { hasTightLink } from './footing.ts';
-import type { Event } from './recording.ts';
+import type { Event, Recording } from './recording.ts';
 import { type Entrant, type Scenario, toWorld } from './scenario.ts';
 import { counted, excess, length, place, REASONS } from './words.ts';
 
 const same = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
+
+/** The others plan each walk between two links by itself. */
+const TAKE_LINKS_AS_EDGES = ['default', 'visibility-graph', 'portal-graph'];
 
 const STAGES = {
   rough: 'Polishing begins with the rough path, which crosses each border at a portal.',
@@ -13,8 +16,32 @@ const STAGES = {
 };
 
 /** One frame of a search, in a sentence or two. */
-export function narrate(events: Event[], scenario: Scenario, runner: Entrant): string {
-  return legBegun(events, scenario) + describe(events, scenario, runner);
+export function narrate(recording: Recording | undefined, frame: number, scenario: Scenario, runner: Entrant): string {
+  const events = recording?.eventsOf(frame) ?? [];
+  const isStrict = ['strict-theta', 'recursive-strict-theta'].includes(runner.algorithm);
+  return (
+    legBegun(events, scenario) + describe(events, scenario, runner, isStrict ? recording?.trailAt(frame) : undefined)
+  );
+}
+
+/**
+ * What Strict Theta* has added to a g for a turn that is not taut. That is all of it that the way there does not account for.
+ * `trail` leads from the expanded vertex back to the start, by the event's parent.
+ */
+function penaltyIn({ at, from, g }: Event, trail: Point[], cellSize: number): number {
+  const way = [
+    at,
+    ...trail.slice(
+      Math.max(
+        0,
+        trail.findIndex((point) => same(point, from)),
+      ),
+    ),
+  ];
+  const walked = way.slice(1).reduce((sum, to, index) => sum + Math.hypot(to.x - way[index].x, to.y - way[index].y), 0);
+  const rest = g - cellSize * walked;
+  // A recording keeps fewer digits than a search, so a small rest is rounding.
+  return rest > 0.1 * cellSize ? rest : 0;
 }
 
 /** Among links, most algorithms plan each walk by itself, in a search whose g counts from 0. */
@@ -29,7 +56,13 @@ function legBegun(events: Event[], { grid, start, links = [] }: Scenario): strin
     : 'A leg begins at the start. ';
 }
 
-function describe(events: Event[], { grid }: Scenario, { algorithm }: Entrant): string {
+/** `strictTrail` is given for the algorithms that have penalties. */
+function describe(
+  events: Event[],
+  { grid, links = [] }: Scenario,
+  { algorithm }: Entrant,
+  strictTrail: Point[] | undefined,
+): string {
   const name = (point: Point): string => place(toWorld(grid, point));
   const ofType = (type: Event['type']): Event[] => events.filter((event) => event.type === type);
   const smooth = ofType('smooth').at(0);
@@ -48,7 +81,13 @@ function describe(events: Event[], { grid }: Scenario, { algorithm }: Entrant): 
       ? name(taken.at)
       : `the interval ${name(taken.at)} to ${name(taken.third)}, seen from ${name(taken.from)}`;
   const sentences = [`Expanded ${what}: g ${length(taken.g)} + h ${length(taken.h)} = f ${length(taken.g + taken.h)}.`];
-  const repair = ofType('repair').at(0);
+  const penaltyOf = (event: Event): number => (strictTrail ? penaltyIn(event, strictTrail, grid.cellSize) : 0);
+  if (penaltyOf(taken) > 0)
+    sentences.push(
+      `Its way is not taut, and the penalty for that now comes off: g is ${length(taken.g - penaltyOf(taken))}.`,
+    );
+  // A plug-in may repair a vertex several times, each time with a better parent.
+  const repair = ofType('repair').at(-1);
   const hidden = ofType('sight').filter((check) => !check.yes);
   if (repair) {
     const cause =
@@ -64,10 +103,25 @@ function describe(events: Event[], { grid }: Scenario, { algorithm }: Entrant): 
   const queued = ofType('queue').length;
   if (!shown && queued > 0) return `${sentences[0]} It puts ${counted(queued, 'interval')} on the queue.`;
   if (!shown)
-    return `${sentences[0]} ${offers.length > 0 ? `None of its ${counted(offers.length, 'offer')} beat what the neighbours had.` : 'It made no offers.'}`;
+    return `${sentences.join(' ')} ${offers.length > 0 ? `None of its ${counted(offers.length, 'offer')} beat what the neighbours had.` : 'It made no offers.'}`;
   const before = shown.previous === Infinity ? '' : `, down from ${length(shown.previous)}`;
   const hasTwoPaths = ['theta', 'ap-theta'].includes(algorithm) && !same(taken.at, taken.from);
-  if (hasTwoPaths && same(shown.from, taken.at)) {
+  const isNear = (end: Point, point: Point): boolean =>
+    Math.hypot(end.x - toWorld(grid, point).x, end.y - toWorld(grid, point).y) < grid.cellSize;
+  const isLink = ({ from, to }: LinkData): boolean =>
+    (isNear(from, shown.from) && isNear(to, shown.at)) || (isNear(to, shown.from) && isNear(from, shown.at));
+  if (TAKE_LINKS_AS_EDGES.includes(algorithm) && links.some(isLink)) {
+    sentences.push(`The link at ${name(shown.from)} leads on to ${name(shown.at)}, for ${length(shown.g)}${before}.`);
+  } else if (strictTrail) {
+    const penalty = penaltyOf(shown);
+    const way =
+      penalty > 0
+        ? `is not taut there, so it bears a penalty: ${length(shown.g - penalty)} + ${length(penalty)} = `
+        : 'is taut, so it bears no penalty: ';
+    sentences.push(
+      `${name(shown.at)} takes ${name(shown.from)} as its parent. That way ${way}${length(shown.g)}${before}.`,
+    );
+  } else if (hasTwoPaths && same(shown.from, taken.at)) {
     const isHidden = hidden.some((check) => same(check.at, shown.at));
     const cause = isHidden
       ? 'is hidden from'

@@ -1,157 +1,138 @@
-// Opens the user's files as a map, and again with the options that they choose.
+// Opens the user's files, and puts a level of them into the race.
 import { computed, effect, signal } from '@preact/signals';
 import type { Grid } from 'anyangle';
 import type { MapOptions, MapReading } from 'anyangle/formats';
 import { goTo } from './address.ts';
-import { factsOf } from './compatibility.ts';
-import { coverSame, drawnOn, withDrawing } from './drawing.ts';
+import { drawnOn, withDrawing } from './drawing.ts';
 import { keepFiles, keptFiles } from './kept-files.ts';
 import { forRealMap, notesOn, onMap, reread } from './maps.ts';
-import { Finder, mapsAmong, nameOf, type Opening, type Placed } from './pile.ts';
-import { fitted, inPageWords } from './questions.ts';
+import { mapsAmong, nameOf, type Placed } from './pile.ts';
+import { askedFor, atLevel, levelOf, newProject, type Project, withFiles } from './project.ts';
+import { inPageWords } from './questions.ts';
+import { readLevel } from './reading.ts';
+import { unitOf } from './scenario.ts';
 import { message, replace, scenario } from './store.ts';
 import { messageOf } from './words.ts';
 
-/** The files of the map that is shown, or those that wait for a choice or for another file. */
-export const opening = signal<Opening | undefined>(undefined);
+/** The project whose level the panes show. */
+export const shown = signal<Project | undefined>(undefined);
+/** One whose level cannot be shown until it gets a file or a choice. The panes keep what they have meanwhile. */
+export const waiting = signal<Project | undefined>(undefined);
 /** Where each map came from, and its cells before anything was drawn on them. Undo brings back the map with these. */
-const sources = new WeakMap<Grid, { opening: Opening; asRead: Grid | undefined }>();
-/** The files of the map that is shown, which a reload keeps. */
-const shown = signal<Opening | undefined>(undefined);
+const sources = new WeakMap<Grid, { project: Project; asRead: Grid | undefined }>();
+/** Of readings that overlap, only the last counts. */
+let latest: Project | undefined;
 
 /** After a reload, `isKept` says whether the race is still on the map whose files were kept. */
 export async function startOpening(isKept: boolean): Promise<void> {
   const kept = isKept ? await keptFiles() : undefined;
-  if (kept) {
-    sources.set(scenario.value.grid, { opening: kept, asRead: (await readFitted(kept)).reading?.grid });
-  }
+  if (kept) sources.set(scenario.value.grid, { project: kept, asRead: (await readLevel(kept)).reading?.grid });
   computed(() => scenario.value.grid).subscribe((grid) => {
-    opening.value = shown.value = sources.get(grid)?.opening;
+    shown.value = sources.get(grid)?.project;
+    waiting.value = undefined;
   });
   effect(() => {
     keepFiles(shown.value);
   });
 }
 
-/** A drop that brings a map of its own is read by itself. Any other completes the map that waits for one of its files. */
 export async function openFiles(given: Placed[]): Promise<void> {
   if (given.length === 0) return;
   goTo('race');
   // The message and the choices are at the top.
   scrollTo(0, 0);
-  const old = opening.value ?? shown.value;
-  const { maps, kind } = await mapsAmong(given);
-  const names = new Set(given.map(({ path }) => nameOf(path)));
-  if (old && kind !== 'project' && old.missing.some((name) => names.has(name))) {
-    await read({
-      ...old,
-      files: [...old.files.filter(({ path }) => !given.some((file) => file.path === path)), ...given],
-    });
-    return;
+  // A change that waits for a file goes on if that comes. Any other drop starts from the project as it is shown.
+  const pending = waiting.value;
+  const goesOn = pending && (pending.id !== shown.value?.id || given.some((file) => askedFor(pending, file)));
+  for (const project of [goesOn ? pending : undefined, shown.value]) {
+    const merged = project && (await withFiles(project, given));
+    if (merged) return read(merged.project, merged.note);
   }
-  // A map that comes again keeps its choices and what it links to. A tileset or an image may come before its map.
-  const again = old && (await isAgain(old, given)) ? old.path : undefined;
-  const parts =
-    old && (again !== undefined || (await mapsAmong(old.files).catch(() => undefined))?.kind !== 'project')
-      ? old.files
-      : [];
-  await read({
-    files: [...parts.filter(({ path }) => !names.has(nameOf(path))), ...given],
-    maps,
-    path: again ?? maps.at(0),
-    options: again !== undefined && old ? old.options : {},
-    choices: {},
-    missing: [],
-  });
+  // An image or a tileset may come before the map that links to it.
+  const last = waiting.value ?? shown.value;
+  const parts = last && (await mapsAmong(last.files, 'linking')).length === 0 ? last.files : [];
+  const project = await newProject(given);
+  const isOwn = ({ path }: Placed): boolean => given.some((file) => nameOf(file.path) === nameOf(path));
+  const mayLink = (await mapsAmong(given, 'linking')).length > 0;
+  return read({ ...project, files: [...(mayLink ? parts.filter((part) => !isOwn(part)) : []), ...given] });
 }
 
-/** Nearly every ROS map is called map.yaml, so that name proves nothing. */
-async function isAgain({ path, files }: Opening, given: Placed[]): Promise<boolean> {
-  const [old, now] = [files, given].map((list) => list.find((each) => each.path === path)?.file);
-  if (!now || !/^[^/]*\.ya?ml$/i.test(path ?? '')) return now !== undefined;
-  return (await old?.text().catch(() => undefined)) === (await now.text());
-}
+/** The project that the reader's choices are about. */
+export const asked = computed(() =>
+  waiting.value?.missing.length === 0 && waiting.value.path !== undefined ? waiting.value : shown.value,
+);
 
-/** A map of the same format is read with the same choices. */
-export function chooseMap(path: string): void {
-  const old = opening.value;
-  const endingOf = (name = ''): string => name.slice(name.lastIndexOf('.')).toLowerCase();
-  if (old) void read({ ...old, path, options: endingOf(path) === endingOf(old.path) ? old.options : {}, choices: {} });
+export function chooseLevel(path: string | undefined, level?: string): void {
+  if (asked.value) void read(atLevel(asked.value, path, level));
 }
 
 export function chooseOptions(options: MapOptions): void {
-  if (opening.value) void read({ ...opening.value, options });
+  if (asked.value) void read({ ...asked.value, options });
 }
 
-interface Outcome extends Pick<Opening, 'choices' | 'missing'> {
-  reading?: MapReading;
-  error?: unknown;
+export function giveUpWaiting(): void {
+  waiting.value = message.value = undefined;
 }
 
-/** Each refusal tells more of what the file offers, so the options are fitted to that for as long as it helps. */
-async function readFitted({ files, path, options }: Opening): Promise<Outcome> {
-  const { readMap, choicesOf } = await import('anyangle/formats');
-  if (path === undefined)
-    return {
-      choices: {},
-      missing: [],
-      error: 'There is no map here, only a tileset or another part of one. Drop the map that uses it.',
-    };
-  for (let tried = options; ;) {
-    const finder = new Finder(files);
-    try {
-      const reading = await readMap(path, finder.read.bind(finder), tried);
-      const error = `Read as a map, ${nameOf(path)} has no free cell. ${reading.notes.join(' ')}`;
-      return {
-        choices: choicesOf(reading),
-        missing: [],
-        ...(factsOf(reading.grid).free > 0 ? { reading } : { error }),
-      };
-    } catch (error) {
-      const next = fitted(tried, choicesOf(error));
-      if (JSON.stringify(next) === JSON.stringify(tried))
-        return { choices: choicesOf(error), missing: [...finder.missing], error };
-      tried = next;
-    }
-  }
-}
-
-async function read(wanted: Opening): Promise<void> {
-  opening.value = wanted;
-  const { reading, error, choices: offered, missing } = await readFitted(wanted);
-  if (opening.value !== wanted) return;
-  const project = wanted.files.flatMap(({ path }) => (path.endsWith('.tiled-project') ? path : []));
-  const choices = Object.keys(offered).length > 0 ? offered : wanted.choices;
-  const next = { ...wanted, missing, choices: choices.tiles ? { ...choices, project } : choices };
-  opening.value = next;
+async function read(wanted: Project, note = ''): Promise<void> {
+  latest = wanted;
+  // A choice shows at once, though its reading takes a moment.
+  const before = waiting.value;
+  const isDrop = wanted.files !== asked.value?.files;
+  if (!isDrop) waiting.value = { ...wanted, missing: [] };
+  const { project, reading, error } = await readLevel(wanted);
+  if (latest !== wanted) return;
   try {
     if (!reading) throw error;
-    show(next, reading);
+    show(project, reading, note);
   } catch (cause) {
     const text = inPageWords(messageOf(cause));
-    message.value = { kind: / Pick (one|them|the walls) |name it with/.test(text) ? 'note' : 'error', text };
+    const asksForChoice = / Pick (one|them|the walls) |name it with/.test(text);
+    // What no file and no choice can mend is forgotten, so that it changes nothing.
+    const needsFile = project.missing.length > 0 || project.path === undefined;
+    const hasOtherChoices = Object.keys(project.choices).length > 0 || project.maps.length > 1;
+    const isBadReplacement = isDrop && project.id === shown.value?.id;
+    waiting.value = needsFile || asksForChoice || (hasOtherChoices && !isBadReplacement) ? project : before;
+    message.value = { kind: asksForChoice ? 'note' : 'error', text };
   }
 }
 
-/** Other files start a new race. Another level keeps the settings, and another reading of one level keeps the drawing too. */
-function show(next: Opening, reading: MapReading): void {
+/** Another project starts a new race. Another level keeps the settings, and another reading of one level keeps the ends too. */
+function show(given: Project, reading: MapReading, note: string): void {
   const now = scenario.value;
-  const { opening: old, asRead } = sources.get(now.grid) ?? {};
-  const opened = { ...reading, name: nameOf(next.path ?? '') };
-  const isSameProject = old?.path !== undefined && next.maps.includes(old.path);
-  const levelOf = ({ path, options, choices }: Opening): string => [path, options.level ?? choices.level?.at(0)].join();
-  const isSameLevel = isSameProject && levelOf(old) === levelOf(next) && coverSame(now.grid, reading.grid);
-  const drawing = isSameProject && asRead ? drawnOn(now, asRead) : undefined;
-  const source = { opening: next, asRead: reading.grid.clone() };
+  const { project: old, asRead } = sources.get(now.grid) ?? {};
+  const level = levelOf(given);
+  const isSameProject = old?.id === given.id;
+  const isReplaced = given.works[level] === null;
+  const lastDrawing = asRead && drawnOn(now, asRead);
+  const left =
+    isSameProject && given.works[levelOf(old)] !== null
+      ? { [levelOf(old)]: { options: old.options, drawing: lastDrawing } }
+      : {};
+  const { [level]: work, ...works } = { ...given.works, ...left };
+  const source = { project: { ...given, works }, asRead: reading.grid.clone() };
+
+  const opened = { ...reading, name: nameOf(given.path ?? '') };
+  const redraw = (fresh: typeof now): typeof now => withDrawing(fresh, work?.drawing);
+  const isSameLevel = isSameProject && !isReplaced && levelOf(old) === level;
+  // A radius in pixels means nothing on a map in metres.
   const { radius, margin, query } = now;
+  const agent = isSameProject && unitOf(now.grid) === unitOf(reading.grid) ? { radius, margin, query } : undefined;
   const race = isSameLevel
-    ? reread(now, opened, (fresh) => withDrawing(fresh, drawing))
-    : isSameProject
-      ? onMap(now, { ...opened, agent: { radius, margin, query } })
-      : onMap(forRealMap(now), opened);
+    ? reread(now, opened, redraw)
+    : onMap(isSameProject ? now : forRealMap(now), { ...opened, agent }, redraw);
   sources.set(race.grid, source);
   replace(race);
-  const fate = isSameLevel ? 'What you drew is kept.' : 'Undo brings back the last map, with what you drew on it.';
-  const notes = [...(drawing ? [fate] : []), ...notesOn(reading)];
+
+  const isDrawingLeft = lastDrawing && (!isSameProject || (isReplaced && levelOf(old) === level));
+  const notes = [
+    note,
+    note && isReplaced && given.used.length > 1
+      ? `It is read from ${new Intl.ListFormat('en').format(given.used.map(nameOf))}. If any of those belongs to another map, drop the right one.`
+      : '',
+    work?.drawing ? 'What you drew is kept.' : '',
+    isDrawingLeft ? 'Undo brings back the last map, with what you drew on it.' : '',
+    ...notesOn(reading),
+  ].filter(Boolean);
   if (notes.length > 0) message.value = { kind: 'note', text: inPageWords(notes.join(' ')) };
 }

@@ -1,5 +1,4 @@
 // The files that the user has handed over, judged together: which of them are maps, and which one a link means.
-import type { MapChoices, MapOptions } from 'anyangle/formats';
 
 /** A file, and where it lies among the folders that came with it. */
 export interface Placed {
@@ -7,20 +6,8 @@ export interface Placed {
   file: File;
 }
 
-/** Some files, and how a map is read from them. */
-export interface Opening {
-  files: Placed[];
-  /** The paths of those that may be maps, and the one that is read. */
-  maps: string[];
-  path: string | undefined;
-  options: MapOptions;
-  choices: MapChoices;
-  /** The names of the files that it links to and lacks. */
-  missing: string[];
-}
-
 const IMAGE = /\.(png|pgm|bmp|jpe?g|gif|webp|tiff?)$/i;
-const PART = /\.(tsx|tsj|tx|tj|ldtkl|tiled-project|tiled-session|world|scen)$/i;
+const PART = /\.(tsj|tx|tj|ldtkl|tiled-project|tiled-session|world|scen)$/i;
 const PLAIN = /\.(txt|csv|tsv|json|xml|gz)$/i;
 /** Maps that link to other files, or that could not be anything else. Programs use some of these endings too, so those have signs that the text must bear. */
 const PROJECTS: [ending: RegExp, ...signs: RegExp[]][] = [
@@ -33,14 +20,17 @@ const PROJECTS: [ending: RegExp, ...signs: RegExp[]][] = [
   [/\.json$/i, /"nodeSizeMeters"\s*:/],
   [/\.xml$/i, /<map\b/],
 ];
+/** A tileset may have the ending of a React component. */
+const MAY_BE_TILESET = /\.tsx$/i;
 /** Folders that hold no work of the user's own. */
 const FOREIGN = /(^|\/)(\.[^/]*|node_modules)\//;
 const MOST_FILES = 10_000;
 
 /** From the likeliest to be the map. A picture or a text that comes with a map or a tileset belongs to that. */
 const KINDS = ['project', 'part', 'plain', 'image', 'other'] as const;
-export type Kind = (typeof KINDS)[number];
+type Kind = (typeof KINDS)[number];
 
+export const isImage = (path: string): boolean => IMAGE.test(path);
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
 /** Both the files and the folders of a drop. It must be called before the event's handler returns. */
@@ -73,28 +63,58 @@ export function placedFiles(files: FileList | null): Placed[] {
 
 async function kindOf({ path, file }: Placed): Promise<Kind> {
   const named = PROJECTS.filter(([ending]) => ending.test(path));
-  const text = named.some(({ length }) => length > 1) ? await file.text() : '';
+  // A file that has changed on the disk cannot be read. It goes by its name, and says what is wrong once it is chosen.
+  const text =
+    named.some(({ length }) => length > 1) || MAY_BE_TILESET.test(path) ? await file.text().catch(() => undefined) : '';
+  if (text === undefined) return named.length > 0 ? 'project' : 'part';
   if (named.some(([, ...signs]) => signs.every((sign) => sign.test(text)))) return 'project';
   if (PART.test(path) || /"(tilecount|tileset)"\s*:|<(tileset|template)\b/.test(text)) return 'part';
   return IMAGE.test(path) ? 'image' : PLAIN.test(path) ? 'plain' : 'other';
 }
 
-/** The paths of the files that may be the map, and what kind they are. */
-export async function mapsAmong(files: Placed[]): Promise<{ maps: string[]; kind: Kind | undefined }> {
+/** A README or a package.json has the ending of a plain map, but cannot be read as one. */
+async function isReadable({ path, file }: Placed): Promise<boolean> {
+  const { readMap } = await import('anyangle/formats');
+  const read = async (): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
+  return readMap(path, read).then(Boolean, () => false);
+}
+
+/** The paths of the files that may be maps, with level 2 before level 10. `'linking'` asks only for maps that may link to other files. */
+export async function mapsAmong(files: Placed[], only?: 'linking'): Promise<string[]> {
   const kinds = await Promise.all(files.map(kindOf));
-  const kind = KINDS.find((each) => kinds.includes(each));
+  for (const [index, file] of files.entries())
+    if (
+      kinds[index] === 'plain' &&
+      !only &&
+      files.length > 1 &&
+      !kinds.includes('project') &&
+      !(await isReadable(file))
+    )
+      kinds[index] = 'other';
+  const kind = only ? 'project' : KINDS.find((each) => kinds.includes(each));
   const isMap = (path: string): boolean => kind !== 'part' || path.endsWith('.ldtkl');
-  return { maps: files.flatMap(({ path }, index) => (kinds[index] === kind && isMap(path) ? path : [])).sort(), kind };
+  const maps = files.flatMap(({ path }, index) => (kinds[index] === kind && isMap(path) ? path : []));
+  return maps.sort(new Intl.Collator('en', { numeric: true }).compare);
+}
+
+/** Are the last folders and the name of a path those of a shorter one? Steps up out of a folder do not count. */
+export function endsWithPath(path: string, ending: string): boolean {
+  return `/${path}`.endsWith(`/${ending.replace(/^(\.\.\/)+/, '')}`);
 }
 
 /** Leaves out a project's code, sound and the like. */
 export function mayBeRead({ path }: Placed): boolean {
-  return [IMAGE, PART, PLAIN, ...PROJECTS.map(([ending]) => ending)].some((ending) => ending.test(path));
+  return [IMAGE, PART, PLAIN, MAY_BE_TILESET, ...PROJECTS.map(([ending]) => ending)].some((ending) =>
+    ending.test(path),
+  );
 }
 
-/** Finds the files that one map asks for. Files that were chosen without their folders can be told only by their names. */
+/**
+ * Finds the files that one map asks for. A file may have come without some of its folders, or the map without some of its own.
+ * But where both have a folder, it must be the same: one floor's map.pgm is not another's.
+ */
 export class Finder {
-  /** The names that were asked for in vain. */
+  /** The paths that were asked for in vain. */
   readonly missing = new Set<string>();
   private readonly files: Placed[];
   /** The path that each file has stood in for. */
@@ -104,31 +124,30 @@ export class Finder {
     this.files = files;
   }
 
+  get used(): string[] {
+    return [...this.roles.keys()].map(({ path }) => path);
+  }
+
   async read(given: string): Promise<Uint8Array> {
     const wanted = tidied(given.normalize());
-    const ending = (path: string): number => {
-      const [own, other] = [path, wanted].map((each) => each.split('/').reverse());
-      const differs = own.findIndex((part, index) => part !== other[index]);
-      return path === wanted ? Infinity : differs < 0 ? own.length : differs;
-    };
+    const fitOf = ({ path }: Placed): number => (path === wanted ? Infinity : Math.min(path.length, wanted.length));
     const [best, second] = this.files
-      .filter(({ path }) => ending(path) > 0)
-      .sort((a, b) => ending(b.path) - ending(a.path) || 0) as (Placed | undefined)[];
+      .filter(({ path }) => endsWithPath(wanted, path) || endsWithPath(path, wanted))
+      .sort((a, b) => fitOf(b) - fitOf(a) || 0) as (Placed | undefined)[];
+    const refuse = (advice: string): never => {
+      this.missing.add(wanted);
+      throw new Error(advice);
+    };
+    if (!best) return refuse('drop it now, or the folder that it is in.');
     const isAmbiguous =
-      best && ((second && ending(second.path) === ending(best.path)) || (this.roles.get(best) ?? wanted) !== wanted);
-    if (!best || isAmbiguous) {
-      this.missing.add(nameOf(wanted));
-      throw new Error(
-        isAmbiguous
-          ? `several files are called ${nameOf(wanted)}, so drop the folders that they are in.`
-          : 'drop it now, or the folder that it is in.',
-      );
-    }
+      (second && fitOf(second) === fitOf(best)) === true || (this.roles.get(best) ?? wanted) !== wanted;
+    if (isAmbiguous) refuse(`several files are called ${nameOf(wanted)}, so drop the folders that they are in.`);
     this.roles.set(best, wanted);
-    const bytes = await best.file.arrayBuffer().catch((cause: unknown) => {
-      throw new Error('it has changed or moved since it was opened, so drop it again.', { cause });
-    });
-    return new Uint8Array(bytes);
+    return new Uint8Array(
+      await best.file
+        .arrayBuffer()
+        .catch(() => refuse('it has changed or moved since it was opened, so drop it again.')),
+    );
   }
 }
 

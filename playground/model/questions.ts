@@ -22,6 +22,11 @@ export const QUESTIONS: Record<Option, [label: string, kind: 'several' | 'one' |
   weight: ['Weight', 'number'],
 };
 
+/** An LDtk level is read from one layer, and a Tiled map from several. */
+export function questionOf(name: Option, choices: MapChoices): (typeof QUESTIONS)[Option] {
+  return name === 'layer' && choices.level ? [QUESTIONS.layer[0], 'one'] : QUESTIONS[name];
+}
+
 /** A reader's message, with the page's labels in the place of the library's names. */
 export function inPageWords(text: string): string {
   return text
@@ -39,7 +44,7 @@ export function fitted(options: MapOptions, choices: MapChoices): MapOptions {
     const candidates = choices[name];
     if (!candidates) continue;
     const known = [options[name] ?? []].flat().filter((value) => candidates.includes(String(value)));
-    result[name] = QUESTIONS[name][1] === 'several' && known.length > 0 ? known : known.at(0);
+    result[name] = questionOf(name, choices)[1] === 'several' && known.length > 0 ? known : known.at(0);
   }
   return { ...result, level: (result.level as string | undefined) ?? choices.level?.at(0) };
 }

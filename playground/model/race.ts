@@ -36,7 +36,7 @@ export function startRacing(): void {
       // On a large map a recording would be out of date before it was done.
       const hurried = dragging.peek() && runs.some((run) => (run.route?.stats.expansions ?? 0) > HASTY_EXPANSIONS);
       const ready = solved && !hurried && runs.filter((run) => !run.record(SLICE_MS)).length === 0;
-      const timed = ready && runs.filter((run) => !run.retime()).length === 0;
+      const timed = ready && runs.filter((run) => !run.retime(SLICE_MS)).length === 0;
       race.value = {
         runs,
         shortest: reference.route,

@@ -11,6 +11,8 @@ const TIMING_MS = 1.5;
 const TIMINGS = 12;
 const SHORT_QUERY_EXPANSIONS = 2000;
 const SHORT_QUERY_MS = 50;
+/** A long one is timed again in slices, this often. */
+const LONG_TIMINGS = 2;
 
 function plannerFor(scenario: Scenario, runner: Entrant): Planner {
   const { grid, rule, radius, margin } = scenario;
@@ -34,6 +36,7 @@ export class Run {
   private timings = 0;
   private planner: Planner | undefined;
   private search: Search | undefined;
+  private rerun: { search: Search; ms: number } | undefined;
 
   constructor(scenario: Scenario, runner: Entrant) {
     this.scenario = scenario;
@@ -59,20 +62,34 @@ export class Run {
     });
   }
 
-  retime(): boolean {
+  /** A first run also sets the planner up, and the browser has not yet compiled it. So the time is the best of some more. */
+  retime(ms: number): boolean {
     const { start, goal, query } = this.scenario;
     return this.slice((planner) => {
-      if (!this.route || this.route.stats.expansions > SHORT_QUERY_EXPANSIONS || this.ms > SHORT_QUERY_MS) return true;
-      this.ms = Math.min(
-        this.ms || Infinity,
-        meanMs(() => planner.findPath(start, goal, query)),
-      );
-      return ++this.timings >= TIMINGS;
+      const isShort = this.ms <= SHORT_QUERY_MS && (this.route?.stats.expansions ?? 0) <= SHORT_QUERY_EXPANSIONS;
+      if (!this.route || this.timings >= (isShort ? TIMINGS : LONG_TIMINGS)) return true;
+      const took = isShort ? meanMs(() => planner.findPath(start, goal, query)) : this.runAgain(planner, ms);
+      if (took === undefined) return false;
+      this.ms = Math.min(this.ms || Infinity, took);
+      this.timings++;
+      return false;
     });
   }
 
   cancel(): void {
     this.search?.cancel();
+    this.rerun?.search.cancel();
+  }
+
+  /** One slice of another run. Returns the time of all its slices once it has ended. */
+  private runAgain(planner: Planner, ms: number): number | undefined {
+    const { start, goal, query } = this.scenario;
+    const rerun = (this.rerun ??= { search: planner.search(start, goal, query), ms: 0 });
+    const began = performance.now();
+    const route = rerun.search.run({ ms });
+    rerun.ms += performance.now() - began;
+    if (route) this.rerun = undefined;
+    return route && rerun.ms;
   }
 
   /** Returns whether there is nothing left to do. An algorithm that throws at any stage has no figures at all. */

@@ -2,7 +2,6 @@ import {
   type AlgorithmName,
   algorithms,
   Grid,
-  type Link,
   type LinkData,
   type Margin,
   type PathAlgorithm,
@@ -22,6 +21,16 @@ export interface Entrant {
   options: AlgorithmOptions;
 }
 
+/** A straight strip of ground that runs from one point towards another. */
+export interface Lane {
+  from: Point;
+  to: Point;
+  width: number;
+}
+
+/** Where a grid's cells lie in the world. */
+export type Placing = Pick<Grid, 'origin' | 'rotation' | 'cellSize'>;
+
 /** All that decides the outcome of a race. Only the grid is ever changed in place. */
 export interface Scenario {
   title: string;
@@ -32,8 +41,9 @@ export interface Scenario {
   radius: number;
   margin?: Margin;
   query: QueryOptions;
-  /** `layLinks` puts them on the grid. */
+  /** `layOut` puts these two on the grid. */
   links?: readonly LinkData[];
+  lanes?: readonly Lane[];
   entrants: [Entrant, Entrant];
 }
 
@@ -86,14 +96,14 @@ export function plannerOptions({ rule, radius, margin }: Scenario, runner: Entra
   return { algorithm: makeAlgorithm(runner), rule, radius, margin };
 }
 
-export function toCells({ origin, rotation, cellSize }: Grid, point: Point): Point {
+export function toCells({ origin, rotation, cellSize }: Placing, point: Point): Point {
   const [x, y] = [(point.x - origin.x) / cellSize, (point.y - origin.y) / cellSize];
   return rotation === 0
     ? { x, y }
     : { x: x * Math.cos(rotation) + y * Math.sin(rotation), y: y * Math.cos(rotation) - x * Math.sin(rotation) };
 }
 
-export function toWorld({ origin, rotation, cellSize }: Grid, { x, y }: Point): Point {
+export function toWorld({ origin, rotation, cellSize }: Placing, { x, y }: Point): Point {
   const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
   return { x: origin.x + (x * cos - y * sin) * cellSize, y: origin.y + (x * sin + y * cos) * cellSize };
 }
@@ -116,16 +126,31 @@ export function* costsOf(grid: Grid): Generator<number> {
 /** 1 for each cell of a ROS map that is unknown space. */
 export const unknownOf = new WeakMap<Grid, Uint8Array>();
 
-const laid = new WeakMap<Grid, { links: Scenario['links']; handles: Link[] }>();
-
-export function layLinks({ grid, links }: Scenario): void {
-  const old = laid.get(grid);
-  if (old?.links === links) return;
-  for (const handle of old?.handles ?? []) handle.remove();
-  laid.set(grid, { links, handles: (links ?? []).map(({ from, to, ...options }) => grid.addLink(from, to, options)) });
+/** The arguments of `addZone` for a lane. It reaches half its width beyond both of its ends. */
+export function zoneOf({ from, to, width }: Lane): [{ polygon: Point[] }, { direction: Point }] {
+  const direction = { x: to.x - from.x, y: to.y - from.y };
+  const share = width / 2 / Math.hypot(direction.x, direction.y);
+  const corner = ({ x, y }: Point, ahead: number, aside: number): Point => ({
+    x: x + share * (ahead * direction.x - aside * direction.y),
+    y: y + share * (ahead * direction.y + aside * direction.x),
+  });
+  return [{ polygon: [corner(from, -1, -1), corner(to, 1, -1), corner(to, 1, 1), corner(from, -1, 1)] }, { direction }];
 }
 
-/** The same cells, with no links. */
+const laid = new WeakMap<Grid, Pick<Scenario, 'links' | 'lanes'> & { handles: { remove(): void }[] }>();
+
+export function layOut({ grid, links, lanes }: Pick<Scenario, 'grid' | 'links' | 'lanes'>): void {
+  const old = laid.get(grid);
+  if (old?.links === links && old?.lanes === lanes) return;
+  for (const handle of old?.handles ?? []) handle.remove();
+  const handles = [
+    ...(links ?? []).map(({ from, to, ...options }) => grid.addLink(from, to, options)),
+    ...(lanes ?? []).map((lane) => grid.addZone(...zoneOf(lane))),
+  ];
+  laid.set(grid, { links, lanes, handles });
+}
+
+/** The same cells, with no links or lanes. */
 export function copyOf(grid: Grid): Grid {
   const { width, height, cellSize, origin, rotation, yUp } = grid;
   return Grid.fromCosts(width, height, (col, row) => grid.getCost(col, row), { cellSize, origin, rotation, yUp });

@@ -33,6 +33,10 @@ export function keepRace(state: LinkState, map: StoredMap, link: string | undefi
   session.value = link ?? { settings: storedSettings(state), token: last?.token ?? 0 };
 }
 
+export function forgetRace(): void {
+  session.value = null;
+}
+
 /** Nothing if this tab has had no race. */
 export async function keptRace(): Promise<LinkState | undefined> {
   const { value } = session;

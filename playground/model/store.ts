@@ -4,7 +4,7 @@ import type { Cell, Grid } from 'anyangle';
 import { factsOf } from './compatibility.ts';
 import { DEMOS } from './demos.ts';
 import type { LinkState } from './link.ts';
-import { layLinks, type Scenario } from './scenario.ts';
+import { layOut, type Scenario } from './scenario.ts';
 
 export const view = signal<LinkState['view']>('race');
 export const scenario = signal<Scenario>(DEMOS.rooms.make());
@@ -44,7 +44,7 @@ export function amend(changes: Partial<Scenario>, cells?: Cell[]): void {
 }
 
 function show(next: Scenario, cells?: Cell[]): void {
-  layLinks(next);
+  layOut(next);
   batch(() => {
     if (next.grid !== scenario.value.grid) camera.value = null;
     if (cells ?? next.grid !== scenario.value.grid) mapEdit.value = { grid: next.grid, cells };
@@ -105,7 +105,7 @@ export function cancelDrag(): void {
   if (!beforeDrag) return;
   const before = beforeDrag;
   const shown = frame.value;
-  undo();
+  travel(past, future);
   endDrag();
   [past.value, future.value, frame.value] = [before.past, before.future, shown];
 }
@@ -113,6 +113,8 @@ export function cancelDrag(): void {
 function travel(from: typeof past, to: typeof past): void {
   const memory = from.value.at(-1);
   if (!memory) return;
+  // A note is about the step that is being left.
+  if (memory.scenario.grid !== scenario.value.grid) message.value = undefined;
   const { grid } = memory.scenario;
   const cells = memory.cells.toReversed().map(({ col, row, cost }) => {
     const now = grid.getCost(col, row);
@@ -124,10 +126,11 @@ function travel(from: typeof past, to: typeof past): void {
   show(memory.scenario, cells.length > 0 ? cells : undefined);
 }
 
+/** A drag is writing the last step of the history, so neither this nor `redo` acts during one. */
 export function undo(): void {
-  travel(past, future);
+  if (!dragging.value) travel(past, future);
 }
 
 export function redo(): void {
-  travel(future, past);
+  if (!dragging.value) travel(future, past);
 }

@@ -2,37 +2,66 @@
 import { signal } from '@preact/signals';
 import type { Cell, LinkData, Point } from 'anyangle';
 import { settler } from './footing.ts';
-import { toCells } from './scenario.ts';
+import { type Lane, toCells, toWorld } from './scenario.ts';
 import { amend, paint, past, scenario } from './store.ts';
 
-export const TOOLS = ['Move', 'Wall', 'Erase', 'Cost', 'Link'] as const;
+export const TOOLS = ['Move', 'Wall', 'Erase', 'Cost', 'Lane', 'Link'] as const;
 export const tool = signal<(typeof TOOLS)[number]>('Move');
 export const brushCost = signal(3);
 /** In cells. */
 export const linkCost = signal(2);
 
+/** In cells. */
+export const laneWidth = signal(1);
+
 /** A link lies on top of the cells whose centres are this near to its line, in cells. */
 const LINK_REACH = 0.75;
 
-/** The links that there were when the drag began. */
+/** The links and the lanes that there were when the drag began. */
 const linksBefore = (): readonly LinkData[] => past.value.at(-1)?.scenario.links ?? [];
+const lanesBefore = (): readonly Lane[] => past.value.at(-1)?.scenario.lanes ?? [];
 
-function covers({ from, to }: LinkData, { col, row }: Cell): boolean {
-  const [a, b] = [from, to].map((end) => toCells(scenario.value.grid, end));
+function covers(line: LinkData | Lane, { col, row }: Cell): boolean {
+  const { grid } = scenario.value;
+  const [a, b] = [line.from, line.to].map((end) => toCells(grid, end));
   const [x, y, dx, dy] = [col + 0.5 - a.x, row + 0.5 - a.y, b.x - a.x, b.y - a.y];
   const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (dx * dx + dy * dy)));
-  return Math.hypot(x - along * dx, y - along * dy) < LINK_REACH;
+  const reach = 'width' in line ? Math.max(LINK_REACH, line.width / grid.cellSize / 2) : LINK_REACH;
+  return Math.hypot(x - along * dx, y - along * dy) < reach;
 }
 
-/** The eraser takes what lies on top: a link goes in one stroke, and what is under it in the next. */
+/** The eraser takes what lies on top, and what is under that in the next stroke. Links lie over walls and costs, and those over lanes. */
 export function applyBrush(cells: Cell[]): void {
-  const { links = [] } = scenario.value;
-  const onTop = tool.value === 'Erase' ? linksBefore() : [];
-  const bare = cells.filter((cell) => !onTop.some((link) => covers(link, cell)));
-  paint(bare, tool.value === 'Wall' ? Infinity : tool.value === 'Cost' ? brushCost.value : 1);
-  const left = links.filter((link) => !onTop.includes(link) || !cells.some((cell) => covers(link, cell)));
-  if (left.length < links.length) amend({ links: left });
+  if (tool.value !== 'Erase') {
+    paint(cells, tool.value === 'Wall' ? Infinity : brushCost.value);
+    return;
+  }
+  const underNoLink = cells.filter((cell) => !linksBefore().some((link) => covers(link, cell)));
+  paint(underNoLink, 1);
+  const rubbedOut = past.value.at(-1)?.cells ?? [];
+  const bare = underNoLink.filter((cell) => !rubbedOut.some(({ col, row }) => col === cell.col && row === cell.row));
+  const { links = [], lanes = [] } = scenario.value;
+  const left = {
+    links: links.filter((link) => !cells.some((cell) => covers(link, cell))),
+    lanes: lanes.filter((lane) => !bare.some((cell) => covers(lane, cell))),
+  };
+  if (left.links.length < links.length || left.lanes.length < lanes.length) amend(left);
 }
+
+/** Adds a lane to those that there were when the drag began. Its edges lie between cells wherever it runs along the grid. */
+export function stretchLane(first: Point, last: Point): void {
+  const { grid, lanes: now } = scenario.value;
+  const before = lanesBefore();
+  const offset = (laneWidth.value % 2) / 2;
+  const [from, to] = [first, last].map((end) => {
+    const { x, y } = toCells(grid, end);
+    return toWorld(grid, { x: Math.round(x - offset) + offset, y: Math.round(y - offset) + offset });
+  });
+  if (isSame(now?.at(before.length)?.to ?? from, to)) return;
+  amend({ lanes: isSame(from, to) ? before : [...before, { from, to, width: laneWidth.value * grid.cellSize }] });
+}
+
+const isSame = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
 /** Adds a link to those that there were when the drag began, with its ends where the agent fits. */
 export function stretchLink(first: Point, last: Point): void {
@@ -40,7 +69,6 @@ export function stretchLink(first: Point, last: Point): void {
   const before = linksBefore();
   const settle = settler(scenario.value);
   const [from, to] = [settle(first), settle(last)];
-  const isSame = (a: Point | undefined, b: Point): boolean => a?.x === b.x && a.y === b.y;
   if (isSame(now?.at(before.length)?.to ?? from, to)) return;
   amend({
     links: isSame(from, to) ? before : [...before, { from, to, cost: linkCost.value * grid.cellSize, oneWay: false }],

@@ -11,8 +11,9 @@ const RULES: Record<Rule, string> = {
   centers: 'Paths turn at cell centres, and touch no wall at all.',
 };
 
+/** Another rule has other vertices, so the ends go to those. A radius moves only an end at which it does not fit. */
 function changeFooting(changes: Partial<Scenario>): void {
-  change(withFooting({ ...scenario.value, ...changes }));
+  change(withFooting({ ...scenario.value, ...changes }, 'rule' in changes));
 }
 
 export function AgentCard(): JSX.Element {

@@ -1,7 +1,7 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
-import { useMemo } from 'preact/hooks';
-import { MapCanvas } from '../canvas/map-canvas.tsx';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
+import { type LineTool, MapCanvas } from '../canvas/map-canvas.tsx';
 import { Figures, Select } from '../controls.tsx';
 import { OPTION_VALUES, whyNot, whyNotOption } from '../model/compatibility.ts';
 import { download, pathFile, pictureFile, programFile } from '../model/exports.ts';
@@ -10,11 +10,27 @@ import { race } from '../model/race.ts';
 import type { Recording } from '../model/recording.ts';
 import { plugIns } from '../model/plug-ins.ts';
 import { type AlgorithmOptions, type Entrant, entrant, labelOf, LABELS, toWorld, unitOf } from '../model/scenario.ts';
-import { amend, beginDrag, camera, cancelDrag, change, endDrag, frame, scenario, mapFacts } from '../model/store.ts';
+import {
+  amend,
+  beginDrag,
+  camera,
+  cancelDrag,
+  change,
+  dragging,
+  endDrag,
+  frame,
+  scenario,
+  mapFacts,
+} from '../model/store.ts';
 import { length, place, whole } from '../model/words.ts';
-import { applyBrush, stretchLink, tool } from '../model/tools.ts';
+import { applyBrush, stretchLane, stretchLink, tool } from '../model/tools.ts';
 
 const LISTED_VERTICES = 12;
+/** The tools that draw a line from one end to another. A link's ends lie on vertices. */
+const LINES: Partial<Record<string, LineTool>> = {
+  Link: { stretch: stretchLink, snaps: true },
+  Lane: { stretch: stretchLane, snaps: false },
+};
 
 export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
   const current = scenario.value;
@@ -33,7 +49,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
   const sentence =
     (refusal ? `${labelOf(runner.algorithm)} ${refusal}.` : problem) ??
     (shown !== null
-      ? narrate(recording?.eventsOf(shown) ?? [], current, runner)
+      ? narrate(recording, shown, current, runner)
       : route
         ? verdict(route, shortest, current)
         : 'Searching…');
@@ -47,7 +63,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
         label: labelOf(name),
         whyNot: whyNot(current, entrant(name), mapFacts.value),
       })),
-    [current.rule, current.radius, current.margin, current.query, mapFacts.value],
+    [current.rule, current.radius, current.margin, current.query, current.lanes, mapFacts.value],
   );
 
   return (
@@ -79,8 +95,8 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
           amend({ [end]: point });
         }}
         onCancel={cancelDrag}
-        onPaint={tool.value === 'Move' || tool.value === 'Link' ? undefined : applyBrush}
-        onLink={tool.value === 'Link' ? stretchLink : undefined}
+        onPaint={['Wall', 'Erase', 'Cost'].includes(tool.value) ? applyBrush : undefined}
+        onLine={LINES[tool.value]}
       />
       <Figures
         unit={unitOf(current.grid)}
@@ -93,7 +109,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
           time: route ? (ms < 1 ? `${Number((1000 * ms).toPrecision(2))} µs` : `${Number(ms.toPrecision(2))} ms`) : '–',
         }}
       />
-      <p class={problem ? 'sentence problem' : 'sentence'}>{sentence}</p>
+      <Sentence text={sentence} isProblem={problem !== undefined} />
       <div class="drawers">
         <Options
           runner={runner}
@@ -132,6 +148,21 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
         </details>
       </div>
     </section>
+  );
+}
+
+/** It grows to hold its text and never shrinks, so that stepping does not shake the page. During a drag it must not move a map. */
+function Sentence({ text, isProblem }: { text: string; isProblem: boolean }): JSX.Element {
+  const box = useRef<HTMLParagraphElement>(null);
+  const isHeld = dragging.value;
+  useLayoutEffect(() => {
+    const { current } = box;
+    if (current && !isHeld) current.style.minHeight = `${current.scrollHeight}px`;
+  }, [text, isHeld]);
+  return (
+    <p ref={box} class={isProblem ? 'sentence problem' : 'sentence'}>
+      {text}
+    </p>
   );
 }
 

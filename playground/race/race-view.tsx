@@ -58,7 +58,8 @@ export function RaceView(): JSX.Element {
       <p class="hint keys">
         Keys: <kbd>Space</kbd> plays, <kbd>←</kbd> <kbd>→</kbd> or <kbd>,</kbd> <kbd>.</kbd> step, <kbd>Home</kbd>{' '}
         resets, <kbd>End</kbd> runs to the end, <kbd>+</kbd> <kbd>−</kbd> set the speed. On a map, the arrows move a
-        cursor, <kbd>Enter</kbd> uses the brush or marks a link's end, and <kbd>S</kbd> and <kbd>G</kbd> place the ends.
+        cursor, <kbd>Enter</kbd> uses the brush or marks the end of a link or a lane, and <kbd>S</kbd> and <kbd>G</kbd>{' '}
+        place the ends.
       </p>
     </main>
   );

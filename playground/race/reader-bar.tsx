@@ -1,58 +1,71 @@
 import type { JSX } from 'preact';
 import { Check, Select } from '../controls.tsx';
-import { chooseMap, chooseOptions, opening } from '../model/opening.ts';
-import { type Option, QUESTIONS } from '../model/questions.ts';
+import { asked, chooseLevel, chooseOptions, giveUpWaiting, shown } from '../model/opening.ts';
+import { nameOf } from '../model/pile.ts';
+import { levelOf } from '../model/project.ts';
+import { type Option, questionOf, QUESTIONS } from '../model/questions.ts';
+import { message } from '../model/store.ts';
 
 /** The choices that the map's files leave open. Each is applied at once. */
 export function ReaderBar(): JSX.Element | null {
-  const { maps = [], path, options = {}, choices = {} } = opening.value ?? {};
-  const asked = (Object.keys(QUESTIONS) as Option[]).filter((name) => {
+  const project = asked.value;
+  if (project?.path === undefined) return null;
+  const { maps, path, options, choices } = project;
+  const questions = (Object.keys(QUESTIONS) as Option[]).filter((name) => {
     const needsCandidates = ['several', 'one'].includes(QUESTIONS[name][1]);
     return choices[name] && (!needsCandidates || choices[name].length > 0);
   });
-  if (path === undefined || (asked.length === 0 && maps.length < 2)) return null;
+  if (questions.length === 0 && maps.length < 2) return null;
   const choose = (name: Option, value: unknown): void => {
     // A costmap has other options.
     const others = name === 'costmap' ? { unknown: options.unknown } : options;
-    chooseOptions({ ...others, [name]: value });
+    if (name === 'level') chooseLevel(path, value as string);
+    else chooseOptions({ ...others, [name]: value });
   };
+  const isShown = shown.value?.id === project.id && levelOf(shown.value) === levelOf(project);
   return (
-    <section class="card reader" aria-label="How the map is read">
+    <details class="card reader" key={project.id} open>
+      <summary>How {nameOf(path)} is read</summary>
       <div class="row">
         <Select
           label="Map file"
           value={path}
           choices={maps.map((value) => ({ value, label: value }))}
-          onChange={chooseMap}
+          onChange={chooseLevel}
         />
-        {asked.map((name) => (
+        {questions.map((name) => (
           <Question
-            name={name}
+            question={questionOf(name, choices)}
+            hasDefault={name !== 'level'}
             candidates={choices[name] ?? []}
             value={name === 'level' ? (options.level ?? choices.level?.at(0)) : options[name]}
             onChange={choose.bind(undefined, name)}
           />
         ))}
-        <button class="end" onClick={() => (opening.value = undefined)}>
-          Done
-        </button>
       </div>
-    </section>
+      {!isShown && message.value && (
+        <p class="row hint">
+          This level cannot be shown yet, so the panes still have the last map.
+          <button onClick={giveUpWaiting}>Keep the last map</button>
+        </p>
+      )}
+    </details>
   );
 }
 
 function Question({
-  name,
+  question: [label, kind],
+  hasDefault,
   candidates,
   value,
   onChange,
 }: {
-  name: Option;
+  question: (typeof QUESTIONS)[Option];
+  hasDefault: boolean;
   candidates: string[];
   value: unknown;
   onChange: (value: unknown) => void;
 }): JSX.Element {
-  const [label, kind] = QUESTIONS[name];
   if (kind === 'flag')
     return (
       <Check
@@ -65,7 +78,7 @@ function Question({
     );
   if (kind === 'one') {
     const choices = [
-      ...(name === 'level' ? [] : [{ value: undefined, label: 'default' }]),
+      ...(hasDefault ? [{ value: undefined, label: 'default' }] : []),
       ...candidates.map((each) => ({ value: each, label: each })),
     ];
     return <Select<unknown> {...{ label, value, choices, onChange }} />;

@@ -1,15 +1,16 @@
 import type { JSX } from 'preact';
 import { NumberField, Segments } from '../controls.tsx';
 import { report, updateAddress } from '../model/address.ts';
-import { brushCost, linkCost, tool, TOOLS } from '../model/tools.ts';
+import { brushCost, laneWidth, linkCost, tool, TOOLS } from '../model/tools.ts';
 import { future, message, past, redo, undo } from '../model/store.ts';
 
 const HINTS = {
   Move: 'Drag S and G. Hold Alt to place them freely.',
   Wall: 'Draw walls on either map.',
-  Erase: 'Rub out walls, costs and links.',
+  Erase: 'Rub out walls, costs, lanes and links.',
   Cost: '',
-  Link: 'Drag from one end to the other.',
+  Lane: 'Drag its way. Against it, cells cost 10.',
+  Link: 'Drag from one end to the other, or tap each.',
 };
 
 async function copyLink(): Promise<void> {
@@ -47,6 +48,15 @@ export function Toolbar(): JSX.Element {
           label="A new link costs, in cells"
           value={linkCost.value}
           onChange={(cost) => (linkCost.value = cost)}
+        />
+      )}
+      {tool.value === 'Lane' && (
+        <NumberField
+          label="Width, in cells"
+          value={laneWidth.value}
+          min={1}
+          max={64}
+          onChange={(width) => (laneWidth.value = Math.round(width))}
         />
       )}
       {tool.value === 'Cost' ? (

@@ -28,5 +28,10 @@ export function launch() {
 export async function play(args = [], cli = 'dist/cli.js') {
   const server = spawn(process.execPath, [cli, 'play', ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
   const [line] = await once(server.stdout, 'data');
-  return { url: /http:\S+/.exec(line)[0], stop: () => server.kill() };
+  const ended = once(server, 'exit');
+  const stop = async () => {
+    server.kill();
+    await ended;
+  };
+  return { url: /http:\S+/.exec(line)[0], stop };
 }

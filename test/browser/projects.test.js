@@ -232,7 +232,6 @@ test('a drawing outlives a layer that covers it, a long way back, a second tab a
   await tab.close();
   writeFileSync(join(folder, 'town/town.tmx'), tmx(tmxLayer('Houses', [0, 1, ...ONE.slice(2)])));
   await reload();
-  await press('Done');
   await choose();
   await eventually(rows).toEqual(['.#.#', '....', '#...']);
 });
