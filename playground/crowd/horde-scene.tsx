@@ -4,17 +4,18 @@ import { useMemo, useState } from 'preact/hooks';
 import { Board } from '../canvas/board.tsx';
 import { drawGround, drawWalls } from '../canvas/draw-map.ts';
 import type { Hands } from '../canvas/gestures.ts';
+import { useFrames } from '../canvas/use-frames.ts';
 import type { Camera } from '../canvas/viewport.ts';
 import { Figures, Select } from '../controls.tsx';
 import { whole } from '../model/words.ts';
 import { Horde, HORDE_SIZES } from './horde.ts';
-import { useFrames } from './use-frames.ts';
 
 export function HordeScene(): JSX.Element {
   const [count, setCount] = useState(HORDE_SIZES[1]);
   const [camera, onCamera] = useState<Camera>(null);
-  const { grid, crowd, chasers, bait } = useMemo(() => new Horde(count), [count]);
-  const { ms, wake } = useFrames(crowd);
+  const horde = useMemo(() => new Horde(count), [count]);
+  const { grid, chasers, bait } = horde;
+  const { ms, wake } = useFrames(horde);
   const lure = (at: Point | undefined): void => {
     if (at) bait.teleport(at);
     wake();

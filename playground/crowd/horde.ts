@@ -1,12 +1,13 @@
 import { Grid, Planner, type Point } from 'anyangle';
 import { Crowd, spread, type Unit } from 'anyangle/crowd';
 import { seeded } from '../model/generators.ts';
+import { Running } from './running.ts';
 
 const [WIDTH, HEIGHT, BLOCKS] = [144, 78, 70];
 export const HORDE_SIZES = [1000, 3000, 6000];
 
 /** Thousands of units among blocks, all after one bait. Units are in cells. */
-export class Horde {
+export class Horde extends Running {
   readonly grid = new Grid(WIDTH, HEIGHT);
   readonly crowd = new Crowd();
   readonly chasers: Unit[];
@@ -14,6 +15,7 @@ export class Horde {
   readonly bait: Unit;
 
   constructor(count: number) {
+    super();
     const below = seeded(3);
     for (let block = 0; block < BLOCKS; block++) {
       const rect = { x: below(WIDTH), y: below(HEIGHT), width: 2 + below(4), height: 2 + below(4) };

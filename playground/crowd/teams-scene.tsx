@@ -3,31 +3,36 @@ import type { Point } from 'anyangle';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { Board } from '../canvas/board.tsx';
-import { drawGround, drawWalls } from '../canvas/draw-map.ts';
+import { drawCosts, drawGround, drawWalls } from '../canvas/draw-map.ts';
+import { carried } from '../canvas/draw-vehicle.ts';
 import type { Hands } from '../canvas/gestures.ts';
 import { markStale } from '../canvas/map-image.ts';
 import { type Pen, square } from '../canvas/pen.ts';
+import { useFrames } from '../canvas/use-frames.ts';
 import type { Camera } from '../canvas/viewport.ts';
 import { Check, Figures, Key, Segments, Select } from '../controls.tsx';
-import { BLOCK, FORMATIONS, Teams } from './teams.ts';
-import { useFrames } from './use-frames.ts';
+import { BLOCK, FORMATIONS, isTank, Teams } from './teams.ts';
 
 const HINTS = {
   Order: 'Click a unit or drag a box to select. Click the ground to send.',
   Build: 'Click to build a block, or to remove one of yours.',
 };
-/** A pointer that has moved less than this many pixels has clicked, and a click this many outside a unit is on it. */
-const [CLICK, GRACE] = [20, 3];
+/** A pointer that has moved less than this many pixels, and has no unit in its box, has clicked. */
+const CLICK = 20;
+/** A click this many pixels outside a unit is on it. */
+const GRACE = 3;
 
 const tool = signal<keyof typeof HINTS>('Order');
 const formation = signal<(typeof FORMATIONS)[number]>('Cluster');
 const avoids = signal(true);
 const game = signal(new Teams());
 
-function drawTeams(pen: Pen, { grid, teams, selected, blocks }: Teams): void {
+function drawTeams(pen: Pen, { grid, teams, selected, blocks, foe }: Teams): void {
   const { palette, viewport } = pen;
   drawGround(pen, grid);
   drawWalls(pen, grid);
+  drawCosts(pen, grid);
+  if (foe) pen.badge(foe.position, foe.radius * viewport.scale, palette.blocked, '✗');
   pen.lines(
     [...blocks.keys()].map(({ x, y }) => square({ x: x + BLOCK / 2, y: y + BLOCK / 2 }, BLOCK - 0.5)),
     palette.open,
@@ -42,7 +47,7 @@ function drawTeams(pen: Pen, { grid, teams, selected, blocks }: Teams): void {
   );
   for (const [index, team] of teams.entries()) {
     for (const unit of team) {
-      const { position, radius, state } = unit;
+      const { position, radius, state, yaw } = unit;
       const ring = selected.includes(unit) ? palette.ink : undefined;
       pen.discs(
         [position],
@@ -51,6 +56,12 @@ function drawTeams(pen: Pen, { grid, teams, selected, blocks }: Teams): void {
         ring,
         pen.sized(0.07, 0.5, 1.4),
       );
+      if (isTank(unit))
+        pen.lines(
+          [[position, carried({ ...position, yaw }, { x: 1.3 * radius, y: 0 })]],
+          palette.ink,
+          pen.sized(0.2, 1.5, 5),
+        );
       if (state === 'holding') pen.areas([square(position, 0.8 * radius)], palette.paper, 1);
     }
   }
@@ -58,8 +69,8 @@ function drawTeams(pen: Pen, { grid, teams, selected, blocks }: Teams): void {
 
 export function TeamsScene(): JSX.Element {
   const teams = game.value;
-  const { grid, crowd } = teams;
-  const { wake } = useFrames(crowd);
+  const { grid } = teams;
+  const { wake } = useFrames(teams);
   const [camera, onCamera] = useState<Camera>(null);
   /** Where the pointer or the cursor is, and the corner from which a box is being drawn to it. */
   const [pointer, setPointer] = useState<Point>();
@@ -87,9 +98,9 @@ export function TeamsScene(): JSX.Element {
       };
       const end = (): void => {
         cancel();
+        const isShort = Math.hypot(to.x - from.x, to.y - from.y) * scale < CLICK;
         if (tool.value === 'Build') click(to, 0);
-        else if (Math.hypot(to.x - from.x, to.y - from.y) * scale < CLICK) click(from, GRACE / scale);
-        else teams.select(from, to);
+        else if (!teams.select(from, to) && isShort) click(from, GRACE / scale);
       };
       return { move: (at) => void (to = at), end, cancel };
     },
@@ -123,7 +134,7 @@ export function TeamsScene(): JSX.Element {
     }
   };
   const count = (...states: string[]): string =>
-    String(crowd.units.filter(({ state }) => states.includes(state)).length);
+    String(teams.units.filter(({ state }) => states.includes(state)).length);
 
   return (
     <>
@@ -143,13 +154,24 @@ export function TeamsScene(): JSX.Element {
         <button onClick={command(teams.hold.bind(teams))}>Hold ground</button>
         <div class="row end">
           <Check
+            label="A foe holds the gate"
+            checked={teams.foe !== undefined}
+            onChange={(checked) => {
+              teams.setGateHeld(checked);
+              wake();
+            }}
+          />
+          <Check
             label="Avoid each other"
             checked={avoids.value}
             onChange={(checked) => {
               teams.setAvoiding((avoids.value = checked));
+              wake();
             }}
           />
-          <button onClick={command(teams.swapSides.bind(teams))}>Swap sides</button>
+          <button title="Those that hold their ground stay." onClick={command(teams.swapSides.bind(teams))}>
+            Swap sides
+          </button>
           <button onClick={() => ([game.value, avoids.value] = [new Teams(), true])}>Start again</button>
         </div>
       </div>
@@ -164,7 +186,8 @@ export function TeamsScene(): JSX.Element {
           unit="cells"
           figures={{
             selected: String(teams.selected.length),
-            'on their way': count('planning', 'moving', 'waiting'),
+            'on their way': count('planning', 'moving'),
+            waiting: count('waiting'),
             arrived: count('arrived'),
             holding: count('holding'),
             blocked: count('blocked'),
@@ -174,6 +197,7 @@ export function TeamsScene(): JSX.Element {
       <p class="legend" aria-label="Legend">
         <Key kind="dear">mud</Key>
         <Key kind="cheap">road</Key>
+        <Key kind="blocked">foe</Key>
       </p>
       <p class="hint keys">
         Keys: on the map, the arrows move a cursor, <kbd>Enter</kbd> clicks, and <kbd>Space</kbd> marks each corner of a

@@ -1,15 +1,21 @@
 import { type Cell, Grid, Planner, type Point, type Zone } from 'anyangle';
 import { Crowd, spread, type Unit } from 'anyangle/crowd';
+import { Running } from './running.ts';
 
-const [WIDTH, HEIGHT] = [48, 26];
+const WIDTH = 48;
+const HEIGHT = 26;
 const HOMES = [
   { x: 8, y: 13 },
   { x: 40, y: 13 },
 ];
-const SIZES = [
-  { radius: 0.7, speed: 4, count: 4 },
-  { radius: 0.35, speed: 5, count: 46 },
-];
+/** A tank must turn before it can drive. */
+const TANK = { radius: 0.7, count: 4, options: { speed: 4, turnRate: 3 } };
+const SOLDIER = { radius: 0.35, count: 46, options: { speed: 5 } };
+/** The foe fills the middle gate. */
+const GATE = { x: 24, y: 13 };
+const FOE_RADIUS = 0.9;
+
+export const isTank = ({ radius }: Unit): boolean => radius === TANK.radius;
 
 function groundAt(col: number, row: number): number {
   const isDoor = [3, 4, 12, 13, 21, 22].includes(row);
@@ -24,23 +30,39 @@ export const BLOCK = 2;
 const RANK_LENGTH = 10;
 
 /** Two teams on either side of a wall with three doors. Units are in cells. */
-export class Teams {
+export class Teams extends Running {
   readonly grid = Grid.fromCosts(WIDTH, HEIGHT, groundAt);
   crowd = new Crowd();
   teams: Unit[][];
   selected: Unit[];
   /** The blocks that have been built, each by its top-left corner. They are zones, so the ground is as it was when one goes. */
   readonly blocks = new Map<Point, Zone>();
+  foe: Unit | undefined;
   private swaps = 0;
 
   constructor() {
+    super();
     this.teams = HOMES.map((home) =>
-      SIZES.flatMap(({ radius, speed, count }) => {
+      [TANK, SOLDIER].flatMap(({ radius, count, options }) => {
         const planner = new Planner(this.grid, { radius });
-        return spread(planner, home, count).map((place) => this.crowd.add(planner, place, { speed }));
+        return spread(planner, home, count).map((place) => this.crowd.add(planner, place, options));
       }),
     );
     this.selected = this.teams[0];
+    this.setGateHeld(true);
+  }
+
+  get units(): Unit[] {
+    return this.teams.flat();
+  }
+
+  /** Nobody can push a foe, so while it is there both teams take the other doors. */
+  setGateHeld(isHeld: boolean): void {
+    this.foe?.remove();
+    this.foe = isHeld
+      ? this.crowd.add(new Planner(this.grid, { radius: FOE_RADIUS }), GATE, { speed: 1, team: 'foes' })
+      : undefined;
+    this.foe?.hold();
   }
 
   /** Moves all units to a new crowd, each with its place and its order. */
@@ -49,7 +71,7 @@ export class Teams {
     const selected: Unit[] = [];
     this.teams = this.teams.map((team) =>
       team.map((old) => {
-        const unit = crowd.add(old.planner, old.position, { speed: old.speed });
+        const unit = crowd.add(old.planner, old.position, { ...(isTank(old) ? TANK : SOLDIER).options, yaw: old.yaw });
         if (old.state === 'holding') unit.hold();
         else if (old.goal) unit.moveTo(old.goal, { nearest: true });
         if (this.selected.includes(old)) selected.push(unit);
@@ -57,22 +79,22 @@ export class Teams {
       }),
     );
     this.selected = selected;
+    this.setGateHeld(this.foe !== undefined);
   }
 
-  /** A box with no unit in it leaves the selection as it is. */
-  select(a: Point, b: Point): void {
+  /** A box with no unit in it leaves the selection as it is. Returns whether it had any. */
+  select(a: Point, b: Point): boolean {
     const isBetween = (value: number, first: number, second: number): boolean =>
       (value - first) * (value - second) <= 0;
-    const inside = this.crowd.units.filter(
-      ({ position: { x, y } }) => isBetween(x, a.x, b.x) && isBetween(y, a.y, b.y),
-    );
+    const inside = this.units.filter(({ position: { x, y } }) => isBetween(x, a.x, b.x) && isBetween(y, a.y, b.y));
     if (inside.length > 0) this.selected = inside;
+    return inside.length > 0;
   }
 
   /** Selects the unit that is within `grace` of a point, or else sends the selected ones there. */
   click(at: Point, grace: number, formation: (typeof FORMATIONS)[number]): void {
     const gap = ({ position, radius }: Unit): number => Math.hypot(position.x - at.x, position.y - at.y) - radius;
-    const nearest = this.crowd.units.reduce((best, unit) => (gap(unit) < gap(best) ? unit : best));
+    const nearest = this.units.reduce((best, unit) => (gap(unit) < gap(best) ? unit : best));
     if (gap(nearest) <= grace) this.selected = [nearest];
     else if (formation === 'Cluster') this.crowd.moveGroup(this.selected, at);
     else
@@ -86,9 +108,13 @@ export class Teams {
     for (const unit of this.selected) unit.hold();
   }
 
+  /** Those that hold their ground stay. */
   swapSides(): void {
     this.swaps++;
-    for (const [index, team] of this.teams.entries()) this.crowd.moveGroup(team, HOMES[(index + this.swaps) % 2]);
+    for (const [index, team] of this.teams.entries()) {
+      const free = team.filter(({ state }) => state !== 'holding');
+      if (free.length > 0) this.crowd.moveGroup(free, HOMES[(index + this.swaps) % 2]);
+    }
   }
 
   /** The block that lies at a point, or the one that would be built there. */

@@ -150,3 +150,54 @@ test('a figure can be reset, opens in 3D as it is, and is not tilted by a finger
   await press('Open in 3D');
   expect(await page.getByLabel('goal z').inputValue()).toBe('7');
 });
+
+test('a box of a few pixels round a unit selects it, and a laptop shows all the figures', async () => {
+  await openCrowd({ viewport: { width: 1366, height: 680 } });
+  const { y, height } = await pane(0).locator('.figures').boundingBox();
+  expect(y + height).toBeLessThanOrEqual(680);
+  await openCrowd(PHONE);
+  await pane(0).scrollIntoViewIfNeeded();
+  await drag(await on(7, 12), await on(9, 14));
+  await eventually(() => count('selected')).toBeLessThan(10);
+  expect(await count('on their way')).toBe(0);
+});
+
+test('those who hold their ground stay when the sides swap, and the others wait until their home is free', async () => {
+  await openCrowd();
+  await press('Hold ground');
+  await press('Swap sides');
+  await eventually(() => count('waiting')).toBeGreaterThan(25);
+  expect(await count('holding')).toBe(50);
+  await page.mouse.click(...(await on(8, 2)));
+  await eventually(() => count('arrived')).toBeGreaterThan(60);
+});
+
+test('units that a foe keeps from their goal are counted as waiting, and go on when it leaves', async () => {
+  await openCrowd();
+  await page.mouse.click(...(await on(8, 13)));
+  await page.mouse.click(...(await on(24, 13)));
+  await eventually(() => count('waiting')).toBe(1);
+  await page.getByLabel('A foe holds the gate').uncheck();
+  await eventually(async () => [await count('waiting'), await count('arrived')]).toEqual([0, 1]);
+});
+
+test('a horde of 6,000 sets off towards what it chases', async () => {
+  await openCrowd();
+  await press('Horde');
+  await page.getByLabel('Units').selectOption({ label: '6,000' });
+  await eventually(() => figure(0, 'units')).toBe('6,000');
+  /** The mean x of the orange pixels after some more frames, as a share of the canvas. */
+  const middleAfter = (frames) =>
+    pane(0)
+      .locator('canvas')
+      .evaluate(async (canvas, left) => {
+        while (left-- > 0) await new Promise(requestAnimationFrame);
+        const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+        let [sum, orange] = [0, 0];
+        for (let at = 0; at < data.length; at += 4)
+          if (data[at] > data[at + 2] + 100) [sum, orange] = [sum + ((at / 4) % canvas.width), orange + 1];
+        return sum / orange / canvas.width;
+      }, frames);
+  const before = await middleAfter(2);
+  expect((await middleAfter(240)) - before).toBeGreaterThan(0.03);
+});

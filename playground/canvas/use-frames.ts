@@ -1,4 +1,3 @@
-import type { Crowd, Unit } from 'anyangle/crowd';
 import { useEffect, useRef, useState } from 'preact/hooks';
 
 /** A tab that has been hidden reports one vast frame, and a slow machine must not fall ever further behind. */
@@ -6,34 +5,37 @@ const LONGEST_FRAME = 1 / 30;
 /** The share of the mean time that the latest frame makes up. */
 const SMOOTHING = 0.1;
 
-const isBusy = ({ state, velocity }: Unit): boolean =>
-  state === 'planning' || state === 'moving' || velocity.x !== 0 || velocity.y !== 0;
+export interface Simulation {
+  update(seconds: number): void;
+  /** Could an update change anything? */
+  readonly isBusy: boolean;
+}
 
-/** Updates a crowd and draws its view in every frame, until all is at rest. `wake` sets it going again after a command. */
-export function useFrames(crowd: Crowd): { ms: number; wake: () => void } {
+/** Updates a simulation and draws its view in every frame, until all is at rest. `wake` sets it going again after a command. */
+export function useFrames(simulation: Simulation): { ms: number; wake: () => void } {
   const [{ ms }, setFrame] = useState({ ms: 0 });
   /** A command may take some frames to show in any unit's state. */
   const awakeUntil = useRef(0);
   const [isResting, setResting] = useState(false);
   useEffect(() => {
     setResting(false);
-  }, [crowd]);
+  }, [simulation]);
   useEffect(() => {
     if (isResting) return undefined;
     let last = performance.now();
     let request = requestAnimationFrame(function tick(now) {
       const began = performance.now();
-      crowd.update(Math.min(LONGEST_FRAME, Math.max(1, now - last) / 1000), { ms: 2 });
+      simulation.update(Math.min(LONGEST_FRAME, Math.max(1, now - last) / 1000));
       const took = performance.now() - began;
       last = now;
       setFrame((mean) => ({ ms: mean.ms + SMOOTHING * (took - mean.ms) }));
-      if (now < awakeUntil.current || crowd.units.some(isBusy)) request = requestAnimationFrame(tick);
+      if (now < awakeUntil.current || simulation.isBusy) request = requestAnimationFrame(tick);
       else setResting(true);
     });
     return () => {
       cancelAnimationFrame(request);
     };
-  }, [crowd, isResting]);
+  }, [simulation, isResting]);
   const wake = (): void => {
     awakeUntil.current = performance.now() + 2000;
     setResting(false);
