@@ -12,12 +12,14 @@ import { startRacing } from './model/race.ts';
 import { message, view } from './model/store.ts';
 import { chosenTheme, dark, systemIsDark } from './model/theme.ts';
 import { RaceView } from './race/race-view.tsx';
+import { RobotsView } from './robots/robots-view.tsx';
 import { SpaceView } from './space/space-view.tsx';
 
 const VIEWS = {
   race: { label: 'Race', View: RaceView },
   learn: { label: 'Learn', View: LearnView },
   crowd: { label: 'Crowd', View: CrowdView },
+  robots: { label: 'Robots', View: RobotsView },
   '3d': { label: '3D', View: SpaceView },
 };
 

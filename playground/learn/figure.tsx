@@ -167,9 +167,7 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
               }}
             />
           )}
-          {frame !== null && (
-            <p class="sentence">{narrate(own.recording?.eventsOf(frame) ?? [], scenario, scenario.entrants[0])}</p>
-          )}
+          {frame !== null && <p class="sentence">{narrate(own.recording, frame, scenario, scenario.entrants[0])}</p>}
           <div class="row">
             {shows('rules') && (
               <Segments

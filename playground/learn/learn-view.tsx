@@ -8,9 +8,10 @@ import { Section } from './figure.tsx';
 import { LESSONS as POINT_LESSONS } from './lessons.tsx';
 import { MANY_LESSONS } from './many.tsx';
 import { REAL_MAP_LESSONS } from './real-maps.tsx';
+import { VEHICLE_LESSON } from './vehicles.tsx';
 import { Key } from '../controls.tsx';
 
-const LESSONS = [...POINT_LESSONS, ...REAL_MAP_LESSONS, ...MANY_LESSONS];
+const LESSONS = [...POINT_LESSONS, ...REAL_MAP_LESSONS, ...MANY_LESSONS, VEHICLE_LESSON];
 
 export function LearnView(): JSX.Element {
   return (
@@ -18,8 +19,8 @@ export function LearnView(): JSX.Element {
       <div class="lead">
         <h1>How any-angle planning works</h1>
         <p>
-          One idea at a time, from A* to the true shortest path, and on to costs, bodies and fleets. Every figure is
-          live: drag S and G, and the numbers in the text follow.
+          One idea at a time, from A* to the true shortest path, and on to costs, bodies, fleets and cars. Every figure
+          is live: drag S and G, and the numbers in the text follow.
         </p>
       </div>
       {LESSONS.map((lesson, index) => (

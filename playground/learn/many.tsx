@@ -53,14 +53,16 @@ function flowOf({ grid, start, goal }: Scenario): Display {
 function fleetOf({ grid, radius, start, goal }: Scenario): Display {
   const planner = new Planner(grid, { radius });
   const isApart = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) >= 2 * radius;
-  const others = OTHER_TRIPS.map(([col, row, toCol, toRow]) => ({
-    start: grid.center(col, row),
-    goal: grid.center(toCol, toRow),
-  }));
-  const trips = [
-    { start, goal },
-    ...others.filter((other) => isApart(other.start, start) && isApart(other.goal, goal)),
-  ];
+  const trips = [{ start, goal }];
+  /** Two robots can share neither a start nor a goal. So another's end moves to the nearest free cell if S or G has its place. */
+  const placeFor = (end: 'start' | 'goal', col: number, row: number): Point => {
+    const gapTo = ({ x, y }: Point): number => Math.hypot(x - col - 0.5, y - row - 0.5);
+    return AISLES.flatMap((letters, y) => Array.from(letters, (_, x) => grid.center(x, y)))
+      .filter((place) => planner.isClear([place]) && trips.every((trip) => isApart(trip[end], place)))
+      .reduce((best, place) => (gapTo(place) < gapTo(best) ? place : best));
+  };
+  for (const [col, row, toCol, toRow] of OTHER_TRIPS)
+    trips.push({ start: placeFor('start', col, row), goal: placeFor('goal', toCol, toRow) });
   const schedules = planFleet(trips.map((trip) => ({ ...trip, planner, speed: 1 })));
   const arrivals = schedules.map(({ points }) => points[points.length - 1].time);
   const alone = trips.map((trip) => planner.findPath(trip.start, trip.goal).cost);
@@ -78,7 +80,7 @@ function fleetOf({ grid, radius, start, goal }: Scenario): Display {
         pen.discs([positionAt(schedule, time)], radius * viewport.scale, colors[index]);
     },
     finding: schedules.every(({ status }) => status === 'found')
-      ? `Their times add up to ${length(sum(arrivals))} seconds. Each alone in the aisles, they would need ${length(sum(alone))}.`
+      ? `The times of the ${schedules.length} robots add up to ${length(sum(arrivals))} seconds. Each alone in the aisles, they would need ${length(sum(alone))}.`
       : 'Some robot finds no way among the others. It stays where it is, and they keep clear of it.',
   };
 }

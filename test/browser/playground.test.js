@@ -107,7 +107,7 @@ test('a finger drags an end on a phone, where nothing is wider than the screen',
   await touch('touchMove', await spot(12.5, 9.5));
   await touch('touchEnd');
   await eventually(() => figure(1, 'length')).toBe('10.00');
-  for (const view of ['Learn', 'Crowd', '3D', 'Race']) {
+  for (const view of ['Learn', 'Crowd', 'Robots', '3D', 'Race']) {
     await press(view);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   }
@@ -202,7 +202,7 @@ test('the lesson computes its numbers, opens in Race, and loads 3D on demand', a
     await page.locator('.finding').count(),
     await first.locator('.finding').textContent(),
     await loaded(),
-  ]).toEqual([16, expect.stringMatching(/17.90 .* 16.55, .* 8.1%/), false]);
+  ]).toEqual([17, expect.stringMatching(/17.90 .* 16.55, .* 8.1%/), false]);
   await first.locator('canvas').focus();
   for (const key of ['Shift+ArrowRight', 'g']) await page.keyboard.press(key);
   await eventually(() => first.locator('.finding').textContent()).toMatch(/10.00 with 0 turns/);
