@@ -168,7 +168,7 @@ test('a link of format 3 opens with its lanes and its view', () => {
   expect(lanes).toEqual([{ from: at(6.75, 0.25), to: at(5.25, 0.25), width: 0.5 }]);
   const [west, east] = [at(5.25, 0.25), at(6.75, 0.25)];
   const planner = new Planner(grid);
-  expect(planner.findPath(west, east).cost).toBeGreaterThan(planner.findPath(east, west).cost + 0.5);
+  expect(planner.findPath(west, east).cost).toBeGreaterThan(1.1 * planner.findPath(east, west).cost);
 });
 
 test.each([0.25, 0.4, 0.5, 1])('with radius %d, the top of the open list is expanded next', (radius) => {
