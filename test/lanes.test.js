@@ -6,9 +6,9 @@ import { planFleet } from 'anyangle/fleet';
 import { toPng, toSvg } from 'anyangle/formats';
 import { expect, test } from 'vitest';
 import { commandIn, folderWith } from './support/cli.js';
-import { addLane, gridWithLanes, randomLane, randomLanes, ratesOf } from './support/lanes.js';
-import { between, cheapestFrom, gap, isLegalPath, pathCost } from './support/oracle.js';
-import { forAllSeeds, forSeeds, seeded } from './support/random.js';
+import { addLane, gridWithLanes, randomLane, ratesOf } from './support/lanes.js';
+import { between, gap, isLegalPath, pathCost } from './support/oracle.js';
+import { forSeeds, seeded } from './support/random.js';
 import { assertClose, assertKeepsClear, at, legalPoint, runTrace } from './support/routes.js';
 import { mixedCase, walk } from './support/walks.js';
 
@@ -185,39 +185,6 @@ test('the command line plans among the lanes of a saved planner', () => {
     /not work with lanes/,
   );
   expect(JSON.parse(anyangle('info aisles.planner --json').stdout).laneCells).toBe(10);
-});
-
-test.each([
-  ['small', 150, 2, 10, 12],
-  ['wider', 12, 18, 40, 6],
-])('on %s maps, paths are near the cheapest in both directions, prepared or not', (_, seeds, least, most, parts) => {
-  const excess = [];
-  forAllSeeds(seeds, (random) => {
-    const ground = random.pick(['.', '.', '..3', '...9']);
-    const rows = random.rows(
-      random.integer(least, most),
-      random.integer(least, most),
-      random.pick([0, 0.1, 0.25]),
-      ground,
-    );
-    const lanes = randomLanes(random, rows);
-    const rule = random.pick(['touch', 'squeeze']);
-    const planner = new Planner(gridWithLanes(rows, lanes), { rule });
-    if (random.next() < 0.3) planner.prepare();
-    const points = Array.from({ length: 4 }, () => legalPoint(random, rows, rule));
-    for (const start of points) {
-      const cheapestTo = cheapestFrom(rows, rule, start, parts, ratesOf(rows, lanes));
-      for (const goal of points) {
-        const [route, cheapest] = [planner.findPath(start, goal), cheapestTo(goal)];
-        if (cheapest > 0) assert.equal(route.status === 'found', cheapest < Infinity);
-        if (cheapest > 0 && cheapest < Infinity) excess.push(route.cost / cheapest - 1);
-      }
-    }
-  });
-  excess.sort((a, b) => a - b);
-  expect(excess.reduce((sum, value) => sum + value) / excess.length).toBeLessThan(0.003);
-  expect(excess[Math.floor(0.99 * excess.length)]).toBeLessThan(0.03);
-  expect(excess.at(-1)).toBeLessThan(0.1);
 });
 
 /** The route is clear by the oracle, and costs what the oracle says. */

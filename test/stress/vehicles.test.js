@@ -2,9 +2,9 @@
 import { Grid, restOf } from 'anyangle';
 import { VehiclePlanner } from 'anyangle/vehicle';
 import { describe, expect, test } from 'vitest';
-import { forSeeds } from './support/random.js';
-import { box, CAR, CART, FORKLIFT, turnOf, VehicleJudge } from './support/vehicle-judge.js';
-import { bay, door, parking, room } from './support/vehicle-scenes.js';
+import { forSeeds } from '../support/random.js';
+import { box, CAR, CART, FORKLIFT, turnOf, VehicleJudge } from '../support/vehicle-judge.js';
+import { bay, door, parking, room } from '../support/vehicle-scenes.js';
 
 const FORWARDS = { ...CAR, reverse: false };
 
