@@ -223,5 +223,10 @@ test('a truncated, corrupt or newer file gets a clear error', () => {
     );
   }
   expect(() => loadPlanner(bytes.with(8, 4))).toThrow(/format version 4, newer/);
-  expect(() => loadPlanner(bytes.buffer)).toThrow(/Uint8Array/);
+  expect(() => loadPlanner([...bytes])).toThrow(/Uint8Array or an ArrayBuffer/);
+});
+
+test('a saved planner opens from an ArrayBuffer, as a download gives it', () => {
+  const bytes = Uint8Array.from(fixture('v1-walls'));
+  expect(savePlanner(loadPlanner(bytes.buffer))).toEqual(savePlanner(loadPlanner(bytes)));
 });

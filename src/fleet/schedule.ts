@@ -18,11 +18,15 @@ export interface Obstacle {
 }
 
 /** Where one robot is at each time. It waits where two points have one place. With no path, its one point is its start. */
-export interface Schedule extends Obstacle {
-  status: 'found' | 'no-path';
-  /** `'crowded'`: there is a path, but none was found that keeps clear of the others. */
-  reason?: NoPathReason | 'crowded';
-}
+export type Schedule = Obstacle &
+  (
+    | { status: 'found'; reason?: undefined }
+    | {
+        status: 'no-path';
+        /** `'crowded'`: there is a path, but none was found that keeps clear of the others. */
+        reason: NoPathReason | 'crowded';
+      }
+  );
 
 /** Where a robot or an obstacle is at a time. In a link it is at the near end, until it arrives at the far one. */
 export function positionAt(schedule: Obstacle, time: number): Point {

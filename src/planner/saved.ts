@@ -96,8 +96,10 @@ export function isSavedPlanner(bytes: Uint8Array): boolean {
 }
 
 /** The planner that `savePlanner` wrote, on a new grid. Bytes in a `SharedArrayBuffer` are used in place; others are copied. */
-export function loadPlanner(saved: Uint8Array): Planner {
-  if (!(saved instanceof Uint8Array)) refuse('bytes', 'a Uint8Array (wrap an ArrayBuffer in one)', saved);
+export function loadPlanner(given: Uint8Array | ArrayBuffer): Planner {
+  const saved = given instanceof ArrayBuffer ? new Uint8Array(given) : given;
+  if (!(saved instanceof Uint8Array))
+    refuse('bytes', 'the result of savePlanner, as a Uint8Array or an ArrayBuffer', saved);
   if (!isSavedPlanner(saved)) throw new Error(`This is not a saved planner: it does not begin with "${MAGIC}".`);
   if (saved.length < PREAMBLE) throw new Error(`The saved planner is truncated: it has only ${saved.length} bytes.`);
   const inPlace = saved.buffer[Symbol.toStringTag] === 'SharedArrayBuffer' && saved.byteOffset % 8 === 0;
