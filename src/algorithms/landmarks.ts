@@ -1,29 +1,35 @@
 import type { Direction } from '../geometry/terrain.ts';
 
 /**
- * Lower bounds from the triangle inequality (Goldberg and Harrelson, SODA 2005): a node is at least as
- * far from the goal as their distances from any landmark differ. A table holds `count` distances a node.
+ * Lower bounds from the triangle inequality (Goldberg and Harrelson, SODA 2005).
  *
- * In a directed graph the distance from a landmark bounds one way round, and the distance to it the other. The
- * landmarks then take turns: see `directionOf`.
+ * A landmark is a node whose distance to every other node is stored. If a node is 3 from a landmark and the goal is 10
+ * from it, then the two are at least 7 apart. The table holds `count` distances for each node, one for each landmark.
+ *
+ * A goal need not be a node. It is then reached from some nodes, and the cost of that last stretch is the node's *exit*.
+ *
+ * In a directed graph, a distance from a landmark gives a bound only if the goal is farther from it than the node is.
+ * A distance to a landmark gives one only if the goal is nearer. So half the landmarks store each kind: see `directionOf`.
  */
 export class LandmarkBound {
   private readonly table: Float32Array;
   private readonly count: number;
   private readonly rounding: number;
-  /** For each landmark, over the nodes that lead to a goal: the least distance + exit, and the greatest distance - exit. */
+  /** For each landmark: the least of distance + exit, over the nodes that lead to a goal. */
   private readonly near: number[] = [];
+  /** For each landmark: the greatest of distance - exit, over the same nodes. */
   private readonly far: number[] = [];
-  /** The landmarks that `from` asks. */
+  /** The landmarks that are in use. `focus` narrows them down. */
   private active: number[] = [];
 
-  /** `rounding` is what `roundingOf` the table is. */
+  /** Pass `roundingOf(table)` as `rounding`. It is taken off every bound. */
   constructor(table: Float32Array, count: number, rounding: number, isDirected = false) {
     this.rounding = rounding;
     this.table = table;
     this.count = count;
     for (let landmark = 0; landmark < count; landmark++) {
-      // A bound that does not hold starts out as useless, and no exit can change that.
+      // In a directed graph, only one of `near` and `far` is valid for a landmark.
+      // The other starts at the infinity that `addExit` never replaces, and so never gives a bound.
       this.near.push(isDirected && directionOf(landmark) === 'backwards' ? -Infinity : Infinity);
       this.far.push(isDirected && directionOf(landmark) === 'forwards' ? Infinity : -Infinity);
       this.active.push(landmark);
@@ -40,7 +46,7 @@ export class LandmarkBound {
     }
   }
 
-  /** Keeps only the landmarks that give the best bounds from this node. They give nearly all of the best ones on its way to the goal too. */
+  /** Keeps only the landmarks that give the best bounds from this node. Along the way from there to the goal, the same landmarks are nearly always the best. */
   focus(node: number, most: number): void {
     const { table, count, near, far } = this;
     const bounds = near.map((_, landmark) => {
@@ -54,7 +60,7 @@ export class LandmarkBound {
   from(node: number): number {
     const { table, count, near, far, active } = this;
     const first = node * count;
-    // A node that is not in the table was made by an edit.
+    // A node that an edit of the map has added has no row in the table. Its number is negative, or past the end.
     if (node < 0 || !(table[first] < Infinity)) return 0;
     let bound = 0;
     for (let index = 0; index < active.length; index++) {
@@ -103,6 +109,7 @@ function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
     (_, at) => nodes[Math.floor(((at + 0.5) / SEED_SAMPLES) * nodes.length)],
   );
   let [seed, most] = [untried[0], 0];
+  // It ends when too few samples are left to outnumber the best part so far.
   while (untried.length > most) {
     const distanceTo = measure(untried[0], 'forwards');
     const others = untried.filter((node) => distanceTo(node) === Infinity);
@@ -114,12 +121,13 @@ function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
 
 /**
  * Chooses landmarks one by one, and keeps their distances. Each is the node with the best score: its distance to the
- * nearest landmark so far, times the fifth power of the sum of its distances to all. The sum draws them to the rim, where
- * they lie behind the most goals. Lower powers saved fewer expansions.
+ * nearest landmark so far, times the fifth power of the sum of its distances to all. The sum draws them to the rim of the map.
+ * A landmark gives its best bounds when it lies beyond the goal, as seen from the start, and on the rim that happens most often.
+ * Lower powers save fewer expansions.
  */
 export class LandmarkChooser {
   readonly table: Float32Array;
-  /** The first search only finds an end of the map to begin from. */
+  /** How many landmarks have their distances. It starts at -1, because the first search only finds a far node to be the first. */
   chosen = -1;
   private readonly nearest: Float32Array;
   private readonly sums: Float64Array;
@@ -130,10 +138,15 @@ export class LandmarkChooser {
     this.sums = new Float64Array(nodes);
   }
 
-  /** Takes the distances from the last node that it named, or at first from any. Returns the next, or -1 once there are enough. */
+  /**
+   * Returns the node to search from next, or -1 once there are enough landmarks.
+   * Pass the distances from the node that the last call returned. For the first call, any node will do.
+   */
   add(distanceTo: (node: number) => number): number {
     const { table, nearest, sums } = this;
-    const [landmark, count] = [this.chosen++, table.length / sums.length];
+    const count = table.length / sums.length;
+    const landmark = this.chosen;
+    this.chosen++;
     let [next, best] = [-1, -1];
     for (let node = 0; node < sums.length; node++) {
       const distance = storable(distanceTo(node));

@@ -14,16 +14,17 @@ export interface TableRow {
 export interface Table {
   /** Empty rows are left out. */
   rows: TableRow[];
-  /** Throws if the cell is not a number, or could be either of two. */
+  /** Throws if the cell is not a number, or is one such as 1,234 whose comma could mean two things. */
   toNumber(cell: string): number;
 }
 
-/** On a tie the earlier one wins, since a comma may be a decimal mark. */
+/** On a tie the earlier one wins. The comma comes late, so that `1,5;2,5` is split at its semicolon. */
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const SAMPLE_LINES = 60;
-const SAMPLE_LETTERS = 500_000;
+const SAMPLE_CHARACTERS = 500_000;
 /** A quoted cell may run over this many lines. A quote that is never closed must not swallow the rows after it. */
 const MOST_QUOTED_LINES = 32;
+const TYPESET_MINUS = '\u2212';
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i;
 /** 1,234 or 1.234: a fraction to some, and over a thousand to others. */
 const GROUPED = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
@@ -45,15 +46,20 @@ export function readTable(text: string): Table {
   const rows = [...tableRows(text, separator)].filter(({ cells }) => cells.length > 0);
   const indent = indentOf(rows);
   for (const row of rows) dropIndent(row, indent);
-  const proves = (mark: string): boolean =>
+  /** Has some cell, such as 1,5, a mark that can only be a decimal one? */
+  const hasDecimal = (mark: string): boolean =>
     rows.some((row) => row.cells.some((cell) => cell.includes(mark) && isNumeric(cell) && !GROUPED.test(cell)));
-  const [commas, points] = [proves(','), proves('.')];
+  const hasDecimalCommas = hasDecimal(',');
+  const hasDecimalPoints = hasDecimal('.');
+  // A point is a decimal mark unless the table shows otherwise. A comma is one only if the table shows that it is.
+  const isPointDecimal = hasDecimalPoints || !hasDecimalCommas;
+  const isCommaDecimal = !hasDecimalPoints && (hasDecimalCommas || separator === ';');
   return {
     rows,
     toNumber(cell) {
       const value = Number(cell.replace(',', '.'));
       if (!isNumeric(cell) || !Number.isFinite(value)) throw new Error(`${quoted(cell)} is not a number.`);
-      const isDecimal = cell.includes(',') ? !points && (commas || separator === ';') : points || !commas;
+      const isDecimal = cell.includes(',') ? isCommaDecimal : isPointDecimal;
       if (!isDecimal && GROUPED.test(cell))
         throw new Error(
           `${quoted(cell)} could be ${value} or ${cell.replace(/[.,]/, '')}. Save it with no thousands separator, and one kind of decimal mark.`,
@@ -67,7 +73,7 @@ export function readTable(text: string): Table {
 export function findSeparator(text: string): string {
   const sample = text
     .trimStart()
-    .slice(0, SAMPLE_LETTERS)
+    .slice(0, SAMPLE_CHARACTERS)
     .split(/\r\n?|\n/, SAMPLE_LINES)
     .join('\n');
   const scores = SEPARATORS.map(
@@ -76,17 +82,21 @@ export function findSeparator(text: string): string {
   return SEPARATORS[scores.indexOf(Math.max(...scores))];
 }
 
+/** Makes the spaces of a line fit for splitting. */
+function withTidySpaces(line: string, separator: string): string {
+  if (separator === ' ') return line.trim().replace(/[ \t]+/g, ' ');
+  // The parser refuses spaces after a line's last closing quote.
+  return line.includes('"') ? line.trimEnd() : line;
+}
+
 /** Every row, one at a time. An empty one has no cells. */
 export function* tableRows(text: string, separator: string): Generator<TableRow> {
-  const tidy = (line: string): string =>
-    (separator === ' ' ? line.trim().replace(/[ \t]+/g, ' ') : line.includes('"') ? line.trimEnd() : line).replaceAll(
-      '−',
-      '-',
-    );
+  const tidy = (line: string): string => withTidySpaces(line, separator).replaceAll(TYPESET_MINUS, '-');
   const parse = (record: string): Papa.ParseResult<string[]> =>
     Papa.parse<string[]>(record, { delimiter: separator, newline: '\n' });
   const lines = linesOf(text);
   const ahead: Line[] = [];
+  /** Reads on until `ahead` holds this many lines. Returns false if the text ends first. */
   const peek = (count: number): boolean => {
     for (let next; ahead.length < count && !(next = lines.next()).done;) ahead.push(next.value);
     return ahead.length >= count;
@@ -108,13 +118,18 @@ export function* tableRows(text: string, separator: string): Generator<TableRow>
     }
     const cells = data[0].map((cell) => cell.trim());
     while (cells.at(-1) === '') cells.pop();
-    yield { line: ahead.splice(0, taken)[0].number, cells, span: data[0].length };
+    const line = ahead[0].number;
+    ahead.splice(0, taken);
+    yield { line, cells, span: data[0].length };
   }
 }
 
 const firstFilled = ({ cells }: TableRow): number => cells.findIndex((cell) => cell !== '');
 
-/** The empty columns to the left of a table. It need not begin in a sheet's first column, even if its title does. */
+/**
+ * How many empty columns lie to the left of a table. A row with only a first cell does not count, since that may be a title.
+ * If all rows are like that, the answer is Infinity, and `dropIndent` then drops nothing.
+ */
 export function indentOf(rows: readonly TableRow[]): number {
   return rows.reduce((least, row) => (row.cells.length > 1 ? Math.min(least, firstFilled(row)) : least), Infinity);
 }

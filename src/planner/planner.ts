@@ -18,7 +18,7 @@ import { slide } from './slide.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
 import { trace } from './trace.ts';
 
-/** The key of the state that a planner last used, which may be of a frame that its grid has left. */
+/** Holds what a planner knows of its map. That is out of date once `grid.reframe` has moved the grid, so read it through `STATE`. */
 const LATEST = Symbol('anyangle latest state');
 
 /**
@@ -50,18 +50,18 @@ export class Planner {
     return planAtOnce(tripFor(this[STATE], start, goal, options));
   }
 
-  /** `findPath` in slices. Nothing is done before the first `run`. */
+  /** A `findPath` that can be spread over several frames. Nothing is done until you call the search's `run`. */
   search(start: Point, goal: Goal, options?: QueryOptions): Search {
     return searchFor(this, tripFor(this[STATE], start, goal, options));
   }
 
-  /** `findPath`, watched step by step, with no short cuts. The generator returns the route. */
+  /** `findPath`, watched step by step, without the tricks that spare a search. The generator returns the route. */
   trace(start: Point, goal: Goal, options?: QueryOptions): Generator<Step, Route> {
     const trip = tripFor(this[STATE], start, goal, options);
     return trace(this, searchFor(this, trip), trip.context);
   }
 
-  /** One search that serves every start. */
+  /** One search, outward from the goal, that serves every start. It can be used as a flow field. */
   field(goal: Goal, options?: FieldOptions): Field {
     return new GrowingField(this, goal, options);
   }
@@ -105,6 +105,7 @@ export class Planner {
     if (!start) return { x: from.x, y: from.y };
     const target = map.toSpace(goal);
     const end = slide(map, map.toSpace(start), target);
+    // If nothing was in the way, the caller gets its own point, with no rounding from the change of units.
     return end === target ? goal : map.toWorld(end);
   }
 
@@ -113,7 +114,7 @@ export class Planner {
     prepare(this[STATE], options);
   }
 
-  /** True from `prepare` until the next edit. */
+  /** True from `prepare` until the next edit. The index may still help after that, but it is no longer saved or sent to workers. */
   get prepared(): boolean {
     return this[STATE].preparation !== undefined;
   }

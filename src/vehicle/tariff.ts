@@ -1,6 +1,7 @@
 // What a vehicle pays for its moves.
 //
-// A route's *cost* is what its origin pays for the ground, with the factors for reversing and for the margin.
+// A route's *cost* is that of the ground under the vehicle's origin, the point that its poses describe. It is multiplied by
+// a factor for reversing, and by one for coming within the margin of a wall.
 // The searches compare *prices*, which add a toll for each change of gear and each turn on the spot. Those cover no ground,
 // but they take time.
 import type { AgentMap } from '../geometry/agent-map.ts';
@@ -14,13 +15,17 @@ import type { Room } from './room.ts';
 import type { Sweep } from './sweep.ts';
 import { type Gear, gearOf, type Vehicle, WIDEST_ARC } from './vehicle.ts';
 
-/** The tolls, in strides on the cheapest ground. For a car, a change of gear comes to one turning radius. */
+// A toll is measured in strides on the cheapest ground. A stride is the search's longest step.
+/** For a cusp, which is a change between forwards and backwards. For a car it comes to one turning radius. */
 const CUSP_TOLL = 2.5;
-const SPIN_TOLL_A_RADIAN = 0.5;
+/** For turning on the spot. */
+const SPIN_TOLL_PER_RADIAN = 0.5;
 
 export class Tariff {
   private readonly map: AgentMap;
+  /** Says how far a point is from the nearest wall. */
   private readonly room: Room;
+  /** Says how far the whole body is from the walls, at least. */
   private readonly sweep: Sweep;
   private readonly vehicle: Vehicle;
   /** The margin is measured at these points of the outline. They are `spacing` apart, and so are the measurements along a move. */
@@ -33,6 +38,8 @@ export class Tariff {
     this.room = room;
     this.sweep = sweep;
     this.vehicle = vehicle;
+    // Feelers lie close enough to notice the margin, and at least once in a stride.
+    // To save time, they are never closer than one cell, or than the radius of the largest circle inside the body.
     this.spacing = margin ? Math.max(Math.min(margin.distance, vehicle.stride), body.core.radius, 1) : Infinity;
     this.feelers = feelersOf(body, this.spacing);
   }
@@ -48,7 +55,7 @@ export class Tariff {
 
   /** For one radian. */
   get spinToll(): number {
-    return SPIN_TOLL_A_RADIAN * this.vehicle.stride * this.leastRate;
+    return SPIN_TOLL_PER_RADIAN * this.vehicle.stride * this.leastRate;
   }
 
   /** Does a move cost the same wherever it is made? */
@@ -61,7 +68,7 @@ export class Tariff {
     return from * to < 0 ? this.cuspToll : 0;
   }
 
-  /** For a move that is made after one in some gear. */
+  /** The toll for a move, if the last one was made in `gear`. The sign of a move's length is its own gear. */
   tollOf(gear: Gear, { length, turn }: Move): number {
     return length === 0 ? this.spinToll * Math.abs(turn) : this.shiftToll(gear, length);
   }
@@ -114,7 +121,7 @@ export class Tariff {
   /** How much dearer than the cheapest the ground under a chord is. */
   private groundFactor(terrain: Terrain, fromX: number, fromY: number, toX: number, toY: number): number {
     const { cells } = this.map;
-    // A line along the border of two cells pays the cheaper, so rounding must not move it off that.
+    // A line along the border of two cells pays the cheaper, so its ends are snapped to a border that they nearly touch.
     // An origin that lies outside its body may leave the map, and is then priced at the edge.
     const startX = clamp(snap(fromX), 0, cells.width);
     const startY = clamp(snap(fromY), 0, cells.height);
@@ -122,10 +129,11 @@ export class Tariff {
     const endY = clamp(snap(toY), 0, cells.height);
     const factor =
       terrain.along(startX, startY, endX, endY, Infinity) / norm(endX - startX, endY - startY) / cells.cheapest;
+    // A chord with no length gives NaN, which `Math.max` would pass on.
     return factor > 1 ? factor : 1;
   }
 
-  /** At a share of a move. It goes by the feeler that is nearest to a wall. */
+  /** The margin's factor after a fraction of a move. The feeler that is nearest to a wall decides it. */
   private marginFactor(from: Stance, move: Move, share: number): number {
     const { margin } = this.vehicle;
     if (!margin) return 1;

@@ -5,37 +5,42 @@ import { isCalledAWall, isNamed, WALL_WORD } from '../names.ts';
 import { type LdtkOptions, listed, quoted } from '../reading.ts';
 import type { Layer, Project } from './schema.ts';
 
+/**
+ * For the name of an IntGrid layer or value, which is a wall if any of its words says so.
+ * `isCalledAWall` is stricter, and goes by the last word. It is for things that are often something else, such as a `WallTorch`.
+ */
 const isWallName = (name: string): boolean => isNamed(name, WALL_WORD) || isNamed(name, /^blocks?$/);
 
 export function chooseLayer(layers: Layer[], wanted: LdtkOptions['layer']): Layer {
   if (layers.length === 0) throw new Error('The level has no IntGrid layer, so nothing says where its walls are.');
+  // The option may be a list, as it is for Tiled. Only one layer can be read here.
   const names = wanted === undefined ? undefined : [wanted].flat();
-  const matches = layers.filter(
-    ({ __identifier: name }) => names?.includes(name) ?? (layers.length === 1 || isWallName(name)),
-  );
-  if (matches.length === 1 && (names?.length ?? 1) === 1) return matches[0];
+  const isMeant = (name: string): boolean => (names ? names.includes(name) : layers.length === 1 || isWallName(name));
+  const matches = layers.filter((layer) => isMeant(layer.__identifier));
+  if (matches.length === 1 && (!names || names.length === 1)) return matches[0];
   const problem = names
     ? `There is no single IntGrid layer called ${listed(names.map(quoted))}.`
     : 'It is not evident which IntGrid layer holds the walls.';
   throw new Error(`${problem} Pick one with the option layer: ${listed(layers.map((layer) => layer.__identifier))}.`);
 }
 
-/** The name of each value that the layer defines or uses. A level's own file has no names. */
+/** The name of each value that the layer defines or uses. The names are in the project's file, so a level that is read from a file of its own has none. */
 export function valueNames({ defs }: Project, layer: Layer, cells: Iterable<number>): Map<number, string> {
   const defined = defs.layers.find(({ uid }) => uid === layer.layerDefUid)?.intGridValues ?? [];
+  // Old files do not store the values, which then count from 1.
   const names = new Map(defined.map(({ value, identifier }, position) => [value ?? position + 1, identifier ?? '']));
   for (const value of cells) if (value !== 0 && !names.has(value)) names.set(value, '');
   return names;
 }
 
-/** One layer is read, so the reader does not choose it by itself if walls may lie on another. */
+/** For a layer that the user has not named. It throws if another layer may hold walls too, since those would be lost. */
 export function refuseOtherWalls(project: Project, layers: Layer[], chosen: Layer): void {
   const mayHoldWalls = (layer: Layer): boolean => {
     if (layer.__type === 'IntGrid') {
       const used = new Set(valuesOf(layer));
       return [...valueNames(project, layer, used)].some(([value, name]) => used.has(value) && isCalledAWall(name));
     }
-    // Tiles called walls are the usual decoration of an IntGrid.
+    // "Walls" is not among these names. A tile layer called that is usually just the art for the IntGrid's walls.
     if (layer.gridTiles.length > 0) return isNamed(layer.__identifier, /^(colli[sd].*|obstacles?|solids?)$/);
     return layer.entityInstances.some((entity) =>
       [entity, layer].some(({ __identifier }) => isCalledAWall(__identifier)),
@@ -59,6 +64,7 @@ export function chooseValues(
   const all = [...names.keys()];
   if (wanted === undefined) {
     // Ladders and floor types share the layer with walls, so a value that is not 0 proves nothing.
+    // A layer's only value often has no name. It then goes by the name of the layer.
     const isWall = (name: string): boolean => isWallName(name === '' && all.length === 1 ? layer.__identifier : name);
     if ([...names.values()].every(isWall)) return all;
     throw new Error(
