@@ -93,12 +93,13 @@ function toFootprint(text: string): Point[] {
   return pairs.map(([x, y]) => ({ x, y }));
 }
 
-/** The flags that collect their values. */
-const REPEATABLE = ['to', 'via', 'layer', 'plugin'];
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+const collectCoordinates = (text: string, earlier: number[][] = []): number[][] => [...earlier, toCoordinates(text)];
 
-/** Makes it an error to give any other flag two values, of which the parser would keep the last. */
+/** Makes it an error to give two values to a flag that does not collect them. The parser would keep only the last. */
 export function refuseRepeats(command: Command): void {
-  for (const option of command.options.filter((flag) => flag.required && !REPEATABLE.includes(flag.name()))) {
+  const collectors: unknown[] = [collect, collectCoordinates];
+  for (const option of command.options.filter((flag) => flag.required && !collectors.includes(flag.parseArg))) {
     let first: string | undefined;
     command.on(`option:${option.name()}`, (value: string) => {
       if ((first ??= value) !== value)
@@ -106,9 +107,6 @@ export function refuseRepeats(command: Command): void {
     });
   }
 }
-
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-const collectCoordinates = (text: string, earlier: number[][] = []): number[][] => [...earlier, toCoordinates(text)];
 
 /** The flags that may be followed by a number, each with the hidden flag that takes it. */
 const WITH_NUMBER = new Map([
