@@ -1,6 +1,6 @@
 // Keeps the start, the goal and the links' ends where the agent can stand.
 import { Planner, type Point } from 'anyangle';
-import { type Scenario, snapped, toCells } from './scenario.ts';
+import { isSame, type Scenario, snapped, toCells } from './scenario.ts';
 
 /** For a point that was moved to make room: where the user had put it. It goes back there when it can. */
 const putAt = new WeakMap<Point, Point>();
@@ -28,7 +28,7 @@ export function withFooting(scenario: Scenario, snaps: boolean): Scenario {
   const settle = settler(scenario, snaps);
   const links = scenario.links?.map((link) => {
     const [from, to] = [settle(link.from), settle(link.to)];
-    return from.x === to.x && from.y === to.y ? link : { ...link, from, to };
+    return isSame(from, to) ? link : { ...link, from, to };
   });
   return { ...scenario, start: settle(scenario.start), goal: settle(scenario.goal), links };
 }

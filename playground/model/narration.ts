@@ -1,10 +1,8 @@
 import type { LinkData, Point, Route } from 'anyangle';
 import { hasTightLink } from './footing.ts';
 import type { Event, Recording } from './recording.ts';
-import { type Entrant, type Scenario, toWorld } from './scenario.ts';
+import { type Entrant, isSame, type Scenario, toWorld } from './scenario.ts';
 import { counted, excess, length, place, REASONS } from './words.ts';
-
-const same = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
 /** The others plan each walk between two links by itself. */
 const TAKE_LINKS_AS_EDGES = ['default', 'visibility-graph', 'portal-graph'];
@@ -34,7 +32,7 @@ function penaltyIn({ at, from, g }: Event, trail: Point[], cellSize: number): nu
     ...trail.slice(
       Math.max(
         0,
-        trail.findIndex((point) => same(point, from)),
+        trail.findIndex((point) => isSame(point, from)),
       ),
     ),
   ];
@@ -46,7 +44,7 @@ function penaltyIn({ at, from, g }: Event, trail: Point[], cellSize: number): nu
 
 /** Among links, most algorithms plan each walk by itself, in a search whose g counts from 0. */
 function legBegun(events: Event[], { grid, start, links = [] }: Scenario): string {
-  const root = events.find(({ type, at, from, g }) => type === 'expand' && g === 0 && same(at, from));
+  const root = events.find(({ type, at, from, g }) => type === 'expand' && g === 0 && isSame(at, from));
   if (!root || links.length === 0) return '';
   const at = toWorld(grid, root.at);
   const gap = ({ x, y }: Point): number => Math.hypot(x - at.x, y - at.y);
@@ -99,13 +97,13 @@ function describe(
 
   const offers = ofType('offer');
   const accepted = offers.filter((offer) => offer.yes);
-  const shown = accepted.find((offer) => hidden.some((check) => same(check.at, offer.at))) ?? accepted.at(0);
+  const shown = accepted.find((offer) => hidden.some((check) => isSame(check.at, offer.at))) ?? accepted.at(0);
   const queued = ofType('queue').length;
   if (!shown && queued > 0) return `${sentences[0]} It puts ${counted(queued, 'interval')} on the queue.`;
   if (!shown)
     return `${sentences.join(' ')} ${offers.length > 0 ? `None of its ${counted(offers.length, 'offer')} beat what the neighbours had.` : 'It made no offers.'}`;
   const before = shown.previous === Infinity ? '' : `, down from ${length(shown.previous)}`;
-  const hasTwoPaths = ['theta', 'ap-theta'].includes(algorithm) && !same(taken.at, taken.from);
+  const hasTwoPaths = ['theta', 'ap-theta'].includes(algorithm) && !isSame(taken.at, taken.from);
   const isNear = (end: Point, point: Point): boolean =>
     Math.hypot(end.x - toWorld(grid, point).x, end.y - toWorld(grid, point).y) < grid.cellSize;
   const isLink = ({ from, to }: LinkData): boolean =>
@@ -121,8 +119,8 @@ function describe(
     sentences.push(
       `${name(shown.at)} takes ${name(shown.from)} as its parent. That way ${way}${length(shown.g)}${before}.`,
     );
-  } else if (hasTwoPaths && same(shown.from, taken.at)) {
-    const isHidden = hidden.some((check) => same(check.at, shown.at));
+  } else if (hasTwoPaths && isSame(shown.from, taken.at)) {
+    const isHidden = hidden.some((check) => isSame(check.at, shown.at));
     const cause = isHidden
       ? 'is hidden from'
       : algorithm === 'ap-theta'

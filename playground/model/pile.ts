@@ -82,15 +82,11 @@ async function isReadable({ path, file }: Placed): Promise<boolean> {
 /** The paths of the files that may be maps, with level 2 before level 10. `'linking'` asks only for maps that may link to other files. */
 export async function mapsAmong(files: Placed[], only?: 'linking'): Promise<string[]> {
   const kinds = await Promise.all(files.map(kindOf));
-  for (const [index, file] of files.entries())
-    if (
-      kinds[index] === 'plain' &&
-      !only &&
-      files.length > 1 &&
-      !kinds.includes('project') &&
-      !(await isReadable(file))
-    )
-      kinds[index] = 'other';
+  const mustTellPlainApart = !only && files.length > 1 && !kinds.includes('project');
+  if (mustTellPlainApart) {
+    for (const [index, file] of files.entries())
+      if (kinds[index] === 'plain' && !(await isReadable(file))) kinds[index] = 'other';
+  }
   const kind = only ? 'project' : KINDS.find((each) => kinds.includes(each));
   const isMap = (path: string): boolean => kind !== 'part' || path.endsWith('.ldtkl');
   const maps = files.flatMap(({ path }, index) => (kinds[index] === kind && isMap(path) ? path : []));
@@ -139,9 +135,10 @@ export class Finder {
       throw new Error(advice);
     };
     if (!best) return refuse('drop it now, or the folder that it is in.');
-    const isAmbiguous =
-      (second && fitOf(second) === fitOf(best)) === true || (this.roles.get(best) ?? wanted) !== wanted;
-    if (isAmbiguous) refuse(`several files are called ${nameOf(wanted)}, so drop the folders that they are in.`);
+    const isTied = second !== undefined && fitOf(second) === fitOf(best);
+    const standsForAnother = (this.roles.get(best) ?? wanted) !== wanted;
+    if (isTied || standsForAnother)
+      refuse(`several files are called ${nameOf(wanted)}, so drop the folders that they are in.`);
     this.roles.set(best, wanted);
     return new Uint8Array(
       await best.file

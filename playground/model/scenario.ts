@@ -96,6 +96,10 @@ export function plannerOptions({ rule, radius, margin }: Scenario, runner: Entra
   return { algorithm: makeAlgorithm(runner), rule, radius, margin };
 }
 
+export function isSame(a: Point, b: Point): boolean {
+  return a.x === b.x && a.y === b.y;
+}
+
 export function toCells({ origin, rotation, cellSize }: Placing, point: Point): Point {
   const [x, y] = [(point.x - origin.x) / cellSize, (point.y - origin.y) / cellSize];
   return rotation === 0

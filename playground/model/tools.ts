@@ -2,7 +2,7 @@
 import { signal } from '@preact/signals';
 import type { Cell, LinkData, Point } from 'anyangle';
 import { settler } from './footing.ts';
-import { type Lane, toCells, toWorld } from './scenario.ts';
+import { isSame, type Lane, toCells, toWorld } from './scenario.ts';
 import { amend, paint, past, scenario } from './store.ts';
 
 export const TOOLS = ['Move', 'Wall', 'Erase', 'Cost', 'Lane', 'Link'] as const;
@@ -60,8 +60,6 @@ export function stretchLane(first: Point, last: Point): void {
   if (isSame(now?.at(before.length)?.to ?? from, to)) return;
   amend({ lanes: isSame(from, to) ? before : [...before, { from, to, width: laneWidth.value * grid.cellSize }] });
 }
-
-const isSame = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
 
 /** Adds a link to those that there were when the drag began, with its ends where the agent fits. */
 export function stretchLink(first: Point, last: Point): void {
