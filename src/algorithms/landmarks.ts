@@ -46,7 +46,10 @@ export class LandmarkBound {
     }
   }
 
-  /** Keeps only the landmarks that give the best bounds from this node. Along the way from there to the goal, the same landmarks are nearly always the best. */
+  /**
+   * Keeps only the landmarks that give the best bounds from this node.
+   * Little is lost, since those are nearly always the best on the rest of the way too.
+   */
   focus(node: number, most: number): void {
     const { table, count, near, far } = this;
     const bounds = near.map((_, landmark) => {
@@ -121,13 +124,17 @@ function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
 
 /**
  * Chooses landmarks one by one, and keeps their distances. Each is the node with the best score: its distance to the
- * nearest landmark so far, times the fifth power of the sum of its distances to all. The sum draws them to the rim of the map.
- * A landmark gives its best bounds when it lies beyond the goal, as seen from the start, and on the rim that happens most often.
- * Lower powers save fewer expansions.
+ * nearest landmark so far, times the fifth power of the sum of its distances to all.
+ *
+ * A landmark gives its best bounds when the goal lies between it and the start. That is most often so at the rim of the map.
+ * The sum draws landmarks to the rim. Lower powers of it save fewer expansions.
  */
 export class LandmarkChooser {
   readonly table: Float32Array;
-  /** How many landmarks have their distances. It starts at -1, because the first search only finds a far node to be the first. */
+  /**
+   * How many landmarks have their distances in the table.
+   * It starts at -1, because the first search is not from a landmark. It only finds the first one.
+   */
   chosen = -1;
   private readonly nearest: Float32Array;
   private readonly sums: Float64Array;

@@ -41,7 +41,10 @@ export function* placeGroup(group: Group, members: readonly Member[], context: S
   }
 }
 
-/** Gives each group that goes together the speed of the slowest that is still in it. One that cannot move holds nobody back. */
+/**
+ * A group that was sent with `together` moves at the speed of its slowest unit. This sets that speed again when groups have changed.
+ * A unit whose speed is 0 does not count, or it would stop them all.
+ */
 export function paceGroups(world: World): void {
   if (!world.hasRegrouped) return;
   world.hasRegrouped = false;

@@ -50,7 +50,10 @@ function endOf({ place }: Order, end: WayEnd): Point {
   return end.kind === 'goal' ? (place ?? end) : end;
 }
 
-/** One that has stopped short of its goal, as a large body does at a door, makes a heap only for those who fall short there too. */
+/**
+ * May a unit count as arrived because it stands against `other`, which has come to rest?
+ * `other` may have stopped short of its goal, as a large body does at a door. A unit that can get through must not stop with it.
+ */
 function shareHeap(member: Member, end: Point, isShort: boolean, other: Member): boolean {
   const own = member.order as Order;
   const its = other.order;

@@ -12,7 +12,10 @@ import type { Member, Order } from './model.ts';
 const CLOSE = 8;
 /** One that is jostled on the rim of its range makes for a point this many radii further in. */
 const DEEPER = 3;
-/** A line is clearly cheaper if it costs less than this share of another, and saves what a cell of the cheapest ground costs. */
+/**
+ * A way counts as clearly cheaper than another if it costs less than this share of it.
+ * It must also save the cost of one cell of the cheapest ground.
+ */
 const CLEARLY_CHEAPER = 0.9;
 
 export function keepWayGood(member: Member, order: Order): void {
@@ -35,7 +38,10 @@ export function keepWayGood(member: Member, order: Order): void {
   if (!member.keepInSight()) member.findWayAgain();
 }
 
-/** A way into range ends on the very rim, and so do those of its fellows. One that they jostle there makes for a point further in. */
+/**
+ * With `within`, every unit's way ends on the rim of the range, so the units jostle there.
+ * This gives a unit that is near the rim a new end, a little further in.
+ */
 function aimDeeper(member: Member, { aim }: Order, { end }: Waypoint): void {
   const { planner, radius } = member;
   const goal = aim.goals.at(end.goalIndex);
