@@ -15,7 +15,7 @@ import { type AnyRoute, coordinatesOf, makeRouter, queryOptions } from './planne
 import { loadPlugIns } from './plug-ins.ts';
 import { type Job, readJobs } from './query-file.ts';
 
-/** Queries are answered and printed in groups that take about this long. */
+/** Queries are answered and printed in groups. The groups double in size until one takes this long. */
 const GROUP_MS = 200;
 
 export function addBatchCommand(program: Command): void {

@@ -18,16 +18,16 @@ export interface ListFlags extends Flags {
   algorithms?: string[];
   time: Timing;
   perQuery?: boolean;
-  /** In seconds, for each algorithm on each map. */
+  /** The seconds that an algorithm may take to go through a list of queries once, before it is stopped. */
   patience: number;
 }
 
-/** An algorithm that fails on more queries than this has the rest counted, not listed. */
+/** This many of an algorithm's failures are listed. The rest are only counted. */
 const MOST_REPORTED = 5;
 
 export async function compareOverLists(pairs: Pair[], flags: ListFlags, plugIns: PlugIns): Promise<void> {
   const isSeveral = pairs.length > 1;
-  /** A map may have several scenarios. */
+  /** The rows of each map. A map that has several scenarios collects the rows of all of them. */
   const byMap = new Map<string, Row[]>();
   await withProgress('comparing', async (report) => {
     for (const [index, pair] of pairs.entries()) {
@@ -57,7 +57,7 @@ export async function compareOverLists(pairs: Pair[], flags: ListFlags, plugIns:
       isSeveral ? [...[...byMap.values()].flatMap(summariesOf), ...overall] : overall,
       isSeveral,
     );
-  // A mean over fewer queries is not to be taken for a better one.
+  // An algorithm that found fewer paths may have a better mean for that reason alone, so its label says so.
   const most = Math.max(...overall.map(({ paths }) => paths));
   const dots = overall.map((each) => {
     const name = each.paths < most ? `${each.algorithm} (only ${each.paths} of ${most})` : each.algorithm;
@@ -100,7 +100,9 @@ function rowsOf(
   );
   return [...outcomes].flatMap(([algorithm, each]) =>
     each.map((outcome, index) => {
-      const [cost, least] = [costOf(outcome), shortest[index]];
+      const cost = costOf(outcome);
+      const least = shortest[index];
+      const ratio = least > 0 ? cost / least : 1;
       const { route, ms = NaN } = 'route' in outcome ? outcome : {};
       return {
         map: basename(mapFile),
@@ -112,7 +114,7 @@ function rowsOf(
         ms,
         length: route?.length ?? Infinity,
         cost,
-        overShortest: cost === Infinity ? NaN : least > 0 ? cost / least : 1,
+        overShortest: cost === Infinity ? NaN : ratio,
         turns: route && cost < Infinity ? route.turns : NaN,
         expansions: route?.stats.expansions ?? NaN,
         sightChecks: route?.stats.sightChecks ?? NaN,

@@ -19,7 +19,11 @@ import { writePlot } from './plot.ts';
 import { loadPlugIns, type PlugIns } from './plug-ins.ts';
 import { race } from './race.ts';
 
-/** Accelerated A* is quadratic, and can take minutes on a large map. Algorithms that were asked for by name are waited for. */
+/**
+ * How long an algorithm may take on one query, or on a list of them, before it is stopped.
+ * The limit is there because Accelerated A* is quadratic, and can take minutes on a large map.
+ * It does not apply to algorithms that `--algorithms` names.
+ */
 const PATIENCE_SECONDS = { query: 10, list: 30 };
 const TIMINGS = {
   first: 'Times are of first queries: a planner has seen only those before. For warm planners, pass --time repeated.',

@@ -1,4 +1,4 @@
-// Who takes part in the command compare on a map, and with which options.
+// Which algorithms the command `compare` runs on a map, and with which options.
 import { FEATURES, type PathAlgorithm, type Supports } from '../algorithms/algorithm.ts';
 import { algorithms } from '../algorithms/index.ts';
 import { countFree } from '../grid/bit-grid.ts';
@@ -17,7 +17,10 @@ export interface Contender {
   fresh(): Router;
 }
 
-/** Those of `--algorithms`, or all. One that cannot run on this map gets a note, unless it `mustRun`. */
+/**
+ * The algorithms that `--algorithms` names, or else all of them.
+ * One that cannot run on this map is left out with a note. With `mustRun`, that is an error.
+ */
 export function contendersOn(
   map: MapFile,
   flags: Flags & { algorithms?: string[] },
@@ -47,7 +50,7 @@ export function contendersOn(
   });
 }
 
-/** A wrong value for an option that it does take is still an error. */
+/** Does the algorithm have this option? It does even if the value is wrong, so that the value is reported later. */
 function takes(name: string, option: Flags, plugIns: PlugIns): boolean {
   // A plug-in's heuristic is a function, which no flag can give.
   if (name === 'default' || (option.heuristic !== undefined && plugIns.get(name)?.withOptions)) return false;
@@ -64,6 +67,7 @@ function copyOf(map: FlatMap): FlatMap {
   return { ...map, saved, grid: saved?.grid ?? map.grid.clone() };
 }
 
+/** Names a feature that the map or the flags need and the algorithm does not support, if there is one. */
 export function whatItLacks(
   { supports, mostCenters = Infinity }: PathAlgorithm,
   map: FlatMap,

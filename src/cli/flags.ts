@@ -16,7 +16,7 @@ export const ALGORITHM_FLAGS = [
   'parents',
 ] as const;
 export const PLANNER_FLAGS = ['rule', 'radius', 'margin'] as const;
-/** These turn `path` into a vehicle's. */
+/** With any of these flags, the command `path` plans for a vehicle. */
 export const VEHICLE_FLAGS = ['footprint', 'reverse', 'reverseCost'] as const;
 export const QUERY_FLAGS = ['nearest', 'nearestWithin', 'within', 'escape', 'sight', 'via', 'maxCost'] as const;
 export const MAP_FLAGS = ['unknown', 'threshold', 'costmap', 'weight', ...TILED_OPTIONS, 'level', 'values'] as const;
@@ -82,7 +82,10 @@ function toMargin(text: string): Flags['margin'] {
   return { distance, cost };
 }
 
-/** Nav2 writes a footprint as a list of pairs in YAML, and that as a string. Its quotes may have been copied too. */
+/**
+ * Reads a footprint as Nav2 writes it: a string that holds a YAML list of pairs.
+ * The user may have copied the string's quotes too.
+ */
 function toFootprint(text: string): Point[] {
   const document = parseDocument(text.replace(/^\s*(["'])(.*)\1\s*$/s, '$2'));
   const pairs: unknown = document.errors.length === 0 ? document.toJS() : undefined;
@@ -96,7 +99,10 @@ function toFootprint(text: string): Point[] {
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 const collectCoordinates = (text: string, earlier: number[][] = []): number[][] => [...earlier, toCoordinates(text)];
 
-/** Makes it an error to give two values to a flag that does not collect them. The parser would keep only the last. */
+/**
+ * Makes it an error to give two different values to a flag that takes only one.
+ * Left alone, the parser would keep the last and drop the other.
+ */
 export function refuseRepeats(command: Command): void {
   const collectors: unknown[] = [collect, collectCoordinates];
   for (const option of command.options.filter((flag) => flag.required && !collectors.includes(flag.parseArg))) {
@@ -114,7 +120,10 @@ const WITH_NUMBER = new Map([
   ['--reverse', '--reverse-cost'],
 ]);
 
-/** Makes `--nearest 5` a flag of its own. Were its value optional, `--nearest` would swallow a file's name that follows it. */
+/**
+ * Rewrites `--nearest 5` as `--nearest-within 5`, and likewise for the other flags of `WITH_NUMBER`.
+ * A single flag with an optional value would not do: it would swallow a file's name that follows it.
+ */
 export function withNumbersSplit(words: string[]): string[] {
   return words.map((word, index) => {
     const [name] = word.split('=');

@@ -24,7 +24,7 @@ import {
 import { makePlanner } from './planners.ts';
 import { type Job, readJobs } from './query-file.ts';
 
-/** Points never touch, so a robot that is given no radius has one of this many cells. */
+/** The default radius of a robot, in cells. With no radius, robots would be points and pass through each other. */
 const USUAL_RADIUS = 0.4;
 
 export function addFleetCommand(program: Command): void {
@@ -60,7 +60,7 @@ async function run(
   const { radius: given, rule = 'touch' } = { ...map.saved?.[STATE].options, ...flags };
   const radius = flags.radius ?? (given || (rule === 'touch' ? USUAL_RADIUS * map.grid.cellSize : 0));
   const jobs = await readJobs(map, queryFile, flags, true, flags.first);
-  // The others would drive through a robot that was left out.
+  // Stop if a row could not be read. The other robots would be planned straight through the missing one.
   if (process.exitCode === EXIT_BAD_INPUT) return;
   const trips = tripsFor(map, jobs, { ...flags, radius }, queryFile);
   for (const note of map.notes) tell('note', note);
@@ -92,7 +92,8 @@ async function run(
     waits: [(robot) => (robot.status === 'found' ? waitsOf(robot) : NaN), (time) => tidy(time, 2)],
   });
   if (flags.json) return;
-  const [sum, last] = [arrivals.reduce((a, b) => a + b, 0), arrivals.reduce((a, b) => Math.max(a, b), 0)];
+  const sum = arrivals.reduce((a, b) => a + b, 0);
+  const last = arrivals.reduce((a, b) => Math.max(a, b), 0);
   const times = `, the last after ${tidy(last, 2)} s. The sum of their times is ${tidy(sum, 2)} s`;
   await print(`${arrivals.length} of ${schedules.length} arrive${arrivals.length > 0 ? times : ''}.\n`);
 }

@@ -12,7 +12,7 @@ import { addPathCommand } from './path.ts';
 import { addPlayCommand } from './play.ts';
 import { addPrepareCommand } from './prepare.ts';
 
-// A reader that has seen enough, such as head, is no error. The exit status stays what it was.
+// EPIPE means that the reading program, such as `head`, has seen enough. That is no error, so the exit status is kept.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') {
     tell('error', `Cannot write the output: ${error.message}`);
@@ -20,7 +20,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   }
   process.exit();
 });
-// If nobody reads the notes, the results are still wanted.
+// If stderr is closed, carry on: the results on stdout are still wanted.
 process.stderr.on('error', () => undefined);
 
 const { version } = createRequire(import.meta.url)('../package.json') as { version: string };

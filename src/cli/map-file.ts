@@ -52,7 +52,10 @@ export async function openMap(path: string, flags: Flags, mayReplacePlanner = fa
   return { dimensions: 3, path, ...(await readVoxelMap(path, read)) };
 }
 
-/** A reader's advice gives a list as JSON, but on the command line a list is a flag that is repeated. */
+/**
+ * Rewrites the advice in a reader's error for the command line.
+ * For example, `["a","b"] as layer` becomes `--layer "a" --layer "b"`.
+ */
 function adviseInFlags(cause: unknown): never {
   const message = messageOf(cause).replace(
     /(\["(?:[^"\\]|\\.|",")*"\]) as (property|layer)/g,

@@ -12,13 +12,16 @@ export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-/** A scenario often names its map by a path that is stale, so only the name without folders and extensions counts. */
+/** Compares two maps' names without folders and extensions, since the path in a scenario is often out of date. */
 export function isSameMap(name: string, other: string): boolean {
   const stemOf = (path: string): string => win32.parse(path.replace(/\.gz$/i, '')).name.toLowerCase();
   return stemOf(name) === stemOf(other);
 }
 
-/** The scenarios of city.map are city.map.scen, city.scen, and any such as city-random-1.scen, in any letter case. */
+/**
+ * Pairs each scenario in a folder with its map, ignoring letter case.
+ * The scenarios of city.map are city.map.scen, city.scen, and any such as city-random-1.scen.
+ */
 export function pairsIn(folder: string): Pair[] {
   // Names that begin with a dot are what an operating system has left behind.
   const names = readdirSync(folder)

@@ -12,7 +12,7 @@ export function checkExtension(path: string, allowed: readonly string[]): string
   return extension;
 }
 
-/** `inputs` is asked only if there is a file to lose. */
+/** Throws if `out` is the same file as one of the inputs. `inputs` is called only if `out` exists already. */
 export async function refuseToOverwrite(
   out: string | undefined,
   inputs: () => Promise<string[]> | string[],
@@ -35,7 +35,8 @@ export function writeOut(path: string, content: string | Uint8Array): void {
   try {
     const old = fs.statSync(path, { throwIfNoEntry: false });
     if (old?.isFile() === false) throw new Error('it is a folder, a device or a pipe, and --out needs a file.');
-    // A rename asks only the folder for permission, and root may write to anything.
+    // Nothing else would protect a read-only file: a rename needs only the folder's permission,
+    // and root may write to anything.
     if (old && (old.mode & 0o222) === 0) throw new Error('it is read-only.');
     if (old) fs.accessSync(path, fs.constants.W_OK);
     const target = behindLinks(path);
@@ -44,7 +45,7 @@ export function writeOut(path: string, content: string | Uint8Array): void {
     if (!old || canStandIn(draft, old)) {
       fs.renameSync(draft, target);
     } else {
-      // The draft has shown that there is room.
+      // The draft cannot replace the old file, so write in place. The draft has shown that the disk has room.
       fs.rmSync(draft);
       fs.writeFileSync(target, content, { flush: true });
     }
@@ -54,14 +55,20 @@ export function writeOut(path: string, content: string | Uint8Array): void {
   }
 }
 
-/** Where a symlink leads, even if nothing is there yet. The path is not tidied, since `..` may lead out of a linked folder. */
+/**
+ * Where a symlink leads, even if nothing is there yet.
+ * The path is not normalised, since a `..` after a linked folder leads to that folder's real parent.
+ */
 function behindLinks(path: string): string {
   if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
   const link = fs.readlinkSync(path);
   return behindLinks(isAbsolute(link) ? link : dirname(path) + sep + link);
 }
 
-/** Gives a draft the old file's owner and mode. False if only root could, or if the old file has other names too. */
+/**
+ * Gives a draft the old file's owner and mode, and says whether it can then replace the old file.
+ * It cannot if only root may set that owner, or if the old file has other hard links.
+ */
 function canStandIn(draft: string, old: fs.Stats): boolean {
   try {
     fs.chownSync(draft, old.uid, old.gid);

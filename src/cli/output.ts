@@ -9,7 +9,7 @@ export const EXIT_BAD_INPUT = 2;
 /** Work that is over sooner than this shows no progress bar. */
 const PATIENCE_MS = 300;
 
-/** One line, in which nothing from a file can act on the terminal. */
+/** Puts a text on one line and drops its control characters, so that text from a file cannot act on the terminal. */
 export function oneLine(text: string): string {
   return text
     .replace(/\s*\n\s*/g, ' ')
@@ -43,10 +43,10 @@ export async function print(text: string): Promise<void> {
   }
 }
 
+/** A number for people to read: `digits` decimals, or that many significant digits if it is below 1. */
 export function tidy(value: number, digits = 4): string {
-  return Number.isFinite(value)
-    ? String(Number(Math.abs(value) < 1 ? value.toPrecision(digits) : value.toFixed(digits)))
-    : '-';
+  if (!Number.isFinite(value)) return '-';
+  return String(Number(Math.abs(value) < 1 ? value.toPrecision(digits) : value.toFixed(digits)));
 }
 
 /** Text that a spreadsheet would run as a formula is marked as text. */
@@ -80,7 +80,8 @@ export function printRecords<T>(
     Object.values(columns).map(([valueOf, format = String]) => {
       const value = valueOf(record, index);
       if (typeof value === 'string') return value;
-      return Number.isFinite(value) ? (as.csv ? value : format(value)) : as.csv ? '' : '-';
+      if (!Number.isFinite(value)) return as.csv ? '' : '-';
+      return as.csv ? value : format(value);
     }),
   );
   const header = Object.keys(columns);

@@ -75,7 +75,7 @@ async function run(file: string, flags: EndFlags): Promise<void> {
   );
 }
 
-/** The route of a point, a disc or a sphere, and its radius. */
+/** Plans for a point, a disc or a sphere. Returns the route, and the agent's radius for pictures. */
 async function walk(map: MapFile, flags: EndFlags): Promise<{ route: AnyRoute; radius: number | undefined }> {
   const router = makeRouter(map, flags, await loadPlugIns(flags.plugin));
   const goals = flags.to.map((goal) => toPoint(map, goal, flags.cells));

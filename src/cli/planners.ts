@@ -45,7 +45,7 @@ export function algorithmCalled(name: string, options: object, plugIns: PlugIns)
   return undefined;
 }
 
-/** Flags override a saved planner's options. Its index is used only if they change nothing. */
+/** Flags override a saved planner's options. The saved planner, with its index, is used only if they change nothing. */
 export function makePlanner({ grid, saved }: FlatMap, flags: Flags, plugIns: PlugIns = new Map()): Planner {
   if (flags.algorithm === undefined && plugIns.size > 1)
     throw new Error(`The plug-ins define ${[...plugIns.keys()].join(', ')}. Choose one with --algorithm.`);

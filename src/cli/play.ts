@@ -40,7 +40,7 @@ async function run(file: string | undefined, flags: Flags & { port?: number }): 
   const serveApp = sirv(folder);
   const server = createServer((request, response) => {
     const extra = extras.get(request.url?.split('?')[0] ?? '');
-    // A page elsewhere could point its own name at this address, and so read the map.
+    // Other host names are refused, since a web page could point its own name at this address and read the map.
     if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/.test(request.headers.host ?? '')) response.writeHead(403).end();
     else if (!extra) serveApp(request, response);
     else {
@@ -76,7 +76,7 @@ function plugInFiles(playground: string, plugIns: string[]): Map<string, Extra> 
   ]);
 }
 
-/** The map goes to the page already read, so that no other file has to be served. */
+/** The map as JSON for the page. It is read here, so that the files it links to need not be served. */
 async function describeMap(file: string, flags: Flags): Promise<string> {
   const map = await openMap(file, flags);
   if (map.dimensions === 3) throw new Error('The playground opens 2D maps only.');

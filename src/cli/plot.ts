@@ -1,5 +1,7 @@
-// Time against length, as SVG. Time is on a log scale. Excess is on a square-root scale, which has a zero
-// and still leaves room between algorithms whose paths are all nearly the shortest.
+// The plot of `compare --out`: time against path length, as SVG.
+// Time is on a log scale.
+// Excess length is on a square-root scale. That scale has a zero, and still spreads out the algorithms
+// whose paths are all nearly the shortest.
 import { ROUTE_COLORS, WALL } from '../formats/picture/scene.ts';
 import { short } from '../formats/picture/svg.ts';
 import { writeOut } from './out-file.ts';
@@ -9,14 +11,21 @@ import type { Timing } from './race.ts';
 export interface Dot {
   name: string;
   ms: number;
-  /** The share by which its paths are dearer. */
+  /** How much more the algorithm's paths cost than the best ones. 0.01 is 1% more. */
   excess: number;
   lowerQuartileMs?: number;
   upperQuartileMs?: number;
 }
 
-/** The frame, in pixels. The names stand in a column to its right. */
-const [LEFT, TOP, RIGHT, BOTTOM, WIDTH, LINE] = [64, 24, 620, 400, 860, 15];
+// The edges of the plot's frame, in pixels.
+const LEFT = 64;
+const TOP = 24;
+const RIGHT = 620;
+const BOTTOM = 400;
+/** The width of the whole picture, in pixels. It leaves room for a column of names to the right of the frame. */
+const WIDTH = 860;
+/** The height of one name in that column, in pixels. */
+const LINE = 15;
 
 const asText = (text: string): string =>
   text.replace(/[<>&\p{Cc}]/gu, (letter) => (letter < ' ' ? ' ' : `&#${letter.charCodeAt(0)};`));
@@ -43,14 +52,15 @@ export function writePlot(file: string | undefined, all: Dot[], timing: Timing, 
   else tell('note', `${file} is not written, since no path was found.`);
 }
 
-/** The dots come with the longest paths first. */
+/** `dots` must be sorted by excess, the greatest first. */
 function toPlot(dots: Dot[], timing: Timing, yardstick: string): string {
   const spans = dots.map(({ ms, lowerQuartileMs, upperQuartileMs }) => [
     lowerQuartileMs || ms,
     upperQuartileMs || ms,
     ms,
   ]);
-  const [fastest, slowest] = [Math.min(...spans.flat()) / 1.7, Math.max(...spans.flat()) * 1.7];
+  const fastest = Math.min(...spans.flat()) / 1.7;
+  const slowest = Math.max(...spans.flat()) * 1.7;
   const worst = Math.max(100 * dots[0].excess, 0.01);
   const [longest] = roundNumbers(worst, 10 * worst);
   const x = (ms: number): number => LEFT + ((RIGHT - LEFT) * Math.log(ms / fastest)) / Math.log(slowest / fastest);
@@ -81,7 +91,8 @@ function toPlot(dots: Dot[], timing: Timing, yardstick: string): string {
     ),
     text(-(TOP + BOTTOM) / 2, 18, `Percent over the ${yardstick} path`, 'text-anchor="middle" transform="rotate(-90)"'),
     ...dots.flatMap(({ name, ms, excess }, index) => {
-      const [color, level] = [ROUTE_COLORS[index % ROUTE_COLORS.length], y(100 * excess)];
+      const color = ROUTE_COLORS[index % ROUTE_COLORS.length];
+      const level = y(100 * excess);
       return [
         line([x(ms), level], [RIGHT + 10, levels[index]], color, 'stroke-opacity="0.5" stroke-dasharray="2 3"'),
         line([x(spans[index][0]), level], [x(spans[index][1]), level], color, 'stroke-width="3" stroke-opacity="0.5"'),

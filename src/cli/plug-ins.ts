@@ -7,7 +7,10 @@ import { readBytes } from '../formats/files.ts';
 import { messageOf } from '../formats/reading.ts';
 import { readLocalFile } from '../node/read-file.ts';
 
-/** Every algorithm that the modules export, by its name. A built-in one goes by the name of its export. */
+/**
+ * Every algorithm that the modules export, by name.
+ * A built-in algorithm that a module exports with options goes by the name of that export.
+ */
 export type PlugIns = ReadonlyMap<string, PathAlgorithm>;
 
 export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIns> {
@@ -27,7 +30,8 @@ export async function loadPlugIns(files: readonly string[] = []): Promise<PlugIn
     for (const { algorithm, name } of own) {
       if (!algorithm.checkRoute && (name === 'default' || Array.isArray(exported[name])))
         throw new Error(`In the plug-in ${file}, give each built-in algorithm an export with a name of its own.`);
-      if (name === 'default' || Object.hasOwn(algorithms, name) || (found.get(name) ?? algorithm) !== algorithm)
+      const isReserved = name === 'default' || Object.hasOwn(algorithms, name);
+      if (isReserved || (found.get(name) ?? algorithm) !== algorithm)
         throw new Error(`The plug-in ${file} defines ${name}, but that name is taken. Give it another.`);
       found.set(name, algorithm);
     }

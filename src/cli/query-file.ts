@@ -15,7 +15,7 @@ export interface Job {
   name?: string;
   start: AnyPoint;
   goal: AnyPoint;
-  /** A robot's own figures, by their columns. */
+  /** For a fleet: the row's numbers in `ROBOT_COLUMNS`, by column name. */
   values?: Partial<Record<string, number>>;
 }
 
@@ -43,7 +43,8 @@ export async function readJobs(
       'note',
       `${file} was made for ${listed(otherMaps.map((name) => JSON.stringify(name)))}, but the map is ${map.path}.`,
     );
-  // A scenario names cells. Any-angle benchmarks take their corners, which mean nothing to a planner on centres.
+  // A scenario gives cell indices, which any-angle benchmarks read as the cells' corners.
+  // Fleets, 3D maps and the rule 'centers' take the cells' centres instead.
   const onCentres = forFleet || map.dimensions === 3 || (flags.rule ?? map.saved?.[STATE].options.rule) === 'centers';
   if (first < Infinity && first > rows.length)
     throw new Error(`--first is ${first}, but ${file} has only ${rows.length} rows.`);

@@ -1,10 +1,16 @@
 // Times algorithms on the same queries, so that none gains from its place in the list.
+// A round is one pass of one algorithm through all the queries.
+// The algorithms take short turns, and a round may last for many turns.
 import { messageOf } from '../formats/reading.ts';
 import type { Contender } from './contenders.ts';
 import { tell } from './output.ts';
 import type { AnyPoint, AnyRoute, Router } from './planners.ts';
 
-/** `'first'`: the planner has seen only the queries before this one. `'repeated'`: it has seen them all. */
+/**
+ * Which queries are timed.
+ * With `'first'`, the planner has seen only the queries that come earlier in the list.
+ * With `'repeated'`, it has answered the whole list before.
+ */
 export type Timing = 'first' | 'repeated';
 
 export interface Question {
@@ -15,14 +21,21 @@ export interface Question {
 /** `ms` is the median over the rounds. */
 export type Outcome = { route: AnyRoute; ms: number } | { error: string };
 
-/** Each warms up twice for this long, so that the code which they share is compiled for all of them before any is timed. */
+/**
+ * Each algorithm warms up twice for this long.
+ * The code that they share is then compiled for all of them before any is timed.
+ */
 const WARM_UP_MS = 60;
-/** A turn is long enough that the processor's caches, which the turn before has filled, matter little. */
+/**
+ * The length of a turn.
+ * It is long enough that what the last algorithm left in the processor's caches matters little.
+ */
 const TURN_MS = 20;
-/** Each goes through the queries again, until it has taken this long or had this many rounds. */
+/** An algorithm goes through the queries again until it has taken this long in all. */
 const ENOUGH_MS = 500;
+/** A fast algorithm stops after this many rounds, even before `ENOUGH_MS`. */
 const MOST_ROUNDS = 101;
-/** A median needs three rounds, which it gets unless that takes longer than this. */
+/** A median needs three timed rounds. An algorithm that has taken this long makes do with fewer. */
 const LONGEST_MS = 3000;
 
 export function quantile(values: readonly number[], share: number): number {
@@ -31,7 +44,10 @@ export function quantile(values: readonly number[], share: number): number {
   return sorted[Math.floor(at)] + (at % 1) * (sorted[Math.ceil(at)] - sorted[Math.floor(at)]);
 }
 
-/** Each contender's outcomes, in the order given. One whose first round takes over `patience` seconds is left out, with a note. */
+/**
+ * Returns each contender's outcomes, in the order given.
+ * A contender whose first round takes over `patience` seconds is left out, with a note.
+ */
 export function race(
   contenders: Contender[],
   questions: Question[],
@@ -61,12 +77,16 @@ class Runner {
   private readonly contender: Contender;
   private readonly questions: Question[];
   private readonly timing: Timing;
+  /** In milliseconds. */
   private readonly patience: number;
   private router: Router;
-  /** For each query, its route or its error, and its time in each round. */
+  /** For each query, its route or the message of its error. */
   private readonly answers: (AnyRoute | string)[] = [];
+  /** For each query, its milliseconds in each timed round. */
   private readonly times: number[][];
+  /** The number of queries asked so far, over all rounds. */
   private asked = 0;
+  /** The milliseconds used so far, with those for making planners. */
   private spent = 0;
 
   constructor(contender: Contender, questions: Question[], timing: Timing, patience: number) {
@@ -79,7 +99,14 @@ class Runner {
     this.times = questions.map(() => []);
   }
 
-  /** From 0 to 1. It is done at the end of a round, once it has had the rounds that it needs, and enough time or all its rounds. */
+  /**
+   * From 0 to 1. It reaches 1 only at the end of a round, once all of these hold:
+   * - One round has been timed.
+   * - Three rounds have been timed, or `LONGEST_MS` have been spent.
+   * - `MOST_ROUNDS` have been run, or `ENOUGH_MS` have been spent.
+   *
+   * A runner that was stopped is at 1 too.
+   */
   get progress(): number {
     const rounds = this.asked / this.questions.length;
     // For repeated queries, the first round is not timed.
@@ -104,7 +131,8 @@ class Runner {
     const began = performance.now();
     const { questions, timing } = this;
     while (this.progress < 1 && performance.now() - began < TURN_MS) {
-      const [index, isFirstRound] = [this.asked % questions.length, this.asked < questions.length];
+      const index = this.asked % questions.length;
+      const isFirstRound = this.asked < questions.length;
       const beforeSetUp = performance.now();
       if (index === 0 && timing === 'first') this.router = this.freshRouter();
       const before = performance.now();
@@ -128,7 +156,7 @@ class Runner {
     );
   }
 
-  /** A trip of no length makes the planner take in the map, which is no part of any query. */
+  /** A new planner that has answered one trip of no length. That makes it take in the map before any query is timed. */
   private freshRouter(): Router {
     const router = this.contender.fresh();
     const [{ start }] = this.questions;
@@ -136,7 +164,10 @@ class Runner {
     return router;
   }
 
-  /** Nothing if it takes longer than `ms`. A wrong flag throws here, since it is no one query's fault. */
+  /**
+   * Returns the route, or the message of the search's error, or nothing if it takes longer than `ms`.
+   * An error from a wrong flag is thrown instead, since it is not the fault of this query.
+   */
   private answer(router: Router, { start, goals }: Question, ms: number): AnyRoute | string | undefined {
     const search = router.search(start, goals);
     try {

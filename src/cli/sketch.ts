@@ -16,8 +16,10 @@ export function sketch(grid: Grid, path: Point[]): string {
     }),
   );
   const cells = grid.cellsAlong(path);
-  for (const [index, { col, row }] of cells.entries())
-    rows[row][col] = index === 0 ? 'S ' : index === cells.length - 1 ? 'G ' : '• ';
+  for (const [index, { col, row }] of cells.entries()) {
+    if (index === 0) rows[row][col] = 'S ';
+    else rows[row][col] = index === cells.length - 1 ? 'G ' : '• ';
+  }
   const edge = '─'.repeat(2 * grid.width);
   return [`┌${edge}┐`, ...(grid.yUp ? rows.reverse() : rows).map((row) => `│${row.join('')}│`), `└${edge}┘\n`].join(
     '\n',

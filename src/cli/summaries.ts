@@ -25,7 +25,7 @@ export interface Row extends Figures, Job {
   cost: number;
 }
 
-/** Its `Figures` are means, over the queries to which they apply. */
+/** What one algorithm did on many queries. Each number of `Figures` is a mean over the queries to which it applies. */
 export interface Summary extends Figures {
   queries: number;
   paths: number;
@@ -43,7 +43,8 @@ export function summariesOf(rows: Row[]): Summary[] {
     const all = (figure: Exclude<keyof Figures, 'map' | 'algorithm' | 'timing'>): number[] =>
       own.map((row) => row[figure]).filter(Number.isFinite);
     const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
-    const [times, ratios] = [all('ms'), all('overShortest')];
+    const times = all('ms');
+    const ratios = all('overShortest');
     return {
       map: own[0].map,
       algorithm,
@@ -79,7 +80,7 @@ export function printSummaries(flags: Flags, summaries: Summary[], withMaps: boo
     'median over': [(row) => row.medianOverShortest, asRatio],
     'worst over': [(row) => row.worstOverShortest, asRatio],
   };
-  // A table has each spread beside its mean. CSV has the means first.
+  // In a table, the median and the other statistics stand beside their mean. In CSV they come after all the means.
   return printRecords<Summary>(flags, summaries, {
     ...(withMaps && { map: [(row) => oneLine(row.map)] }),
     algorithm: [(row) => row.algorithm],

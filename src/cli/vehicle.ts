@@ -8,9 +8,14 @@ import type { MapFile } from './map-file.ts';
 import { tidy } from './output.ts';
 import { asFlag, toPoint } from './planners.ts';
 
+/** The flags of `path` that do not apply to a vehicle. */
 const OTHERS_FLAGS = [...ALGORITHM_FLAGS, 'algorithm', 'plugin', 'rule', 'nearest', 'nearestWithin', 'sight'] as const;
 
-/** A disc that drives only forwards has none of a vehicle's own flags. It is known by the yaw in its start. */
+/**
+ * Do the flags describe a vehicle?
+ * A disc that drives only forwards needs none of `VEHICLE_FLAGS`.
+ * It is known by a yaw in `--from`, together with `--turn-radius`.
+ */
 export function isVehicle(map: MapFile, flags: EndFlags): boolean {
   const startsAtPose = map.dimensions === 2 && flags.from.length === 3 && flags.turnRadius !== undefined;
   return startsAtPose || VEHICLE_FLAGS.some((name) => flags[name] !== undefined);
