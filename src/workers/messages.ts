@@ -9,8 +9,9 @@ export interface PathQuery {
   options?: QueryOptions;
 }
 
-/** A query without its `sight`, which is given as an index in `sights`, or as -1 for the planner's own grid. */
+/** A query as it is posted to a worker. A grid cannot be posted, so the option `sight` is taken out of `options`. */
 export interface SentQuery extends PathQuery {
+  /** The grid of the option `sight`: an index in the request's `sights`, or -1 for the planner's own grid. */
   sight?: number;
 }
 
@@ -18,7 +19,7 @@ export interface SentQuery extends PathQuery {
 export interface Request {
   /** A saved planner, to replace the worker's own. */
   saved?: Uint8Array;
-  /** Edited cells, as col, row and cost. */
+  /** Three numbers for each edited cell: its column, its row and its cost. */
   edits: number[];
   /** The grids that the queries' `sight` names, other than the planner's own, each as a saved planner. */
   sights: Uint8Array[];

@@ -35,9 +35,10 @@ export class Mirror {
     const { index, links } = this.state;
     const { log, lanesVersion } = grid[STATE].cells;
     const boxes = copy ? log.since(copy.version) : [];
-    // A change of index, links or lanes sends the whole planner, and so does a `reframe`, which lists the links anew.
-    // Edits alone would not do: if they undo each other, the copy keeps its index.
-    const takesEdits = copy && index === copy.index && links === copy.links && lanesVersion <= copy.version;
+    // A change of index, links or lanes sends the whole planner. So does a `reframe`, which makes a new list of links.
+    // The worker cannot be left to drop its index by itself: if edits undo each other, its copy keeps the index.
+    const hasSameParts = copy && index === copy.index && links === copy.links;
+    const takesEdits = hasSameParts && lanesVersion <= copy.version;
     if (!takesEdits || cellsIn(boxes) > MOST_EDITED_CELLS) return { saved: this.saved(), edits: [] };
     const edits: number[] = [];
     for (const { left, top, right, bottom } of boxes) {
@@ -47,7 +48,11 @@ export class Mirror {
     return { edits };
   }
 
-  /** In shared memory where the platform has it, so that all workers read one index. Otherwise posting copies it. */
+  /**
+   * The planner as bytes.
+   * They are in shared memory where the platform has it, so that all workers read one index.
+   * Elsewhere, each worker gets a copy when they are posted.
+   */
   private saved(): Uint8Array {
     const { state } = this;
     if (this.shared?.version === state.version && this.shared.index === state.index) return this.shared.saved;

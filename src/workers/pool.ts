@@ -26,7 +26,7 @@ interface Job {
   reject(reason: unknown): void;
 }
 
-/** The place of one worker. It is empty after a death, until the next job starts a new one. */
+/** The place of one worker. If the worker dies, the seat is empty until the next job starts a new one. */
 interface Seat {
   thread?: Thread;
   copy?: CopyState;
@@ -99,7 +99,7 @@ export class PlannerPool {
     await Promise.all(this.seats.map((seat) => this.vacate(seat, new Error(CLOSED))));
   }
 
-  /** Mistakes are found here, where the stack still shows the caller. */
+  /** Checks and copies a query. Mistakes throw here, not in a worker, so that the stack still shows the caller. */
   private copyOf(query: PathQuery): PathQuery {
     checkOptions('A query', query, ['start', 'goal', 'options']);
     const start = checkPoint('start', query.start);
@@ -127,7 +127,11 @@ export class PlannerPool {
         void this.vacate(seat, error);
       }
     }
-    if (2 * this.nextJob > this.waiting.length) [this.waiting, this.nextJob] = [this.waiting.slice(this.nextJob), 0];
+    // Drop the jobs that have been handed out, once they are more than half of the list.
+    if (2 * this.nextJob > this.waiting.length) {
+      this.waiting = this.waiting.slice(this.nextJob);
+      this.nextJob = 0;
+    }
   }
 
   private startFor(seat: Seat): Thread {
@@ -137,7 +141,7 @@ export class PlannerPool {
         seat.job?.resolve(reply.routes);
       } else {
         seat.job?.reject(reply.error);
-        // The error may have come while the copy was being updated.
+        // The error may have left the worker's copy half updated, so the next job sends the whole planner.
         seat.copy = undefined;
       }
       seat.job = undefined;
@@ -158,7 +162,7 @@ export class PlannerPool {
   }
 }
 
-/** A grid cannot be posted, so each that `sight` names goes as a saved planner. */
+/** Makes queries fit for posting. A grid cannot be posted, so each grid that `sight` names goes as a saved planner. */
 function packed(given: PathQuery[], own: Grid): Pick<Request, 'sights' | 'queries'> {
   const grids: Grid[] = [];
   const queries = given.map((query) => {

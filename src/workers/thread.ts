@@ -4,8 +4,8 @@ import type { Reply, Request } from './messages.ts';
 import { nodeThreads } from './node-threads.ts';
 
 /**
- * The whole of worker.ts, bundled, which the build puts here as text. Bundlers each have their own way to
- * find a worker's file, or none, and a text needs none.
+ * The whole of worker.ts, bundled, which the build puts here as text.
+ * Bundlers differ in how they find a worker's file, and some cannot. With a text there is no file to find.
  */
 declare const WORKER_SOURCE: string;
 const source = WORKER_SOURCE;
@@ -28,7 +28,7 @@ export function startThread(url: WorkerUrl | undefined, ...handlers: Handlers): 
   try {
     if (threads) return startNodeThread(threads, url?.toString(), ...handlers);
   } catch (error) {
-    // Electron's renderers have the module, and only Web Workers.
+    // Electron's renderers have Node's module, but can start only Web Workers.
     if (typeof Worker !== 'function') throw error;
   }
   return startWebWorker(url, ...handlers);
@@ -58,8 +58,9 @@ function startNodeThread(
   url: string | undefined,
   ...[onReply, onDeath]: Handlers
 ): Thread {
-  // Node takes a string for a path. The parent's flags, such as --eval, are not meant for the worker.
+  // Node reads a string as a path, so a file: or data: address must be passed as a URL.
   const script = url !== undefined && /^(file|data):/i.test(url) ? new URL(url) : (url ?? source);
+  // The parent's flags, such as --eval, are not meant for the worker.
   const worker = new threads.Worker(script, { eval: url === undefined, execArgv: [] });
   // An idle worker does not keep the process alive.
   worker.on('message', (reply: Reply) => {
