@@ -1,4 +1,5 @@
-// What a refusal advises. Whoever follows it must keep every wall that the conventions have found.
+// The errors and notes for a map whose walls are unclear, with advice on which options to pass.
+// A user who follows the advice must not lose any wall that the conventions have found.
 import { listed, quoted } from '../reading.ts';
 import type { Conventions } from './by-convention.ts';
 import { byOptions } from './by-options.ts';
@@ -22,7 +23,7 @@ export function notEvident(layers: FlatLayer[], catalog: Catalog, reason: string
   return new Error(`It is not evident what counts as a wall. ${reason} ${candidates(layers, catalog)}`);
 }
 
-/** The error for a map with doubts. It names the options that make a wall of all that may be one. */
+/** The error for a map with doubts. It names the options that would turn each doubtful thing into a wall. */
 export function refusalOf(conventions: Conventions, layers: FlatLayer[], catalog: Catalog): Error {
   const { doubts, rules } = conventions;
   const doubted = doubts.flatMap(({ property }) => property ?? []);
@@ -35,7 +36,9 @@ export function refusalOf(conventions: Conventions, layers: FlatLayer[], catalog
     ...(named.length > 0 ? [`${oneOrAll(named)} as layer`] : []),
     ...(tiles.length > 0 ? [`${JSON.stringify(tiles)} as tiles`] : []),
   ];
-  // Without the option conventions, the others replace the conventions, and layer narrows property and tiles.
+  // The advice must include the option `conventions` in two cases.
+  // Without it the other options replace the conventions, which may lose walls.
+  // And without it `layer` limits `property` and `tiles` to that layer, instead of adding to them.
   const byMarks = byOptions(layers, undefined, catalog, { properties, ...(tiles.length > 0 && { tiles }) });
   const needsConventions = losesWalls(conventions, byMarks) || (named.length > 0 && passed.length > 1);
   const advice = [
@@ -71,6 +74,7 @@ export function notesOnLostWalls(conventions: Conventions, chosen: WallChoice): 
   ].map((note) => `${note} (option: conventions).`);
 }
 
+/** A sentence that lists the options which could pick this map's walls, with their possible values. */
 export function candidates(layers: FlatLayer[], catalog: Catalog): string {
   const all = layers.filter((layer) => layer.kind !== 'image');
   const contents = all.flatMap((layer) => catalog.contentsOf(layer));

@@ -1,4 +1,5 @@
-// Tiles that are marked as free, over tiles that are walls. Some games let the top tile decide, and others any wall.
+// A bridge is a tile that is marked as free and lies over a wall tile.
+// Some games let the top tile decide. In others, a wall on any layer blocks.
 import { checkChoice } from '../../grid/check.ts';
 import { quoted, type TiledOptions } from '../reading.ts';
 import type { Chosen } from './choice.ts';
@@ -28,7 +29,8 @@ export function bridgesFor(chosen: Chosen, catalog: Catalog, options: TiledOptio
     return { isBridge: (layer, id) => !isScenery(layer) && isFree(id) };
   }
   if (!chosen.isGuessed && !conventions) return undefined;
-  // A false `collides` is on all decoration, and frees nothing under it. A true `walkable` may be meant to.
+  // Decoration usually has `collides: false`, which is not meant to free what lies under it.
+  // But `walkable: true` may be meant to, so the user is asked.
   return {
     isBridge: (layer, id) => !isScenery(layer) && catalog.knows(id) && isCalledWalkable(catalog.tile(id)),
     onCovering({ path }) {

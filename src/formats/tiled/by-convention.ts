@@ -26,7 +26,7 @@ import {
 } from './rules.ts';
 import type { Catalog, Traits } from './tiles.ts';
 
-/** Something that may be a wall, with the value of an option that would make it one, if any does. */
+/** Something that may be a wall. If an option would make it one, the field of that name holds the value to pass. */
 export interface Doubt {
   reason: string;
   property?: string;
@@ -100,7 +100,7 @@ export function byConvention(all: FlatLayer[], catalog: Catalog): Conventions {
   };
 }
 
-/** `isUnmarked` says that the conventions make no wall of a tile or an object. */
+/** The doubts about one layer. `isUnmarked` is true of a tile or an object that the conventions do not make a wall. */
 function doubtsOn(layer: FlatLayer, catalog: Catalog, isUnmarked: (traits: Traits) => boolean): Doubt[] {
   const name = quoted(layer.path);
   const unmarked = catalog.contentsOf(layer).filter(isUnmarked);
@@ -129,7 +129,7 @@ function doubtAbout(property: Property, layerName: string): Doubt {
   return { reason: property.type ? `${reason} Its class may have defaults (option: project).` : reason };
 }
 
-/** What has made a wall of something. With no verdict that says so, it is its shapes. */
+/** Words for what made something a wall. If its verdict is not `'wall'`, its collision shapes did. */
 function describe(verdict: Verdict | undefined): string {
   if (verdict?.is !== 'wall') return `the tiles' collision shapes`;
   const { by } = verdict;

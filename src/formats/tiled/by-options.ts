@@ -16,9 +16,13 @@ import {
 } from './rules.ts';
 import { type Catalog, tileIdOf, type Traits } from './tiles.ts';
 
+/** The options that pick walls tile by tile. `properties` is the option `property`, as a list. */
 export type Marks = Pick<TiledOptions, 'tiles' | 'shapes'> & { properties: readonly string[] };
 
-/** In Grid Engine, a property such as `ge_collide_down` only adds to the `ge_collide` tiles and the empty cells, which block anyway. */
+/**
+ * In Grid Engine, tiles with `ge_collide` and cells with no tile always block.
+ * A property such as `ge_collide_down` adds to those walls, and does not replace them.
+ */
 const addsToGridEngine = (property: string): boolean => property.startsWith('ge_collide_');
 
 /** `named` are the layers of the option `layer`, if it is given. */

@@ -1,5 +1,6 @@
-// Decides what counts as a wall, from the options or else from map makers' conventions. The rule for the
-// conventions is that what may be a wall either blocks, or the map is refused with the candidates.
+// Decides what counts as a wall, from the options or else from map makers' conventions.
+// The conventions never leave a possible wall open in silence.
+// Either it blocks, or the map is refused with an error that lists the candidates.
 import { checkArray, checkBoolean, refuse } from '../../grid/check.ts';
 import { quoted, type TiledOptions } from '../reading.ts';
 import { candidates, notesOnLostWalls, notEvident, reasonsOf, refusalOf } from './advice.ts';
@@ -30,7 +31,7 @@ export function chooseWalls(all: FlatLayer[], catalog: Catalog, options: TiledOp
   if (isGuessed) choice = guessed(layers, catalog, options.costProperty !== undefined);
   else if (keepsConventions) choice = addedToConventions(layers, named, catalog, marks);
   else choice = insteadOfConventions(layers, named, catalog, marks);
-  // Where a floor has no tile, there is a hole.
+  // If one floor of several was picked, a cell where it has no tile is a hole, and blocks.
   choice.needsGround ||= layers !== all;
   if (choice.needsGround) choice.notes.push('Walls are also the cells with no tile, as in Grid Engine.');
   return { ...choice, layers, isGuessed, notes: [...notes, ...choice.notes] };

@@ -4,7 +4,10 @@ import type { FlatLayer } from './layers.ts';
 import { isFalse, isTrue, leavesOf, type Property } from './properties.ts';
 import type { Catalog, Traits } from './tiles.ts';
 
-/** `'unclear'` is for a mark that speaks of walls and may mean something else, such as `collides_top`. */
+/**
+ * What a tile, an object or a layer is marked as.
+ * `'unclear'` is for a mark that speaks of walls but may mean something else, such as `collides_top`.
+ */
 export interface Verdict {
   is: 'wall' | 'free' | 'unclear';
   /** The property that says so, or else the class or name. */
@@ -14,7 +17,7 @@ export interface Verdict {
 const FREE_WORD = /^(walk|walkable|passable)$/;
 const NOT_FREE = /^(not|non|no) (walk|walkable|passable)$/;
 const STOPS_WALKERS = /^blocks? (move|movement|walk|walking|path|paths|players?)$/;
-/** A class of such a name is about what stops other things than walkers. */
+/** A class or a list with such a word in its name is about stopping light or shots, say, and not walkers. */
 const OTHER_TRAFFIC = /^(sight|vision|view|light|lighting|shadows?|sound|projectiles?|bullets?)$/;
 /** These add nothing to a property's name: `isSolid`, `ge_collide`. */
 const FILLER = /^(is|has|can|ge)$/;
@@ -48,23 +51,30 @@ function judgeValue(property: Property): Verdict['is'] | undefined {
   const { name, chosen } = property;
   const value = chosen ? chosen.join() : property.value;
   const words = wordsOf(name).filter((word) => !FILLER.test(word));
-  if (words.length === 1 && FREE_WORD.test(words[0]))
-    return isFalse(value) ? 'wall' : isTrue(value) ? 'free' : 'unclear';
-  // An empty value may be a tag, which counts by being there.
-  if (
-    (words.length === 1 && WALL_WORD.test(words[0])) ||
-    [NOT_FREE, STOPS_WALKERS].some((mark) => mark.test(words.join(' ')))
-  )
-    return isTrue(value) ? 'wall' : isFalse(value) ? 'free' : 'unclear';
+  const isOneWord = words.length === 1;
+  if (isOneWord && FREE_WORD.test(words[0])) {
+    if (isFalse(value)) return 'wall';
+    return isTrue(value) ? 'free' : 'unclear';
+  }
+  const isWallPhrase = [NOT_FREE, STOPS_WALKERS].some((mark) => mark.test(words.join(' ')));
+  if ((isOneWord && WALL_WORD.test(words[0])) || isWallPhrase) {
+    if (isTrue(value)) return 'wall';
+    // An empty value is unclear, not free. The property may be a tag, which counts by being there.
+    return isFalse(value) ? 'free' : 'unclear';
+  }
   const kinds = chosen ?? (/^(type|kind|class|tag|flag)s?$/.test(words.at(-1) ?? '') ? String(value).split(',') : []);
   // Excalibur's `collisionType` is a wall if it is `Fixed`, and is spelt in any letter case.
   const isKindOfWall = kinds.length > 0 && !isFalse(value) && isNamed(name, COLLISION_WORD);
-  const hints =
-    (isTrue(value) && isNamed(name, WALL_WORD)) || isKindOfWall || kinds.some(isCalledAWall) || isAboutSides(property);
+  const isTrueOfWalls = isTrue(value) && isNamed(name, WALL_WORD);
+  const namesWall = isTrueOfWalls || isKindOfWall || kinds.some(isCalledAWall);
+  const hints = namesWall || isAboutSides(property);
   return hints ? 'unclear' : undefined;
 }
 
-/** A class or a list says what its parts say. If they say nothing, its own name may still speak of walls. */
+/**
+ * The verdicts of one property. A class or a list has those of its parts.
+ * If the parts give none but its own name or type speaks of walls, it is unclear.
+ */
 function judgeProperty(property: Property): Verdict[] {
   const { name, type, value, parts } = property;
   if (parts && wordsOf(name).some((word) => OTHER_TRAFFIC.test(word))) return [];
@@ -76,7 +86,10 @@ function judgeProperty(property: Property): Verdict[] {
   return mayBeWall ? [{ is: 'unclear', by: property }] : verdicts;
 }
 
-/** What a tile, an object or a layer says of itself. Its properties outweigh its class, and that its name. */
+/**
+ * What a tile, an object or a layer is marked as.
+ * Its properties outweigh its class, and its class outweighs its name.
+ */
 export function judge({ labels, properties }: Pick<Traits, 'labels' | 'properties'>): Verdict | undefined {
   const stated = properties.flatMap(judgeProperty);
   const found = (is: Verdict['is']): Verdict | undefined => stated.find((verdict) => verdict.is === is);
@@ -98,7 +111,7 @@ export function isForGridEngine(layers: FlatLayer[], catalog: Catalog): boolean 
   return leavesOf(properties).some(({ name }) => name.startsWith('ge_'));
 }
 
-/** Is everything on this layer a wall? Its own word on the matter outweighs its name. */
+/** Is everything on this layer a wall? The layer's properties and class outweigh its name. */
 export function isWallLayer(layer: FlatLayer, catalog: Catalog): boolean {
   const verdict = judge(catalog.layer(layer));
   if (verdict && verdict.is !== 'unclear') return verdict.is === 'wall';
@@ -120,7 +133,7 @@ export function isOverhead(layer: FlatLayer): boolean {
   return namesOf(layer).some((name) => OVERHEAD_WORD.test(wordsOf(name).at(0) ?? ''));
 }
 
-/** The player's own object collides with walls, and is none. */
+/** Is this the player's own object? That is often marked as colliding, but it is not a wall. */
 export function isPlayer({ labels }: Traits, layer: FlatLayer): boolean {
   const names = [...labels, layer.name].map((name) => wordsOf(name).join(' '));
   return names.some((name) => PLAYER.test(name) && /player|hero|spawn/.test(name));

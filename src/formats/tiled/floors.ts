@@ -1,10 +1,12 @@
-// Grid Engine's floors. A layer with the property ge_charLayer is the top of one, which reaches down to the next such layer.
+// Maps for Grid Engine may have several floors, of which a grid holds one.
+// A layer with the property `ge_charLayer` is the top of a floor. The floor reaches down to the next such layer.
 import { listed, quoted } from '../reading.ts';
 import type { FlatLayer } from './layers.ts';
 
-/** The layers that are read, and those among them that the option `layer` names for their walls. */
 export interface Floor {
+  /** The layers that are read. */
   layers: FlatLayer[];
+  /** Those of them that the option `layer` names as holding walls. */
   named: FlatLayer[] | undefined;
   notes: string[];
 }

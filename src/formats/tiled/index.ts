@@ -1,3 +1,9 @@
+// Reads a Tiled map in five steps:
+// 1. layers.ts flattens the groups and decodes the tiles.
+// 2. choice.ts decides which tiles and objects are walls.
+// 3. walls.ts works out their outlines on the ground.
+// 4. layout.ts makes a grid that is fine enough for those outlines.
+// 5. painting.ts draws the walls and the costs on it.
 import { countFree } from '../../grid/bit-grid.ts';
 import { checkOptions, checkPoint } from '../../grid/check.ts';
 import type { Point } from '../../grid/point.ts';
@@ -24,7 +30,10 @@ const ORIENTATION_NOTES: Partial<Record<string, string[]>> = {
   oblique: ['The map is oblique. Coordinates are its pixels before the skew.'],
 };
 
-/** A grid in pixels from a Tiled map in JSON. Its tilesets must be embedded if the walls depend on them; `readMap` follows links. */
+/**
+ * A grid in pixels from a Tiled map in JSON.
+ * Tilesets that the walls depend on must be embedded in the map. To follow links to other files, use `readMap`.
+ */
 export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading {
   checkOptions('A Tiled map', options, TILED_OPTIONS);
   const map = parse(TiledMap, json, 'The Tiled map');
@@ -38,7 +47,7 @@ export function fromTiled(json: unknown, options: TiledOptions = {}): MapReading
   return offering(choicesFor(layers, catalog), () => readLayers(map, layers, catalog, options));
 }
 
-/** From the embedded tilesets, so that it cannot fail for one that is missing. */
+/** The values to suggest for each option. Only embedded tilesets are asked, so a missing file cannot make this fail. */
 function choicesFor(layers: FlatLayer[], catalog: Catalog): MapChoices {
   const properties = leavesOf(catalog.tileProperties());
   const marks = properties.filter(
@@ -65,12 +74,13 @@ function readLayers(map: TiledMap, layers: FlatLayer[], catalog: Catalog, option
 
   const projection = projectionOf(map);
   const surveyor = new Surveyor(map, catalog, projection);
-  // An isometric tile's picture rises over the tiles behind it. Whole cells would let its shapes block all of those.
+  // An isometric tile's picture rises over the tiles behind it.
+  // With one cell to a tile, its shapes would block all of those, so it blocks only its own square.
   const walls = choice.rules.map((rule) => surveyor.wallsOf(rule, map.orientation === 'isometric' && subdivide === 1));
   const layout = layOutGrid(extentOf(map, layers, projection, surveyor), projection, walls, subdivide);
   const { grid } = layout;
   const painter = new Painter(grid, projection.tile);
-  // What scrolls with parallax is no ground, unless the whole map does.
+  // A layer that scrolls with parallax is not ground, unless all the tile layers do.
   const isGround = ({ kind, hasParallax }: FlatLayer): boolean => kind === 'tiles' && !hasParallax;
   const ground = choice.layers.some(isGround) ? choice.layers.filter(isGround) : choice.layers;
   if (choice.needsGround) painter.paintVoid(ground, surveyor);

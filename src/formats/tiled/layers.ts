@@ -8,9 +8,12 @@ import { unpack } from '../unpack.ts';
 import { Layer, type SavedProperty, type TiledMap } from './schema.ts';
 
 export const MOST_NESTING = 64;
-/** The tiles of all layers together. A few bytes of compressed data can stand for a whole layer. */
+/**
+ * The limit on the tiles of all layers together.
+ * It is needed because a few compressed bytes can stand for a whole layer.
+ */
 const MOST_TILES = 2 ** 28;
-/** The top four bits of a tile's number say how it is flipped. */
+/** The mask for a tile's id. The top four bits of its number say how it is flipped. */
 export const TILE_ID = 0x0fffffff;
 
 interface Chunk extends Point {
@@ -22,9 +25,11 @@ export interface FlatLayer extends Pick<Layer, 'name' | 'objects'> {
   /** The names of its groups and its own, joined by slashes. */
   path: string;
   kind: 'tiles' | 'objects' | 'image';
-  /** These three include those of its groups. The offset is in pixels on the screen. */
+  /** The classes of its groups, and then its own. */
   classes: string[];
+  /** The properties of its groups, and then its own. */
   properties: SavedProperty[];
+  /** In pixels on the screen, with the offsets of its groups added. */
   offset: Point;
   /** It or one of its groups scrolls at another speed than the map. */
   hasParallax: boolean;
@@ -65,7 +70,9 @@ export function flattenLayers(map: TiledMap): FlatLayer[] {
         height: layer.height ?? map.height,
         data: layer.data ?? [],
       };
-      const pieces = kind === 'tiles' ? (layer.chunks ?? (map.infinite && whole.data.length === 0 ? [] : [whole])) : [];
+      const isEmptyInfinite = map.infinite && whole.data.length === 0;
+      const stored = layer.chunks ?? (isEmptyInfinite ? [] : [whole]);
+      const pieces = kind === 'tiles' ? stored : [];
       const chunks = naming(`The layer ${quoted(layer.name)}`, () =>
         pieces.map(({ x, y, width, height, data }) => {
           checkSize(width, height);

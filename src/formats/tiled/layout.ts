@@ -18,7 +18,10 @@ const FINE_CELLS = 8;
 
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 
-/** In tiles. The size in an infinite map's header says nothing, so there it is the box round its tiles, or else its objects. */
+/**
+ * The box that the map covers, in tiles.
+ * The size in an infinite map's header means nothing. Its box is that round its tiles, or if it has none, its objects.
+ */
 export function extentOf(map: TiledMap, layers: FlatLayer[], projection: Projection, surveyor: Surveyor): Box {
   if (!map.infinite) return { left: 0, top: 0, right: map.width - 1, bottom: map.height - 1 };
   const { tile } = projection;
@@ -31,7 +34,8 @@ export function extentOf(map: TiledMap, layers: FlatLayer[], projection: Project
   };
   for (const layer of layers) {
     const shift = projection.tileShift(layer.offset);
-    const [across, down] = [Math.trunc(shift.x / tile.x), Math.trunc(shift.y / tile.y)];
+    const across = Math.trunc(shift.x / tile.x);
+    const down = Math.trunc(shift.y / tile.y);
     forEachTile(layer, (_, x, y) => {
       include(x + across, y + down, x + across, y + down);
     });
@@ -40,7 +44,8 @@ export function extentOf(map: TiledMap, layers: FlatLayer[], projection: Project
   for (const { x, y } of layers.flatMap((layer) =>
     layer.objects.flatMap((object) => surveyor.pointsOf(layer, object)),
   )) {
-    const [col, row] = [x / tile.x, y / tile.y];
+    const col = x / tile.x;
+    const row = y / tile.y;
     include(
       Math.floor(col + OVERLAP),
       Math.floor(row + OVERLAP),
@@ -79,15 +84,16 @@ export function layOutGrid(
   const cellSize = square / parts;
   const width = (((extent.right - extent.left + 1) * tile.x) / square) * parts;
   const height = (((extent.bottom - extent.top + 1) * tile.y) / square) * parts;
-  if (subdivide === undefined && parts > 1 && (Math.max(width, height) > LONGEST_SIDE || width * height > MOST_CELLS)) {
+  const isSplitForWalls = subdivide === undefined && parts > 1;
+  const isTooLarge = Math.max(width, height) > LONGEST_SIDE || width * height > MOST_CELLS;
+  if (isSplitForWalls && isTooLarge) {
     throw new Error(
       `Its walls lie off the tile grid, and cells fine enough for them, ${width} × ${height}, are more than a grid may have. Choose coarser cells with the option subdivide, such as 1, at the risk of closing narrow passages.`,
     );
   }
   const grid = naming(`In cells of ${cellSize}`, () => new Grid(width, height, { cellSize, origin }));
   const split = `Each tile is split into ${tile.x / cellSize} × ${tile.y / cellSize} square cells`;
-  if (subdivide === undefined && parts > 1)
-    return { grid, notes: [`${split}, because walls lie off the tile grid (option: subdivide).`] };
+  if (isSplitForWalls) return { grid, notes: [`${split}, because walls lie off the tile grid (option: subdivide).`] };
   return { grid, notes: tile.x === tile.y && parts === 1 ? [] : [`${split}.`] };
 }
 

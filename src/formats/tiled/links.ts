@@ -1,3 +1,4 @@
+// Follows a Tiled map's links to tilesets, templates and its project, so that the rest of the reader needs no files.
 import { linkedPaths, naming, parseJson, readBytes, readLinked, toText } from '../files.ts';
 import { messageOf, type Read } from '../reading.ts';
 import { MOST_NESTING } from './layers.ts';
@@ -8,8 +9,9 @@ type Fields = Record<string, unknown>;
 const records = (list: unknown): Fields[] =>
   Array.isArray(list) ? list.filter((item): item is Fields => typeof item === 'object' && item !== null) : [];
 
-/** A tileset that only a template uses is numbered from here on, beyond the map's own, with this many ids to each. */
+/** A tileset that only a template uses has no ids in the map. It gets some from here on, beyond the map's own. */
 const FIRST_SPARE_ID = 2 ** 27;
+/** Each such tileset gets this many ids. */
 const SPARE_IDS = 2 ** 16;
 
 /** The fields that say which kind of shape an object is. */

@@ -25,7 +25,10 @@ export function listObjects(layers: FlatLayer[], catalog: Catalog, surveyor: Sur
   );
 }
 
-/** A map opens without the templates and tilesets that hold no walls. An object that needs one keeps its own fields, and its position. */
+/**
+ * Makes a plain point of an object whose template or tileset could not be read. It keeps its own fields and position.
+ * Such objects occur because a map opens without the linked files that hold no walls.
+ */
 function withoutUnread(catalog: Catalog, object: Shape): Shape {
   const isUnread = object.template !== undefined || !catalog.knows(object.gid ?? 0);
   return isUnread ? { ...object, template: undefined, gid: undefined, point: true } : object;

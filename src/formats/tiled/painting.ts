@@ -1,4 +1,5 @@
 // Draws walls and costs onto the grid.
+// A span is a stretch of cells in one row. A stamp is the list of spans that one kind of tile covers.
 import { BitGrid } from '../../grid/bit-grid.ts';
 import { checkCost } from '../../grid/cells.ts';
 import type { Grid } from '../../grid/grid.ts';
@@ -14,13 +15,14 @@ import type { Catalog } from './tiles.ts';
 import type { LayerWalls, Surveyor } from './walls.ts';
 
 /**
- * A few bytes can stand for a shape as large as the map, so the work is bounded, in spans of cells. Working one
- * out takes about ten times as long as stamping it again. Either limit takes a few seconds to reach.
+ * A few bytes can stand for a shape as large as the map, so the work is limited.
+ * This many spans take a few seconds to work out from outlines.
  */
 const MOST_SPANS_WORKED_OUT = 2 ** 25;
+/** This many spans take a few seconds to stamp. Stamping a span is about ten times as fast as working it out. */
 const MOST_SPANS_STAMPED = 2 ** 30;
 
-/** A tile's shapes are followed this many cells from it, which is far beyond any grid. */
+/** A tile's shapes are clipped to this box of cells round the tile. It is far larger than any grid. */
 const STAMP_REACH: Box = { left: -1e6, top: -1e6, right: 1e6, bottom: 1e6 };
 
 type SpanVisitor = (row: number, first: number, last: number) => void;
@@ -40,7 +42,7 @@ export class Painter {
     this.corner = { x: Math.round(x), y: Math.round(y) };
   }
 
-  /** Comes first. It makes a wall of every cell that no layer has a tile on. */
+  /** Makes a wall of every cell that no layer has a tile on. Call it before `paintWalls`. */
   paintVoid(layers: FlatLayer[], surveyor: Surveyor): void {
     const { walls } = this.grid[STATE].cells;
     walls.words.fill(-1);
@@ -75,8 +77,9 @@ export class Painter {
   }
 
   /**
-   * Comes after the walls. Where layers overlap, the upper one's cost holds, but with `keepsWalls` not over a cost of
-   * Infinity. Returns how many tiles have a cost.
+   * Gives cells the costs of their tiles, and returns how many tiles have one. Call it after `paintWalls`.
+   * Where layers overlap, the upper layer's cost holds.
+   * With `keepsWalls`, a cost of Infinity holds whatever lies above it.
    */
   paintCosts(layers: FlatLayer[], property: string, keepsWalls: boolean, catalog: Catalog, surveyor: Surveyor): number {
     const { cells } = this.grid[STATE];
@@ -124,7 +127,8 @@ export class Painter {
   }
 
   private refuseIfTooIntricate(all: LayerWalls[]): void {
-    let [workedOut, stamped] = [0, 0];
+    let workedOut = 0;
+    let stamped = 0;
     for (const { layer, ofTiles, ofObjects } of all) {
       for (const outline of ofObjects) workedOut += effortOf(this.inCells(outline), this.grid[STATE].cells.log.whole);
       for (const [id, outlines] of ofTiles) {

@@ -2,7 +2,7 @@
 import type { Point } from '../../grid/point.ts';
 import type { TiledMap } from './schema.ts';
 
-/** The linear maps between the three kinds of coordinates that a map has. */
+/** The linear maps between three kinds of coordinates: those of saved objects, the screen's and the ground's. */
 export interface Projection {
   /** The size of a tile on the ground: its pixels, or 1 on an isometric map. */
   readonly tile: Point;

@@ -1,10 +1,14 @@
-// Custom properties as Tiled's editor shows them. A file has only the members of a class that were set by hand, and
-// may have an enum as a number. The project has the rest.
+// Works out custom properties as Tiled's editor shows them.
+// A map's file has only those members of a class that were set by hand, and may have an enum as a number.
+// The project's file has the default members and the enums' names.
 import { parse, quoted } from '../reading.ts';
 import { type PropertyType, type SavedProperty, TiledProject } from './schema.ts';
 
 const MOST_NESTING = 64;
-/** Classes that hold classes multiply, so a small project could give one tile any number of members. */
+/**
+ * The limit on the default members of one tile, object or layer.
+ * Classes that hold classes multiply, so a small project could otherwise give any number of them.
+ */
 const MOST_DEFAULTS = 4096;
 
 /** A property, a member of a class, or an item of a list, which goes by the list's name. */
@@ -36,7 +40,7 @@ export class PropertyTypes {
     return this.types.get(className ?? '')?.members ?? [];
   }
 
-  /** Of two with one name, the later holds. */
+  /** Fills in the defaults of classes and the names of enums. Of two properties with one name, the later holds. */
   resolve(saved: SavedProperty[]): Property[] {
     let defaultCount = 0;
     const resolve = (
@@ -78,19 +82,26 @@ export function valuesOf(properties: readonly Property[]): Record<string, unknow
   return Object.fromEntries(properties.map(({ name, value }) => [name, value]));
 }
 
-/** Those that hold a plain value, however deep in classes and lists. */
+/** The properties that hold a plain value, however deep they lie in classes and lists. */
 export function leavesOf(properties: readonly Property[]): Property[] {
   return properties.flatMap((property) => (property.parts ? leavesOf(property.parts) : property));
 }
 
-/** The plain values that an option names. A member goes by its path, or by its own name if no property has that. */
+/**
+ * The plain values that an option names.
+ * A member of a class is found by its dotted path, or by its own name if no property has that path.
+ */
 export function propertiesCalled(properties: readonly Property[], name: string): Property[] {
   const leaves = leavesOf(properties);
   const exact = leaves.filter(({ path }) => path === name);
   return exact.length > 0 ? exact : leaves.filter((leaf) => leaf.name === name);
 }
 
-/** The option `property` is a name, which asks for a true value, or `name=value`. Nothing if there is no such property. */
+/**
+ * Do the properties match one entry of the option `property`?
+ * The entry is a name, which asks for a true value, or `name=value`.
+ * Returns nothing if there is no property of that name.
+ */
 export function matches(properties: readonly Property[], option: string): boolean | undefined {
   const named = propertiesCalled(properties, option);
   if (named.length > 0) return named.some(({ value }) => isTrue(value));
@@ -103,7 +114,7 @@ export function matches(properties: readonly Property[], option: string): boolea
   );
 }
 
-/** How the option `property` picks those with this value. */
+/** What to pass as the option `property` to pick the tiles that have this property with this value. */
 export function optionFor({ path, value, chosen }: Property): string {
   return isTrue(value) && !chosen ? path : `${path}=${chosen?.length === 1 ? chosen[0] : String(value)}`;
 }

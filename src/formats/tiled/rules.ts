@@ -42,7 +42,10 @@ export function findsWalls(rule: WallRule, others: WallRule[] = []): boolean {
   );
 }
 
-/** Layers that are drawn over the player, or that scroll behind the map, do not block unless it has walls nowhere else. */
+/**
+ * Drops the rules for scenery: layers that are drawn over the player, or that scroll with parallax.
+ * They are kept if the map has walls nowhere else.
+ */
 export function withoutScenery(found: WallRule[]): WallChoice {
   const rules = found.filter(({ layer }) => !isScenery(layer));
   if (rules.length === 0) return { rules: found, notes: [] };
@@ -58,6 +61,6 @@ export function withoutScenery(found: WallRule[]): WallChoice {
 
 export const isScenery = (layer: FlatLayer): boolean => layer.hasParallax || isOverhead(layer);
 
-/** The option `layer` alone would take the place of all other walls. */
+/** This advice includes the option `conventions`, since `layer` alone would replace all the other walls. */
 export const ADD_LAYER =
   'To block all that is on a layer, name it in the option layer, and add the option conventions.';

@@ -13,10 +13,15 @@ export interface Outline {
 /** Takes a point of a tile's picture to the screen. */
 export type Placement = (point: Point) => Point;
 
-/** A curve becomes a polygon that lies outside it by at most this many pixels, or else has the most sides allowed. */
+/** A curve becomes a polygon that lies outside it by at most this many pixels. */
 const CURVE_ERROR = 0.05;
+/** A quarter of a curve gets no more sides than this, even if its error is then greater. */
 const MOST_SIDES_A_QUARTER = 256;
-const [FLIPPED_ACROSS, FLIPPED_UP, TRANSPOSED] = [0x80000000, 0x40000000, 0x20000000];
+
+// The flags in the top bits of a tile's number.
+const FLIPPED_ACROSS = 0x80000000;
+const FLIPPED_UP = 0x40000000;
+const TRANSPOSED = 0x20000000;
 
 export function mapOutline({ points, closed }: Outline, move: (point: Point) => Point): Outline {
   return { points: points.map(move), closed };
@@ -32,10 +37,11 @@ export function rectangle(width: number, height: number): Outline {
   return { points, closed: true };
 }
 
-/** An object that shows no tile. Points, text and shapes of no size have no outline. */
+/** The outline of an object that shows no tile. Points, text and shapes of no size have none. */
 export function outlineOf(shape: Shape, toScreen: Projection['objectToScreen']): Outline[] {
   const { width, height, polygon, polyline } = shape;
-  if (shape.point || shape.text || (!polygon && !polyline && width === 0 && height === 0)) return [];
+  const hasNoSize = !polygon && !polyline && width === 0 && height === 0;
+  if (shape.point || shape.text || hasNoSize) return [];
   const capRadius = Math.min(Math.abs(width), Math.abs(height)) / 2;
   let points = polygon ?? polyline ?? rectangle(width, height).points;
   if (shape.ellipse) points = roundedBox(width, height, Math.abs(width) / 2, Math.abs(height) / 2);
@@ -52,7 +58,8 @@ function roundedBox(width: number, height: number, radiusX: number, radiusY: num
   const grown = 1 / Math.cos(Math.PI / sides);
   return Array.from({ length: sides }, (_, side) => {
     const angle = (2 * Math.PI * (side + 0.5)) / sides;
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const cos = Math.cos(angle);
+    const sin = Math.sin(angle);
     return {
       x: width / 2 + Math.sign(cos) * (Math.abs(width) / 2 - radiusX) + grown * radiusX * cos,
       y: height / 2 + Math.sign(sin) * (Math.abs(height) / 2 - radiusY) + grown * radiusY * sin,
@@ -62,7 +69,8 @@ function roundedBox(width: number, height: number, radiusX: number, radiusY: num
 
 /** Objects turn clockwise about their position, and do so on the screen. */
 function rotation(pivot: Point, degrees: number): Placement {
-  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const cos = Math.cos((degrees * Math.PI) / 180);
+  const sin = Math.sin((degrees * Math.PI) / 180);
   return ({ x, y }) => ({
     x: pivot.x + (x - pivot.x) * cos - (y - pivot.y) * sin,
     y: pivot.y + (x - pivot.x) * sin + (y - pivot.y) * cos,
@@ -79,11 +87,15 @@ export function shapesOnPicture({ size, tileset }: Tile, shapes: Shape[]): Outli
   return outlines.map((outline) => mapOutline(outline, ({ x, y }) => ({ x, y: y + size.y - height })));
 }
 
-/** Draws a tile into a box, given by its bottom-left corner and its size: scaled, flipped, and moved by its tileset's offset. */
+/**
+ * Places a tile's picture in a box whose bottom-left corner is `foot` and whose size is `box`.
+ * The picture is scaled, flipped, and moved by its tileset's offset.
+ */
 function placeInBox({ size, tileset }: Tile, flags: number, foot: Point, box: Point): Placement {
-  let [scaleX, scaleY] = [box.x / size.x, box.y / size.y];
+  let scaleX = box.x / size.x;
+  let scaleY = box.y / size.y;
   if (tileset?.fillmode === 'preserve-aspect-fit') scaleX = scaleY = Math.min(scaleX, scaleY);
-  // A transposed picture keeps its foot, with its sides swapped.
+  // A transposed picture keeps its bottom-left corner, and swaps its width and height.
   const drawn = flags & TRANSPOSED ? { x: box.y, y: box.x } : box;
   const middleX = foot.x + drawn.x / 2 + scaleX * (tileset?.tileoffset.x ?? 0);
   const middleY = foot.y - drawn.y / 2 + scaleY * (tileset?.tileoffset.y ?? 0);
@@ -121,11 +133,24 @@ function boxOf(
 ): { foot: Point; box: Point; turn: Placement } {
   const box = { x: object.width || tile.size.x, y: object.height || tile.size.y };
   const stated = tile.tileset?.objectalignment ?? 'unspecified';
-  const alignment = stated !== 'unspecified' ? stated : isometric ? 'bottom' : 'bottomleft';
+  const usual = isometric ? 'bottom' : 'bottomleft';
+  const alignment = stated !== 'unspecified' ? stated : usual;
   const pivot = projection.objectToScreen(object);
   const foot = {
-    x: pivot.x - (alignment.endsWith('left') ? 0 : alignment.endsWith('right') ? box.x : box.x / 2),
-    y: pivot.y + (alignment.startsWith('bottom') ? 0 : alignment.startsWith('top') ? box.y : box.y / 2),
+    x: pivot.x - distanceFromLeft(alignment, box.x),
+    y: pivot.y + distanceFromBottom(alignment, box.y),
   };
   return { foot, box, turn: rotation(pivot, object.rotation) };
+}
+
+/** How far an object's position lies from the left edge of its picture, under an alignment such as `topright`. */
+function distanceFromLeft(alignment: string, width: number): number {
+  if (alignment.endsWith('left')) return 0;
+  return alignment.endsWith('right') ? width : width / 2;
+}
+
+/** How far an object's position lies from the bottom edge of its picture. */
+function distanceFromBottom(alignment: string, height: number): number {
+  if (alignment.startsWith('bottom')) return 0;
+  return alignment.startsWith('top') ? height : height / 2;
 }

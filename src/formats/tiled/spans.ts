@@ -2,10 +2,13 @@
 import { type Box, clamp, lerp } from '../../grid/point.ts';
 import type { Outline } from './shapes.ts';
 
-/** A shape must reach this far into a cell to block it. Tiled rounds what it saves. */
+/** A shape must reach this share of a cell into it to block it. The allowance is for Tiled rounding what it saves. */
 export const OVERLAP = 1e-3;
 
-/** The cells between two coordinates. A line that follows a grid line must block something, and takes the far side. */
+/**
+ * The cells between two coordinates.
+ * A line that runs exactly between two cells must still block one, and takes that with the greater index.
+ */
 function cellsBetween(a: number, b: number, isLine: boolean): [first: number, last: number] {
   const first = Math.floor(Math.min(a, b) + OVERLAP);
   const last = Math.ceil(Math.max(a, b) - OVERLAP) - 1;
@@ -16,13 +19,15 @@ function cellsBetween(a: number, b: number, isLine: boolean): [first: number, la
 export function spansOf({ points, closed }: Outline, clip: Box): number[] {
   const spans: number[] = [];
   const add = (row: number, first: number, last: number): void => {
-    const [from, to] = [Math.max(first, clip.left), Math.min(last, clip.right)];
+    const from = Math.max(first, clip.left);
+    const to = Math.min(last, clip.right);
     if (from <= to) spans.push(row, from, to);
   };
   /** For each row, where the outline crosses its middle. */
   const crossings = new Map<number, number[]>();
   for (let index = closed ? 0 : 1; index < points.length; index++) {
-    const [a, b] = [points.at(index - 1) ?? points[0], points[index]];
+    const a = points.at(index - 1) ?? points[0];
+    const b = points[index];
     const xAt = (y: number): number => lerp(a, b, clamp((y - a.y) / (b.y - a.y), 0, 1)).x;
     const [top, bottom] = cellsBetween(a.y, b.y, !closed);
     const isLevel = Math.abs(b.y - a.y) <= 2 * OVERLAP;
@@ -39,7 +44,7 @@ export function spansOf({ points, closed }: Outline, clip: Box): number[] {
   return merged(spans);
 }
 
-/** Joins the spans of a row that touch, since a tile's are stamped many times. */
+/** Joins the spans of a row that touch. That saves time, since a tile's spans are stamped many times. */
 function merged(spans: number[]): number[] {
   const order = Array.from({ length: spans.length / 3 }, (_, span) => 3 * span);
   const joined: number[] = [];
@@ -52,13 +57,19 @@ function merged(spans: number[]): number[] {
   return joined;
 }
 
-/** About how many spans `spansOf` gives, where each 512 cells of a long one count as another. */
+/**
+ * Estimates the work of drawing an outline, as the number of spans that `spansOf` goes through.
+ * A long span counts once more for each 512 cells.
+ */
 export function effortOf({ points }: Outline, clip: Box): number {
-  let [rows, left, right] = [0, Infinity, -Infinity];
+  let rows = 0;
+  let left = Infinity;
+  let right = -Infinity;
   for (const [index, { x, y }] of points.entries()) {
     const before = points.at(index - 1) ?? points[0];
     rows += 1 + Math.abs(clamp(y, clip.top, clip.bottom) - clamp(before.y, clip.top, clip.bottom));
-    [left, right] = [Math.min(left, x), Math.max(right, x)];
+    left = Math.min(left, x);
+    right = Math.max(right, x);
   }
   return rows * (1 + Math.max(0, Math.min(right, clip.right) - Math.max(left, clip.left)) / 512);
 }

@@ -7,7 +7,7 @@ import type { SavedProperty, Shape, TiledMap, Tileset } from './schema.ts';
 
 /** What can mark a tile, an object or a layer as a wall. */
 export interface Traits {
-  /** Its classes, and last for an object its name. */
+  /** The names of its classes. An object's own name follows them. */
   labels: string[];
   properties: Property[];
   /** The collision shapes, measured from the top-left of the tile's picture. */
@@ -18,8 +18,9 @@ export interface Tile extends Traits {
   /** The size of its picture. */
   size: Point;
   tileset: Tileset | undefined;
-  /** Its class, and the properties that are set on the tile itself. An object that shows it inherits these. */
+  /** The tile's class. An object that shows the tile inherits it. */
   className: string | undefined;
+  /** The properties that are set on the tile itself. An object that shows the tile inherits these too. */
   own: SavedProperty[];
 }
 
@@ -110,6 +111,7 @@ export class Catalog {
     const details = tileset?.tiles.get(local);
     const { className, own } = detailsOf(tileset, local);
     const shapes = details?.objectgroup?.objects ?? [];
+    // This throws if a shape's template could not be read.
     for (const shape of shapes) tileIdOf(shape);
     return {
       labels: [className ?? '', tileset?.class ?? ''],

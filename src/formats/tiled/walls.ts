@@ -73,8 +73,9 @@ export class Surveyor {
   }
 
   /**
-   * Does a tile's picture cover half of another square? On an isometric map, what rises above its own is height, and
-   * Grid Engine asks only which tile a square holds.
+   * Is a tile's picture so large that it covers half of another square, and so blocks more than its own?
+   * On an isometric map it never is, since what rises above its square is height.
+   * Nor is it for a tile with `ge_collide`, since Grid Engine asks only which tile a square holds.
    */
   private outgrowsSquare({ size, tileset, properties }: Tile): boolean {
     const { orientation, tilewidth, tileheight } = this.map;
@@ -87,7 +88,8 @@ export class Surveyor {
   private outlinesOf(layer: FlatLayer, object: Shape, part: Part): Outline[] {
     const { projection } = this;
     if (part.length === 0) return [];
-    // The picture above its feet is height. It stands on the tile whose lowest corner they are, as on a tile layer.
+    // On an isometric map, the picture above an object's feet is height, and blocks nothing.
+    // The object blocks one tile's square, whose lowest corner is at its feet, as it would on a tile layer.
     const feet = part === 'whole' ? this.isometricFeet(layer, object) : undefined;
     if (feet) return [mapOutline(rectangle(1, 1), ({ x, y }) => ({ x: feet.x - x, y: feet.y - y }))];
     const tile = this.catalog.tileOf(object);
