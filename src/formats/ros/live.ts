@@ -19,7 +19,10 @@ export type CostmapOptions = Pick<RosOptions, 'unknown' | 'weight'>;
 
 type Layout = Omit<Occupancy, 'values'>;
 
-/** Two maps lie in the same place if no cell of theirs is further apart than this many cells, which allows for 32-bit floats. */
+/**
+ * Two maps lie in the same place if their cells are off by at most this share of a cell.
+ * That allows for the rounding of 32-bit floats.
+ */
 const SAME_PLACE = 0.01;
 
 /** A grid in metres from a `nav_msgs/OccupancyGrid` message, as roslibjs delivers it. For a costmap, use `fromCostmap`. */
@@ -31,7 +34,10 @@ export function fromOccupancyGrid(message: OccupancyGrid, options: RosOptions = 
   );
 }
 
-/** A grid in metres from a Nav2 costmap. Lethal cells are walls, and the inflation round them is cost. Plan with the robot's radius. */
+/**
+ * A grid in metres from a Nav2 costmap.
+ * Lethal cells are walls, and the inflation round them becomes cost, so plan with the robot's radius.
+ */
 export function fromCostmap(message: OccupancyGrid | Costmap, options: CostmapOptions = {}): MapReading {
   checkOptions('fromCostmap', options, ['weight', 'unknown']);
   return fromOccupancyGrid(message as OccupancyGrid, { ...options, costmap: true });
@@ -45,9 +51,14 @@ export function hasSameLayout(reading: MapReading, message: OccupancyGrid | Cost
 }
 
 /**
- * Edits a reading's grid in place to match a whole map or an update, by the options that it was read with. That undoes
- * edits by hand, but leaves zones. A whole map of another size or origin reframes the grid. Returns the number of cells
- * whose cost has changed, which after a reframe is all of them. After an error, none has.
+ * Edits a reading's grid in place to match a message, which may be a whole map or an update.
+ * The options that the map was first read with still apply.
+ *
+ * - Edits by hand to the cells that the message covers are undone. Zones stay.
+ * - A whole map of another size or origin reframes the grid.
+ * - If it throws, no cell has changed.
+ *
+ * Returns the number of cells whose cost has changed. After a reframe, that is all of them.
  */
 export function updateOccupancyGrid(
   reading: MapReading,
@@ -93,7 +104,7 @@ function coversTheSame(old: Occupancy, next: Layout): boolean {
   return isInPlace && next.width === old.width && next.height === old.height;
 }
 
-/** What keeps one grid from showing both maps, if anything does. */
+/** Says why the old map's grid cannot take the new map: another resolution, yaw or TF frame. Nothing if it can. */
 function differenceOf(old: Occupancy, next: Layout): string | undefined {
   const was = old.frame;
   const now = next.frame;

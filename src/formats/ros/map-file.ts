@@ -60,7 +60,10 @@ export async function readRosMap(name: string, text: string, read: Read, options
   return reading;
 }
 
-/** Savers write the path that they were given, which is stale once the two files have moved. */
+/**
+ * Reads the map's image from its stated path, or else from beside the YAML file.
+ * Map savers write the path that they were given, which is wrong once the two files have moved.
+ */
 async function readImageFile(name: string, image: string, read: Read, notes: string[]): Promise<LinkedFile> {
   try {
     return await readLinked(name, image, read);
@@ -84,7 +87,7 @@ function readYaml(text: string): unknown {
 
 const savesUnknownAsGrey = ({ mode, negate }: MapFile): boolean => mode === 'trinary' && !negate;
 
-/** Current Nav2's rule, in its 32-bit arithmetic. */
+/** The occupancy of a grey level, by current Nav2's rule and in its 32-bit arithmetic. */
 function occupancyOfGrey(grey: number, file: MapFile): number {
   if (file.mode === 'raw') return grey <= 100 ? grey : UNKNOWN;
   const [free, occupied, light] = [file.free_thresh, file.occupied_thresh, grey / 255].map(Math.fround);

@@ -10,7 +10,10 @@ export interface KeepoutOptions {
   weight?: number;
 }
 
-/** The limit is `base` + `multiplier` × the mask's value, as the mask's `nav2_msgs/CostmapFilterInfo` gives them. */
+/**
+ * The speed limit on a cell is `base` + `multiplier` × the mask's value there.
+ * Take `base` and `multiplier` from the mask's `nav2_msgs/CostmapFilterInfo`.
+ */
 export interface SpeedMaskOptions {
   base: number;
   multiplier: number;
@@ -28,10 +31,11 @@ export function withKeepoutMask(grid: Grid, mask: MapReading, options: KeepoutOp
   );
 }
 
-/** A view of a grid in which ground is as much dearer as the mask makes the robot slower. */
+/** A view of a grid in which speed limits are costs. Where the mask halves the robot's speed, the cost doubles. */
 export function withSpeedMask(grid: Grid, mask: MapReading, options: SpeedMaskOptions): GridView {
   checkOptions('withSpeedMask', options, ['base', 'multiplier', 'topSpeed']);
-  const [base, multiplier] = [checkFinite('base', options.base), checkFinite('multiplier', options.multiplier)];
+  const base = checkFinite('base', options.base);
+  const multiplier = checkFinite('multiplier', options.multiplier);
   const topSpeed = checkPositive('topSpeed', options.topSpeed ?? 100);
   return masked(grid, mask, (cost, value) => {
     const limit = base + multiplier * value;
@@ -41,8 +45,10 @@ export function withSpeedMask(grid: Grid, mask: MapReading, options: SpeedMaskOp
 }
 
 /**
- * As in Nav2, a cell takes the value under its centre. Where that is free, unknown or off the mask, it keeps its cost.
- * A wall or a zone that has been added to the mask's own grid acts as it would on the view.
+ * A view of `grid` with a mask applied by `costWith`.
+ * As in Nav2, a cell takes the mask's value under its centre.
+ * If that value is free or unknown, or the centre is off the mask, the cell keeps its cost.
+ * Walls and zones that the user has added to the mask's own grid apply to the view too.
  */
 function masked(grid: Grid, reading: MapReading, costWith: (cost: number, value: number) => number): GridView {
   if (!(grid instanceof Grid)) refuse('grid', 'a Grid (the readers return it as { grid })', grid);

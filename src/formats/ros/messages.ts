@@ -78,7 +78,7 @@ const has = (message: unknown, field: string): boolean =>
 export const isUpdate = (message: unknown): boolean => has(message, 'x') && !has(message, 'info');
 export const isRaw = (message: unknown): boolean => has(message, 'metadata') || has(message, 'size_x');
 
-/** All of a whole map's message but its values, which `values` reads. */
+/** Reads a whole map's size, place and frame. The cells are decoded only when `values()` is called. */
 export function readLayout(message: unknown): Omit<Occupancy, 'values'> & { values: () => Int8Array } {
   if (isUpdate(message))
     throw new Error('This is an update to a map. Read a whole map first, and pass this to updateOccupancyGrid.');
@@ -105,7 +105,7 @@ export function readUpdate(message: unknown): Patch {
   return { left: read.x, bottom: read.y, width, height, frameId: frameIdOf(read), values };
 }
 
-/** ROS 1 may put a slash in front. */
+/** The name of the TF frame, without the slash that ROS 1 may put in front. */
 function frameIdOf({ header }: Required<MapMessage>): string {
   return header.frame_id.replace(/^\//, '');
 }

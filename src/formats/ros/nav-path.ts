@@ -9,7 +9,10 @@ export type Stamp = { sec: number; nanosec: number } | { secs: number; nsecs: nu
 export interface NavPathOptions {
   /** The TF frame of the map, usually `'map'`. */
   frameId: string;
-  /** The greatest distance between poses, in metres. Default 0.05, since Nav2's MPPI controller aligns to a path only once a rollout reaches its twentieth pose. */
+  /**
+   * The greatest distance between poses, in metres. Default 0.05.
+   * That is small because Nav2's MPPI controller aligns to a path only once a rollout reaches its twentieth pose.
+   */
   spacing?: number;
   /** The heading of the last pose, in radians from +x towards +y. By default it faces the way that it came. */
   goalYaw?: number;
@@ -35,8 +38,12 @@ const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec
 export type FleetPoint = Point & { byLink?: boolean };
 
 /**
- * A route in 2D or 3D, a robot's `cleared` or a schedule, as poses. Each faces the way ahead, and the last has `goalYaw` or
- * keeps its heading. Those of a vehicle's route have the vehicle's own yaw, so they face backwards where it reverses. No path gives no poses.
+ * Makes a `nav_msgs/Path` from a route in 2D or 3D, a fleet robot's `cleared`, or a schedule.
+ *
+ * - Each pose faces the way ahead.
+ * - The last pose has `goalYaw`, or else keeps the heading that it arrived with.
+ * - On a vehicle's route, poses have the vehicle's own yaw, so they face backwards where it reverses.
+ * - A route with no path gives a message with no poses.
  */
 export function toNavPath(
   way: Route | readonly FleetPoint[] | { points: readonly FleetPoint[] },
@@ -47,7 +54,7 @@ export function toNavPath(
   const { frameId, spacing = 0.05, goalYaw, stamp = { sec: 0, nanosec: 0 } } = options;
   if (typeof frameId !== 'string') refuse('frameId', 'the name of a frame, such as "map"', frameId);
   checkObject('stamp', stamp, STAMP);
-  const parts = 'secs' in stamp ? [stamp.secs, stamp.nsecs] : [stamp.sec, 'nsec' in stamp ? stamp.nsec : stamp.nanosec];
+  const parts = partsOf(stamp);
   if (!parts.every(Number.isInteger)) refuse('stamp', STAMP, stamp);
   const header = (): NavPath['header'] => ({ frame_id: frameId, stamp: { ...stamp } });
   const driven = isVehicleRoute(route) ? resample(route, spacing) : undefined;
@@ -62,6 +69,12 @@ export function toNavPath(
     };
   });
   return { header: header(), poses };
+}
+
+/** A time's seconds and nanoseconds, however it spells them. */
+function partsOf(stamp: Stamp): number[] {
+  if ('secs' in stamp) return [stamp.secs, stamp.nsecs];
+  return [stamp.sec, 'nsec' in stamp ? stamp.nsec : stamp.nanosec];
 }
 
 function routeOf(
@@ -81,11 +94,16 @@ function routeOf(
   return { path, links: path.flatMap(({ byLink }, index) => (byLink ? { index: index - 1 } : [])) };
 }
 
-/** A repeated point, or a climb straight up, has no heading of its own. It takes the next one, or else the last. */
+/**
+ * The yaw from each point to the next.
+ * A repeated point, or a climb straight up, has no heading of its own.
+ * It takes the next heading along the path, or the one before if none follows.
+ */
 function headings(points: readonly PathPoint[]): number[] {
   const yaws: number[] = [];
   for (let index = 1; index < points.length; index++) {
-    const [dx, dy] = [points[index].x - points[index - 1].x, points[index].y - points[index - 1].y];
+    const dx = points[index].x - points[index - 1].x;
+    const dy = points[index].y - points[index - 1].y;
     if (dx !== 0 || dy !== 0) while (yaws.length < index) yaws.push(Math.atan2(dy, dx));
   }
   while (yaws.length < points.length) yaws.push(yaws.at(-1) ?? 0);

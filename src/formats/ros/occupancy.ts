@@ -31,11 +31,11 @@ export const BY_HAND = -2;
 export class OccupancyMap extends Grid {
   /** Its values are those of the latest message. */
   source: Occupancy;
-  /** The cost of each value, from UNKNOWN on. */
+  /** The cost of each value, at the index `value - UNKNOWN`. */
   private readonly costs: Float64Array;
-  /** As a keep-out mask, it is a wall from this value up. */
+  /** When this map serves as a keep-out mask, values from this one up are walls. */
   readonly keepsOutFrom: number;
-  /** The values of the cells that are BY_HAND, for when those edits are undone. */
+  /** For each cell that was edited by hand, the value that BY_HAND replaced. It comes back if the edit is undone. */
   private readonly replaced = new Map<number, number>();
 
   constructor(source: Occupancy, costs: Float64Array, keepsOutFrom = LETHAL) {
@@ -115,7 +115,7 @@ export function mapOf(name: string, reading: MapReading): OccupancyMap {
     : refuse(name, 'the whole result of reading a ROS map or message', reading);
 }
 
-/** Nothing if a message or a mask lies in the map's TF frame, as far as those are known. */
+/** The error's text if a message or a mask is in another TF frame than the map. An unknown frame, '', matches any. */
 export function frameDifferenceOf(mapFrame: string, name: string, frame: string): string | undefined {
   const differs = mapFrame !== '' && frame !== '' && mapFrame !== frame;
   return differs ? `The ${name} is in the frame ${quoted(frame)}, but the map is in ${quoted(mapFrame)}.` : undefined;
@@ -143,7 +143,8 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
   const costs = Float64Array.from({ length: LETHAL + 2 }, (_, index) => {
     const value = index + UNKNOWN;
     if (value === UNKNOWN) return costOfUnknown(unknownIs);
-    return isCostmap ? gradedCost(value, weight) : value >= threshold ? Infinity : 1;
+    if (isCostmap) return gradedCost(value, weight);
+    return value >= threshold ? Infinity : 1;
   });
 
   const counts = new Uint32Array(LETHAL + 2);
@@ -151,7 +152,8 @@ export function fromOccupancy(occupancy: Occupancy, options: RosOptions): MapRea
   const [unknownCount, , oneCount, ...higher] = counts;
   const gradedCount = higher.slice(0, -1).reduce((sum, count) => sum + count, oneCount);
   const choices = { unknown: ['blocked', 'free'], costmap: [], [isCostmap ? 'weight' : 'threshold']: [] };
-  const mayBeBinary = !isCostmap && options.threshold === undefined && oneCount > 0 && !higher.some(Boolean);
+  const isOneTheHighest = oneCount > 0 && !higher.some(Boolean);
+  const mayBeBinary = !isCostmap && options.threshold === undefined && isOneTheHighest;
   const grid = offering(choices, () => {
     if (!mayBeBinary) return new OccupancyMap(occupancy, costs, options.threshold);
     throw new Error(

@@ -94,7 +94,10 @@ function bytesOf(data: Message['data']): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }
 
-/** Only a cloud of several rows needs its `row_step`. Many drivers leave it wrong in one of a single row. */
+/**
+ * Throws if the data is too short for the points.
+ * `row_step` matters only in a cloud of several rows. Many drivers leave it wrong when there is just one.
+ */
 function checkLength({ width, height, point_step: pointStep, row_step: rowStep }: Message, length: number): void {
   const rowLength = width * pointStep;
   if (height > 1 && rowStep < rowLength)
