@@ -17,7 +17,12 @@ import {
 
 /** The title and the header are looked for among this many rows. */
 const HEAD_ROWS = 64;
-const [FREE, WALL, GRADED_WALL] = [0, 1, 2];
+
+// The kinds of cell in a `Row`.
+const FREE = 0;
+const WALL = 1;
+/** A value above 0 that is not 1. It is a wall too, but earns a note, since it may have been meant as a cost. */
+const GRADED_WALL = 2;
 
 /** A row of the map at one byte a cell, so that a large table does not pile up as text. */
 interface Row {
@@ -35,14 +40,17 @@ export function readCsvMatrix(text: string): MapReading {
   for (const row of head) dropIndent(row, indent);
   const title = countTitleRows(head);
   const top = head[title].cells;
-  const hasCorner = head.length > title + 1 && !isValue(top[0]) && top.length > 2 && countsUp(top.slice(1));
+  const hasRowsBelowTop = head.length > title + 1;
+  // A table with both row and column numbers begins with a blank or a label, and then the column numbers.
+  const hasCorner = hasRowsBelowTop && !isValue(top[0]) && top.length > 2 && countsUp(top.slice(1));
 
   const rows: Row[] = [];
   /** The lines that have separators and nothing else. */
   const bare: number[] = [];
   let span = top.length;
   for (const row of tableRows(text, separator)) {
-    if (row.cells.length === 0 && row.span > 1 && (separator !== '\t' || row.span >= top.length)) bare.push(row.line);
+    const hasOnlySeparators = row.cells.length === 0 && row.span > 1;
+    if (hasOnlySeparators && (separator !== '\t' || row.span >= top.length)) bare.push(row.line);
     if (row.cells.length === 0 || row.line < head[title + Number(hasCorner)].line) continue;
     dropIndent(row, indent);
     if (row.cells.length !== top.length)
@@ -74,12 +82,16 @@ export function readCsvMatrix(text: string): MapReading {
   return { grid, notes };
 }
 
-/** Data frames write 0, 1, 2... or 1, 2, 3... along with their data. */
+/** Do the cells run 0, 1, 2... or 1, 2, 3...? Data frames write such row and column numbers along with their data. */
 function countsUp(cells: string[]): boolean {
   return ['0', '1'].includes(cells[0]) && cells.every((cell, index) => cell === String(Number(cells[0]) + index));
 }
 
-/** Numbers along the edge are no cells if the cells are all 0 and 1. */
+/**
+ * Is `edge`, the first row or column, a numbering and not part of the map?
+ * It is if it counts up and the other cells are all 0 or 1.
+ * If it counts up and they have other values too, there is no telling, and this throws.
+ */
 function isNumbering(edge: string[], rows: Row[]): boolean {
   if (edge.length < 3 || rows.length === 0 || !countsUp(edge)) return false;
   if (!rows.some(({ cells }) => cells.includes(GRADED_WALL, 1))) return true;
@@ -88,7 +100,10 @@ function isNumbering(edge: string[], rows: Row[]): boolean {
   );
 }
 
-/** A line as wide as the data is a title or a header only if it reads as one. Otherwise it is a row, and perhaps a bad one. */
+/**
+ * Does a line read as a title or a header?
+ * This is asked of lines as wide as the data. One that does not is a row of the map, though perhaps a bad one.
+ */
 function isWording(cells: string[]): boolean {
   const filled = cells.filter((cell) => cell !== '');
   if (new Set(filled).size < filled.length || filled.some((cell) => /^[+-]?(inf(inity)?|nan?|null)$/i.test(cell)))
@@ -136,7 +151,10 @@ function valueOf(cell: string, place: string): number {
   throw new Error(`${place}: ${cell} is negative. ${advice}`);
 }
 
-/** Some sheets leave free cells empty. Then an empty row or column is part of the map, and to drop it shifts the rest. */
+/**
+ * A note on the empty rows and columns that were dropped, or an error if they could be part of the map.
+ * Some sheets leave free cells empty, and to drop a row or column of those would shift the rest.
+ */
 function emptyCellNotes(grid: Grid, rows: Row[], bare: number[], hasEmptyColumns: boolean): string[] {
   const fix = 'Write 0 in each cell that is part of the map, and delete the others.';
   const inner = bare.find((line) => line > rows[0].line && line < rows[rows.length - 1].line);
@@ -148,7 +166,10 @@ function emptyCellNotes(grid: Grid, rows: Row[], bare: number[], hasEmptyColumns
   return ['The empty rows or columns round the table are not read as cells.'];
 }
 
-/** It leaves room for row and column numbers. */
+/**
+ * Stops a huge table while it is being read.
+ * The caller leaves one row and one column out of the size, since those may be numberings.
+ */
 function refuseIfTooLarge(width: number, height: number): void {
   if (Math.max(width, height) > LONGEST_SIDE || width * height > MOST_CELLS)
     throw new Error(`The table is larger than a grid may be: ${LONGEST_SIDE} cells a side, and ${MOST_CELLS} in all.`);

@@ -61,9 +61,9 @@ export interface Line {
   text: string;
 }
 
-/** A row of the widest grid, at 64 letters a cell. */
+/** In letters. It allows a row of the widest grid at 64 letters a cell. */
 const LONGEST_LINE = 2 ** 20;
-/** Tables are kept in memory line by line. */
+/** The limit is there because a table keeps each of its lines in memory. */
 const MOST_LINES = 2 ** 22;
 
 /** Every line, one at a time, so that a vast file takes no memory here. */
@@ -89,12 +89,13 @@ export function checkLines(text: string): void {
     if (number > MOST_LINES) throw new Error(`The file has more than ${MOST_LINES} lines, which is the limit.`);
 }
 
-/** A name such as `map-10:30.pgm` is no address, though it has the form of one. */
+/** Matches a URL or a network path. A name such as `map-10:30.pgm` does not match, though it has the form of a URL. */
 const ADDRESS = /^([a-z][a-z\d+.-]+:[/\\]{2}|[/\\]{2}|(https?|ftp|wss?|file|data|blob|javascript):)/i;
 
 /**
- * Where a file that `from` links to may be. A `..` is left to the operating system first, which follows a
- * symbolic link to its real parent. The last path has it worked out as text. An address has none.
+ * The paths to try, in order, for a file that `from` links to. A link that is an address gives none.
+ * The first path keeps any `..` for the operating system, which follows a symbolic link to its real parent.
+ * The second, if it differs, has each `..` worked out as text.
  */
 export function linkedPaths(from: string, link: string): string[] {
   if (ADDRESS.test(link.trim())) return [];

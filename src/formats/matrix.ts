@@ -8,6 +8,7 @@ const DATE = /\d[-/]\d+[-/]\d/;
 const isLetterRow = (text: string): boolean =>
   text.replace(/[^.#\d]/g, '').length > text.length / 2 && !/[,;\t| ]/.test(text) && !DATE.test(text);
 export const GRADED = 'Every value above 0 is read as a wall, not as a cost.';
+/** A value such as 0.5 or 7 is read as a wall, but may have been meant as a cost. */
 export const isGraded = (value: number): boolean => value > 0 && value !== 1;
 
 export function titleNote(lines: number): string[] {
@@ -20,9 +21,10 @@ export function titleNote(lines: number): string[] {
 export function readLetterRows(text: string): MapReading | undefined {
   const lines = [...filledLines(text)];
   const first = lines.findIndex((line) => isLetterRow(line.text));
-  // Words make a title. A few letters over and over, as wide as the map, make a bad row.
-  const isTitle = ({ text: line }: Line): boolean =>
-    DATE.test(line) || (/\p{L}{2}/u.test(line) && (line.length !== lines[first].text.length || new Set(line).size > 3));
+  // A line above the map is a title if it has a date or words.
+  // But a line as wide as the map that repeats only a few letters is a bad row, and must be reported.
+  const looksLikeRow = (line: string): boolean => line.length === lines[first].text.length && new Set(line).size <= 3;
+  const isTitle = ({ text: line }: Line): boolean => DATE.test(line) || (/\p{L}{2}/u.test(line) && !looksLikeRow(line));
   // A single column of numbers is a matrix.
   if (first < 0 || lines.slice(first).every((line) => /^([01]|\d\.\d+)$/.test(line.text))) return undefined;
   // So is a table under a title such as v1.2.
@@ -47,8 +49,10 @@ export function readLetterRows(text: string): MapReading | undefined {
 /** Parsing takes several times the text's memory, so a matrix that is too wide or too high is refused before it. */
 export function checkJsonMatrix(text: string): void {
   for (let at = 0, rows = 0, commas = 0; at < text.length; at++) {
-    if (text[at] === '[') [rows, commas] = [rows + 1, 0];
-    else if (text[at] === ',') commas++;
+    if (text[at] === '[') {
+      rows++;
+      commas = 0;
+    } else if (text[at] === ',') commas++;
     if (Math.max(rows - 1, commas) > LONGEST_SIDE)
       throw new Error(`The matrix is larger than a grid may be: ${LONGEST_SIDE} cells a side.`);
   }

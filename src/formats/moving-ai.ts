@@ -5,7 +5,7 @@ import { filledLines, type Line } from './files.ts';
 import type { QueryList, QueryRow } from './query-list.ts';
 import { type MapReading, quoted } from './reading.ts';
 
-/** `E` is a station, in maps for many robots. */
+/** The letters of free cells. `E` is a station, in maps for many robots. */
 const FREE = '.GSEgse';
 const WALL = '@OTWotw';
 /** A title of up to this many lines may stand above a header. */
@@ -21,7 +21,8 @@ export function fromHeader(text: string, header: RegExp): Generator<Line> | unde
   return lines;
 }
 
-// Each is tested on two lines, because a title such as "Type A" or "Version 2" looks like the first.
+// `fromHeader` tests these patterns on two lines at once.
+// One line is not enough, since a title such as "Type A" or "Version 2" looks like the first line of a header.
 export const MAP_HEADER =
   /^(type[ \t]+(octile\S*\n|\S+\n(height|width)\s)|(height|width)[ \t]+\d+\n(height|width)[ \t]+\d+$)/i;
 export const VOXEL_HEADER = /^voxel[ \t]+\d/i;
@@ -47,7 +48,8 @@ export function readMovingAiMap(lines: Line[]): MapReading {
   if (end < 0 || !header.has('height') || !header.has('width')) {
     throw new Error('The header is cut short: it needs the lines "height H", "width W" and "map".');
   }
-  const [width, height] = [Number(header.get('width')), Number(header.get('height'))];
+  const width = Number(header.get('width'));
+  const height = Number(header.get('height'));
   checkSize(width, height);
   const rows = lines.slice(end + 1);
   if (rows.length !== height)

@@ -4,15 +4,17 @@ import type { QueryList, QueryRow } from './query-list.ts';
 import { listed, messageOf, quoted, type Read } from './reading.ts';
 import { isNumeric, readTable, type TableRow } from './table.ts';
 
+/** The words by which a column's name may call the start, and those for the goal. */
 const END_NAMES = [/^(start|from|source|src|origin|begin|s)$/, /^(goal|to|target|dest|destination|dst|end|g|t|e)$/];
 const AXES = ['x', 'y', 'z'];
 const IN_BRACKETS = /[([][^()[\]]*[)\]]/g;
-/** Seconds, and what a map's own unit of length may be called, alone or a second. */
+/** The units that need no converting: seconds, a map's own unit of length, and that length per second. */
 const OWN_UNITS = /^(s|secs?|seconds|(m|met(er|re)s|px|pixels|cells|units)(\/s)?)$/i;
 
 /**
- * Reads a MovingAI scenario, or a table with a start and a goal in each row. `further` names other columns of numbers
- * that a table may have, such as `start_time`, which also finds `Start time (s)`.
+ * Reads a MovingAI scenario, or a table with a start and a goal in each row.
+ * `further` names other columns of numbers to read, if the table has them.
+ * Those names are matched loosely: `start_time` also finds `Start time (s)`.
  */
 export async function readQueries(
   name: string,
@@ -40,7 +42,10 @@ function columnNames(dimensions: number): string[] {
   return ['start', 'goal'].flatMap((end) => AXES.slice(0, dimensions).map((axis) => `${end}_${axis}`));
 }
 
-/** Mostly figures, or nothing else. A date or a time is no figure. */
+/**
+ * Is the row a query, and not a title or a header?
+ * It is if it has enough numbers for one point, or nothing but numbers. A date or a time is not a number.
+ */
 function isData({ cells }: TableRow, dimensions: number): boolean {
   const figures = cells.filter((cell) => /^[+-]?[.,]?\d/.test(cell) && !/\d[-/:]\d/.test(cell));
   return (
@@ -90,7 +95,10 @@ function readQueryTable(text: string, dimensions: number, further: readonly stri
     try {
       if (/^(total|sum)s?:?$/i.test(cells[0])) throw new Error('This is a row of totals, not a query.');
       // Cells beyond the header mean that the row has slipped, as when a decimal comma is not quoted.
-      if (columns ? cells.length > header.length || cells.length <= Math.max(...columns) : cells.length !== count) {
+      const hasWrongWidth = columns
+        ? cells.length > header.length || cells.length <= Math.max(...columns)
+        : cells.length !== count;
+      if (hasWrongWidth) {
         throw new Error(
           `Found ${cells.length} values, but expected ${columns ? header.length : `${count}: ${columnNames(dimensions).join(', ')}`}.`,
         );
@@ -141,17 +149,24 @@ function plainName(cell: string): string {
     .replace(/[^\p{L}\d]/gu, '');
 }
 
-/** For each column, what is left of the column's name without the axis: "start" for start_x. Nothing if it names another. */
+/**
+ * For each column, its name without the axis: "start" for start_x.
+ * A column that does not name this axis gives nothing.
+ */
 function endNames({ cells }: TableRow, axis: string): (string | undefined)[] {
   return cells.map((cell) => {
     const name = plainName(cell)
       .replace(/^col(umn)?|col(umn)?$/, 'x')
       .replace(/^row|row$/, 'y');
-    return name.startsWith(axis) ? name.slice(1) : name.endsWith(axis) ? name.slice(0, -1) : undefined;
+    if (name.startsWith(axis)) return name.slice(1);
+    return name.endsWith(axis) ? name.slice(0, -1) : undefined;
   });
 }
 
-/** Where the start's and then the goal's coordinates are, if this row names them all: start_x, X From, sx, x1 and the like. */
+/**
+ * The columns of the start's coordinates and then the goal's, if this row names them all.
+ * It knows names such as start_x, X From, sx and x1.
+ */
 function findColumns(row: TableRow, dimensions: number): number[] | undefined {
   const first = endNames(row, 'x').includes('0') ? 0 : 1;
   const columns = END_NAMES.flatMap((end, index) =>
@@ -165,14 +180,21 @@ function findColumns(row: TableRow, dimensions: number): number[] | undefined {
   return columns.includes(-1) ? undefined : columns;
 }
 
-/** A header may take several lines, and any of them can say that the goal comes first, or y. */
+/**
+ * Does a line of the header suggest that the goal comes before the start, or y before x?
+ * A header may take several lines, and any of them can say so.
+ */
 function hintsAtOtherOrder(row: TableRow): boolean {
-  const [xs, ys] = [endNames(row, 'x'), endNames(row, 'y')];
+  const xs = endNames(row, 'x');
+  const ys = endNames(row, 'y');
   const first = xs[0] ?? row.cells[0].toLowerCase();
   return row.cells.length > 1 && (END_NAMES[1].test(first) || (ys[0] !== undefined && xs.includes(ys[0])));
 }
 
-/** A header in other words is taken on trust if it runs x, y, x, y, and nothing in it says that the goal comes first. */
+/**
+ * Do the columns run x, y, x, y, with no sign that the goal comes first?
+ * Such a header is trusted even if its words for the start and the goal are unknown.
+ */
 function isInPlainOrder(header: TableRow, dimensions: number): boolean {
   const names = header.cells.map((_, column) => endNames(header, AXES[column % dimensions])[column]);
   return (

@@ -6,10 +6,11 @@ export type QueryRow =
       goal: number[];
       /** From a column called id or name. */
       name?: string;
-      /** Tables: the cells of the further columns that were asked for, unless they are empty. */
+      /** Tables: the numbers in the `further` columns that `readQueries` was asked for. Empty cells are left out. */
       values?: Partial<Record<string, number>>;
-      /** Scenarios: the published length, and the size of the map that they were made for. */
+      /** Scenarios: the published length of the path. */
       length?: number;
+      /** 2D scenarios: the width and height of the map that the query was made for. */
       mapSize?: number[];
     }
   | { line: number; error: string };

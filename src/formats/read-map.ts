@@ -66,7 +66,8 @@ async function readContent(name: string, bytes: Uint8Array, read: Read, options:
 
   const text = toText(bytes);
   if (text.trim() === '') throw new Error('The file is empty.');
-  // In these, a title may look like the start of another format.
+  // A .txt, .csv or .tsv file may have a title that looks like the start of YAML, JSON or XML.
+  // It needs clearer signs to be read as one of those.
   const isPlain = /\.(txt|csv|tsv)(\.gz)?$/i.test(name);
   if (/\.ya?ml(\.gz)?$/i.test(name) || (!isPlain && /^(image|resolution)\s*:/m.test(text.slice(0, 4096))))
     return readRosMap(name, text, read, options);

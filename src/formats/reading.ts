@@ -7,12 +7,16 @@ export interface MapReading {
   grid: Grid;
   /** Sentences about choices that the reader made. */
   notes: string[];
-  /** ROS maps: 1 for each cell of unknown space, row by row. It is another array after the grid has moved or grown. */
+  /**
+   * ROS maps: 1 for each cell of unknown space, row by row.
+   * The array is replaced when the grid moves or grows, so read this property again after that.
+   */
   readonly unknown?: Uint8Array;
   /** Tiled's objects and LDtk's entities, in the order of the file. */
   objects?: MapObject[];
-  /** Isometric and oblique Tiled maps: from the grid's units to the pixels at which Tiled draws them, and back. */
+  /** Isometric and oblique Tiled maps: from the grid's units to the pixels at which Tiled draws them. */
   toScreen?: (point: Point) => Point;
+  /** Isometric and oblique Tiled maps: the inverse of `toScreen`. */
   fromScreen?: (point: Point) => Point;
 }
 
@@ -25,7 +29,11 @@ export interface MapObject {
   type: string;
   /** The layer's name, as `group/layer` if it is in one. */
   layer: string;
-  /** In the grid's units: in Tiled the middle of its outline, or the feet of a tile on an isometric map, and in LDtk its pivot. */
+  /**
+   * Where it is, in the grid's units.
+   * In Tiled, that is the middle of its outline, or the feet of a tile object on an isometric map.
+   * In LDtk, it is the entity's pivot.
+   */
   point: Point;
   /** Its properties or fields, with those that it inherits. */
   properties: Record<string, unknown>;
@@ -43,17 +51,31 @@ export interface RosOptions {
 }
 
 export interface TiledOptions {
-  /** One or more layers, by name or as `group/layer`. Alone, it makes all their tiles or objects walls. On a map with several of Grid Engine's floors, it picks one. */
+  /**
+   * One or more layers, by name or as `group/layer`.
+   * Without `property`, `tiles` or `shapes`, all the tiles and objects on them are walls.
+   * On a map with several of Grid Engine's floors, it picks the floor to read.
+   */
   layer?: string | readonly string[];
-  /** Tiles on which this property is true are walls. With `name=value`, those on which it has that value are. In a list, any of them will do. */
+  /**
+   * Tiles on which this property is true are walls.
+   * With `name=value`, tiles on which it has that value are walls.
+   * With a list, a tile needs to match only one entry.
+   */
   property?: string | readonly string[];
   /** Tiles with these global ids are walls. */
   tiles?: readonly number[];
   /** The collision shapes drawn on tiles are walls. */
   shapes?: boolean;
-  /** Keeps the walls that the conventions mark clearly. The four options above then only add walls. */
+  /**
+   * Keeps the walls that the map marks clearly in the usual ways, such as a layer called Collisions.
+   * `layer`, `property`, `tiles` and `shapes` then add to those walls instead of replacing them.
+   */
   conventions?: boolean;
-  /** Where a tile that is marked as free lies over a wall: with `'top'` it frees the cell, and with `'any'` the wall blocks. */
+  /**
+   * What happens where a tile that is marked as free lies over a wall.
+   * With `'top'` the tile frees the cell, like a bridge. With `'any'` the wall still blocks.
+   */
   overlap?: 'top' | 'any';
   /** The tile property that holds a cell's cost. */
   costProperty?: string;

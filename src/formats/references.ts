@@ -3,10 +3,14 @@ import { linkedPaths, readBytes, toText } from './files.ts';
 import type { Read } from './reading.ts';
 import { parseJsonOrTmx } from './tiled/tmx.ts';
 
-/** The fields that name a file which may name others, and those that name a picture. */
+/** The fields that name a file which may name other files. */
 const DOCUMENT = /^(source|template|externalRelPath)$/;
+/** The fields that name a picture. */
 const PICTURE = /^(image|relPath|bgRelPath|__tilesetRelPath)$/;
-/** A map names a template, which names a tileset. Links that run in a circle end here too. */
+/**
+ * Files are opened up to this many links from the map: a map names a template, which names a tileset.
+ * The limit also ends links that run in a circle.
+ */
 const DEEPEST = 2;
 
 /** Tilesets, templates, levels and pictures, and those that they name in turn. Some may not exist. */
@@ -33,7 +37,9 @@ export async function referencedFiles(name: string, read: Read): Promise<string[
 function* textsIn(json: unknown): Generator<[string, string]> {
   for (const pending = [json]; pending.length > 0;) {
     const next = pending.pop();
-    if (typeof next !== 'object' || next === null || (Array.isArray(next) && typeof next[0] === 'number')) continue;
+    if (typeof next !== 'object' || next === null) continue;
+    const isListOfNumbers = Array.isArray(next) && typeof next[0] === 'number';
+    if (isListOfNumbers) continue;
     const isFileProperty = (next as { type?: unknown }).type === 'file';
     for (const [field, value] of Object.entries(next)) {
       if (typeof value === 'string') yield [isFileProperty && field === 'value' ? 'image' : field, value];

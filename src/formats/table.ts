@@ -46,7 +46,7 @@ export function readTable(text: string): Table {
   const rows = [...tableRows(text, separator)].filter(({ cells }) => cells.length > 0);
   const indent = indentOf(rows);
   for (const row of rows) dropIndent(row, indent);
-  /** Has some cell, such as 1,5, a mark that can only be a decimal one? */
+  /** Does any cell use this mark in a way that can only be decimal, as 1,5 does? */
   const hasDecimal = (mark: string): boolean =>
     rows.some((row) => row.cells.some((cell) => cell.includes(mark) && isNumeric(cell) && !GROUPED.test(cell)));
   const hasDecimalCommas = hasDecimal(',');
@@ -105,6 +105,7 @@ export function* tableRows(text: string, separator: string): Generator<TableRow>
     const first = tidy(ahead[0].text);
     let { data, errors } = first.includes('"') ? parse(first) : { data: [first.split(separator)], errors: [] };
     let taken = 1;
+    // While a quote is open, try the row again with more lines.
     for (let count = 2; errors.at(0)?.code === 'MissingQuotes' && count <= MOST_QUOTED_LINES && peek(count); count++) {
       if (!ahead[count - 1].text.includes('"')) continue;
       const longer = parse(
@@ -114,7 +115,10 @@ export function* tableRows(text: string, separator: string): Generator<TableRow>
           .join('\n'),
       );
       ({ errors } = longer);
-      if (errors.length === 0) [data, taken] = [longer.data, count];
+      if (errors.length === 0) {
+        data = longer.data;
+        taken = count;
+      }
     }
     const cells = data[0].map((cell) => cell.trim());
     while (cells.at(-1) === '') cells.pop();

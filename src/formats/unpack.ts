@@ -8,6 +8,7 @@ export type Compression = 'gzip' | 'zlib' | 'zstd';
 /** Input is fed in pieces this small, so that no piece can unpack to more than a few megabytes. */
 const PIECE = { gzip: 8192, zlib: 8192, zstd: 256 };
 const STREAMS = { gzip: Gunzip, zlib: Unzlib, zstd: Decompress };
+/** The largest window, in bytes, that a zstd header may ask for. A single segment is held to its stated size instead. */
 const MOST_ZSTD_WINDOW = 2 ** 27;
 
 export function isGzip(bytes: Uint8Array): boolean {
@@ -54,7 +55,10 @@ export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** fflate does not check checksums. To have it write them again would bring all of its compressor into a bundle. */
+/**
+ * fflate does not check checksums, so they are computed here.
+ * Having fflate compute them would bring all of its compressor into a bundle.
+ */
 function checksumMatches(compression: 'gzip' | 'zlib', packed: Uint8Array, output: Uint8Array): boolean {
   if (packed.length < 8) return false;
   const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
@@ -67,7 +71,8 @@ function checksumMatches(compression: 'gzip' | 'zlib', packed: Uint8Array, outpu
 
 /** RFC 1950, section 8.2. */
 function adler32(bytes: Uint8Array): number {
-  let [low, high] = [1, 0];
+  let low = 1;
+  let high = 0;
   for (let at = 0; at < bytes.length; at++) {
     low = (low + bytes[at]) % 65521;
     high = (high + low) % 65521;
@@ -87,14 +92,18 @@ function crc32(bytes: Uint8Array): number {
   return ~crc;
 }
 
-/** The decoder allocates the window that the frame's header asks for (RFC 8878, section 3.1.1.1). */
+/**
+ * Refuses a frame whose header asks for too large a window, since the decoder would allocate it.
+ * The header is described in RFC 8878, section 3.1.1.1.
+ */
 function checkZstdWindow(bytes: Uint8Array, limit: number): void {
   const descriptor = bytes[4];
   const sizeAt = 5 + [0, 1, 2, 4][descriptor & 3];
-  const window =
-    descriptor & 0x20
-      ? bytes.subarray(sizeAt, sizeAt + (1 << (descriptor >> 6))).reduceRight((size, byte) => size * 256 + byte, 0)
-      : 2 ** (10 + (bytes[5] >> 3));
-  if (window > (descriptor & 0x20 ? limit : MOST_ZSTD_WINDOW))
+  // A frame of a single segment states the size of its content, and that is its window.
+  const isSingleSegment = descriptor & 0x20;
+  const window = isSingleSegment
+    ? bytes.subarray(sizeAt, sizeAt + (1 << (descriptor >> 6))).reduceRight((size, byte) => size * 256 + byte, 0)
+    : 2 ** (10 + (bytes[5] >> 3));
+  if (window > (isSingleSegment ? limit : MOST_ZSTD_WINDOW))
     throw new Error(`it unpacks past its stated size of ${limit} bytes`);
 }

@@ -3,8 +3,11 @@ import { lowestBit } from '../../grid/bit-grid.ts';
 import { checkSize } from '../../grid/grid.ts';
 import { type GreyImage, luminance, packedSample, viewOf } from './image.ts';
 
+/** The bytes of the header that every BMP file begins with. */
 const FILE_HEADER = 14;
+/** The bytes of the next header, in the oldest Windows form that is read. Later forms are longer. */
 const INFO_HEADER = 40;
+/** The "compression" that stores plain pixels, with a bit mask for each channel in the header. */
 const BIT_FIELDS = 3;
 
 /** Uncompressed Windows bitmaps of 1 to 32 bits. */
@@ -14,14 +17,12 @@ export function decodeBmp(bytes: Uint8Array): GreyImage {
     if (at + 4 > bytes.length) throw new Error('The BMP image is truncated.');
     return view.getInt32(at, true);
   };
-  const [pixelsAt, headerSize, width, rows, depth, compression] = [
-    word(10),
-    word(14),
-    word(18),
-    word(22),
-    word(26) >> 16,
-    word(30),
-  ];
+  const pixelsAt = word(10);
+  const headerSize = word(14);
+  const width = word(18);
+  const rows = word(22);
+  const depth = word(26) >> 16;
+  const compression = word(30);
   if (headerSize < INFO_HEADER || ![0, BIT_FIELDS].includes(compression) || ![1, 4, 8, 16, 24, 32].includes(depth)) {
     throw new Error('Only uncompressed Windows BMP images can be read. Save it as PNG.');
   }

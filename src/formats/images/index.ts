@@ -22,6 +22,7 @@ export function fromImage({ width, height, grey, alpha }: GreyImage): MapReading
   const darkness = (pixel: number): number => ((255 - grey[pixel]) * (alpha?.[pixel] ?? 255)) / 255;
   const grid = Grid.fromCosts(width, height, (col, row) => (darkness(row * width + col) > 127.5 ? Infinity : 1));
   const notes = ['Dark pixels are walls, and light or transparent ones are free. One pixel is one unit.'];
+  // ROS's map savers write 205 for unexplored space, and 254 for free space.
   if (grey.includes(205) && grey.includes(254))
     notes.push(
       'This looks like the image of a ROS map. Open its YAML file instead, to get its scale and its unknown space.',

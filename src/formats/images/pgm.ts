@@ -1,7 +1,13 @@
 import { checkSize } from '../../grid/grid.ts';
 import type { GreyImage } from './image.ts';
 
-const [HASH, ZERO, NINE, LINE_FEED, RETURN, SPACE] = [0x23, 0x30, 0x39, 0x0a, 0x0d, 0x20];
+// ASCII codes.
+const HASH = 0x23;
+const ZERO = 0x30;
+const NINE = 0x39;
+const LINE_FEED = 0x0a;
+const RETURN = 0x0d;
+const SPACE = 0x20;
 
 /** Netpbm grey maps, as text (P2) or binary (P5). */
 export function decodePgm(bytes: Uint8Array): GreyImage {
@@ -22,7 +28,9 @@ export function decodePgm(bytes: Uint8Array): GreyImage {
     if (at === start) throw new Error(`The PGM image has no number at byte ${at}, where ${what} should be.`);
     return value;
   };
-  const [width, height, white] = [nextNumber('the width'), nextNumber('the height'), nextNumber('the greatest value')];
+  const width = nextNumber('the width');
+  const height = nextNumber('the height');
+  const white = nextNumber('the greatest value');
   checkSize(width, height);
   if (white < 1 || white > 65535)
     throw new Error(`The PGM image's greatest value must be from 1 to 65535, but is ${white}.`);
@@ -32,12 +40,9 @@ export function decodePgm(bytes: Uint8Array): GreyImage {
   const pixelBytes = binary && white > 255 ? 2 : 1;
   if (bytes.length - first < width * height * pixelBytes)
     throw new Error(`The PGM image is truncated: it is too short for ${width} × ${height} pixels.`);
-  if (
-    binary &&
-    bytes[at] === RETURN &&
-    bytes[first] === LINE_FEED &&
-    bytes.length - first > width * height * pixelBytes
-  ) {
+  const headerEndsInCrLf = bytes[at] === RETURN && bytes[first] === LINE_FEED;
+  const hasSpareBytes = bytes.length - first > width * height * pixelBytes;
+  if (binary && headerEndsInCrLf && hasSpareBytes) {
     throw new Error(
       'The binary PGM image has had its line ends changed to CRLF, which damages its pixels. Copy it again as binary.',
     );
@@ -46,11 +51,10 @@ export function decodePgm(bytes: Uint8Array): GreyImage {
   const grey = new Uint8Array(width * height);
   for (let pixel = 0; pixel < grey.length; pixel++) {
     const offset = first + pixel * pixelBytes;
-    const value = !binary
-      ? nextNumber('a pixel')
-      : pixelBytes === 1
-        ? bytes[offset]
-        : 256 * bytes[offset] + bytes[offset + 1];
+    let value: number;
+    if (!binary) value = nextNumber('a pixel');
+    else if (pixelBytes === 1) value = bytes[offset];
+    else value = 256 * bytes[offset] + bytes[offset + 1];
     if (value > white)
       throw new Error(`The PGM image has a pixel of ${value}, above its stated greatest value of ${white}.`);
     grey[pixel] = Math.floor((value * 255) / white);

@@ -6,7 +6,9 @@ import { type GreyImage, luminance, packedSample, viewOf } from './image.ts';
 
 /** The chunks that decide what the pixels are. Others are dropped unread, since some hold compressed data of any size. */
 const NEEDED = ['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'];
+/** The samples in a pixel, by PNG's colour type. */
 const CHANNELS: Partial<Record<number, number>> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
+/** The colour type whose pixels are indices into a palette. */
 const PALETTE = 3;
 
 export function decodePng(bytes: Uint8Array): GreyImage {
@@ -14,14 +16,16 @@ export function decodePng(bytes: Uint8Array): GreyImage {
   const header = chunks[0].data;
   if (chunks[0].type !== 'IHDR' || header.length !== 13 || chunks.findLastIndex((chunk) => chunk.type === 'IHDR') > 0)
     throw new Error('The PNG image has a damaged header.');
-  const [width, height] = [viewOf(header).getUint32(0), viewOf(header).getUint32(4)];
+  const width = viewOf(header).getUint32(0);
+  const height = viewOf(header).getUint32(4);
   const [depth, colorType, , , interlaced] = header.subarray(8);
   checkSize(width, height);
   if (interlaced && depth < 8)
     throw new Error('Interlaced PNG images of under 8 bits cannot be read. Save it without interlacing.');
   const channels = CHANNELS[colorType] ?? 4;
   const rowBytes = Math.ceil((width * channels * depth) / 8);
-  // The decoder unpacks whatever it is given, so the size is checked first. Interlacing adds at most two filter bytes a row.
+  // The decoder unpacks data of any size, so the size is checked first.
+  // Each row has one filter byte, or at most two if the image is interlaced.
   const size = (rowBytes + 1) * height;
   const pixelData = joinBytes(chunks.filter((chunk) => chunk.type === 'IDAT').map((chunk) => chunk.data));
   if (unpack('zlib', pixelData, size + (interlaced ? height + 8 : 0)).length < size)
@@ -31,6 +35,7 @@ export function decodePng(bytes: Uint8Array): GreyImage {
     bytes,
     chunks.filter((chunk) => chunk.type !== 'tRNS' || colorType === PALETTE),
   );
+  // Without a palette, tRNS holds the key: the one colour that stands for a transparent pixel.
   const keyChunk = colorType === PALETTE ? undefined : chunks.find((chunk) => chunk.type === 'tRNS')?.data;
   const key =
     keyChunk &&

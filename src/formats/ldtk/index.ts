@@ -69,7 +69,7 @@ function pieceOf(project: Project, open: OpenLevel, options: LdtkOptions): Piece
   const { level, layers, placed } = open;
   const layer = chooseLayer(intGridsOf(open), options.layer);
   if (options.layer === undefined) refuseOtherWalls(project, layers, layer);
-  // In a world, what reaches out of a level lies in the place of the next.
+  // A layer may reach beyond its level. In a world that part lies on the next level, so it is cut off.
   return {
     name: level.identifier,
     layer,

@@ -11,12 +11,15 @@ export interface Piece {
   readonly layer: Layer;
   readonly values: ArrayLike<number> & Iterable<number>;
   readonly origin: Point;
-  /** A level need not be a whole number of cells, so its layer may reach beyond these. */
+  /** In pixels, as is `height`. A level need not be a whole number of cells, so its layer may reach further. */
   readonly width: number;
   readonly height: number;
 }
 
-/** What no piece covers is wall. If the pieces' cells do not line up, the grid has smaller ones that do. */
+/**
+ * One grid for all the pieces. `walls` are the IntGrid values that block, and what no piece covers is wall too.
+ * If the pieces' cells do not line up, the grid has smaller cells that do.
+ */
 export function join(pieces: readonly Piece[], walls: readonly number[]): Grid {
   refuseOverlaps(pieces);
   const left = Math.min(...pieces.map(({ origin }) => origin.x));

@@ -11,7 +11,10 @@ export interface PlacedLevel {
   placed: boolean;
 }
 
-/** A level's own file does not say how its world is laid out, but linear layouts leave -1 for a position. */
+/**
+ * Wraps a level that was read from its own file in a project.
+ * That file does not say how the world is laid out, but a linear layout shows in a position of (-1, -1).
+ */
 export function loneLevel(level: Level): Project {
   return {
     worldLayout: level.worldX === -1 && level.worldY === -1 ? null : 'Free',

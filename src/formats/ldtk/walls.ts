@@ -6,8 +6,9 @@ import { type LdtkOptions, listed, quoted } from '../reading.ts';
 import type { Layer, Project } from './schema.ts';
 
 /**
- * For the name of an IntGrid layer or value, which is a wall if any of its words says so.
- * `isCalledAWall` is stricter, and goes by the last word. It is for things that are often something else, such as a `WallTorch`.
+ * The name of an IntGrid layer or value means a wall if any of its words says so.
+ * `isCalledAWall` is stricter, and goes by the last word.
+ * That one is for things that are often something else, such as a `WallTorch`.
  */
 const isWallName = (name: string): boolean => isNamed(name, WALL_WORD) || isNamed(name, /^blocks?$/);
 
@@ -24,7 +25,10 @@ export function chooseLayer(layers: Layer[], wanted: LdtkOptions['layer']): Laye
   throw new Error(`${problem} Pick one with the option layer: ${listed(layers.map((layer) => layer.__identifier))}.`);
 }
 
-/** The name of each value that the layer defines or uses. The names are in the project's file, so a level that is read from a file of its own has none. */
+/**
+ * The name of each value that the layer defines or uses, or '' if it has none.
+ * The names are in the project's file, so a level that is opened without its project has none.
+ */
 export function valueNames({ defs }: Project, layer: Layer, cells: Iterable<number>): Map<number, string> {
   const defined = defs.layers.find(({ uid }) => uid === layer.layerDefUid)?.intGridValues ?? [];
   // Old files do not store the values, which then count from 1.
@@ -33,7 +37,10 @@ export function valueNames({ defs }: Project, layer: Layer, cells: Iterable<numb
   return names;
 }
 
-/** For a layer that the user has not named. It throws if another layer may hold walls too, since those would be lost. */
+/**
+ * Throws if a layer other than `chosen` may hold walls too, since those would be lost.
+ * It is called only when the user has not named the layer.
+ */
 export function refuseOtherWalls(project: Project, layers: Layer[], chosen: Layer): void {
   const mayHoldWalls = (layer: Layer): boolean => {
     if (layer.__type === 'IntGrid') {

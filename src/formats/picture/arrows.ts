@@ -3,10 +3,14 @@ import type { Cells } from '../../grid/cells.ts';
 import type { Drift } from '../../grid/lanes.ts';
 import { distance, norm, type Point } from '../../grid/point.ts';
 
-/** An arrow reaches this share of the spacing from its middle. */
+/** How far an arrow reaches from its middle, as a share of the spacing between arrows. */
 const REACH = 0.2;
 
-/** Each is a chevron of three points. Every square of `spacing` cells gets one for each lane in it, so that no narrow lane is missed. */
+/**
+ * Each arrow is a chevron of three points.
+ * The grid is cut into squares of `spacing` cells a side.
+ * A square gets one arrow for each lane in it, so that no narrow lane is missed.
+ */
 export function arrowsOf(cells: Cells, spacing: number): Point[][] {
   const arrows: Point[][] = [];
   for (let top = 0; cells.lanes && top < cells.height; top += spacing)
@@ -36,7 +40,7 @@ function lanesInSquare(
   return lanes.values();
 }
 
-/** The one that is nearest to their mean, which may itself lie off the lane. */
+/** The point that is nearest to the mean of them all. The mean itself may lie off the lane. */
 function middleOf(points: Point[]): Point {
   const meanOf = (axis: 'x' | 'y'): number => points.reduce((sum, point) => sum + point[axis], 0) / points.length;
   const mean = { x: meanOf('x'), y: meanOf('y') };

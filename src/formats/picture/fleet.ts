@@ -19,7 +19,7 @@ export function toFleetSvg(map: MapReading, schedules: readonly Schedule[]): str
     const size = short(Math.max(radius / scene.grid.cellSize, scene.lineWidth));
     const places = points.map((point) => ({ ...point, ...scene.place(point) }));
     const goal = places[places.length - 1];
-    // A robot waits out a link at its near end.
+    // A robot that takes a link is drawn at the link's start until the time is up, and then jumps to its end.
     const frames = places.flatMap((place, at) =>
       place.byLink ? [{ ...places[at - 1], time: place.time }, place] : place,
     );

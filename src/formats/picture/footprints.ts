@@ -6,12 +6,12 @@ import { distance, norm, type Point } from '../../grid/point.ts';
 import type { Route } from '../../planner/route.ts';
 import { isVehicleRoute, resample } from '../../routes/resample.ts';
 
-/** An outline is drawn whenever the body has moved by this share of its reach, or by the least gap if that is more. */
+/** How far the body moves between two outlines, as a share of its reach: the distance to its furthest corner. */
 const SPACING = 0.6;
 
 /**
- * Closed lines, in world units: at both ends, at each change of gear, and at even steps between. A route that is not a vehicle's
- * has none.
+ * A vehicle's outlines as closed lines, in world units. A route that is not a vehicle's has none.
+ * There is one at each end, one at each change of gear, and others at even steps of at least `leastGap` between.
  */
 export function footprintsOf(route: Route & { footprint?: readonly Point[] }, leastGap: number): Point[][] {
   const footprint = checkPath(route.footprint ?? []);

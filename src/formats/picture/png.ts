@@ -15,7 +15,8 @@ export function toPng(
 ): Uint8Array {
   const scene = new Scene(map, routes, options);
   const { scale, radius, lineWidth } = scene;
-  const [width, height] = [scene.grid.width * scale, scene.grid.height * scale];
+  const width = scene.grid.width * scale;
+  const height = scene.grid.height * scale;
   const data = new Uint8Array(3 * width * height);
   const palette = new Map<string, number[]>();
   for (let pixel = 0; pixel < width * height; pixel++) {

@@ -17,8 +17,9 @@ export const WALL = '#2b3440';
 export const GROUND = '#fbfaf7';
 const UNKNOWN_WALL = '#aab2bd';
 const UNKNOWN_GROUND = '#e3e7ec';
-/** From the cheapest ground to the dearest, apart from that which costs 1. */
+/** The shades of ground that costs less than 1, the cheapest first. */
 const CHEAP = ['#a9d6ea', '#c5e3f0', '#e0f0f6'];
+/** The shades of ground that costs more than 1, the dearest last. */
 const DEAR = ['#f6e8c8', '#eed7a4', '#e3c382', '#d5ab63', '#c4924b'];
 export const ROUTE_COLORS = ['#d6336c', '#1c7ed6', '#2b8a3e', '#e8590c', '#7048e8', '#0c8599'];
 export const LINK = '#868e96';
@@ -33,7 +34,7 @@ const ARROW_LINES = 5;
 /** Coordinates are in cells, with y pointing down the picture. */
 export class Scene {
   readonly grid: Grid;
-  /** For each route, its stretches on foot. A link leads from each to the next. */
+  /** For each route, its stretches between links. A route that takes no link is one stretch. */
   readonly routes: Point[][][];
   /** For each route, the outlines of its vehicle, if it has one. */
   readonly footprints: Point[][][];
@@ -111,6 +112,7 @@ export class Scene {
     return stretches.slice(1).map(([to], index) => [stretches[index].at(-1) as Point, to]);
   }
 
+  /** The colour of a cell. `line` counts from the top of the picture. Costs are shaded on a log scale. */
   colorAt(col: number, line: number): string {
     const { width, height } = this.grid;
     const { cells } = this.grid[STATE];

@@ -6,7 +6,10 @@ import { BAND_OPACITY, GROUND, LANE, LINK, type PictureOptions, ROUTE_COLORS, Sc
 
 export const short = (value: number): number => Number(value.toFixed(4));
 
-/** Draws a map with routes on it, and a vehicle's footprint along its route. Pass a reader's whole result to get unknown space, and ROS maps the right way up. */
+/**
+ * Draws a map with routes on it, as SVG. A vehicle's route also shows its footprint along the way.
+ * Pass a reader's whole result to get unknown space, and ROS maps the right way up.
+ */
 export function toSvg(
   map: Grid | MapReading,
   routes: Route | readonly Route[] = [],
