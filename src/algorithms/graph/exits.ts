@@ -4,11 +4,12 @@ import type { Solution } from '../algorithm.ts';
 
 /** The ways between a place and the nodes of a graph that it is joined to. */
 export interface Access {
+  /** How many nodes the place is joined to. */
   readonly size: number;
   nodeAt(index: number): number;
-  /** Infinity if it turns out that there is no way. */
+  /** The cost of the way between the node and the place. It is Infinity if there turns out to be no way. */
   costOf(node: number): number;
-  /** From the node, which is the first point, to the place. */
+  /** The way from the node to the place. Its first point is the node. */
   wayFrom(node: number): Solution;
 }
 
@@ -18,13 +19,21 @@ export interface DirectWay extends Solution {
   readonly cost: number;
 }
 
-/** For each node, the accesses that lead from it to some numbered places. A place in the open is joined to hundreds, so none of this allocates. */
+/**
+ * For each node of a graph, its *exits*: the accesses that lead from that node to some numbered places.
+ *
+ * A place in the open is joined to hundreds of nodes.
+ * So the exits are linked lists inside typed arrays, and no object is made for an exit.
+ */
 export class Exits<A extends Access> {
   readonly accesses: A[] = [];
+  /** For each access, the number of the place that it leads to. */
   readonly places: number[] = [];
-  /** For each node its latest exit, or 0. An exit is three numbers in `lists`: its node, its access and the exit before it. */
+  /** For each node, where its latest exit lies in `lists`, or 0 if it has none. */
   private heads = new Int32Array(256);
+  /** Three numbers for each exit: its node, the index of its access, and the node's exit before it. */
   private lists = new Int32Array(256);
+  /** How much of `lists` is in use. The first three numbers stay empty, so that 0 can stand for no exit. */
   private used = 3;
 
   clear(): void {
@@ -47,16 +56,17 @@ export class Exits<A extends Access> {
     }
   }
 
-  /** A node's first exit, and the one after another. They end with 0. */
+  /** A node's first exit, or 0 if it has none. */
   first(node: number): number {
     return node < this.heads.length ? this.heads[node] : 0;
   }
 
+  /** The same node's next exit, or 0 after the last. */
   next(exit: number): number {
     return this.lists[exit + 2];
   }
 
-  /** An index in `accesses` and `places`. */
+  /** The exit's index in `accesses` and `places`. */
   numberOf(exit: number): number {
     return this.lists[exit + 1];
   }

@@ -24,19 +24,22 @@ export interface RoughLeg extends Solution {
   readonly hop?: Hop | undefined;
 }
 
-/** A part of a place that is joined to the graph in one go. If it is one point, that is `at`. */
+/** A part of a place that is joined to the graph in one go. */
 export interface Part<A> {
+  /** Where the part lies, if it is one point. */
   readonly at?: Point;
-  /** Unless it `isKept`, its nodes are read before the next is asked for. */
+  /** Joins the part to the graph. Without `isKept`, the access is valid only until the next one is asked for. */
   access(isKept?: boolean): A;
 }
 
 /** A place that the search sets out from. */
 export interface Source {
   readonly place: GoalSet;
+  /** The cost at which the search has reached the place. */
   readonly g: number;
-  /** For the end of a link: that link, and how its other end was reached. A way that ties with that may replace it. */
+  /** If the place is the end of a link: the hop that led here. */
   readonly hop: Hop | undefined;
+  /** How the other end of that hop was reached. A way that ties with this one may replace it. */
   arrival: Arrival | undefined;
 }
 
@@ -46,70 +49,96 @@ export type Arrival = { node: number; access: Access } | { source: Source; way: 
 /** How the ends of all links are joined to one graph. It is built bit by bit, and kept while the links hold. */
 class Junctions<A extends Access> {
   readonly ends = new Map<LinkEnd, { place: GoalSet; accesses?: A[] }>();
-  /** For each direction: the exits to the ends that a search comes to first, and the number of hops that have them so far. */
+  /**
+   * One table for each direction of search.
+   * `exits` leads to the near end of each hop, which is the end that the search comes to first.
+   * `count` is the number of hops whose exits have been added so far.
+   */
   readonly tables = {
     forwards: { exits: new Exits<A>(), count: 0 },
     backwards: { exits: new Exits<A>(), count: 0 },
   };
 }
 
-/** Stands for the target where a hop's index may be. */
+/** The places that a search can arrive at are numbered: each hop by its index, and the target by this. */
 export const TARGET = -1;
 /** Trying this many direct ways takes about as long as an expansion. */
 const WAYS_PER_EXPANSION = 32;
 
 export abstract class GraphSearch<A extends Access> {
-  /** The parent of a node that an access leads to is the complement of that access's index in `roots`. */
+  /** A node that was reached straight from a source has a negative parent: `~index` of its access in `roots`. */
   readonly frontier = new Frontier(256);
   protected context!: SearchContext;
   protected direction: Direction = 'backwards';
-  /** Nothing in a flood. */
+  /** A flood has no heuristic. */
   protected heuristic: Heuristic | undefined;
+  /** The exits from nodes to the target. */
   protected readonly exits = new Exits<A>();
+  /** The exits from nodes to the near ends of hops, if there are links. */
   protected linkExits: Exits<A> | undefined;
+  /** Where the search is heading: the goals for A*, and the start that is being asked about for a flood. */
   protected target: GoalSet | undefined;
   /** The cost of the best way to the target so far. */
   protected least = Infinity;
+  /** No way that costs more is of use. */
   protected limit = Infinity;
+  /** How the best way so far reaches the target. */
   private best: Arrival | undefined;
   private links = NO_LINKS;
   private junctions!: Junctions<A>;
+  /** What a unit of length costs. A hop's cost is divided by this before it is added to a g. */
   private ground = 1;
-  /** Over the hops. Each one's g is the cost beyond it. */
+  /** The queue of hops that have been reached. A hop's g includes the cost of taking it. */
   private readonly hopQueue = new Frontier(0);
+  /** For each hop, how its near end was reached. */
   private readonly arrivals: Arrival[] = [];
+  /** The work that comes before a flood's first expansion. It may take several slices. */
   private rooting!: Task<void>;
   sources: Source[] = [];
+  /** Each access by which the search has entered the graph, with the source that it leads from. */
   private roots: { source: Source; access: A }[] = [];
   /** Nodes are expanded up to this f. A way to the target, or a hop that is due, lowers it. */
   protected horizon = Infinity;
 
-  /** Stands for the graph. */
+  /** Identifies the graph. The links keep their junctions with the graph under this key. */
   protected abstract get key(): object;
-  /** No way that costs more is of use. */
+  /** The cost above which no way to these goals is of use. */
   protected abstract limitFor(goals: GoalSet): number;
-  /** `isGoal` is set for the target of A*. */
+  /** Splits a place into the parts that are joined to the graph. `isGoal` is set if the place is the target of A*. */
   protected abstract partsOf(place: GoalSet, isGoal?: boolean): Iterable<Part<A>>;
-  /** `from` has no circles. The answer may be nothing unless it is below `limit`. */
+  /**
+   * The best way between two places that passes no node. `from` has no circles.
+   * A way whose cost is not below `limit` need not be returned.
+   */
   protected abstract directWay(from: GoalSet, to: GoalSet, limit: number): DirectWay | undefined;
   /** Offers the nodes of an access, whose place has been reached at the cost `g`. */
   protected abstract setOut(access: A, g: number, parent: number): void;
-  /** Offers the node's edges. It may go on to expand up to `more` nodes within the horizon that have no exit, and returns their number. */
+  /**
+   * Offers the node's edges.
+   * It may then expand up to `more` further nodes, as long as they lie within the horizon and have no exit.
+   * Returns how many further nodes it expanded.
+   */
   abstract expand(node: number, more?: number): number;
   abstract point(node: number): Point;
   protected abstract estimate(node: number): number;
   /** Adds the points of a chain of nodes to a path that ends at the first of them. */
   protected abstract addChain(points: Point[], nodes: number[]): void;
 
-  /** Does a new way to a place win over the best so far? By default, of two that are equal but for rounding, the first stays. */
+  /**
+   * Does a new way to a place win over the best so far?
+   * By default, if the two are equal but for rounding, the first stays.
+   */
   protected beats?(g: number, arrival: Arrival, previous: number, rival: Arrival | undefined): boolean;
 
-  /** The same place, by the entries at which it joins the graph. All others here are of this kind. */
+  /** The same place, with the entries at which it joins the graph. The other methods take places in this form. */
   protected placeOf(place: GoalSet): GoalSet {
     return place;
   }
 
-  /** A*. With `joinsAllGoals`, none of them waits until the search has come near. */
+  /**
+   * A* from the start to the goals.
+   * With `joinsAllGoals`, every goal is joined to the graph at once, and not only when the search has come near it.
+   */
   protected *route(start: GoalSet, goals: GoalSet, job: Job, joinsAllGoals: boolean): Task<RoughLeg[] | undefined> {
     const { context, links, ground = 1 } = job;
     this.direction = 'forwards';
@@ -156,7 +185,10 @@ export abstract class GraphSearch<A extends Access> {
     return parts.map((part) => ({ part, bound: boundAt(part.at) })).sort((a, b) => a.bound - b.bound);
   }
 
-  /** Dijkstra's search from the goals. Its searches share it, so what one budget leaves half done is taken up by the next. */
+  /**
+   * Prepares Dijkstra's search from the goals.
+   * All who ask the flood share it, so work that one budget leaves half done is taken up by the next.
+   */
   flood({ goals, links }: Omit<Job, 'start'>): this {
     this.rooting = this.root(this.placeOf(goals), links);
     return this;
@@ -181,7 +213,10 @@ export abstract class GraphSearch<A extends Access> {
     return this.best && this.legsTo(this.best);
   }
 
-  /** Grows the flood up to a cost, or to a start. Returns that cost, Infinity if nothing is left, or 0 if the budget ran out. */
+  /**
+   * Grows the flood up to the cost `reach`. With a `start`, it stops once the best way from there is known.
+   * Returns `reach`, or Infinity if nothing is left to flood within the limit, or 0 if the budget ran out.
+   */
   floodTo(reach: number, start?: GoalSet): number {
     if (!this.rooting.next().done) return 0;
     this.aimFloodAt(start);
@@ -236,7 +271,7 @@ export abstract class GraphSearch<A extends Access> {
     return this.exits.first(node) > 0 || (this.linkExits !== undefined && this.linkExits.first(node) > 0);
   }
 
-  /** For a trace. */
+  /** Reports a step to the trace, if there is one. */
   protected report(type: 'expand' | 'offer', at: Point, parent: Point, g: number, h: number, previous = NaN): void {
     const step = { at, parent, g, h };
     this.context.watch?.(
@@ -248,11 +283,12 @@ export abstract class GraphSearch<A extends Access> {
     return parent >= 0 ? this.point(parent) : this.roots[~parent].source.place.entries[0];
   }
 
-  /** The end of a hop that the search comes to, and the one that it goes on from. */
+  /** The end of a hop that the search comes to. */
   private get nearEnd(): 'from' | 'to' {
     return this.direction === 'forwards' ? 'from' : 'to';
   }
 
+  /** The end of a hop that the search goes on from. */
   private get farEnd(): 'from' | 'to' {
     return this.direction === 'forwards' ? 'to' : 'from';
   }
@@ -262,7 +298,7 @@ export abstract class GraphSearch<A extends Access> {
     return this.least + (this.seesAllTies ? 2 : -2) * TIE;
   }
 
-  /** Expands nodes and takes hops, up to the f `limit`. Returns false if the budget ran out first. */
+  /** Expands nodes and takes hops while their f is at most `limit`. Returns false if the budget ran out first. */
   private advance(limit: number): boolean {
     const { hopQueue, context } = this;
     const { meter } = context;
@@ -290,7 +326,7 @@ export abstract class GraphSearch<A extends Access> {
     }
   }
 
-  /** Returns how many nodes it has expanded. */
+  /** Expands at least one node and at most `most`, stopping at the horizon. Returns how many it has expanded. */
   private expandUpTo(most: number): number {
     const { frontier, exits, linkExits } = this;
     const isWatched = this.context.watch !== undefined;
@@ -336,7 +372,11 @@ export abstract class GraphSearch<A extends Access> {
       if (this.frontier.isClosed(access.nodeAt(index))) this.takeExit(access.nodeAt(index), access, TARGET);
   }
 
-  /** Tries the direct ways from a source. Returns it, unless one of those is as good as any way through the graph can be. */
+  /**
+   * Tries the direct ways from a source, to the target and to the hops.
+   * Returns the source if the search should go on from it into the graph.
+   * Returns nothing if the best way so far is as good as any way through the graph from there can be.
+   */
   private leave(source: Source): Source | undefined {
     const { heuristic, hopQueue } = this;
     const { hops } = this.links;
@@ -362,12 +402,14 @@ export abstract class GraphSearch<A extends Access> {
     return source;
   }
 
+  /** Offers a place its direct way from a source. `number` is the place's: TARGET, or the index of a hop. */
   private goDirectly(source: Source, number: number, place: GoalSet, toBeat: number): void {
     const from = this.direction === 'forwards' ? source.place : place;
     const to = this.direction === 'forwards' ? place : source.place;
     const limit = Math.min(toBeat, this.limit + 2 * TIE) - source.g;
     const { x, y } = from.entries[0].endpoint;
-    const way = to.lowerBound(x, y) < limit + (to.only?.leadCost ?? 0) ? this.directWay(from, to, limit) : undefined;
+    const mayBeBelowLimit = to.lowerBound(x, y) < limit + (to.only?.leadCost ?? 0);
+    const way = mayBeBelowLimit ? this.directWay(from, to, limit) : undefined;
     if (way) this.arrive(number, source.g + way.cost, { source, way });
   }
 
@@ -393,7 +435,12 @@ export abstract class GraphSearch<A extends Access> {
 
   private junction(end: LinkEnd): { place: GoalSet; accesses?: A[] } {
     const { ends } = this.junctions;
-    return ends.get(end) ?? (ends.set(end, { place: this.placeOf(end.place) }), this.junction(end));
+    let junction = ends.get(end);
+    if (!junction) {
+      junction = { place: this.placeOf(end.place) };
+      ends.set(end, junction);
+    }
+    return junction;
   }
 
   private accessesOf(end: LinkEnd): A[] {
@@ -401,6 +448,7 @@ export abstract class GraphSearch<A extends Access> {
     return (junction.accesses ??= Array.from(this.partsOf(junction.place), (part) => part.access(true)));
   }
 
+  /** Begins a flood, with the goals as its first source. */
   private *root(goals: GoalSet, links: Links): Task<void> {
     this.limit = this.limitFor(goals);
     yield* this.joinLinks(links, 1);
@@ -416,7 +464,9 @@ export abstract class GraphSearch<A extends Access> {
   /** Makes a start the target, and offers it every way that the flood has found so far. */
   private aimFloodAt(start: GoalSet | undefined): void {
     this.exits.clear();
-    [this.target, this.least, this.best] = [start, Infinity, undefined];
+    this.target = start;
+    this.least = Infinity;
+    this.best = undefined;
     if (!start || this.sources.length === 0) return;
     const [first, ...others] = this.sources;
     this.goDirectly(first, TARGET, start, Infinity);
@@ -435,7 +485,8 @@ export abstract class GraphSearch<A extends Access> {
       const source: Source = 'node' in arrival ? this.roots[~parent].source : arrival.source;
       const hop = isForwards ? later : source.hop;
       if ('node' in arrival) {
-        const [root, exit] = [this.roots[~parent].access, arrival.access];
+        const root = this.roots[~parent].access;
+        const exit = arrival.access;
         legs.push(
           isForwards ? this.legThrough(root, nodes.reverse(), exit, hop) : this.legThrough(exit, nodes, root, hop),
         );
