@@ -5,6 +5,7 @@ import { norm } from '../../grid/point.ts';
 import { TIE } from '../../search/frontier.ts';
 import type { LatticeSearch, LatticeSettings, Strategy } from '../lattice/search.ts';
 
+/** The most free cells that a map may have, since the work grows with the square of their number. */
 export const MOST_CENTRES = 4096;
 
 export const ALL_CENTRES: LatticeSettings = {

@@ -20,15 +20,21 @@ const MOST_BYTES = 2 ** 26;
 const FIRST_REACH = 48;
 /** In cells. A corner that is nearer than this may lie behind some points of a cell, and so is no target for all. */
 const NEAREST_TARGET = 1.5;
-/** Where two ways tie, one target for a whole cell can waste a diagonal. That is too much for a way of fewer cells than this. */
+/**
+ * In cells. Where two ways tie, one target for a whole cell can waste a diagonal.
+ * That is too much for a way that is shorter than this.
+ */
 const SHORTEST_WAY = 5;
 
-/** It reads only what lies within `reach`, which is final. So an answer does not depend on how far the flood has grown. */
+/**
+ * The flow reads only ways that cost no more than `reach`, and those are final.
+ * So an answer does not depend on how far the flood has grown.
+ */
 export class CornerFlow implements Flow {
   private readonly map: AgentMap;
   private readonly search: CornerSearch;
   private readonly job: Omit<Job, 'start'>;
-  /** Infinity once the flood is complete. */
+  /** The cost up to which the flood has grown. It is Infinity once the flood is complete. */
   private reach = 0;
   private surveying: Task<void> | undefined;
   private lists: SightLists | undefined;
@@ -49,7 +55,10 @@ export class CornerFlow implements Flow {
     }
   }
 
-  /** The target of the box's middle. If a corner of the box lies in the shadow of that, it is the target of that corner. */
+  /**
+   * It first tries the target of the box's middle.
+   * If a corner of the box cannot go straight there, it tries that corner's own target instead.
+   */
   signpostFor(_col: number, _row: number, box: Box): Signpost | undefined {
     const { map } = this;
     const { goals, links } = this.job;
@@ -73,7 +82,7 @@ export class CornerFlow implements Flow {
     return radius > 0 && radius < 0.6 ? 1.35 * cost + 2 * radius : cost + 1e-6;
   }
 
-  /** What one budget leaves half done is taken up by the next. */
+  /** Grows the flood up to a cost. Work that one budget leaves half done is taken up by the next. */
   growTo(reach: number): Task<void> {
     return afreshEachSlice(() => {
       if (reach > this.reach) {
@@ -87,7 +96,7 @@ export class CornerFlow implements Flow {
     });
   }
 
-  /** Makes ready to read what has come within reach. */
+  /** Builds the sight lists of the corners that have come within reach. */
   private *survey(): Task<void> {
     const { graph, frontier, directedCorners, slopes } = this.search;
     const wedgeOf = (directed: number, corner = directed >> 1): number =>
@@ -95,7 +104,7 @@ export class CornerFlow implements Flow {
     this.lists = SightLists.load(graph, yield* buildSightLists(graph, MOST_BYTES, wedgeOf, this.job.context));
   }
 
-  /** It is right if its cost is within reach. */
+  /** The turn at a point, from the flood as it is. The answer is right only if its cost is within `reach`. */
   private read(point: Point, isRoomy: boolean): Turn | undefined {
     const { graph, frontier, sources } = this.search;
     const { x, y } = point;
@@ -124,10 +133,10 @@ export class CornerFlow implements Flow {
       end = turnOf(goal, g + goal.leadCost, undefined, goal.leadCost > 0 ? undefined : hop);
     }
     if (cost > this.reach || cost === Infinity) return turnOf(point, cost);
-    const to =
-      isRoomy && !end
-        ? graph.outside(first >> 1)
-        : graph.headFor(point, end ?? graph.corners.point(first >> 1), end ? 0 : first);
+    let to: Point | undefined;
+    if (end) to = graph.headFor(point, end, 0);
+    else if (isRoomy) to = graph.outside(first >> 1);
+    else to = graph.headFor(point, graph.corners.point(first >> 1), first);
     return to && turnOf(point, cost, to === end ? end : turnOf(to, cost));
   }
 }

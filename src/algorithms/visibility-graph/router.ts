@@ -57,7 +57,8 @@ class CornerRouter implements Router {
         ? index.labels.join(job)
         : (yield* this.search(index.graph, job, index.makeGuide()))?.[0];
       const legs = leg && [withItsLeads(leg)];
-      // New walls make no path shorter. So one that was the shortest when the index was made, and is still clear, still is.
+      // New walls make no path shorter.
+      // So a path that was the shortest when the index was made is still the shortest, as long as it is clear.
       if (!legs || index.isStillClear(legs[0].points, graph)) return this.finished(graph, legs, goals);
     }
     return this.finished(graph, (yield* this.search(graph, job))?.map(withItsLeads), goals);
@@ -97,10 +98,13 @@ class CornerRouter implements Router {
     }));
   }
 
-  /** Searches under way keep the graph that they began with. */
+  /** The graph for a new search, which is replaced after many edits. Searches under way keep the one they began with. */
   private current(): CornerGraph {
     const { count } = this.graph.cache.history;
-    if (count - this.editsAtBirth > EDITS_PER_GRAPH) [this.graph, this.editsAtBirth] = [graphOf(this.map), count];
+    if (count - this.editsAtBirth > EDITS_PER_GRAPH) {
+      this.graph = graphOf(this.map);
+      this.editsAtBirth = count;
+    }
     return this.graph;
   }
 }

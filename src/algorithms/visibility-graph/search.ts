@@ -20,43 +20,56 @@ import { BOTTOM, CHECKED, LEFT, RECORD_SIZE, RIGHT, TOP } from './graph/scan-rec
 import { EdgeList } from './graph/edge-list.ts';
 
 /**
- * Walls that keep moving keep making new corners in the part of the map that has been searched, which would hold a
- * sliced search back for ever. So once it has met this many corners that have gone, it goes on in a copy of the map
- * that stands still. A door or a building has fewer.
+ * Once a sliced search has met this many corners whose walls have gone, it goes on in a frozen copy of the map.
+ * Walls that keep moving keep making new corners in the part that has been searched, and would hold it back for ever.
+ * A door or a building has fewer corners than this.
  */
 const MOST_GONE = 16;
 /** A query asks only this many of an index's landmarks. With half or twice as many, it was slower. */
 const ACTIVE_LANDMARKS = 8;
-/** No slope is as great, not even Infinity. */
+/** A limit that lets every slope pass: `slope >= NaN` is false, even for Infinity. */
 const ANY_SLOPE = NaN;
 
 /** What an index can tell a search. */
 export interface CornerGuide {
   bound: LandmarkBound;
-  /** For each directed corner, the least slope of its edges. A path that comes in with no more than that is at a dead end. */
+  /**
+   * For each directed corner, the least slope of its edges.
+   * A path that comes in with no more than that slope is at a dead end.
+   */
   leastSlopes: Float32Array;
 }
 
 /** The search over corners, which follows only taut edges. It is also its own scratch memory. */
 export class CornerSearch extends GraphSearch<CornerAccess> {
   graph!: CornerGraph;
-  /** How each reached corner is wrapped: its direction, and the slope that the path comes in with. */
+  /** For each reached corner, the directed corner as which its path wraps it. */
   directedCorners = new Int32Array(256);
+  /** For each reached corner, the slope that its path comes in with. */
   slopes = new Float64Array(256);
   private readonly map: AgentMap;
   private guide: CornerGuide | undefined;
   /** How many more times it may look for a dead end in vain. */
   private credit = -1;
   private readonly seen = new EdgeList();
-  /** The x, y and g of the point whose edges are being offered, and the slope that they must stay below. V8 would box them as arguments. */
+  /**
+   * Arguments for `offerAndRun`, passed in an array because V8 would otherwise box them.
+   * They are x, y and g of the point whose edges are offered, and the slope that those edges must stay below.
+   */
   private readonly from = new Float64Array(4);
-  /** The *aim* is the only goal. It is looked for from each corner that is expanded, which is much quicker in the open than a scan from there. */
+  /**
+   * The goal, if it is a single point and no landmarks are used.
+   * Each corner that is expanded looks for the aim. In the open, that is much quicker than a scan from the aim.
+   */
   private aim: Entry | undefined;
+  /** x and y of the aim, or a point far off the map if there is no aim. */
   private readonly aimAt = new Float64Array(2);
+  /** Whether the job has no links. */
   private isOnFoot = true;
-  /** The heuristic is the straight line to the aim, and nobody watches. */
+  /** Whether the heuristic is just the straight line to the aim, and no trace is being made. */
   private isPlain = false;
   private editsAtStart = 0;
+  /** How many of the expanded corners had lost their wall. See MOST_GONE. */
   private goneCount = 0;
 
   constructor(map: AgentMap) {
@@ -95,7 +108,10 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
     return this.graph.corners.point(corner);
   }
 
-  /** Looks for the target from a corner, and offers the edges that go out with less than its slope or, unless `isTaut`, all. */
+  /**
+   * Looks for the target from a corner, and offers the corner's edges.
+   * With `isTaut`, it offers only those that go out with a smaller slope than the path came in with.
+   */
   expand(corner: number, more = 0, isTaut = true): number {
     const { from, target } = this;
     const directed = this.directedCorners[corner];
@@ -128,7 +144,10 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
     return this.graph.placeOf(place);
   }
 
-  /** Sight is symmetric, so a scan from a goal finds the corners that lead straight to it. A* tries the aim and the circles from each corner instead. */
+  /**
+   * Sight is symmetric, so a scan from a goal finds the corners that lead straight to it.
+   * A* needs no part for its aim or for circles, because it tries those from each corner that it expands.
+   */
   protected partsOf(place: GoalSet, isGoal = false): Iterable<Part<CornerAccess>> {
     if (isGoal && this.aim) return [];
     const parts = place.entries.map((at) => ({ at, access: (isKept = false) => this.look(at, isKept) }));
@@ -168,9 +187,14 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
   }
 
   /**
-   * The kernel, in which a warm query spends most of its time. It offers a stretch of a list, from the point in `from`, and goes on with up to `more` corners that need nothing but their
-   * cached edges. A closed corner is reopened if it can still improve, which only rounding can cause. It reads the caches'
-   * arrays itself, because V8 inlines only so much code into one function, and the heap needs all of that.
+   * The kernel, in which a warm query spends most of its time.
+   *
+   * It offers the edges from `first` up to `last`, which leave the point in `from`. `root` becomes their parent.
+   * It then expands up to `more` further corners, as long as they need nothing but their cached edges.
+   * It returns how many further corners it expanded.
+   *
+   * A closed corner is reopened if it can still improve, which only rounding can cause.
+   * The caches' arrays are read directly: V8 inlines only so much code into one function, and the heap needs all of that.
    */
   private offerAndRun(edges: Int32Array, first: number, last: number, root: number, more: number): number {
     const { frontier, from, aimAt, directedCorners, slopes, isPlain, horizon } = this;
@@ -231,6 +255,7 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
       if (at >= records.length || records[at + CHECKED] !== stamp) break;
       if (records[at + WEDGE] !== WHOLE && slopeIn * STEPS_PER_SLOPE > records[at + WEDGE]) break;
       // One test of the sign bits takes the place of four branches that nothing could predict.
+      // It stops if the aim's cell lies inside the scan's bounds, where none of the four differences is negative.
       const across = (col - records[at + LEFT]) | (records[at + RIGHT] - col);
       if ((across | (row - records[at + TOP]) | (records[at + BOTTOM] - row)) >= 0) break;
       frontier.pop();
@@ -248,7 +273,8 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
   private lookCloser(directed: number, parent: number, slope: number, g: number): number {
     const { guide, exits, context } = this;
     if (guide !== undefined && slope <= guide.leastSlopes[directed] && exits.first(directed >> 1) === 0) return -1;
-    const [h, previous] = [this.estimate(directed >> 1), this.frontier.costTo(directed >> 1)];
+    const h = this.estimate(directed >> 1);
+    const previous = this.frontier.costTo(directed >> 1);
     if (context.watch) this.report('offer', this.point(directed >> 1), this.parentPoint(parent), g, h, previous);
     return g < previous - TIE ? h : -1;
   }
@@ -264,6 +290,7 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
     return false;
   }
 
+  /** Offers the target the straight line from a corner to the aim, if that is taut and clear. Returns whether it was. */
   private goToAim(directed: number): boolean {
     const { graph, aim } = this;
     const node = directed >> 1;
@@ -274,7 +301,8 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
   }
 
   private comeIntoRange(node: number, goals: GoalSet): void {
-    const [from, g] = [this.point(node), this.frontier.g[node]];
+    const from = this.point(node);
+    const g = this.frontier.g[node];
     const line = goals.directLine(from, this.least - g, lineCostFrom(this.graph, from, this.context), []);
     if (line) this.arrive(TARGET, g + line.cost, { node, access: new CornerAccess(this.graph.corners, line.goal) });
   }
@@ -287,9 +315,10 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
       this.makeRoom();
       for (const centre of strip.length > 0 ? centres : []) {
         const edges = strip.flatMap((corner) => {
-          const [point, beyond] = [this.point(corner), graph.corners.distanceTo(corner, centre) - range];
-          const directed =
-            beyond > 0 && beyond < Math.min(this.limit, frontier.costTo(corner)) ? graph.wrapFrom(centre, corner) : -1;
+          const point = this.point(corner);
+          const beyond = graph.corners.distanceTo(corner, centre) - range;
+          const mayImprove = beyond > 0 && beyond < Math.min(this.limit, frontier.costTo(corner));
+          const directed = mayImprove ? graph.wrapFrom(centre, corner) : -1;
           const end = directed >= 0 && towardsCentre(point, centre, range);
           return end && graph.sees(point, end) && graph.standsAt(end) ? directed : [];
         });
@@ -300,14 +329,14 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
     }
   }
 
-  /** Unless it `isKept`, its edges hold only until the next look. */
+  /** Joins an entry to the corners that it sees. Without `isKept`, the access is valid only until the next look. */
   private look(entry: Entry, isKept: boolean): CornerAccess {
     const { edges, count } = this.graph.look(entry, this.seen, this.isOnFoot ? this.aim : undefined);
     this.makeRoom();
     return new CornerAccess(this.graph.corners, entry, 0, isKept ? edges.slice(0, count) : edges, count);
   }
 
-  /** Scans, also those of other searches, number new corners, which need room in every array. */
+  /** Makes room in every array for new corners. Any scan may number some, even a scan by another search. */
   private makeRoom(): void {
     this.directedCorners = withRoom(this.directedCorners, this.graph.corners.count);
     this.slopes = withRoom(this.slopes, this.graph.corners.count);

@@ -14,15 +14,17 @@ import { EditHistory } from './scan-records.ts';
 
 /** At this many edges (64 MB) the cache is emptied. Scattered pillars would otherwise fill it quadratically. */
 const CACHE_LIMIT = 2 ** 24;
+/** How many corners `seemsTooLarge` scans. */
 const SIZE_SAMPLES = 128;
 
-/** What sight lists do for a look. */
+/** The part of `SightLists` that `look` uses in place of a scan. */
 export interface Listed {
   gather(point: Point, shift: number, list: EdgeList, pinchSide?: number): EdgeList;
 }
 
 /**
- * The taut visibility graph. A directed corner's edges are scanned when first needed, and kept until an edit comes near them.
+ * The taut visibility graph.
+ * A directed corner's edges are scanned when first needed, and kept until an edit comes near them.
  *
  * An edge is only the directed corner that it leads to. Its length and slopes follow from the two positions, and
  * working them out is faster than fetching them from a cache that is eight times as large.
@@ -70,7 +72,11 @@ export class CornerGraph {
     return locate(this.space, x, y) !== undefined;
   }
 
-  /** Where the agent heads for, to follow an edge that ends at `to`, round a directed corner or, with 0, none. Nothing if that takes `pathOf` to tell. */
+  /**
+   * Where the agent heads for, to follow an edge that ends at `to`.
+   * `_directed` is the directed corner that the way wraps there, or 0 if there is none.
+   * Returns nothing if only `pathOf` can tell.
+   */
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- a point follows the edge itself
   headFor(_from: Point, to: Point, _directed: number): Point | undefined {
     return to;
@@ -81,7 +87,7 @@ export class CornerGraph {
     return this.corners.point(corner);
   }
 
-  /** The path that the agent takes, from one along the graph's edges. */
+  /** Turns a path along the graph's edges into the path that the agent takes. */
   pathOf(points: Point[]): Point[] {
     return points;
   }
@@ -95,7 +101,10 @@ export class CornerGraph {
     return canTurnTo(this.corners, directed, slope, point);
   }
 
-  /** The directed corner that the line from a point comes in to, or -1 if a path could not wrap round the corner from there. */
+  /**
+   * The directed corner that the line from a point comes in to.
+   * Returns -1 if a path could not wrap round the corner from there.
+   */
   wrapFrom({ x, y }: Point, corner: number): number {
     const { keys, positions } = this.corners;
     const inX = (positions[2 * corner] - x) * wallSideX(keys[corner]);
@@ -103,11 +112,17 @@ export class CornerGraph {
     return inX < 0 === inY < 0 ? -1 : 2 * corner + +(inY >= 0);
   }
 
-  /** Lists an edge to each directed corner that a path from this point could wrap round first. It may leave out those that cannot lead to `_aim`. */
+  /**
+   * Lists an edge to each directed corner that a path from this point could wrap round first.
+   * It may leave out those that cannot lead to `_aim`.
+   */
   look(point: Point, list: EdgeList, _aim?: Point, lists?: Listed): EdgeList {
     const { x, y } = point;
     list.count = 0;
-    if (!lists) return (this.scan.around(x, y), this.addFound(list));
+    if (!lists) {
+      this.scan.around(x, y);
+      return this.addFound(list);
+    }
     const pinchSide = closedPinch(this.space, x, y);
     this.scan.clear(x, y);
     this.scan.level(x, y, pinchSide);
@@ -124,7 +139,7 @@ export class CornerGraph {
     return [corner];
   }
 
-  /** Adds the corners of the last scan to a list, each wrapped the way in which its source would. */
+  /** Adds the corners of the last scan to a list, each directed as a path from the scan's source would wrap it. */
   addFound(list: EdgeList): EdgeList {
     const { corners } = this;
     const { found, count, y } = this.scan;
@@ -150,7 +165,8 @@ export class CornerGraph {
     scanWedge(scan, corners, directed, limit);
     scanned.count = 0;
     this.addFound(scanned);
-    // The scan lists corners from left to right. Slopes rise away from the wall's face, so where that is on the right, the order is reversed.
+    // The scan lists corners from left to right, and slopes rise away from the wall's face.
+    // So if that face is on the right, the order is reversed.
     const isFaceOnRight = directed & 1 ? leavesTowardsX(corners, directed) < 0 : leavesTowardsX(corners, directed) > 0;
     if (isFaceOnRight) scanned.reverseFrom(alongFace);
     this.sortBySlope(directed, limit, scanned);
@@ -168,7 +184,7 @@ export class CornerGraph {
     return (size / SIZE_SAMPLES) * corners.count > cache.limit;
   }
 
-  /** Keeps the edges whose slope is within the limit. They are nearly in order, so insertion is quick. */
+  /** Sorts a list's edges by slope, and drops those above the limit. They are nearly in order, so insertion is quick. */
   protected sortBySlope(directed: number, limit: number, list: EdgeList): void {
     const { edges, count } = list;
     let steepest = 0;

@@ -18,7 +18,7 @@ export class Corners {
   /** x and y of each corner. */
   positions = new Float64Array(512);
   private readonly runs: Runs;
-  /** A hash table with open addressing: a key, then its number, which is 0 in an empty slot. */
+  /** A hash table with open addressing. A slot is a corner's key and then its number. An empty slot has the number 0. */
   private slots = new Int32Array(2048);
 
   constructor(runs: Runs) {
@@ -30,7 +30,10 @@ export class Corners {
     return this.slots[slot + 1] || this.addAt(slot, key);
   }
 
-  /** Numbers a point at which a path turns round the corner with this key. `numberOf` does not find it. */
+  /**
+   * Gives a new number to a point at which a path turns round the corner with this key.
+   * The point is not put in the hash table.
+   */
   add(key: number, x: number, y: number): number {
     const corner = this.count++;
     this.keys = withRoom(this.keys, this.count);
@@ -41,11 +44,12 @@ export class Corners {
     return corner;
   }
 
-  /** Has an edit taken its wall away? */
+  /** Has an edit taken this corner's wall away? */
   hasGone(corner: number): boolean {
     const { runs } = this;
     const key = this.keys[corner];
-    const [x, y] = [cornerX(runs, key), runs.lines[cornerLine(runs, key)]];
+    const x = cornerX(runs, key);
+    const y = runs.lines[cornerLine(runs, key)];
     return !runs.space.walls.isWall(Math.floor(x + wallSideX(key) / 2), Math.floor(y + wallSideY(key) / 2));
   }
 
@@ -75,7 +79,10 @@ export class Corners {
     );
   }
 
-  /** The corners of the map, sixteen bands at a time. On a new table their numbers depend on the map alone, so an index can refer to them. */
+  /**
+   * The corners of the map, sixteen bands at a time.
+   * If none was numbered before, their numbers depend on the map alone, so an index can refer to them.
+   */
   *byStrip(): Generator<number[]> {
     for (let first = 0; first < this.runs.starts.length; first += STRIP) yield this.listStrip(first);
   }

@@ -17,14 +17,16 @@ import { ALL_BUT, beginScan, canTurnTo, scanWedge, slopeAt, slopeFrom } from './
 import { leavesTowardsX, leavesTowardsY } from './directed-corners.ts';
 import { type EditHistory, ScanRecords } from './scan-records.ts';
 
-/** A notch is looked into for this many bands, and so reaches no more rows from its corner. Rays that go further may meet anything. */
+/** How many bands deep a notch is scanned. Rays that go further may meet anything, so no notch is deeper. */
 const NOTCH_DEPTH = 8;
 
 /**
- * Among square rooms or in noise few corners are dead ends, and looking for them costs more than it saves. So a search
- * has a credit of FREE_LOOKS. A look in vain costs 1, a dead end earns LOOKS_PER_DEAD_END, and below 0 it stops looking.
+ * The credit with which a search begins to look for dead ends.
+ * A look in vain costs 1, and below 0 the search stops looking.
+ * The reason: among square rooms or in noise few corners are dead ends, and looking costs more than it saves.
  */
 export const FREE_LOOKS = 48;
+/** The credit that a search earns for each dead end that it finds. */
 export const LOOKS_PER_DEAD_END = 4;
 
 /** Tells by a short scan which edges lead into a notch. That depends on the map alone, and never on what is cached. */
@@ -38,7 +40,10 @@ export class DeadEnds extends ScanRecords {
   private readonly radius: number;
   private readonly scan: Scan;
 
-  /** If `corners` are those of a disc's outlines, round the `walls`' own, a notch is the wall's. */
+  /**
+   * For a wide disc, `corners` are the vertices of its outlines, and `walls` are the walls' own corners.
+   * A vertex then has the notch of the wall's corner that it belongs to.
+   */
   constructor(runs: Runs, corners: Corners, history: EditHistory, walls = corners, radius = 0) {
     super(history);
     this.corners = corners;
@@ -55,13 +60,19 @@ export class DeadEnds extends ScanRecords {
     return isNear && canTurnTo(corners, directed, slope, point);
   }
 
-  /** The rays that leave this directed corner with a smaller slope all end in its notch. So a path that comes in with at most this slope is at a dead end. */
+  /**
+   * The slope below which all rays that leave this directed corner end in its notch.
+   * So a path that comes in with at most this slope is at a dead end.
+   */
   leastSlope(directed: number): number {
     if (2 * directed >= this.slopes.length || this.slopes[2 * directed] !== this.history.stamp) this.update(directed);
     return this.slopes[2 * directed + 1];
   }
 
-  /** Does a point lie in the notch of a corner that it sees? `seen` is that corner as a path from the point would wrap it. */
+  /**
+   * Does a point lie in the notch of a corner that it sees?
+   * `seen` is that corner as a path from the point would wrap it.
+   */
   hides(seen: number, point: Point): boolean {
     const { corners } = this;
     // A path to the point wraps the corner the other way, where slopes are measured from the other face.
@@ -96,17 +107,18 @@ export class DeadEnds extends ScanRecords {
     }
     const bounds = grown(scan, 2 * OUTLINE_REACH * radius);
     // A disc can also leave a notch by turning back, round a corner that faces it from the other side.
-    for (const other of radius > 0
-      ? cornersIn(runs.space.walls, bounds.left, bounds.top, bounds.right, bounds.bottom)
-      : []) {
+    const others = radius > 0 ? cornersIn(runs.space.walls, bounds.left, bounds.top, bounds.right, bounds.bottom) : [];
+    for (const other of others) {
       if (other.towardsX !== wallSideX(own) || other.towardsY !== wallSideY(own)) continue;
       const across = (other.x - x) * leavesTowardsX(corners, directed);
       const down = (other.y - y) * leavesTowardsY(corners, directed);
-      const [along, out] = directed & 1 ? [down, across] : [across, down];
-      const [most, fewest] = [radius, OUTLINE_REACH * radius].map((size) =>
-        tangent(pivotAt(0, 0, -size), pivotAt(along, out, size)),
-      );
-      if (most.dy > -1e-3 && fewest.dx > 0) least = Math.min(least, Math.max(0, fewest.dy / fewest.dx));
+      const along = directed & 1 ? down : across;
+      const out = directed & 1 ? across : down;
+      // The tangents that cross between the two corners: of their circles, and of the circles that hold their outlines.
+      const reach = OUTLINE_REACH * radius;
+      const tight = tangent(pivotAt(0, 0, -radius), pivotAt(along, out, radius));
+      const loose = tangent(pivotAt(0, 0, -reach), pivotAt(along, out, reach));
+      if (tight.dy > -1e-3 && loose.dx > 0) least = Math.min(least, Math.max(0, loose.dy / loose.dx));
     }
     this.slopes[2 * given + 1] = least;
     this.note(given, bounds);

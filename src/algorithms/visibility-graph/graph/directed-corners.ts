@@ -33,11 +33,12 @@ export function slopeOut({ positions }: Corners, directed: number, target: numbe
   return slopeAt(directed, dx, positions[target | 1] - positions[directed | 1]);
 }
 
-/** The sign of x, and of y, in which a path leaves. */
+/** The sign of x in which a path leaves. */
 export function leavesTowardsX({ keys }: Corners, directed: number): number {
   return wallSideX(keys[directed >> 1]) * (directed & 1 ? -1 : 1);
 }
 
+/** The sign of y in which a path leaves. */
 export function leavesTowardsY({ keys }: Corners, directed: number): number {
   return wallSideY(keys[directed >> 1]) * (directed & 1 ? 1 : -1);
 }
@@ -61,10 +62,11 @@ export function beginScan(scan: Scan, corners: Corners, directed: number): void 
     scan.ray(x, cornerLine(scan.runs, corners.keys[directed >> 1]), leavesTowardsX(corners, directed));
 }
 
-/** Scans the rays that go out with at most this slope, but for the level one, which `beginScan` follows. A cone's own slopes are in x per unit of y, as those of way 1 are. */
+/** Scans the rays that go out with at most this slope. The level ray is left to `beginScan`. */
 export function scanWedge(scan: Scan, corners: Corners, directed: number, slope: number, watch?: ConeWatcher): void {
   const x = corners.positions[directed & ~1];
   const y = corners.positions[directed | 1];
+  // A cone's slopes are in x per unit of y, as those of way 1 are. So the slope of way 0 is inverted.
   const steep = directed & 1 ? 0 : 1 / slope;
   const flat = directed & 1 ? slope : Infinity;
   const isRight = leavesTowardsX(corners, directed) > 0;

@@ -26,7 +26,10 @@ import type { EdgeList } from './edge-list.ts';
 import { Outlines, Vertices } from './outlines.ts';
 import { EditHistory } from './scan-records.ts';
 
-/** A vertex's scan is wider than its turn by the angle with this sine. Corners that are too near to lie within that are added. */
+/**
+ * The scan from a vertex is wider than the turn there, on each side by the angle with this sine.
+ * It can still miss a corner that is very near, so near corners are added without a scan.
+ */
 const WIDENING = 0.25;
 /** With more corners in sight than this, only those beside an edge are tried, and the disc is then swept along it. */
 const MOST_TRIED = 256;
@@ -37,16 +40,20 @@ export class OutlineGraph extends CornerGraph {
   private readonly reach: number;
   private readonly vertices: Vertices;
   private readonly outlines: Outlines;
-  /** For the directed vertices that sight lists have named, their `offsets` after `blockersAfter` edits. */
+  /** For each directed vertex that sight lists have named, the `offsets` of the corners that may block a line to it. */
   private blockers: (Float64Array | undefined)[] = [];
+  /** How many edits the map had had when `blockers` was begun. */
   private blockersAfter = 0;
-  /** The keys of the walls' corners round the point whose edges are being listed, and x and y of each from there. */
+  /** The keys of the walls' corners round `origin`. */
   private nearby = new Int32Array(256);
+  /** x and y of each of those corners, measured from `origin`. */
   private offsets = new Float64Array(512);
+  /** How many corners `nearby` holds. */
   private count = 0;
+  /** x and y, on the grid, of the point whose edges are being listed. */
   private readonly origin = new Float64Array(2);
 
-  /** `shift` is that of the agent's free space, in whose coordinates its points are. */
+  /** The graph's points are in the coordinates of the agent's free space. Adding `shift` gives those on the grid. */
   constructor(runs: Runs, history: EditHistory, disc: Disc, shift: number, cacheLimit?: number, vertices?: Vertices) {
     super(runs, history, cacheLimit, vertices?.corners);
     this.disc = { ...disc, walls: runs.space.walls };
@@ -81,11 +88,12 @@ export class OutlineGraph extends CornerGraph {
   }
 
   override holds(point: Point): boolean {
-    const [at, { walls }] = [this.onGrid(point), this.disc];
+    const at = this.onGrid(point);
+    const { walls } = this.disc;
     return discSweeps(walls, at, at, this.reach) || (this.sees(point, point) && waysOut(this.disc, at).length === 0);
   }
 
-  /** Between two points on one circle, the ways out to the outline overshoot. */
+  /** A very short path is pulled tight, since between two points on one circle the ways out to the outline overshoot. */
   override pathOf(points: Point[]): Point[] {
     return lengthOf(points) < this.disc.radius ? pulled(this.disc, this.shift, points) : points;
   }
@@ -103,7 +111,8 @@ export class OutlineGraph extends CornerGraph {
 
   override canTurnTo(directed: number, slope: number, point: Point): boolean {
     const { positions } = this.corners;
-    const [dx, dy] = [point.x - positions[directed & ~1], point.y - positions[directed | 1]];
+    const dx = point.x - positions[directed & ~1];
+    const dy = point.y - positions[directed | 1];
     return this.vertices.wrap(directed >> 1, dx, dy) === directed && slopeAt(directed, dx, dy) <= slope;
   }
 
@@ -123,7 +132,10 @@ export class OutlineGraph extends CornerGraph {
       return this.listEdges(point, -1, list, aim);
     }
     const edits = this.cache.history.count;
-    if (edits !== this.blockersAfter) [this.blockers, this.blockersAfter] = [[], edits];
+    if (edits !== this.blockersAfter) {
+      this.blockers = [];
+      this.blockersAfter = edits;
+    }
     // No cone holds a point that is exactly level with its tip.
     const { edges, count } = lists.gather({ x: point.x, y: point.y + 2 ** -36 }, shift, list);
     list.count = 0;
@@ -146,13 +158,18 @@ export class OutlineGraph extends CornerGraph {
     this.cache.store(directed, Infinity, scanned, grown(scan, reach / WIDENING + 2 * reach));
   }
 
-  /** Scans between the directions of a vertex's two sides, each turned away from the other by the angle with the sine `widening`. */
+  /**
+   * Scans between the directions of a vertex's two sides.
+   * Each direction is first turned away from the other, by the angle whose sine is `widening`.
+   */
   override scanTurn(directed: number, _slope: number, watch?: ConeWatcher, widening = 0): void {
     const { scan, shift, corners } = this;
     const { normals } = this.vertices;
-    const [x, y] = [corners.positions[directed & ~1] + shift, corners.positions[directed | 1] + shift];
+    const x = corners.positions[directed & ~1] + shift;
+    const y = corners.positions[directed | 1] + shift;
     const spin = wallSideX(corners.keys[directed >> 1]) * wallSideY(corners.keys[directed >> 1]);
-    const [sign, cos] = [directed & 1 ? -spin : spin, Math.sqrt(1 - widening * widening)];
+    const sign = directed & 1 ? -spin : spin;
+    const cos = Math.sqrt(1 - widening * widening);
     const [a, b] = [-1, 1].map((side) => {
       const at = 2 * (directed & ~1) + 1 + side;
       const sin = side * spin * widening;
@@ -184,7 +201,11 @@ export class OutlineGraph extends CornerGraph {
     return this.offsets.slice(0, 2 * this.count);
   }
 
-  /** Lists the corners of the last scan and, for a vertex, all that are near, seen or not. Returns the number of the first kind. */
+  /**
+   * Fills `nearby` with the corners of the last scan. For a vertex, it then adds all near corners, seen or not.
+   * `directed` is -1 if `from` is no vertex.
+   * Returns how many of the corners came from the scan.
+   */
   private gatherCorners(from: Point, directed: number): number {
     const { scan, origin } = this;
     const near = directed < 0 ? 0 : this.reach / WIDENING;
@@ -197,13 +218,14 @@ export class OutlineGraph extends CornerGraph {
     return seen;
   }
 
-  /** The edges from a point, or from a directed vertex there, once it has been scanned from. */
+  /** Lists the edges from a point, which must just have been scanned from. `directed` is the vertex there, or -1. */
   private listEdges(from: Point, directed: number, list: EdgeList, aim?: Point): EdgeList {
     const { vertices, deadEnds, disc, shift, origin } = this;
     const seen = this.gatherCorners(from, directed);
     for (let index = 0; index < this.count; index++) {
       const outline = this.outlines.of(vertices.walls.numberOf(this.nearby[index]), vertices, disc, shift);
-      // An outline with more sides is smaller. Its corner can hide another from the scan, and still leave the edge to that one clear.
+      // An outline with more sides is smaller.
+      // So its corner can hide another from the scan, and still leave the edge to that other one clear.
       if (!outline.isPlain && index < seen) {
         const [across, down] = this.offsets.subarray(2 * index);
         this.addCornersRound(origin[0] + across, origin[1] + down, 0.02 * norm(across, down), directed);
@@ -216,23 +238,22 @@ export class OutlineGraph extends CornerGraph {
         const slope = slopeAt(target, dx, dy);
         if (aim && slope <= deadEnds.leastSlope(target) && !deadEnds.mayHold(target, slope, aim)) continue;
         const isMany = this.count > MOST_TRIED;
-        const isClear =
-          this.passesAll(
-            this.offsets,
-            2 * this.count,
-            dx,
-            dy,
-            2 * Math.max(0, index - (isMany ? 8 : 2)),
-            isMany ? 32 : undefined,
-          ) &&
-          ((index < seen && !isMany) || this.sees(from, this.corners.point(vertex)));
-        if (isClear) list.reserve(1)[list.count++] = target;
+        // Both count numbers in `offsets`, which has two for each corner.
+        const first = 2 * Math.max(0, index - (isMany ? 8 : 2));
+        const most = isMany ? 32 : undefined;
+        if (!this.passesAll(this.offsets, 2 * this.count, dx, dy, first, most)) continue;
+        const needsNoSweep = index < seen && !isMany;
+        if (needsNoSweep || this.sees(from, this.corners.point(vertex))) list.reserve(1)[list.count++] = target;
       }
     }
     return list;
   }
 
-  /** Does a line keep clear of all these corners? They are in order of direction, so those beside its own are tried `first`. */
+  /**
+   * Does the line to (dx, dy) keep clear of the corners in `offsets`, up to the index `end`?
+   * The corners are in order of direction, so the test begins at the index `first`, beside the line's own direction.
+   * It reads at most `most` numbers, two for each corner.
+   */
   private passesAll(offsets: Float64Array, end: number, dx: number, dy: number, first: number, most = end): boolean {
     const squared = dx * dx + dy * dy;
     const limit = this.disc.clearance * this.disc.clearance * squared;
@@ -250,7 +271,7 @@ export class OutlineGraph extends CornerGraph {
       if (corner.x !== x || corner.y !== y) this.addCorner(this.keyOf(corner), directed, 0);
   }
 
-  /** It is left out if it is no further than `near`, or out of reach of the directed vertex's edges. */
+  /** Adds a corner to `nearby`, unless it lies within `near` on both axes, or out of reach of the directed vertex's edges. */
   private addCorner(key: number, directed: number, near: number): void {
     const { runs } = this.scan;
     const dx = cornerX(runs, key) - this.origin[0];

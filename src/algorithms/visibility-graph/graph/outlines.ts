@@ -7,9 +7,11 @@ import { grown, TOLERANCE } from '../../../grid/point.ts';
 import type { Corners } from './corners.ts';
 import { ScanRecords } from './scan-records.ts';
 
-/** The vertices of an outline at which the disc fits. It is `isPlain` if it has only the usual sides. */
+/** The outline round one corner of a wall. */
 export interface Outline {
+  /** Those of its vertices at which the disc fits. */
   readonly vertices: number[];
+  /** Whether it has only the usual sides, and none that faces a nearby corner. */
   readonly isPlain: boolean;
 }
 
@@ -28,12 +30,16 @@ export class Vertices {
     this.walls = walls;
   }
 
-  /** The directed vertex that a line in this direction passes through, or -1 if the line would cut into the outline there, by more than `slack` at its end. */
+  /**
+   * The directed vertex that a line in the direction (dx, dy) passes through.
+   * Returns -1 if the line would cut into the outline there, by more than `slack` at the line's end.
+   */
   wrap(vertex: number, dx: number, dy: number, slack = TOLERANCE): number {
     const { normals } = this;
     const first = dx * normals[4 * vertex] + dy * normals[4 * vertex + 1];
     const second = dx * normals[4 * vertex + 2] + dy * normals[4 * vertex + 3];
-    if (first > slack ? second > slack : first < -slack && second < -slack) return -1;
+    const cutsIn = first > slack ? second > slack : first < -slack && second < -slack;
+    if (cutsIn) return -1;
     const key = this.corners.keys[vertex];
     return dx === 0 && dy === 0 ? -1 : 2 * vertex + +(dx * wallSideX(key) < dy * wallSideY(key));
   }
@@ -43,7 +49,7 @@ export class Vertices {
 export class Outlines extends ScanRecords {
   private readonly outlines: Outline[] = [];
 
-  /** `shift` is what the vertices' coordinates lack of the grid's. */
+  /** The outline round a wall's corner. Adding `shift` to a vertex's coordinates gives those on the grid. */
   of(wall: number, vertices: Vertices, disc: Disc, shift: number): Outline {
     if (!this.holds(wall)) this.outlines[wall] = this.trace(wall, vertices, disc, shift);
     return this.outlines[wall];
@@ -56,7 +62,8 @@ export class Outlines extends ScanRecords {
     const known = (all.known[wall] ??= []);
     const vertices: number[] = [];
     for (let side = 1; side < normals.length; side++) {
-      const [a, b] = [normals[side - 1], normals[side]];
+      const a = normals[side - 1];
+      const b = normals[side];
       const point = vertexBetween({ x, y }, disc.radius, a, b);
       if (!discSweeps(disc.walls, point, point, disc.clearance)) continue;
       let vertex = known.find((other) => all.normals[4 * other + 1] === a.y && all.normals[4 * other + 3] === b.y);

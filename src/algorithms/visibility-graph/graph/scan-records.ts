@@ -1,3 +1,5 @@
+// The result of a scan can be kept until an edit touches the cells that the scan depended on.
+// An edit only adds its box to a history. Each scan is compared with the new boxes when it is next asked for.
 import { type Layer, withRoom } from '../../../grid/layer.ts';
 import type { Box } from '../../../grid/point.ts';
 
@@ -19,13 +21,15 @@ export class EditHistory implements Layer {
   }
 }
 
-/** The fields of a scan's record: the history's stamp when it was last checked, and the cells that it depended on. */
+// The fields of a scan's record.
+/** The history's stamp when the scan was last checked. */
 export const CHECKED = 0;
+/** This field and the next three are the box of cells that the scan depended on. */
 export const LEFT = 1;
 export const TOP = 2;
 export const RIGHT = 3;
 export const BOTTOM = 4;
-/** The fields from here on are the owner's, so that all that an expansion reads lies in one cache line. */
+/** A subclass may use the fields from here on. All that an expansion reads then lies in one cache line. */
 export const OWN_FIELDS = 5;
 export const RECORD_SIZE = 8;
 
@@ -43,7 +47,7 @@ export class ScanRecords {
     return at < this.records.length && (this.records[at + CHECKED] === this.history.stamp || this.outlivesEdits(at));
   }
 
-  /** `bounds` holds the points that were seen. */
+  /** Records that a scan has just been made. `bounds` is the box round the points that it saw. */
   note(scan: number, bounds: Box): void {
     const at = scan * RECORD_SIZE;
     if (at >= this.records.length) this.records = withRoom(this.records, at + RECORD_SIZE);

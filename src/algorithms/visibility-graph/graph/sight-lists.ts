@@ -20,7 +20,10 @@ import type { EdgeList } from './edge-list.ts';
 
 const BYTES_PER_CONE = 20;
 
-/** Numbers the lists by the map alone: two for each run, of the cones that come down into it and of those that come up. */
+/**
+ * Numbers the lists, in a way that depends on the map alone.
+ * Each run has two lists: one of the cones that come down into it, and one of those that come up.
+ */
 class ListNumbers {
   private readonly runs: Runs;
   /** For each band, the number of runs before it. */
@@ -46,9 +49,11 @@ class ListNumbers {
 export class SightLists {
   private readonly graph: CornerGraph;
   private readonly numbers: ListNumbers;
-  /** Where each list starts. An entry is a directed corner, and the two slopes of its cone. */
+  /** The index of each list's first entry. */
   private readonly starts: Int32Array;
+  /** For each entry, its directed corner. */
   private readonly corners: Int32Array;
+  /** For each entry, the two slopes of its cone. */
   private readonly slopes: Float64Array;
 
   private constructor(graph: CornerGraph, arrays: readonly IndexArray[]) {
@@ -62,7 +67,7 @@ export class SightLists {
     return arrays.at(0)?.length === lists.numbers.count + 1 ? lists : undefined;
   }
 
-  /** Adds the corners whose cones hold a point. It lies `shift` further on in the runs. */
+  /** Adds to `list` the corners whose cones hold a point. Adding `shift` to the point gives its position in the runs. */
   gather({ x, y }: Point, shift: number, list: EdgeList, pinchSide = 0): EdgeList {
     const { graph, starts, corners, slopes } = this;
     const { scan } = graph;
@@ -88,7 +93,11 @@ export class SightLists {
     return list;
   }
 
-  /** Where one end of a path lies in a corner's notch, the other end's list may lack that corner, as a dead end. This adds it. */
+  /**
+   * Adds the corners in whose notch one end of a path lies to the list of the other end.
+   * Seen from that other end, such a corner is a dead end, so the sight lists may have left it out.
+   * `edges` are those from `end`, and `list` holds those from `other`.
+   */
   addNotches(end: Point, { edges, count }: EdgeList, other: Point, list: EdgeList): void {
     const { graph } = this;
     for (let edge = 0; edge < count; edge++) {
@@ -103,13 +112,22 @@ export class SightLists {
   }
 }
 
-/** Two wedges need a corner in their lists: its notch, and the points from which it is no dead end. A path from those wraps it the other way, where slopes are measured from the other face, and so are the inverse of these. */
+/**
+ * For each directed corner, the slope up to which runs must list it. That slope covers two wedges:
+ *
+ * - The corner's notch.
+ * - The points from which the corner is no dead end. A path from those wraps it the other way.
+ *   Slopes are then measured from the other face, so that one is inverted.
+ */
 export const liveWedges =
   ({ deadEnds }: CornerGraph) =>
   (directed: number): number =>
     Math.max(deadEnds.leastSlope(directed), 1 / deadEnds.leastSlope(directed ^ 1));
 
-/** The arrays of `SightLists`, or none if they do not fit. A directed corner is seen from up to the slope `wedgeOf` it, if that is not negative. */
+/**
+ * Builds the arrays of `SightLists`. It returns none if they do not fit in `maxBytes`.
+ * `wedgeOf` gives the slope up to which a directed corner is listed, or a negative number to leave the corner out.
+ */
 export function* buildSightLists(
   graph: CornerGraph,
   maxBytes: number,
@@ -121,7 +139,7 @@ export function* buildSightLists(
   const room = (maxBytes - 4 * (numbers.count + 1)) / BYTES_PER_CONE;
   if (room < 0) return [];
   const starts = new Int32Array(numbers.count + 1);
-  /** Four numbers a cone: its list, the corner as a path from there would wrap it, and its slopes. */
+  /** Four numbers for each cone: its list, its corner as a path from that run would wrap it, and its two slopes. */
   let cones = new Float64Array(1024);
   let count = 0;
   for (let directed = 2 * FIRST_CORNER; directed < 2 * corners.count; directed++) {
@@ -147,7 +165,8 @@ export function* buildSightLists(
 
   // A counting sort: each start is first put at its list's end, and moves down as the list is filled.
   for (let number = 0; number < numbers.count; number++) starts[number + 1] += starts[number];
-  const [targets, slopes] = [new Int32Array(count), new Float64Array(2 * count)];
+  const targets = new Int32Array(count);
+  const slopes = new Float64Array(2 * count);
   for (let cone = count - 1; cone >= 0; cone--) {
     const entry = --starts[cones[4 * cone]];
     targets[entry] = cones[4 * cone + 1];

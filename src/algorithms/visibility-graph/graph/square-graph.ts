@@ -54,7 +54,7 @@ export class SquareGraph extends CornerGraph {
     return discSweeps(this.disc.walls, point, point, this.disc.clearance);
   }
 
-  /** It goes a little past where its tangent touches the corner's circle, so that asking again takes it round. */
+  /** The disc heads a little past where its tangent touches the corner's circle, so that asking again takes it round. */
   override headFor(from: Point, to: Point, directed: number): Point | undefined {
     const { walls, radius, clearance } = this.disc;
     let aim = to;
@@ -65,7 +65,7 @@ export class SquareGraph extends CornerGraph {
       aim = { x: line.to.x + PAST_TANGENT * radius * line.dx, y: line.to.y + PAST_TANGENT * radius * line.dy };
     }
     if (discSweeps(walls, from, aim, clearance)) return aim;
-    // Another circle sticks out of its square.
+    // The line is blocked by the circle of another corner, where that sticks out of its square.
     return this.standsAt(from) && this.standsAt(to) ? this.pathOf([from, to])[1] : undefined;
   }
 
@@ -79,11 +79,13 @@ export class SquareGraph extends CornerGraph {
   override pathOf(points: Point[]): Point[] {
     const { disc } = this;
     const { inflation } = this.space;
-    const [start, end] = [points[0], points[points.length - 1]];
+    const start = points[0];
+    const end = points[points.length - 1];
     const pivots: Pivot[] = [pivotAt(start.x, start.y, 0)];
     for (let index = 1; index < points.length - 1; index++) {
       const { x, y } = points[index];
-      const [inX, inY] = [Math.round(x) - x, Math.round(y) - y];
+      const inX = Math.round(x) - x;
+      const inY = Math.round(y) - y;
       const side = Math.sign(
         (points[index + 1].x - points[index - 1].x) * inY - (points[index + 1].y - points[index - 1].y) * inX,
       );

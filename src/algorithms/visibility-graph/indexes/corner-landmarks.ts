@@ -9,7 +9,10 @@ import type { CornerGuide } from '../search.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
 
 const KIND = 'corner-landmarks';
-/** In noise, twice as many would save another tenth of a query's time, and take twice as long to build. */
+/**
+ * How many landmarks to build. In noise, twice as many would save another tenth of a query's time.
+ * They would also take twice as long to build.
+ */
 const WANTED = 32;
 
 export function loadCornerLandmarks(graph: CornerGraph, { kind, arrays }: IndexData): CornerGuide | undefined {
@@ -40,7 +43,7 @@ export function buildCornerLandmarks(
     const first = graph.cache.startOf(directed);
     const hasEdges = first < graph.cache.endOf(directed);
     const slope = hasEdges ? slopeOut(graph.corners, directed, graph.cache.edges[first]) : Infinity;
-    // Never rounded up, which would lose paths.
+    // The slope is stored in 32 bits. It must never be rounded up, which would lose paths.
     leastSlopes[directed] = Math.fround(slope) <= slope ? slope : slope * (1 - 2 ** -22);
   }
   return { kind: KIND, arrays: [table, leastSlopes, Float64Array.of(roundingOf(table))] };

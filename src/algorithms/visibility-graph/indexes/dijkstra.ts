@@ -13,7 +13,11 @@ export class CornerDijkstra {
     this.graph = graph;
   }
 
-  /** `goOn` is told of each corner as it closes, and says whether to expand it. Unless `taut`, every edge is followed. */
+  /**
+   * Searches from the corner `root`.
+   * `goOn` is told of each corner as it closes, and says whether to expand it.
+   * With `taut`, only the edges that keep a path taut are followed. Without it, every edge is.
+   */
   run(root: number, taut: boolean, goOn: (corner: number) => boolean): void {
     const { search, graph } = this;
     const { frontier } = search;

@@ -22,10 +22,14 @@ export class GrowingLabels {
   private readonly hubs: Int32Array;
   private readonly distances: Float64Array;
   private readonly slopes: Float32Array;
-  /** The entry of the next corner on the way to the hub, doubled, plus the way in which this corner is wrapped. */
+  /**
+   * For each entry, 2 × next + way.
+   * `next` is the entry of the next corner on the path to the hub, and `way` is how this corner is wrapped.
+   */
   private readonly nexts: Int32Array;
-  /** Each corner's newest entry, and for each block the last entry of the block before it. Entry 0 stands for none. */
+  /** Each corner's newest entry. Entry 0 stands for none. */
   private readonly newest: Int32Array;
+  /** For each block, the last entry of the same label's block before it, or 0. */
   private readonly earlier: Int32Array;
   private blocks = 1;
 
@@ -48,7 +52,10 @@ export class GrowingLabels {
     this.hub = hub;
   }
 
-  /** The least distance from the present hub to a corner by way of a hub that both list. It stops at the first that is at most `enough`. */
+  /**
+   * The least distance from the present hub to a corner, by way of a hub that is in the labels of both.
+   * It stops at the first distance that is at most `enough`.
+   */
   throughEarlierHub(corner: number, enough: number): number {
     const { hubs, distances, fromHub, earlier } = this;
     let least = fromHub[corner];
@@ -72,7 +79,8 @@ export class GrowingLabels {
     newest[directed >> 1] = entry;
     this.hubs[entry] = this.hub;
     this.distances[entry] = distance;
-    // A query reads the entries whose slope is below its own. Rounding down can only make it read one more, which is harmless.
+    // A query reads the entries whose slope is below its own.
+    // So the slope is rounded down, which at worst makes a query read one entry more.
     this.slopes[entry] = slope * (1 - 2 ** -22);
     this.nexts[entry] = 2 * (next === this.hub ? 0 : newest[next]) + (directed & 1);
     this.count++;
@@ -82,12 +90,10 @@ export class GrowingLabels {
   finish(): IndexArray[] {
     const { count, newest, nexts } = this;
     const starts = new Int32Array(2 * newest.length + 1);
-    const [hubs, slopes, distances, ways] = [
-      new Int32Array(count),
-      new Float32Array(count),
-      new Float64Array(count),
-      new Int32Array(2 * count),
-    ];
+    const hubs = new Int32Array(count);
+    const slopes = new Float32Array(count);
+    const distances = new Float64Array(count);
+    const ways = new Int32Array(2 * count);
     const placeOf = new Int32Array(BLOCK * this.blocks).fill(-1, 0, 1);
     const group = new Int32Array(newest.length);
     for (let directed = 0; directed < 2 * newest.length; directed++) {

@@ -35,9 +35,11 @@ export class HubLabels {
   private readonly distances: Float64Array;
   /** Two numbers an entry: its corner, and the entry of the next corner on the way to the hub. */
   private readonly ways: Int32Array;
-  /** For each hub, the best way to it from the start. Between queries every length is Infinity. */
+  /** For each hub, the length of the best way to it from the start. Between queries every length is Infinity. */
   private readonly lengths: Float64Array;
+  /** For each hub, the entry with which that way begins, or AT_HUB. */
   private readonly entries: Int32Array;
+  /** The hubs whose length has been set, so that only those need be reset. */
   private readonly reached: Int32Array;
   private reachedCount = 0;
 
@@ -114,7 +116,11 @@ export class HubLabels {
     return { start, points, goal: bestGoal, cost: start.leadCost + least };
   }
 
-  /** Fills `lengths` and `entries` for the hubs of the corners that the start sees, from the `first` on. Returns their number. */
+  /**
+   * Fills `lengths` and `entries` for the hubs of the corners that the start sees.
+   * It skips the corners before the index `first`, which an earlier call has done.
+   * Returns the number of corners in the list, which is the `first` of the next call.
+   */
   private spread(start: Point, { edges, count: size }: EdgeList, first: number): number {
     const { graph, starts, hubs, slopes, distances, lengths, entries, reached } = this;
     let count = this.reachedCount;

@@ -2,11 +2,17 @@ import { Frontier } from '../../../search/frontier.ts';
 import { FIRST_CORNER } from '../graph/corners.ts';
 import type { CornerDijkstra } from './dijkstra.ts';
 
-/** Trees of shortest paths. Thirty times as many made the labels of a map of rooms only 15% smaller. */
+/**
+ * How many trees of shortest paths are sampled.
+ * Thirty times as many made the labels of a map of rooms only 15% smaller.
+ */
 const SAMPLES = 48;
 /** This share of a tree's corners, those nearest its root, lie on many of its paths by chance, and get no credit. */
 const NEAR_ROOT = 0.02;
-/** The weight of a corner's score before any path was covered. It orders the corners that are left once every sampled path is. */
+/**
+ * The weight of a corner's first score, from before any path was covered.
+ * It orders the corners that are left once every sampled path is covered.
+ */
 const PRIOR = 0.02;
 
 /** A number that no corner has. It stands in a tree for the corners that get no credit. */
@@ -18,6 +24,7 @@ interface Tree {
   placeOf: Int32Array;
   corners: Int32Array;
   parents: Int32Array;
+  /** The size of this corner's subtree, itself included. */
   sizes: Int32Array;
   /** How many paths through this corner pass no hub yet. */
   uncovered: Int32Array;
@@ -65,7 +72,10 @@ function growTree(dijkstra: CornerDijkstra, root: number): Tree {
     sizeOf[frontier.parent[closed[index]]] += sizeOf[closed[index]];
 
   const placeOf = new Int32Array(sizeOf.length).fill(-1);
-  const [corners, parents, sizes, nextChild] = Array.from({ length: 4 }, () => new Int32Array(closed.length));
+  const corners = new Int32Array(closed.length);
+  const parents = new Int32Array(closed.length);
+  const sizes = new Int32Array(closed.length);
+  const nextChild = new Int32Array(closed.length);
   for (const [rank, corner] of closed.entries()) {
     const parent = corner === root ? 0 : placeOf[frontier.parent[corner]];
     const place = nextChild[parent];

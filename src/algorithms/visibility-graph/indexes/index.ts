@@ -48,7 +48,7 @@ export const CORNER_INDEXING: Indexing = {
   },
 };
 
-/** It answers for the walls as they were, on its own copy of them. */
+/** A loaded index. It keeps its own copy of the walls, and answers for them as they were when it was loaded. */
 export class CornerIndex implements Index {
   readonly graph: CornerGraph;
   readonly changes: Changes;
@@ -62,13 +62,20 @@ export class CornerIndex implements Index {
     this.makeGuide = () => loadCornerLandmarks(this.graph, data);
   }
 
-  /** Landmarks are of no use among links, whose walks would each need a search. */
+  /**
+   * Can the index answer a query with these goals and this many hops?
+   * Landmarks are of no use among links, where each walk would need a search of its own.
+   */
   accepts({ range, entries }: GoalSet, hops: number): boolean {
     const isFew = this.labels ? entries.length <= MOST_JOINED_GOALS && hops <= MOST_HOPS : hops === 0;
     return isFew && range === 0 && !this.changes.hasFreedCells;
   }
 
-  /** A new wall may leave two edges clear and still pinch the turn between them shut, so none may stand beside a point of the path. */
+  /**
+   * Is a path from the index still clear on the graph as it is `now`?
+   * A new wall may leave two edges clear and still pinch the turn between them shut.
+   * So no new wall may stand beside a point of the path.
+   */
   isStillClear(points: Point[], now: CornerGraph): boolean {
     const { hasNewWalls, nearNewWalls, before } = this.changes;
     if (!hasNewWalls) return true;
@@ -80,7 +87,8 @@ export class CornerIndex implements Index {
       return true;
     };
     for (let index = 1; index < points.length; index++) {
-      const [a, b] = [points[index - 1], points[index]];
+      const a = points[index - 1];
+      const b = points[index];
       if (isOpen(tiles, 1 + a.x / TILE, 1 + a.y / TILE, 1 + b.x / TILE, 1 + b.y / TILE, 0)) continue;
       if (!isAsBefore(a) || !isAsBefore(b) || !now.sees(a, b)) return false;
     }
