@@ -65,7 +65,7 @@ export const FEATURES: Record<keyof Supports, string> = {
   save: 'saved planners or pools, which carry no code',
 };
 
-/** An algorithm has these if it takes any free space and any `GoalSet`. */
+/** The features of an algorithm that can plan in any free space and to any `GoalSet`. */
 export const ANY_QUERY = ['radius', 'severalGoals', 'nearest', 'within', 'escape', 'field'] as const;
 export const COSTS = ['costs', 'margin'] as const;
 
@@ -83,7 +83,7 @@ export interface Solution {
   goal: Entry | undefined;
 }
 
-/** An algorithm of the papers at work on one map. It plans on foot, for a point, between entries. */
+/** One of the papers' algorithms, at work on one map. It plans between entries, for a point, and takes no links. */
 export interface Solver {
   solve(start: Entry, goals: GoalSet, context: SearchContext): Task<Solution | undefined>;
   flood?(goals: GoalSet, context: SearchContext): Flood<Solution>;
@@ -99,11 +99,11 @@ export interface Leg {
 export interface Router {
   route(job: Job): Task<Leg[] | undefined>;
   flood(job: Omit<Job, 'start'>): Flood<Leg[]>;
-  /** Then `route` is quicker than any flood. */
+  /** Can an index answer this job with no search? If so, `route` is quicker than any flood. */
   needsNoSearch?(job: Job): boolean;
 }
 
-/** What a router is asked. Routers are shared, so it brings the planner's own links and index. */
+/** What a router is asked. Planners share routers, so each job brings its planner's own links and index. */
 export interface Job {
   readonly start: Entry;
   readonly goals: GoalSet;
@@ -116,19 +116,25 @@ export interface Job {
 
 /** A search outward from the goals, up to their limit. */
 export interface Flood<T> {
-  /** It need not be run to its end. */
+  /** Grows the flood as far as it goes. The caller may stop before the task has ended. */
   complete(): Task<void>;
-  /** Grows as far as this start needs. */
+  /** Grows the flood as far as this start needs, and returns the way from there. */
   solveFrom(start: Entry): Task<T | undefined>;
-  /** Without it, only `solveFrom` can tell where to head for. */
+  /** If a flood has no flow, only `solveFrom` can tell where to head for. */
   readonly flow?: Flow;
 }
 
-/** Reads a flood as a flow field: where any point should head for, with no search. The flood grows as far as that needs, at once. */
+/**
+ * Reads a flood as a flow field, which tells with no search where any point should head for.
+ * If an answer needs more of the flood, the flood grows at once, within that call.
+ */
 export interface Flow {
-  /** The turn at a point, whose `next` is in plain sight. Nothing means that only `solveFrom` can tell. */
+  /** The turn at a point. Its `next` is in plain sight. If it returns nothing, only `solveFrom` can tell the way. */
   turnAt(point: Point): Turn | undefined;
-  /** The one target of all points in a box, if there is one. The box lies in the free space, and in the grid's cell at `col` and `row`. */
+  /**
+   * The one target that all points in a box can head for, if there is one.
+   * The box lies in the free space, and inside the grid's cell at `col` and `row`.
+   */
   signpostFor(col: number, row: number, box: Box): Signpost | undefined;
   /** The most that the route from a turn of this cost can cost. */
   routeCostAtMost(cost: number): number;
@@ -149,7 +155,7 @@ export function turnOf({ x, y }: Point, cost: number, next?: Turn, hop?: Hop): T
 
 /** A point on the way to the goals. */
 export interface Turn extends Point {
-  /** Of the rest of the way. It is 0 at a goal, and Infinity if there is no way within the flood's limit. */
+  /** The cost of the rest of the way. It is 0 at a goal, and Infinity if there is no way within the flood's limit. */
   readonly cost: number;
   readonly next?: Turn | undefined;
   /** The link that is taken here. */
@@ -164,7 +170,7 @@ export interface Indexing {
   load(map: AgentMap, data: IndexData): Index | undefined;
 }
 
-/** What `prepare()` has made. The router that it is for asks `changes` how far it still holds. */
+/** What `prepare()` has made. Its router reads `changes` to tell whether the index still holds after edits. */
 export interface Index {
   readonly changes: Changes;
 }

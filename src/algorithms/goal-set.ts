@@ -13,7 +13,10 @@ export interface Line {
   goal: Entry;
 }
 
-/** Where a path may end: at any of `entries`, or anywhere within `range` of one of `centres`. A start or a link's end is a set of one. */
+/**
+ * Where a path may end: at any of `entries`, or anywhere within `range` of one of `centres`.
+ * A start, or a link's end, is also kept as a `GoalSet`, of one point.
+ */
 export class GoalSet {
   readonly entries: readonly Entry[];
   readonly centres: readonly Point[];
@@ -58,8 +61,12 @@ export class GoalSet {
     const { boxes } = this;
     let least = Infinity;
     for (let at = 0; at < boxes.length; at += 4) {
-      const dx = x < boxes[at] ? boxes[at] - x : x > boxes[at + 2] ? x - boxes[at + 2] : 0;
-      const dy = y < boxes[at + 1] ? boxes[at + 1] - y : y > boxes[at + 3] ? y - boxes[at + 3] : 0;
+      let dx = 0;
+      if (x < boxes[at]) dx = boxes[at] - x;
+      else if (x > boxes[at + 2]) dx = x - boxes[at + 2];
+      let dy = 0;
+      if (y < boxes[at + 1]) dy = boxes[at + 1] - y;
+      else if (y > boxes[at + 3]) dy = y - boxes[at + 3];
       const length = norm(dx, dy);
       if (length < least) least = length;
     }
@@ -73,7 +80,10 @@ export class GoalSet {
     return point && entryAt(point);
   }
 
-  /** The cheapest line from a point to one of `entries` or into range, if it is below `limit`. `costTo` is Infinity for one that is blocked. */
+  /**
+   * The cheapest line from a point to one of `entries` or into range, if it costs less than `limit`.
+   * `costTo` prices a line, and gives Infinity for one that is blocked.
+   */
   directLine(from: Point, limit: number, costTo: (to: Point) => number, entries = this.entries): Line | undefined {
     let best: Line | undefined;
     const consider = (goal: Entry): void => {
@@ -98,8 +108,12 @@ function boxesRound(points: readonly Point[]): number[] {
 }
 
 /**
- * Where a search that measures roughly gives up. Its way can cost `factor` times the route that is made of it, a
- * quarter more round a disc's square corners, and at each end a detour to its nodes, which are `spacing` cells apart.
+ * The cost at which a search gives up, if it measures ways only roughly.
+ * That is above the goals' `maxCost`, because the search's way can cost more than the route that is made from it:
+ *
+ * - It can cost `factor` times as much.
+ * - It can cost a quarter more again, where a disc's round corners are taken for square ones.
+ * - At each end it makes a detour to the search's nodes, which are `spacing` cells apart.
  */
 export function roughLimit({ radius, cells }: AgentMap, { maxCost }: GoalSet, factor = 1.5, spacing = 1): number {
   return (

@@ -111,12 +111,17 @@ function seedInLargestPart(nodes: readonly number[], measure: Measure): number {
     { length: SEED_SAMPLES },
     (_, at) => nodes[Math.floor(((at + 0.5) / SEED_SAMPLES) * nodes.length)],
   );
-  let [seed, most] = [untried[0], 0];
+  let seed = untried[0];
+  let most = 0;
   // It ends when too few samples are left to outnumber the best part so far.
   while (untried.length > most) {
     const distanceTo = measure(untried[0], 'forwards');
     const others = untried.filter((node) => distanceTo(node) === Infinity);
-    if (untried.length - others.length > most) [seed, most] = [untried[0], untried.length - others.length];
+    const reached = untried.length - others.length;
+    if (reached > most) {
+      seed = untried[0];
+      most = reached;
+    }
     untried = others;
   }
   return seed;
@@ -154,14 +159,18 @@ export class LandmarkChooser {
     const count = table.length / sums.length;
     const landmark = this.chosen;
     this.chosen++;
-    let [next, best] = [-1, -1];
+    let next = -1;
+    let best = -1;
     for (let node = 0; node < sums.length; node++) {
       const distance = storable(distanceTo(node));
       if (landmark >= 0) table[node * count + landmark] = distance;
       nearest[node] = landmark <= 0 ? distance : Math.min(nearest[node], distance);
       const sum = (sums[node] = landmark <= 0 ? distance : sums[node] + distance);
       const score = nearest[node] * sum * sum * sum * sum * sum;
-      if (score > best && distance < Infinity) [best, next] = [score, node];
+      if (score > best && distance < Infinity) {
+        best = score;
+        next = node;
+      }
     }
     return this.chosen < count ? next : -1;
   }

@@ -34,7 +34,12 @@ export function routerOf(map: AgentMap, solver: Solver, { paths }: PathAlgorithm
   };
 }
 
-/** Gives a solver's path its lead-ins. One that may leave the grid's steps has a `tidy`, and a disc then takes a straight line that the free space lacks. */
+/**
+ * Solves one walk, and adds the lead-ins to the solver's path.
+ *
+ * Pass `tidy` if the solver's paths may leave the grid's steps.
+ * A disc's path is then tidied, and gives way to a straight line that is no dearer, even one that the free space lacks.
+ */
 export function* walk(
   map: AgentMap,
   { start, goals: all }: Pick<Job, 'start' | 'goals'>,
@@ -59,13 +64,16 @@ function orStraight(map: AgentMap, from: Point, goals: GoalSet, points?: Point[]
   return line ? [from, line.goal] : points;
 }
 
-/** In a pocket with no way out, the lead-ins of start and goal meet at its summit. */
+/** The path inside a pocket with no way out. The lead-ins of start and goal meet at its summit, which is their entry. */
 function overSummit(start: Entry, { entries }: GoalSet): Solution {
   const goal = entries.reduce((best, entry) => (entry.leadCost < best.leadCost ? entry : best));
   return { points: [start, goal], goal };
 }
 
-/** A lead-in may leave a passage at the wrong end, so that the path comes back past its own start. */
+/**
+ * A lead-in may leave a passage at the wrong end, so that the path comes back past its own start.
+ * This cuts that detour out of `points`, in place.
+ */
 function cutBacktrack(map: AgentMap, points: Point[], direction: Direction): Point[] {
   for (let next = Math.min(LONGEST_BACKTRACK, points.length - 1); next > 1; next--) {
     if (!movesStraight(map, points[0], points[next])) continue;

@@ -29,7 +29,10 @@ export function aimedAtMiddle(map: AgentMap, job: Job): Job {
   return { ...job, goals: new GoalSet(entries, [], 0, maxCost + most * range) };
 }
 
-/** The range of costs over the cells that a circle overlaps, as multiples of the map's cheapest. A lane has no upper end. */
+/**
+ * The least and the greatest cost of the cells that a circle overlaps, as multiples of the map's cheapest.
+ * If one of them is a lane, the greatest is Infinity.
+ */
 function costsRound({ terrain, cells }: AgentMap, centre: Point, radius: number): { least: number; most: number } {
   if (!terrain) return { least: 1, most: 1 };
   let least = Infinity;

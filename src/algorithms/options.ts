@@ -24,5 +24,6 @@ export function readOrder(options: OrderOptions, usual: TieBreak): { weight: num
 }
 
 export function readNeighbors({ neighbors = 8 }: NeighborOptions): LatticeSettings['moves'] {
-  return checkChoice('neighbors', neighbors, [8, 4, 16]) === 8 ? undefined : neighbors === 4 ? fourMoves : sixteenMoves;
+  if (checkChoice('neighbors', neighbors, [8, 4, 16]) === 8) return undefined;
+  return neighbors === 4 ? fourMoves : sixteenMoves;
 }
