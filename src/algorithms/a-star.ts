@@ -47,7 +47,8 @@ function readSettings(
   usual: 'octile' | 'euclidean',
 ): Omit<LatticeSettings, 'strategy'> {
   checkOptions(factory, options, ['heuristic', 'heuristicWeight', 'tieBreak', 'neighbors']);
-  const [moves, { neighbors }] = [readNeighbors(options), options];
+  const moves = readNeighbors(options);
+  const { neighbors } = options;
   const { heuristic = neighbors === 16 ? 'euclidean' : usual } = options;
   const octile = checkChoice('heuristic', heuristic, ['octile', 'euclidean']) === 'octile';
   if (octile && neighbors === 16)
@@ -55,12 +56,14 @@ function readSettings(
   return { ...readOrder(options, 'larger-g'), moves, estimate: octile ? octileDistance : undefined };
 }
 
-/** Holds an anchor, and drops each vertex whose successor the anchor sees, unless that would cost more. */
+/** Drops each vertex if the last one that was kept sees the next, unless that line would cost more. */
 function* smooth({ space, map, context, direction }: LatticeSearch, chain: Point[]): Task<Point[]> {
   const price = (a: Point, b: Point): number => map.priceIn(direction, a, b);
   const kept = [chain[0]];
   for (let index = 1; index < chain.length - 1; index++) {
-    const [from, at, to] = [kept[kept.length - 1], chain[index], chain[index + 1]];
+    const from = kept[kept.length - 1];
+    const at = chain[index];
+    const to = chain[index + 1];
     context.sightChecks++;
     const clear = sees(space, from.x, from.y, to.x, to.y);
     const dropped = clear && price(from, to) <= price(from, at) + price(at, to) + TIE;

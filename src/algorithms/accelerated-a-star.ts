@@ -34,8 +34,9 @@ class AcceleratedAStar implements Strategy {
   private readonly search: LatticeSearch;
   private readonly scan: SteppedScan;
   private readonly pool: ScratchPool<BitGrid>;
-  /** The closed vertices, as a list and as one bit each. */
+  /** The closed vertices, listed so that `release` can clear their bits. */
   private readonly closedList: number[] = [];
+  /** One bit for each vertex, which is set once the vertex is closed. */
   private readonly closed: BitGrid;
   private root = -1;
   /** The vertices that a stride must not pass over: the goal, or those that lead to it. */
@@ -115,6 +116,7 @@ class AcceleratedAStar implements Strategy {
       consider(root, via(root));
     } else {
       this.scan.spansAround(x, y, (line, left, right) => {
+        // The successor sees this stretch of a row. Its closed vertices are read 32 at a time.
         const row = this.scan.runs.lines[line] | 0;
         const end = Math.floor(right + EPSILON) + 1;
         for (let word = Math.ceil(left - EPSILON) | 0; word < end; word = (word | 31) + 1) {

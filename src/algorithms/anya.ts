@@ -54,21 +54,29 @@ export function anya(options: Record<string, never> = {}): PathAlgorithm {
   };
 }
 
+// The first two nodes of every search.
 const START = 0;
 const GOAL = 1;
 
-/** A node is a root or a cone. A cone's parent is its root, and its g is the root's. */
+/** The numbers in a node. A node is a root or a cone. A cone's parent is its root, and its g is the root's. */
 const SIZE = 5;
-/** 0 for a root; -1 or 1 for a cone that goes up or down. */
+/** The first field of every node: 0 for a root, -1 for a cone that goes up, and 1 for a cone that goes down. */
 const DIRECTION = 0;
-/** A root: its position, and the key of its corner. */
+
+// The other fields of a root.
 const X = 1;
 const Y = 2;
+/** The key of the corner that the root lies on. */
 const CORNER = 3;
-/** A cone: the slopes of its sides, in x per row, and the run that it is about to cross. Its interval lies on that run's near edge. */
+
+// The other fields of a cone.
+/** The slope of its left side, in x per row. */
 const LOW = 1;
+/** The slope of its right side. */
 const HIGH = 2;
+/** The band that it is about to cross. */
 const BAND = 3;
+/** The run of that band that it enters. The cone's interval lies on that run's near edge. */
 const RUN = 4;
 
 class AnyaSearch {
@@ -180,12 +188,16 @@ class AnyaSearch {
     const { nodes } = this;
     const at = cone * SIZE;
     const root = this.frontier.parent[cone];
-    const [direction, band, low, high] = [nodes[at + DIRECTION], nodes[at + BAND], nodes[at + LOW], nodes[at + HIGH]];
+    const direction = nodes[at + DIRECTION];
+    const band = nodes[at + BAND];
+    const low = nodes[at + LOW];
+    const high = nodes[at + HIGH];
     let run = nodes[at + RUN];
     if (this.context.watch || this.version !== this.map.version) {
       const from = this.point(root);
       const y = direction > 0 ? band - 1 : band;
-      const [left, right] = [from.x + low * Math.abs(y - from.y), from.x + high * Math.abs(y - from.y)];
+      const left = from.x + low * Math.abs(y - from.y);
+      const right = from.x + high * Math.abs(y - from.y);
       const h = this.estimate(from.x, from.y, y, left, right);
       this.context.watch?.({
         type: 'interval',
@@ -209,12 +221,14 @@ class AnyaSearch {
     // The band in which a ray going this way comes to the goal.
     const goalBand = scan.runs.bandFrom(goal.y, -direction);
     const depth = (goal.y - y) * direction;
-    if (band === goalBand && depth > 0 && goal.x >= x + low * depth - EPSILON && goal.x <= x + high * depth + EPSILON) {
+    const isGoalAhead = band === goalBand && depth > 0;
+    if (isGoalAhead && goal.x >= x + low * depth - EPSILON && goal.x <= x + high * depth + EPSILON) {
       const inRun = goal.x >= scan.runs.table[run + LEFT] && goal.x <= scan.runs.table[run + RIGHT];
       if (inRun && (direction < 0 || closedPinch(this.map.space, goal.x, goal.y) === 0)) this.offerRoot(GOAL, root);
     }
     scan.clear(x, y);
     scan.push(0, band, run, low, high);
+    // The scan's stack has two entries for each cone. So this goes on while there is one cone, and it meets no corner.
     let waiting;
     do waiting = scan.cross(x, y, direction, 0);
     while (waiting === 2 && scan.count === 0 && scan.places[0] !== goalBand);
@@ -224,7 +238,8 @@ class AnyaSearch {
       const rows = Math.abs(row - y);
       const left = x + scan.slopes[at] * rows;
       const right = x + scan.slopes[at + 1] * rows;
-      const [g, h] = [frontier.g[root], this.estimate(x, y, row, left, right)];
+      const g = frontier.g[root];
+      const h = this.estimate(x, y, row, left, right);
       frontier.open(cone, root, g, h);
       this.context.watch?.({
         type: 'queue',
@@ -238,7 +253,10 @@ class AnyaSearch {
     this.turnAtCorners(root);
   }
 
-  /** The shortest way from the root through the interval to the goal, which is mirrored if it lies on the root's side. */
+  /**
+   * The length of the shortest way from the root at (x, y), through an interval of `row`, to the goal.
+   * A goal on the root's side of the row is mirrored to the other side.
+   */
   private estimate(x: number, y: number, row: number, left: number, right: number): number {
     const before = Math.abs(row - y);
     const after = Math.abs(this.goal.y - row);

@@ -24,7 +24,7 @@ export function apThetaStar(options: OrderOptions = {}): PathAlgorithm {
   };
 }
 
-/** Where a bound lies among a vertex's four numbers. */
+// A vertex's window is four numbers: x and y of its low bound, then of its high bound. These are their offsets.
 const LOW = 0;
 const HIGH = 2;
 
@@ -36,8 +36,9 @@ class ApThetaStar implements Strategy {
   private readonly search: LatticeSearch;
   private readonly pool: ScratchPool<Int16Array>;
   private readonly windows: Int16Array;
-  /** The vertex being expanded: where its window lies, and the vector to it from its parent. */
+  /** Where the window of the vertex that is being expanded lies in `windows`. */
   private at = 0;
+  /** The vector from that vertex's parent to the vertex. */
   private ux = 0;
   private uy = 0;
 
@@ -74,7 +75,9 @@ class ApThetaStar implements Strategy {
     if (search.context.watch) this.report({ x, y }, { x: parentX, y: parentY });
 
     for (let index = 0; index < count; index++) {
-      const [neighbor, toX, toY] = [near.nodes[index], near.xs[index], near.ys[index]];
+      const neighbor = near.nodes[index];
+      const toX = near.xs[index];
+      const toY = near.ys[index];
       if (neighbor < lattice.size && !this.excludes(toX - parentX, toY - parentY)) {
         search.offer(neighbor, toX, toY, parent, frontier.g[parent] + norm(toX - parentX, toY - parentY));
       } else {
@@ -88,9 +91,11 @@ class ApThetaStar implements Strategy {
     const { ux, uy } = this;
     const { walls } = this.search.space;
     for (let cell = 0; cell < 4; cell++) {
-      const [left, top] = [(cell & 1) - 1, (cell >> 1) - 1];
-      const offMap = x + left < 0 || y + top < 0 || x + left >= walls.width || y + top >= walls.height;
-      if (offMap || !walls.bit(x + left, y + top)) continue;
+      const left = (cell & 1) - 1;
+      const top = (cell >> 1) - 1;
+      const isColOffMap = x + left < 0 || x + left >= walls.width;
+      const isRowOffMap = y + top < 0 || y + top >= walls.height;
+      if (isColOffMap || isRowOffMap || !walls.bit(x + left, y + top)) continue;
       let allBelow = true;
       let allAbove = true;
       for (let corner = 0; corner < 4; corner++) {
@@ -137,6 +142,7 @@ class ApThetaStar implements Strategy {
     windows[this.at + bound + 1] = vy;
   }
 
+  /** Does the direction (vx, vy) from the parent lie outside the window? */
   private excludes(vx: number, vy: number): boolean {
     const outward = Math.sign(this.ux * vy - this.uy * vx);
     const bound = this.at + (outward < 0 ? LOW : HIGH);

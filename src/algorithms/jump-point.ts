@@ -59,7 +59,7 @@ class JumpPoint implements Strategy {
     }
   }
 
-  /** The steps that no equally short path covers, given how the vertex was reached. */
+  /** The steps worth taking from a vertex, one bit each: those that no equally short path from its parent covers. */
   private prunedSteps(vertex: number, x: number, y: number): number {
     const { frontier, lattice } = this.search;
     const moves = lattice.moves(vertex);
@@ -69,12 +69,15 @@ class JumpPoint implements Strategy {
     const dy = Math.sign(y - lattice.y(parent));
     let step = 0;
     while (STEP_X[step] !== dx || STEP_Y[step] !== dy) step++;
-    return (
-      moves & (turned(step, 0) | (step & 1 ? turned(step, -1) | turned(step, 1) : this.forced[(step << 8) | moves]))
-    );
+    // A diagonal step also goes on along its two axes. A straight one turns only where that is forced.
+    const turns = step & 1 ? turned(step, -1) | turned(step, 1) : this.forced[(step << 8) | moves];
+    return moves & (turned(step, 0) | turns);
   }
 
-  /** A flagged vertex is the goal or leads to it. */
+  /**
+   * Repeats a straight step up to the first vertex that has a forced step or a flag. Returns NOTHING if there is none.
+   * A flagged vertex is the goal, or leads to it.
+   */
   private jumpStraight(from: number, step: number): number {
     const { forced } = this;
     const { lattice, scratch } = this.search;

@@ -47,7 +47,10 @@ class LazyThetaStar implements Strategy {
       const neighborG = frontier.g[near.nodes[index]];
       if (neighborG + near.lengths[index] >= g - TIE) continue;
       const viaNeighbor = neighborG + search.stepCost(x, y, index);
-      if (viaNeighbor < g - TIE) [parent, g] = [near.nodes[index], viaNeighbor];
+      if (viaNeighbor < g - TIE) {
+        parent = near.nodes[index];
+        g = viaNeighbor;
+      }
     }
     frontier.parent[vertex] = parent;
     frontier.g[vertex] = g;

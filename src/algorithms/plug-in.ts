@@ -105,8 +105,9 @@ class PlugInSearch implements VertexSearch {
   goals: readonly number[] = [];
   private readonly search: LatticeSearch;
   private readonly hooks: AlgorithmDefinition;
-  /** The vertex that `settle` is running on, and the g that an offer to it must beat. */
+  /** The vertex that `settle` is running on. */
   private settling = NONE;
+  /** The g that an offer to that vertex must beat. */
   private settledG = Infinity;
   /** Until the plug-in gives a g of its own, a vertex's g follows from its parent. */
   private hasGivenG = false;
@@ -189,8 +190,8 @@ class PlugInSearch implements VertexSearch {
     const { search } = this;
     const { frontier, context, lattice } = search;
     // Witnesses are kept for the vertices of the lattice, as seen from a parent whose g is final.
-    if (context.watch || this.checked(b) >= lattice.size || a === b || !frontier.isClosed(a))
-      return search.lineCost(this.checked(a), search.x(this.checked(b)), search.y(b)) < Infinity;
+    const mayUseWitnesses = !context.watch && this.checked(b) < lattice.size && a !== b && frontier.isClosed(a);
+    if (!mayUseWitnesses) return search.lineCost(this.checked(a), search.x(this.checked(b)), search.y(b)) < Infinity;
     context.sightChecks++;
     return judge(search, a, b) !== BLOCKED;
   }
@@ -209,9 +210,11 @@ class PlugInSearch implements VertexSearch {
       this.fail('offered a parent that is not closed');
     if (g !== undefined && !(Number.isFinite(g) && g >= 0))
       this.fail(`offered ${show(g)}, but g must be a finite number from 0 up`);
-    // Most offers repeat the one that the vertex has already taken. A trace shows those too, and every offer that loses.
-    const isPlain = g === undefined && !this.hasGivenG && !reexpand && vertex !== this.settling && !watch;
-    if (isPlain && frontier.parent[vertex] === parent && frontier.isReached(vertex)) return false;
+    // Most offers repeat the one that the vertex has already taken, and can be refused without a price.
+    // That is not done in a trace, which shows those offers too, and every offer that loses.
+    const gFollowsFromParent = g === undefined && !this.hasGivenG && !reexpand;
+    const maySkipRepeat = gFollowsFromParent && vertex !== this.settling && !watch;
+    if (maySkipRepeat && frontier.parent[vertex] === parent && frontier.isReached(vertex)) return false;
     this.hasGivenG ||= g !== undefined;
     const toBeat = vertex === this.settling ? this.settledG : frontier.costTo(vertex);
     const limit = watch ? Infinity : toBeat - frontier.g[parent];
@@ -235,12 +238,15 @@ class PlugInSearch implements VertexSearch {
     // The chain of parents must not run in a circle.
     if (search.frontier.chain(parent).includes(vertex)) return false;
     if (vertex === this.settling || !this.hooks.settle) return true;
-    // Say that an offer of 9 was settled at 10. The same offer would win again for ever, so a new one must beat 9. And
-    // its sight must hold, since a path may be read before the vertex is settled again.
+    // Say that an offer of 9 was settled at 10. The same offer would win again for ever, so a new one must beat 9.
+    // The new parent must also see the vertex, since a path may be read before the vertex is settled again.
     return g < poppedAt - TIE && this.sees(parent, vertex);
   }
 
-  /** If the price is above `limit`, the answer may be any that is. */
+  /**
+   * The cost of the line from `a` to `b`, in the units of g.
+   * If that is above `limit`, the answer may be any number above `limit`.
+   */
   private price(a: number, b: number, limit: number): number {
     const { search } = this;
     const { terrain, cheapest, frontier } = search;

@@ -21,7 +21,10 @@ export interface StrictThetaStarOptions extends OrderOptions {
 
 /** The paper's penalty, in cells. It is just over √2 - 1. */
 const PENALTY = 0.42;
-/** The walls round a vertex that a path can wrap round, as `BitGrid.around` gives them: one cell, or two that meet diagonally. */
+/**
+ * The patterns of walls round a vertex that a path can wrap round: one cell, or two that meet diagonally.
+ * The bits are those of `BitGrid.around`.
+ */
 const OUTER_CORNERS = [0b0001, 0b0010, 0b0100, 0b1000, 0b0110, 0b1001];
 
 /** Theta* that favours taut paths, which are much nearer to the shortest. */
@@ -78,6 +81,7 @@ class StrictThetaStar implements Strategy {
     return parent !== vertex && this.search.lineCost(parent, x, y) < Infinity;
   }
 
+  /** The g of the point (x, y) if it takes this parent, with no penalty. */
   protected gBy(parent: number, x: number, y: number): number {
     const { search } = this;
     return search.frontier.g[parent] + norm(x - search.x(parent), y - search.y(parent));
@@ -114,7 +118,10 @@ class RecursiveStrictThetaStar extends StrictThetaStar {
     const { parent } = search.frontier;
     let turn = vertex;
     let isTaut = this.isTaut(turn, x, y);
-    while (!isTaut && this.parentSees(turn, x, y)) isTaut = this.isTaut((turn = parent[turn]), x, y);
+    while (!isTaut && this.parentSees(turn, x, y)) {
+      turn = parent[turn];
+      isTaut = this.isTaut(turn, x, y);
+    }
     const g = this.gBy(turn, x, y) + (isTaut ? 0 : PENALTY);
     // A path that is taut where there is no corner runs straight on. Leaving that vertex out keeps the way back short.
     search.offer(neighbor, x, y, isTaut && !this.isOuterCorner(turn) ? parent[turn] : turn, g);

@@ -8,10 +8,12 @@ import { areJoined } from '../lattice/endpoints.ts';
 import type { LatticeSearch } from '../lattice/search.ts';
 import { bestCrossing, cellCost } from './interpolation.ts';
 
-/** A way across one cell. `g` is the value at its end, and `cost` the price of getting there. */
+/** A way across one cell. */
 interface Move {
   points: Point[];
+  /** The price of the way. */
   cost: number;
+  /** The interpolated g at its end. */
   g: number;
 }
 
@@ -36,13 +38,17 @@ export function* extractPath(search: LatticeSearch, chain: Point[]): Task<Point[
     // Interpolation can lead into a dead end. The chain of parents is then the path, since it always reaches the root.
     if (!move || path.length > mostSteps) return chain;
     path.push(...move.points);
-    [at, g] = [path[path.length - 1], move.g];
+    at = path[path.length - 1];
+    g = move.g;
     if (path.length % 8 === 0 && search.context.meter.late) yield;
   }
   return path.reverse();
 }
 
-/** One-step look-ahead: an interpolated value is checked by planning on from its point, and corrected if it was too good. */
+/**
+ * Chooses a move by looking one step ahead.
+ * An interpolated g is checked by planning on from its point, and is raised if it was too low.
+ */
 function bestMove(search: LatticeSearch, from: Point, g: number, root: Point): Move | undefined {
   let best: Move | undefined;
   let least = Infinity;
@@ -54,12 +60,18 @@ function bestMove(search: LatticeSearch, from: Point, g: number, root: Point): M
       const next = movesFrom(search, end, move.g, root).at(0);
       value = Math.max(value, next ? next.cost + next.g : Infinity);
     }
-    if (move.cost + value < least) [best, least] = [move, move.cost + value];
+    if (move.cost + value < least) {
+      best = move;
+      least = move.cost + value;
+    }
   }
   return best;
 }
 
-/** The best way to each edge of the cells round a point, best first. Only moves that lower g count, so there are no loops. */
+/**
+ * The best way to each edge of the cells round a point, best first.
+ * Only moves that end at a g under `below` count, so a path cannot loop.
+ */
 function movesFrom(search: LatticeSearch, from: Point, below: number, root: Point): Move[] {
   const { space, map } = search;
   const moves: Move[] = [];
@@ -76,13 +88,15 @@ function movesFrom(search: LatticeSearch, from: Point, below: number, root: Poin
     const corners = OUTLINE.map(([dx, dy]) => ({ x: col + dx, y: row + dy }));
     const values = corners.map((corner) => valueAt(search, corner));
     for (let side = 0; side < 4; side++) {
-      const [a, b] = [corners[side], corners[side + 1]];
+      const a = corners[side];
+      const b = corners[side + 1];
       add(values[side], a);
       const rise = values[side + 1] - values[side];
       const level = (from.x - a.x) * (b.x - a.x) + (from.y - a.y) * (b.y - a.y);
       const across = distance(from, lerp(a, b, level));
       const crossing = bestCrossing(level, across, c, rise);
-      if (Number.isFinite(rise) && across > SNAP && crossing > SNAP && crossing < 1 - SNAP) {
+      const isBetweenVertices = crossing > SNAP && crossing < 1 - SNAP;
+      if (Number.isFinite(rise) && across > SNAP && isBetweenVertices) {
         add(values[side] + crossing * rise, lerp(a, b, crossing));
       }
       // From a corner, it can pay to follow a cheap edge for a while before cutting across to the far corner.

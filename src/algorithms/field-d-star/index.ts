@@ -35,7 +35,9 @@ function interpolate(search: LatticeSearch): Strategy {
       const x = search.x(node);
       const y = search.y(node);
       for (let index = 0, count = search.neighbors(node, x, y); index < count; index++) {
-        const [neighbor, toX, toY] = [near.nodes[index], near.xs[index], near.ys[index]];
+        const neighbor = near.nodes[index];
+        const toX = near.xs[index];
+        const toY = near.ys[index];
         let g = frontier.g[node] + search.stepCost(x, y, index);
         if (node < lattice.size && neighbor < lattice.size) {
           // The neighbour has two triangles with the expanded vertex for a corner.
@@ -43,7 +45,9 @@ function interpolate(search: LatticeSearch): Strategy {
           while (STEP_X[back] !== x - toX || STEP_Y[back] !== y - toY) back++;
           for (let turn = -1; turn <= 1; turn += 2) {
             const next = (back + turn) & 7;
-            g = Math.min(g, throughTriangle(neighbor, toX, toY, back & 1 ? next : back, back & 1 ? back : next));
+            const axis = back & 1 ? next : back;
+            const diagonal = back & 1 ? back : next;
+            g = Math.min(g, throughTriangle(neighbor, toX, toY, axis, diagonal));
           }
         }
         search.offer(neighbor, toX, toY, node, g);

@@ -10,6 +10,7 @@ import type { LatticeSearch } from './search.ts';
 /** No step is this long, so a path into a circle cannot miss a band of vertices this wide. */
 const RIM_WIDTH = 2.3;
 
+/** The nodes that an endpoint between vertices is joined to. */
 export function joinedVertices(search: LatticeSearch, point: Entry): number[] {
   const { lattice, settings } = search;
   if (point.gates) return [search.waypointNode(point)];
@@ -55,7 +56,7 @@ export function* addGoals(search: LatticeSearch, goals: GoalSet, start?: Point):
   return nodes;
 }
 
-/** The vertices inside a circle that lie within `width` of its edge. Columns advance by whole numbers only. */
+/** The vertices inside a circle that lie within `width` of its edge. */
 function* verticesInRim(lattice: Lattice, centre: Point, radius: number, width: number): Generator<number> {
   const x = centre.x - lattice.offset;
   const y = centre.y - lattice.offset;
@@ -64,6 +65,7 @@ function* verticesInRim(lattice: Lattice, centre: Point, radius: number, width: 
     const outer = halfChord(radius, row);
     const inner = halfChord(Math.max(0, radius - width), row);
     for (let col = Math.max(0, Math.ceil(x - outer)); col <= Math.min(lattice.across - 1, x + outer); col++) {
+      // Jump over the inside of the rim. The column stays a whole number.
       if (Math.abs(col - x) < inner) col = Math.max(col, Math.ceil(x + inner) - 1);
       else if (lattice.vertexAt(col, row) >= 0) yield row * lattice.across + col;
     }

@@ -13,7 +13,7 @@ export class LatticeFlood implements Flood<Solution> {
   private readonly search: LatticeSearch;
   private readonly strategy: Strategy;
   private readonly limit: number;
-  /** Shared by all callers, so that set-up which one budget left half done is taken up by the next. */
+  /** Opens the goals. All callers share this task, so set-up that one budget left half done is taken up by the next. */
   private readonly rooting: Task<void>;
   private roots: number[] = [];
 
@@ -52,7 +52,10 @@ export class LatticeFlood implements Flood<Solution> {
     let least = Infinity;
     for (const node of candidates) {
       const cost = frontier.g[node] + map.price(start, search.point(node));
-      if (cost < least - TIE) [best, least] = [node, cost];
+      if (cost < least - TIE) {
+        best = node;
+        least = cost;
+      }
     }
     if (best < 0) return undefined;
     const nodes = frontier.chain(best);

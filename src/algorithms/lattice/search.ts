@@ -27,6 +27,7 @@ export interface Strategy {
 }
 
 export interface LatticeSettings {
+  /** The factor on the heuristic. */
   readonly weight: number;
   readonly tieBreak: TieBreak;
   /** One bit for each legal step from a vertex. By default those are the eight short ones. */
@@ -40,13 +41,17 @@ export interface LatticeSettings {
   readonly reexpand?: boolean;
   /** An endpoint between vertices may take a vertex's parent for its own. */
   readonly skipsVertices?: boolean;
-  /** An endpoint between vertices is joined to all these vertices, and to every endpoint that it sees. By default only to those round it. */
+  /**
+   * The vertices that an endpoint between vertices is joined to. By default those are only the ones round it.
+   * If this is given, the endpoint is also joined to every other endpoint that it sees.
+   */
   readonly farVertices?: (lattice: Lattice, point: Point) => number[];
   strategy(search: LatticeSearch): Strategy;
 }
 
-/** Flags on a node: it has joins besides its lattice steps, or the search ends there. */
+/** A flag on a node: it has joins besides its lattice steps. */
 export const JOINED = 1;
+/** A flag on a node: the search ends there. */
 export const GOAL = 2;
 
 /** The memory of one search, reused by the next. */
@@ -74,9 +79,13 @@ export class Neighbors {
 }
 
 /**
- * One search over the lattice. Its nodes are the vertices, and after them the endpoints that lie between
- * vertices, which are joined to those round them, and a disc's waypoints. A g-value is the length that would cost the same on the
- * cheapest ground, so plain distances stay lower bounds.
+ * One search over the lattice.
+ *
+ * Its first nodes are the lattice's vertices.
+ * After them come the *extras*: the endpoints that lie between vertices, and a disc's waypoints.
+ * An extra has no lattice steps, so it has *joins* instead. An endpoint is joined to the vertices round it.
+ *
+ * A g-value is the length that would cost the same on the cheapest ground, so plain distances stay lower bounds.
  */
 export class LatticeSearch {
   readonly map: AgentMap;
@@ -92,17 +101,22 @@ export class LatticeSearch {
   readonly near = new Neighbors();
   /** The endpoint that a node stands for. */
   readonly entries = new Map<number, Entry>();
+  /** For each node, the nodes that it is joined to besides its lattice steps. */
   readonly joins = new Map<number, number[]>();
   /** A field's search runs backwards. */
   readonly direction: Direction;
-  /** In a field, a g above this is ignored. Otherwise a path would depend on how far earlier questions had made the field grow. */
+  /**
+   * In a field, a g above this is ignored.
+   * Otherwise a path would depend on how far earlier questions had made the field grow.
+   */
   ceiling = Infinity;
   /** Whether a goal lies between vertices. */
   endsOffLattice = false;
   /** The nodes that come after the lattice's vertices. */
   readonly extras: Entry[] = [];
-  /** The nodes of the waypoints outside the free space, and the nodes whose passages are among the joins. */
+  /** The node of each waypoint outside the free space, by the waypoint's key. */
   private readonly waypoints = new Map<string, number>();
+  /** The nodes whose passages have been added to the joins. */
   private readonly passed = new Set<number>();
   private readonly flagged: number[] = [];
   private goals: GoalSet | undefined;
@@ -203,7 +217,10 @@ export class LatticeSearch {
     return settings.moves ? settings.moves(lattice, vertex) : lattice.moves(vertex);
   }
 
-  /** Lists in `near` the visible neighbours that may take offers, or with `closed`, the closed ones. Returns their number. */
+  /**
+   * Lists in `near` the visible neighbours that may take offers, and returns their number.
+   * With `closed`, it lists the closed neighbours instead.
+   */
   neighbors(node: number, x: number, y: number, closed = false): number {
     const { lattice, frontier, near, settings } = this;
     const all = settings.reexpand === true;

@@ -12,7 +12,8 @@ const LAST_LEG_EXCESS = 0.1;
 export const fourMoves = (lattice: Lattice, vertex: number): number => lattice.moves(vertex) & AXIS_STEPS;
 
 export function sixteenMoves(lattice: Lattice, vertex: number): number {
-  const [x, y] = [lattice.x(vertex), lattice.y(vertex)];
+  const x = lattice.x(vertex);
+  const y = lattice.y(vertex);
   let moves = lattice.moves(vertex);
   for (let step = 8; step < 16; step++) {
     const to = { x: x + STEP_X[step], y: y + STEP_Y[step] };
@@ -21,7 +22,7 @@ export function sixteenMoves(lattice: Lattice, vertex: number): number {
   return moves;
 }
 
-/** No path in the eight grid directions is shorter. */
+/** The octile distance to the goals. No path in the eight grid directions is shorter. */
 export function octileDistance(search: LatticeSearch, { boxes, range }: GoalSet, x: number, y: number): number {
   let least = Infinity;
   for (let at = 0; at < boxes.length; at += 4) {

@@ -24,10 +24,13 @@ const BIT_COUNT = Uint8Array.from({ length: 256 }, (_, bits) => bits.toString(2)
 export class TunedThetaStar implements Strategy {
   private readonly search: LatticeSearch;
   private readonly plain: Strategy;
-  /** Expanding a node negates its witness. Stamps rise from search to search, so a witness at or below this was closed by this one. */
+  /**
+   * A node whose witness is at or below this has been closed by this search.
+   * That holds because expanding a node negates its witness, and stamps rise from search to search.
+   */
   private readonly closedMark: number;
 
-  /** `plain` takes the few nodes at the ends of the search and the edge of the map. */
+  /** `plain` expands the few special nodes: those at the ends of the search, and in the lattice's first and last rows. */
   constructor(search: LatticeSearch, plain: Strategy) {
     this.search = search;
     this.plain = plain;
@@ -42,7 +45,10 @@ export class TunedThetaStar implements Strategy {
     const parent = frontier.parent[vertex];
     const own = witness[vertex];
     witness[vertex] = own >= -closedMark ? -own : closedMark;
-    if (parent === vertex || scratch.flags[vertex] !== 0 || vertex <= across || vertex >= size - across - 1) {
+    const isAtEndOfSearch = parent === vertex || scratch.flags[vertex] !== 0;
+    // The witnesses of all eight neighbours are read below, so all must lie within the lattice's numbers.
+    const isAtTopOrBottom = vertex <= across || vertex >= size - across - 1;
+    if (isAtEndOfSearch || isAtTopOrBottom) {
       this.plain.expand(vertex);
       return;
     }
@@ -57,7 +63,7 @@ export class TunedThetaStar implements Strategy {
     const northWest = witness[vertex - across - 1];
     const north = witness[vertex - across];
     const northEast = witness[vertex - across + 1];
-    // One bit a step: the neighbours that are not closed, and those that this parent can still improve.
+    // One bit for each step to a neighbour that is not closed.
     let open =
       +(east > closedMark) |
       (+(southEast > closedMark) << 1) |
@@ -68,6 +74,7 @@ export class TunedThetaStar implements Strategy {
       (+(northWest > closedMark) << 5) |
       (+(north > closedMark) << 6) |
       (+(northEast > closedMark) << 7);
+    // One bit for each step to a neighbour that this parent may still improve.
     let unsettled =
       +(east !== settled) |
       (+(southEast !== settled) << 1) |

@@ -14,19 +14,26 @@ import type { BitGrid } from '../../grid/bit-grid.ts';
 import type { LatticeSearch } from '../lattice/search.ts';
 
 /**
- * A node's witness is the stamp of the last parent that it was tested against, times four, plus one of these
- * verdicts. It is negated when the node is expanded.
+ * A node's witness is 4 × stamp + verdict.
+ * The stamp is that of the last parent that the node was tested against, and the verdict is one of these three.
+ * The witness is negated when the node is expanded.
  */
 export const BLOCKED = 0;
 export const SEEN = 1;
 /** Seen, and across nothing but the cheapest ground. No other path through that parent can do better. */
 export const PLAIN = 2;
 
-/** The long side of the box in `judgeFromAfar`: far enough back that its witnesses have been tested, and small enough to be free often. */
+/**
+ * The long side of the box in `judgeFromAfar`, in cells.
+ * It is long enough that the witnesses at its far end have been tested, and short enough that the box is often free.
+ */
 const FAR = 8;
 const ROUNDING = 1e-12;
 
-/** The worse of two witnesses' verdicts on a parent. If either was last tested against another parent, nothing is known, and it is BLOCKED. */
+/**
+ * The worse of two witnesses' verdicts on the parent with this stamp.
+ * If either was last tested against another parent, nothing is known, and the answer is BLOCKED.
+ */
 export function agreed(a: number, b: number, stamp: number): number {
   const first = (Math.abs(a) - stamp) >>> 0;
   const second = (Math.abs(b) - stamp) >>> 0;
@@ -66,7 +73,8 @@ export function judge(search: LatticeSearch, parent: number, vertex: number): nu
 }
 
 /**
- * The verdict on a vertex when the witnesses next to it do not settle it: from two that are further back, or else from a full test.
+ * The verdict on a vertex when the witnesses next to it do not settle it.
+ * It asks two witnesses further back, and makes a full test if those do not settle it either.
  * `likelyPlain` only chooses which test comes first.
  */
 export function judgeFromAfar(
@@ -114,7 +122,7 @@ export function judgeFromAfar(
   return terrain ? SEEN : PLAIN;
 }
 
-/** A box between centres touches one more cell each way than one between corners. */
+/** Is a box of the lattice free of walls? A box between centres touches one more cell each way than one between corners. */
 export function isFree(
   walls: BitGrid,
   left: number,
