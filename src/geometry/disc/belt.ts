@@ -3,7 +3,10 @@ import type { BitGrid } from '../../grid/bit-grid.ts';
 import { norm, type Point } from '../../grid/point.ts';
 import { discSweeps } from './sweep.ts';
 
-/** A circle that the belt wraps round. The radius is negative if the belt turns from +y to +x there, and 0 for a point. */
+/**
+ * A circle that the belt wraps round.
+ * The radius is negative if the belt turns from +y to +x there. It is 0 for a plain point, such as an end of the path.
+ */
 export interface Pivot extends Point {
   readonly radius: number;
 }
@@ -17,14 +20,19 @@ export interface Tangent {
   readonly length: number;
 }
 
-/** A disc among walls. Belts lie `radius` from the corners, and every line keeps `clearance`, which is a little less. */
+/** A disc among walls. */
 export interface Disc {
   readonly walls: BitGrid;
+  /** Belts lie this far from the corners. */
   readonly radius: number;
+  /** Every line keeps this far from the walls. It is a little less than `radius`. */
   readonly clearance: number;
 }
 
-/** The cosine of the widest turn at one point, 23°. A right angle then takes four points, and 1.3% more than its arc. */
+/**
+ * The cosine of the widest turn that a path makes at one point, 23°.
+ * A right angle then takes four points, and is 1.3% longer than its arc.
+ */
 const WIDEST_TURN = 0.92;
 /** After this many halvings, a point stands off its arc by less than the tolerance. */
 const MOST_HALVINGS = 16;
@@ -33,7 +41,10 @@ export function pivotAt(x: number, y: number, radius: number): Pivot {
   return { x, y, radius };
 }
 
-/** Pivots that overlap by a rounding error get a tangent of no length. */
+/**
+ * The straight part of a belt from one pivot to the next.
+ * Pivots that overlap by a rounding error get one of no length.
+ */
 export function tangent(a: Pivot, b: Pivot): Tangent {
   const x = b.x - a.x;
   const y = b.y - a.y;
@@ -74,11 +85,14 @@ export function followBelt(disc: Disc, pivots: readonly Pivot[]): Point[] | unde
   return points;
 }
 
-/** Adds the point where the tangents at an arc's ends meet. If that is a wide turn or too near a wall, the arc is halved. */
+/**
+ * Adds the point where the tangents at an arc's ends meet.
+ * If that is a wide turn or too near a wall, the arc is halved.
+ */
 function addArc(disc: Disc, centre: Pivot, from: Point, to: Point, halvings: number, points: Point[]): boolean {
   const x = from.x + to.x - 2 * centre.x;
   const y = from.y + to.y - 2 * centre.y;
-  // It is 2 cos(θ / 2) for an arc of the angle θ.
+  // For an arc of the angle θ, `spread` is 2 cos(θ / 2).
   const spread = norm(x, y) / disc.radius;
   if (spread * spread >= 2 + 2 * WIDEST_TURN) {
     const point = { x: centre.x + (2 * x) / (spread * spread), y: centre.y + (2 * y) / (spread * spread) };

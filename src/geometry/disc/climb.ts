@@ -17,17 +17,19 @@ export interface ClimbLimits {
 }
 
 export interface Climb {
-  /** From the first point on. */
+  /** The points of the climb, from its start on. */
   readonly points: Point[];
-  /** It has ended short of both limits. */
+  /** Whether it ended at a summit, before it met either limit. */
   readonly isSummit: boolean;
 }
 
-/** Walls whose distances differ by less than this are equally near, and a slope below FLAT is none. */
+/** Walls whose distances differ by less than this, in cells, are equally near. */
 const TOUCHING = 1e-9;
+/** The *slope* is the room gained for each cell moved. A slope below this counts as none. */
 const FLAT = 1e-7;
-/** Steps are at most a cell long, so that only the walls close by can matter. They shrink fast towards a summit. */
+/** Steps are at most a cell long, so that only the walls close by can matter. */
 const LONGEST_STEP = 1;
+/** The limit on steps, besides those allowed for a plateau. Steps shrink fast towards a summit. */
 const MOST_STEPS = 200;
 const AXES: Point[] = [
   { x: 1, y: 0 },
@@ -40,24 +42,31 @@ const AXES: Point[] = [
 export function climb(walls: BitGrid, from: Point, heading: Point, limits: ClimbLimits): Climb {
   const points = [from];
   const reach = limits.room + 2 * LONGEST_STEP;
-  let [point, way] = [from, heading];
-  // On a plateau: how far the point has gone straight, and whether it has met the end that lies towards -x or -y.
-  let [run, hasMetLowEnd] = [0, false];
+  let point = from;
+  let way = heading;
+  // On a plateau: how far the point has gone straight.
+  let run = 0;
+  // On a plateau: whether the point has met the end that lies towards -x or -y.
+  let hasMetLowEnd = false;
   for (let steps = 0; steps < MOST_STEPS + 4 * limits.plateau; steps++) {
     const corners = cornersIn(walls, point.x - reach, point.y - reach, point.x + reach, point.y + reach);
     const { room, normals } = contactsAt(walls, corners, point, limits.room);
     if (room >= limits.room) return { points, isSummit: false };
     const ascent = steepestWay(normals, way);
     let { direction } = ascent;
-    if (ascent.slope > FLAT) [run, hasMetLowEnd] = [0, false];
-    else if (run >= limits.plateau) {
+    if (ascent.slope > FLAT) {
+      run = 0;
+      hasMetLowEnd = false;
+    } else if (run >= limits.plateau) {
       points.push({ x: point.x - (run / 2) * way.x, y: point.y - (run / 2) * way.y });
       return { points, isSummit: false };
     } else if (!leadsAway(normals, direction)) {
       // A short plateau with two dead ends has its summit at the high one, whichever way it was entered.
       const isAtHighEnd = direction.x + direction.y > 0;
       if (isAtHighEnd && hasMetLowEnd) break;
-      [run, hasMetLowEnd, direction] = [0, !isAtHighEnd, { x: -direction.x, y: -direction.y }];
+      run = 0;
+      hasMetLowEnd = !isAtHighEnd;
+      direction = { x: -direction.x, y: -direction.y };
     }
     if (!leadsAway(normals, direction)) break;
     const step = stepToNextWall(walls, corners, point, direction, room, ascent.slope);
@@ -68,7 +77,10 @@ export function climb(walls: BitGrid, from: Point, heading: Point, limits: Climb
   return { points, isSummit: true };
 }
 
-/** The distance to the nearest wall, if that is below `most`, and the direction away from each wall that is so near. */
+/**
+ * `room` is the distance to the nearest wall, or `most` if that is less.
+ * `normals` has the direction away from each wall at that distance.
+ */
 function contactsAt(
   walls: BitGrid,
   corners: WallCorner[],
@@ -97,28 +109,40 @@ function contactsAt(
   return { room, normals: contacts.filter(({ gap }) => gap <= room + TOUCHING) };
 }
 
-/** How far it is from a point, against an axis, to the first grid line. */
+/** The distance from a point to the first grid line behind it, in the direction opposite to `normal`. */
 function gapToLine(x: number, y: number, normal: Point): number {
   const along = x * normal.x + y * normal.y;
   return along - Math.floor(along);
 }
 
-/** Is there wall behind the grid line that lies `gap` from a point, against an axis? */
+/** Is there wall behind the grid line that lies `gap` from a point, in the direction opposite to `normal`? */
 function isFace(walls: BitGrid, x: number, y: number, normal: Point, gap: number): boolean {
   return walls.isWall(Math.floor(x - (gap + 0.5) * normal.x), Math.floor(y - (gap + 0.5) * normal.y));
 }
 
-/** Midway between the two normals that differ most. If they are opposite, that is the one of two ways nearer to `heading`. */
+/**
+ * The direction that gains room fastest. It lies midway between the two normals that differ most.
+ * If those are opposite, there are two such directions, and the one nearer to `heading` is taken.
+ */
 function steepestWay(normals: Point[], heading: Point): { direction: Point; slope: number } {
-  let [first, second] = [normals[0], normals[0]];
-  for (const a of normals) for (const b of normals) if (dot(a, b) < dot(first, second)) [first, second] = [a, b];
+  let first = normals[0];
+  let second = normals[0];
+  for (const a of normals) {
+    for (const b of normals) {
+      if (dot(a, b) < dot(first, second)) {
+        first = a;
+        second = b;
+      }
+    }
+  }
   const isWide = dot(first, second) < 0;
   // Whichever of the sum and the difference is the longer gives the direction more exactly.
   const x = isWide ? first.y - second.y : first.x + second.x;
   const y = isWide ? second.x - first.x : first.y + second.y;
   const length = norm(x, y);
   const slope = (x * first.x + y * first.y) / length;
-  const sign = (Math.abs(slope) > FLAT ? slope : x * heading.x + y * heading.y) < 0 ? -1 : 1;
+  const alignment = Math.abs(slope) > FLAT ? slope : x * heading.x + y * heading.y;
+  const sign = alignment < 0 ? -1 : 1;
   return { direction: { x: (sign * x) / length, y: (sign * y) / length }, slope: Math.abs(slope) };
 }
 
@@ -127,6 +151,7 @@ function leadsAway(normals: Point[], direction: Point): boolean {
 }
 
 /**
+ * How far the point may move in `direction` before another wall may be the nearest.
  * After a step of t, the squared room is at most room² + 2 × room × slope × t + t². The step ends where another
  * wall is that near, which is never past the point at which that wall becomes the nearest.
  */

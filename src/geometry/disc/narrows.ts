@@ -10,15 +10,16 @@ export interface Narrow extends Point {
 }
 
 /**
- * The gaps at a corner that are from `least` up to `most` wide, and in which no third wall is nearer. A gap that
- * runs aslant has a corner at both ends, and is listed for the upper one alone.
+ * Adds to `narrows` the gaps at a corner that are from `least` up to `most` wide, and in which no third wall is nearer.
+ * A gap that runs aslant has a corner at both ends. It is listed only for the upper one.
  */
 export function narrowsAt(walls: BitGrid, corner: WallCorner, least: number, most: number, narrows: Narrow[]): void {
   const { x, y, towardsX, towardsY } = corner;
   const consider = (across: number, down: number): void => {
     const width = norm(across, down);
     if (width < least || width >= most) return;
-    const [dx, dy] = [across * towardsX, down * towardsY];
+    const dx = across * towardsX;
+    const dy = down * towardsY;
     const middle = { x: x + dx / 2, y: y + dy / 2, through: { x: -dy / width, y: dx / width } };
     if (discSweeps(walls, middle, middle, width / 2 - 1e-9)) narrows.push(middle);
   };

@@ -13,7 +13,10 @@ import { cornersIn, type WallCorner } from './wall-corners.ts';
 /** No point of an outline is more than this many radii from its corner. */
 export const OUTLINE_REACH = 1.02;
 
-const [COS, SIN] = [Math.sqrt(2 + Math.SQRT2) / 2, Math.sqrt(2 - Math.SQRT2) / 2];
+/** The cosine of 22.5°. */
+const COS = Math.sqrt(2 + Math.SQRT2) / 2;
+/** The sine of 22.5°. */
+const SIN = Math.sqrt(2 - Math.SQRT2) / 2;
 const NORMALS = [
   { x: 1, y: 0 },
   { x: COS, y: SIN },
@@ -28,12 +31,14 @@ export function normalsAt({ walls, radius }: Disc, corner: WallCorner): Point[] 
   const { x, y, towardsX, towardsY } = corner;
   const reach = 2 * OUTLINE_REACH * radius;
   const normals = [...NORMALS];
-  const [left, top] = [towardsX > 0 ? x + 1 : x - reach, towardsY > 0 ? y + 1 : y - reach];
+  const left = towardsX > 0 ? x + 1 : x - reach;
+  const top = towardsY > 0 ? y + 1 : y - reach;
   for (const other of cornersIn(walls, left, top, left + reach - 1, top + reach - 1)) {
     const gap = distance(corner, other);
     const normal = { x: Math.abs(other.x - x) / gap, y: Math.abs(other.y - y) / gap };
     const isNew = normals.every((known) => Math.abs(known.y - normal.y) > 1e-12);
-    if (gap >= 2 * radius && gap < reach && isNew && other.towardsX !== towardsX) normals.push(normal);
+    const allButTouches = gap >= 2 * radius && gap < reach;
+    if (allButTouches && isNew && other.towardsX !== towardsX) normals.push(normal);
   }
   return normals.sort((a, b) => a.y - b.y).map((normal) => ({ x: normal.x * towardsX, y: normal.y * towardsY }));
 }
@@ -48,18 +53,23 @@ export function vertexBetween({ x, y }: Point, radius: number, a: Point, b: Poin
   };
 }
 
-/** A disc may stand between a circle and its outline. These are the points at which it can leave, along the circle's tangent, with nothing for each that is blocked. */
+/**
+ * A disc may stand between a corner's circle and its outline. It leaves by moving either way round the corner, along
+ * a tangent. Returns the points at which it then meets the outline, with `undefined` for each way that is blocked.
+ */
 export function waysOut(disc: Disc, point: Point): (Point | undefined)[] {
   const { walls, radius, clearance } = disc;
   const reach = OUTLINE_REACH * radius;
   const ways: (Point | undefined)[] = [];
   for (const corner of cornersIn(walls, point.x - reach, point.y - reach, point.x + reach, point.y + reach)) {
-    const [x, y] = [point.x - corner.x, point.y - corner.y];
+    const x = point.x - corner.x;
+    const y = point.y - corner.y;
     if (x * corner.towardsX <= 0 || y * corner.towardsY <= 0 || norm(x, y) >= reach) continue;
     const normals = normalsAt(disc, corner);
     const depths = normals.map((normal) => radius - normal.x * x - normal.y * y);
     for (let sign = -1; sign <= 1 && Math.min(...depths) > TOLERANCE / 10; sign += 2) {
-      const [dx, dy] = [sign * y, -sign * x];
+      const dx = sign * y;
+      const dy = -sign * x;
       const along = Math.min(
         ...normals.map((normal, side) => depths[side] / Math.max(0, normal.x * dx + normal.y * dy)),
       );

@@ -1,8 +1,13 @@
 // Finds the ways that a disc can take and the eroded free space lacks.
 //
-// Every legal point climbs to a summit or to roomy ground, which the free space covers. Those are joined to each
-// other through narrow points. So the free space connects all that a disc does, once it has the climbs from each
-// narrow point, and one climb from each of its own parts. Only where a climb leaves it is there anything to add.
+// From every legal point, a climb (see `climb.ts`) leads to a summit or to roomy ground. The free space covers the
+// roomy ground. Summits and roomy ground are joined to each other through the narrowest points of gaps.
+//
+// So the free space connects all that a disc connects, once these climbs are added to it:
+// - the two climbs from each narrow point;
+// - one climb from each of its own connected parts.
+//
+// A climb adds a passage only where it leaves the free space.
 import type { BitGrid } from '../../grid/bit-grid.ts';
 import { type Box, distance, lerp, type Point } from '../../grid/point.ts';
 import { type FreeSpace, locate } from '../free-space.ts';
@@ -13,21 +18,30 @@ import { type Narrow, narrowsAt } from './narrows.ts';
 import { discSweeps } from './sweep.ts';
 import { cornersIn } from './wall-corners.ts';
 
-/** A climb is looked at in steps of this length, so that it skips no cell. */
+/** In cells: a climb is sampled in steps of this length, so that it skips no cell. */
 const SAMPLE = 0.5;
-/** A summit this near to a cell of the free space is joined to it. The figure is odd, so that no round case lies on it. */
+/**
+ * In cells: a summit this near to the centre of a cell of the free space is joined to it.
+ * The figure is not round, so that no summit at round coordinates lies exactly this far off.
+ */
 const ANCHOR_REACH = 1.31;
-/** A passage is left out if the free space has a way that is at most this much longer. */
+/** A passage is left out if the free space has a way that is at most this many cells longer. */
 const SHORT_CUT = 1;
-/** A run of the free space may be the top of its part if this many of its cells have none above them. */
+/**
+ * Each connected part of the free space needs a climb, which begins at its top.
+ * A run of free cells is taken for a top if there is wall above this many of its first cells, or above all of it.
+ */
 const TOP_RUN = 6;
-/** How far from a climb the free space can matter to it. A wall that is further off changes the free space this near. */
+/**
+ * In cells: a climb depends on the free space up to this far from it.
+ * A wall that is further off can matter too, but then it also changes the free space within this reach.
+ */
 export const CLIMB_REACH = 5;
 const EAST: Point = { x: 1, y: 0 };
 
-/** It takes and gives points of the free space. */
+/** All points that it takes and returns are in the coordinates of the free space. */
 export class PassageFinder {
-  /** How far from a box the free space can matter to which passages begin in it. */
+  /** In cells: which passages begin in a box depends on the free space up to this far from the box. */
   readonly gapReach: number;
   private readonly walls: BitGrid;
   private readonly space: FreeSpace;
@@ -73,7 +87,7 @@ export class PassageFinder {
     return passages;
   }
 
-  /** From a legal point to the centre of a cell of the free space or, failing that, to a summit. */
+  /** The lead-in from a legal point: to the centre of a cell of the free space or, failing that, to a summit. */
   leadFrom(point: Point): { points: Point[]; isSummit: boolean } {
     const points: Point[] = [];
     for (const sample of sampled(this.wayUp(point, EAST))) {
@@ -92,15 +106,22 @@ export class PassageFinder {
     return anchor ? [...way, anchor] : way;
   }
 
-  /** All climbs to one summit must choose the same cell, though rounding sets their ends a little apart. */
+  /**
+   * The centre of the cell of the free space that a summit is joined to, if one is in reach.
+   * All climbs to one summit must choose the same cell, though rounding sets their ends a little apart.
+   */
   private anchorOf(summit: Point): Point | undefined {
-    let [anchor, least] = [undefined as Point | undefined, ANCHOR_REACH];
+    let anchor: Point | undefined;
+    let least = ANCHOR_REACH;
     for (let row = Math.ceil(summit.y - 0.5 - least); row + 0.5 < summit.y + ANCHOR_REACH; row++) {
       for (let col = Math.ceil(summit.x - 0.5 - ANCHOR_REACH); col + 0.5 < summit.x + ANCHOR_REACH; col++) {
         if (this.space.walls.isWall(col, row)) continue;
         const centre = { x: col + 0.5, y: row + 0.5 };
         const gap = distance(centre, summit);
-        if (gap < least - 1.1e-5 && this.isClear(summit, centre)) [anchor, least] = [centre, gap];
+        if (gap < least - 1.1e-5 && this.isClear(summit, centre)) {
+          anchor = centre;
+          least = gap;
+        }
       }
     }
     return anchor;
@@ -108,7 +129,8 @@ export class PassageFinder {
 
   /** The centre of a point's cell, if that is in the free space and the disc can move straight to it. */
   private gateAt(point: Point): Point | undefined {
-    const [col, row] = [Math.floor(point.x), Math.floor(point.y)];
+    const col = Math.floor(point.x);
+    const row = Math.floor(point.y);
     if (this.space.walls.isWall(col, row)) return undefined;
     const centre = { x: col + 0.5, y: row + 0.5 };
     return locate(this.space, point.x, point.y) || this.isClear(point, centre) ? centre : undefined;
@@ -134,7 +156,8 @@ export class PassageFinder {
   /** Does the free space join the ends of a passage nearly as well, with one turn at most? */
   private hasShortWay(passage: Point[]): boolean {
     const { space } = this;
-    const [a, b] = [passage[0], passage[passage.length - 1]];
+    const a = passage[0];
+    const b = passage[passage.length - 1];
     const limit = passage.reduce((sum, point, index) => sum + distance(passage[index - 1] ?? a, point), SHORT_CUT);
     for (let y = Math.min(a.y, b.y) - 1; y <= Math.max(a.y, b.y) + 1; y++) {
       for (let x = Math.min(a.x, b.x) - 1; x <= Math.max(a.x, b.x) + 1; x++) {

@@ -10,7 +10,10 @@ export interface PassageEdge {
   readonly isFromGate: boolean;
 }
 
-/** The gates round a cluster of connected waypoints that are no gates, in a fixed order. All of a cluster have the same list. */
+/**
+ * Waypoints that are not gates form connected clusters. A network lists the gates round one cluster, in a fixed order.
+ * All waypoints of the cluster share the same array.
+ */
 export type Network = readonly Point[];
 
 /** Climbs to one summit end within this distance of each other. */
@@ -63,7 +66,7 @@ export class PassageGraph {
     return distinct(found);
   }
 
-  /** The waypoints at a point, or as near to it as those of one summit are to each other. */
+  /** The waypoints at a point. One that is within `SAME_SUMMIT` of it counts too. */
   waypointsAt(point: Point): Point[] {
     const found: Point[] = [];
     for (let y = Math.floor(point.y - SAME_SUMMIT); y <= point.y + SAME_SUMMIT; y++)
@@ -101,11 +104,12 @@ export class PassageGraph {
     return distinct([...this.edgesByCell.values()].flat().map(({ from }) => from));
   }
 
-  /** The waypoint must be no gate. */
+  /** The gates round the cluster that a waypoint belongs to. The waypoint must not be a gate itself. */
   networkOf(waypoint: Point): Network {
     const known = this.networks.get(keyOf(waypoint));
     if (known) return known;
-    const [network, gates]: Point[][] = [[], []];
+    const network: Point[] = [];
+    const gates: Point[] = [];
     this.networks.set(keyOf(waypoint), network);
     for (let stack = [waypoint], at = stack.pop(); at; at = stack.pop()) {
       for (const next of this.neighborsOf(at)) {
@@ -120,7 +124,11 @@ export class PassageGraph {
     return network;
   }
 
-  /** For the regions: the cells that a tile's gates lead to. Of each network that is the next gate, so that all form a ring. */
+  /**
+   * The cells that the gates of a tile lead to, for the connected regions.
+   * Through a network, a gate leads only to the next gate in the list.
+   * The gates then form a ring, which connects them all.
+   */
   bridgesFrom(left: number, top: number, includes: (col: number, row: number) => boolean): Cell[] {
     const cells: Cell[] = [];
     for (const gate of this.gatesIn({ left, top, right: left + TILE - 0.5, bottom: top + TILE - 0.5 })) {
@@ -133,7 +141,7 @@ export class PassageGraph {
     return cells;
   }
 
-  /** The waypoints within a range that are no gates, some more than once. It reads every edge. */
+  /** The waypoints within a range that are not gates. Some come more than once. It reads every edge of the graph. */
   *innerWaypointsWithin(centre: Point, range: number): Generator<Point> {
     for (const edges of this.edgesByCell.values())
       for (const { from, isFromGate } of edges) if (!isFromGate && distance(from, centre) <= range) yield from;

@@ -5,9 +5,10 @@ import type { Disc } from './belt.ts';
 import { CLIMB_REACH, PassageFinder } from './passage-finder.ts';
 import { keyOf, type PassageEdge, PassageGraph } from './passage-graph.ts';
 
-/** The edges that were found from one tile, and the cells of the free space that they depend on. */
+/** What was found from one tile. */
 interface Tile {
   readonly edges: PassageEdge[];
+  /** The cells of the free space that the edges depend on. */
   readonly bounds: Box;
   readonly climbs: number;
 }
@@ -27,7 +28,7 @@ export class Passages implements Layer {
   private readonly tiles: (Tile | undefined)[];
   private readonly waiting: number[];
   private readonly isWaiting: Uint8Array;
-  /** No tile's bounds have ever reached further beyond the tile. */
+  /** In cells: no tile's `bounds` have ever reached further than this beyond that tile. */
   private furthest: number;
 
   /** `onChange` is told of each box in which waypoints or their edges have changed. */
@@ -53,14 +54,16 @@ export class Passages implements Layer {
         const index = row * across + col;
         if (this.isWaiting[index]) continue;
         const bounds = tiles[index]?.bounds ?? this.boxOf(index, this.finder.gapReach);
-        if (right < bounds.left || bottom < bounds.top || left > bounds.right || top > bounds.bottom) continue;
+        const missesInX = right < bounds.left || left > bounds.right;
+        const missesInY = bottom < bounds.top || top > bounds.bottom;
+        if (missesInX || missesInY) continue;
         this.isWaiting[index] = 1;
         this.waiting.push(index);
       }
     }
   }
 
-  /** It mends a tile, not a row. */
+  /** This layer's unit of repair is a tile, not a row. */
   repairRow(): number {
     const index = this.waiting.pop();
     if (index === undefined) return 0;
@@ -83,7 +86,7 @@ export class Passages implements Layer {
     return TILE * TILE + (tile?.climbs ?? 1) * CLIMB_EFFORT;
   }
 
-  /** Nothing if no climb begins in the tile. */
+  /** Finds the passages that begin in a tile. Returns nothing if no climb begins there. */
   private survey(index: number): Tile | undefined {
     const { finder, space } = this;
     const box = this.boxOf(index, 0);
@@ -100,7 +103,8 @@ export class Passages implements Layer {
 
     const edges = new Map<string, PassageEdge>();
     const add = (from: Point, to: Point): void => {
-      const [col, row] = [from.x - 0.5, from.y - 0.5];
+      const col = from.x - 0.5;
+      const row = from.y - 0.5;
       const isFromGate = Number.isInteger(col) && Number.isInteger(row) && !space.walls.isWall(col, row);
       const edge = { from, to, isFromGate };
       if (distance(from, to) > 0) edges.set(keyOfEdge(edge), edge);

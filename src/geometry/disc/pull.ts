@@ -6,7 +6,10 @@ import { cornersNear } from './wall-corners.ts';
 
 /** A circle that reaches over a line by less than this only touches it. */
 const GRAZE = 1e-8;
-/** Each pivot is let go a few times at most. This ends the work should rounding make two of them take turns. */
+/**
+ * A pivot needs to be let go only a few times.
+ * This limit, for each pivot, ends the work if rounding makes two of them replace each other for ever.
+ */
 const MOST_RELEASES_EACH = 16;
 
 /** The path must be clear, and have no point twice in a row. */
@@ -35,17 +38,21 @@ export function pullBelt(disc: Disc, path: readonly Pivot[]): Pivot[] {
   return [...done, ...ahead];
 }
 
-/** Makes a belt clear that cuts a little into some circles, by laying it round them, the deepest first. */
+/** Clears a belt that cuts a little into some circles. The belt is laid round those circles, the deepest cut first. */
 export function pushBelt({ walls, radius }: Disc, path: readonly Pivot[]): Pivot[] {
   const done = [path[0]];
   const ahead = path.slice(1).reverse();
   for (let pushes = MOST_RELEASES_EACH * (walls.width + walls.height); ahead.length > 0;) {
     const { from, to, dx, dy, length } = tangent(done[done.length - 1], ahead[ahead.length - 1]);
-    let [deepest, least] = [undefined as Pivot | undefined, radius - GRAZE];
+    let deepest: Pivot | undefined;
+    let least = radius - GRAZE;
     for (const { x, y } of cornersNear(walls, [from, to], radius)) {
-      const [along, offset] = [dx * (x - from.x) + dy * (y - from.y), dx * (y - from.y) - dy * (x - from.x)];
-      if (along > 0 && along < length && Math.abs(offset) < least)
-        [deepest, least] = [pivotAt(x, y, Math.sign(offset) * radius), Math.abs(offset)];
+      const along = dx * (x - from.x) + dy * (y - from.y);
+      const offset = dx * (y - from.y) - dy * (x - from.x);
+      if (along > 0 && along < length && Math.abs(offset) < least) {
+        deepest = pivotAt(x, y, Math.sign(offset) * radius);
+        least = Math.abs(offset);
+      }
     }
     if (deepest && pushes-- > 0) ahead.push(deepest);
     else done.push(ahead.pop() as Pivot);
@@ -88,7 +95,8 @@ function released({ walls, radius }: Disc, before: Pivot, first: Tangent, second
     hull.push(pivot);
     addHull(pivot, to, others);
   };
-  const isEnd = ({ x, y }: Point): boolean => (x === before.x && y === before.y) || (x === after.x && y === after.y);
+  const isAt = (pivot: Pivot, { x, y }: Point): boolean => x === pivot.x && y === pivot.y;
+  const isEnd = (corner: Point): boolean => isAt(before, corner) || isAt(after, corner);
   const between = obstacles.filter((corner) => !isEnd(corner));
   if (between.length > 0) addHull(before, after, between);
   return hull;

@@ -9,7 +9,8 @@ export function restsIn(walls: BitGrid, radius: number, box: Box, target: Point,
   const { left, top, right, bottom } = box;
   const rests: Point[] = [];
   const add = (x: number, y: number): void => {
-    if (x >= left && x <= right && y >= top && y <= bottom && distance({ x, y }, target) <= limit) rests.push({ x, y });
+    const isInBox = x >= left && x <= right && y >= top && y <= bottom;
+    if (isInBox && distance({ x, y }, target) <= limit) rests.push({ x, y });
   };
   /** Adds a place that is `radius` from a grid line, if there is wall behind that line. */
   const addAtFace = (isLevel: boolean, along: number, line: number, side: number): void => {
@@ -29,10 +30,12 @@ export function restsIn(walls: BitGrid, radius: number, box: Box, target: Point,
     if (gap < radius) add(pushed.x, pushed.y);
     for (let next = index + 1; next < corners.length && corners[next].y <= corner.y + 2 * radius; next++) {
       const other = corners[next];
-      const [dx, dy] = [other.x - corner.x, other.y - corner.y];
+      const dx = other.x - corner.x;
+      const dy = other.y - corner.y;
       const rise = Math.sqrt((radius * radius) / (dx * dx + dy * dy) - 0.25);
       for (const side of rise >= 0 ? [-rise, rise] : []) {
-        const [x, y] = [dx / 2 - side * dy, dy / 2 + side * dx];
+        const x = dx / 2 - side * dy;
+        const y = dy / 2 + side * dx;
         if (isBeforeCorner(corner, x, y) && isBeforeCorner(other, x - dx, y - dy)) add(corner.x + x, corner.y + y);
       }
     }

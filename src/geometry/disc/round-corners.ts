@@ -8,10 +8,13 @@ import { isTaut } from '../taut.ts';
 import { type Disc, followBelt, type Pivot, pivotAt } from './belt.ts';
 import { pullBelt } from './pull.ts';
 
-/** The last leg into range is aimed afresh from this many of the last points, which span a corner. */
+/** `aimIntoRange` tries to head for the goal from each of this many last points. They are enough to span a corner. */
 const LAST_POINTS = 6;
 
-/** The turns that the ground calls for stay. Each run of turns at walls is pulled taut, if that is cheaper. */
+/**
+ * Pulls each run of turns at walls taut, if that makes it cheaper.
+ * A turn that is not at a wall is there for the cost of the ground, and stays.
+ */
 export function roundCorners(
   map: AgentMap,
   points: Point[],
@@ -35,7 +38,10 @@ export function roundCorners(
   return aimIntoRange(map, result, goals.centres, goals.range);
 }
 
-/** Ends a path that has been rounded where it now comes into range, and heads for that goal sooner if it can. */
+/**
+ * Cuts a rounded path where it first comes into range.
+ * Then heads for that goal from an earlier point, if that is cheaper.
+ */
 export function aimIntoRange(map: AgentMap, points: Point[], centres: readonly Point[], range: number): Point[] {
   if (centres.length === 0) return points;
   cutInRange(points, centres, range);
@@ -50,7 +56,7 @@ export function aimIntoRange(map: AgentMap, points: Point[], centres: readonly P
   return best;
 }
 
-/** Should rounding errors spoil the belt, the path stays as it is. */
+/** Pulls a path taut round the corners' circles. If rounding errors spoil the belt, it returns `points` itself. */
 export function pulled(disc: Disc, shift: number, points: Point[]): Point[] {
   const pivots: Pivot[] = [];
   for (const [index, { x, y }] of points.entries()) {

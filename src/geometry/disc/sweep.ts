@@ -53,5 +53,6 @@ function comesWithin(a: Point, b: Point, col: number, row: number, radius: numbe
   }
   // What is left is a segment that runs through the cell, well clear of its corners.
   const overlapsInX = Math.min(a.x, b.x) < col + 1 && Math.max(a.x, b.x) > col;
-  return sides === 3 && overlapsInX && Math.min(a.y, b.y) < row + 1 && Math.max(a.y, b.y) > row;
+  const overlapsInY = Math.min(a.y, b.y) < row + 1 && Math.max(a.y, b.y) > row;
+  return sides === 3 && overlapsInX && overlapsInY;
 }

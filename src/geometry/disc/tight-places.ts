@@ -7,7 +7,7 @@ import { nearestFreePoints, type Reachable } from '../nearest.ts';
 import { distance, gapSquared, type Point } from '../../grid/point.ts';
 import { findEntry, isReachable, movesStraight, onGrid } from '../endpoint.ts';
 
-/** Places are looked for in squares of this side. */
+/** In cells: places are looked for in squares of this side. */
 export const SQUARE = 8;
 
 export interface TightOptions {
@@ -15,22 +15,24 @@ export interface TightOptions {
   accept?: (point: Point) => boolean;
   /** Places that are at most this much further than the nearest are listed too. */
   slack?: number;
-  /** The least corner of the only square to look in. */
+  /** Looks only in one square, given by its corner with the least x and y. */
   square?: Point;
 }
 
-/** The nearest such places to a point, up to `limit`. The caller passes the distance to the free space, if that is less. */
+/**
+ * The tight places nearest to a target, at most `limit` away.
+ * If the caller has found a nearer point of the free space, it passes that distance as `limit`.
+ */
 export function nearestTightPlaces(map: AgentMap, target: Point, limit: number, options: TightOptions): Entry[] {
   const { disc, space } = map;
   const { reachable, accept, slack = 0, square } = options;
   if (!disc || 2 * disc.radius > Math.min(map.cells.width, map.cells.height)) return [];
   // A disc that is at most a cell wide leaves the free space only beside a corner that it overlaps at the target.
   const reach = map.passages ? limit : Math.min(limit, disc.radius);
-  const squares = square
-    ? [square]
-    : reachable && reach > SQUARE
-      ? squaresInReach(map, target, reach, reachable)
-      : squaresRound(map, target, reach);
+  let squares: Point[];
+  if (square) squares = [square];
+  else if (reachable && reach > SQUARE) squares = squaresInReach(map, target, reach, reachable);
+  else squares = squaresRound(map, target, reach);
   const places = squares
     .filter(({ x, y }) => gapSquared(onGrid(map, target), x, y, SQUARE) <= (reach + EPSILON) * (reach + EPSILON))
     .flatMap(({ x: left, y: top }) => {
@@ -51,12 +53,17 @@ export function nearestTightPlaces(map: AgentMap, target: Point, limit: number, 
   return found;
 }
 
-/** Where a circle meets those round the walls' corners. A wide disc may come into range there, outside the free space. */
+/**
+ * Where a goal's circle meets the circles round the walls' corners.
+ * A wide disc may come into range there, outside the free space.
+ */
 export function tightRimPlaces(map: AgentMap, centre: Point, range: number): Entry[] {
   const { radius, passages, cells, space } = map;
-  const [{ x, y }, far] = [onGrid(map, centre), range + radius];
+  const { x, y } = onGrid(map, centre);
+  const far = range + radius;
   return (passages ? cornersIn(cells.walls, x - far, y - far, x + far, y + far) : []).flatMap((corner) => {
-    const [dx, dy] = [corner.x - x, corner.y - y];
+    const dx = corner.x - x;
+    const dy = corner.y - y;
     const along = 0.5 + (range * range - radius * radius) / (2 * (dx * dx + dy * dy));
     const across = Math.sqrt((range * range) / (dx * dx + dy * dy) - along * along);
     return (across >= 0 ? [-across, across] : []).flatMap((side) => {
@@ -66,7 +73,7 @@ export function tightRimPlaces(map: AgentMap, centre: Point, range: number): Ent
   });
 }
 
-/** The least corners of the squares that come within `reach` of a point, on the grid. */
+/** The squares that come within `reach` of a point. Each is given by its corner with the least x and y, on the grid. */
 function squaresRound(map: AgentMap, point: Point, reach: number): Point[] {
   const { x, y } = onGrid(map, point);
   const first = (middle: number): number => Math.max(0, Math.floor((middle - reach) / SQUARE) * SQUARE);
@@ -77,7 +84,10 @@ function squaresRound(map: AgentMap, point: Point, reach: number): Point[] {
   return squares;
 }
 
-/** A reachable place is no more than a short climb from the reachable free space, from a waypoint or from the start. */
+/**
+ * The squares in which the nearest reachable place may lie.
+ * Such a place is no more than a short climb from the reachable free space, from a waypoint or from the start.
+ */
 function squaresInReach(map: AgentMap, target: Point, limit: number, reachable: Reachable): Point[] {
   const climb = 2 + 2 * Math.sqrt(2 * map.radius);
   const near: Point[] = [

@@ -8,7 +8,7 @@ export interface WallCorner extends Point {
   readonly towardsY: number;
 }
 
-/** This many rows at a time are asked whether they hold any wall. */
+/** `cornersNear` tests this many rows at a time for any wall, before it looks for corners in them. */
 const STRIP = 8;
 
 /** The corners in a box, whose sides may be any real numbers, row by row. */
