@@ -32,18 +32,20 @@ export class AgentMap {
   /** The least distance from a wall that still counts as `radius`. */
   readonly clearance: number;
   readonly space: FreeSpace;
-  /** The agent's true shape, if it has a radius, and the ways that it can take outside the free space. */
+  /** The agent's true shape, if it has a radius. */
   readonly disc: Disc | undefined;
+  /** The ways that the disc can take outside the free space. */
   readonly passages: Passages | undefined;
-  /** How many cells away an edit can change the free space, and how many further it can change a cost. */
+  /** How many cells away an edit can change the free space. */
   readonly spaceReach: number;
+  /** How many cells beyond `spaceReach` an edit can change a cost. */
   readonly costReach: number;
-  /** The costs of the ground, or nothing while all free cells cost the same in all directions. It is set by the repairs. */
+  /** The costs of the ground, or nothing while all free cells cost the same in all directions. `repairRow` sets it. */
   terrain: Terrain | undefined;
   /** The version of the grid that the layers have been told of. */
   version: number;
   private readonly transform: Transform;
-  /** In the order of their repair, which is that in which they depend on each other. */
+  /** The layers are repaired in this order, so each comes after those that it reads. */
   private readonly layers: Layer[] = [];
   private readonly parts = new Map<unknown, unknown>();
   private readonly wallMargin: WallMargin | undefined;
@@ -51,7 +53,9 @@ export class AgentMap {
   private needsRepair = true;
 
   constructor(cells: Cells, transform: Transform, { rule, radius: given, margin }: AgentKind) {
-    // A gap's width is the root of a whole number. A disc that rounding alone would decide for is made too wide for it.
+    // The width of a gap between walls is the square root of a whole number. `fit` is the radius that fills such a gap.
+    // If the disc is a hair wider than that, rounding alone would decide whether it passes.
+    // So it is made clearly too wide.
     const fit = Math.sqrt(Math.round(4 * given * given)) / 2;
     const radius = fit > 0 && given > fit + 0.4 * TOLERANCE ? Math.max(given, fit + 1.05 * TOLERANCE) : given;
     this.cells = cells;
@@ -81,7 +85,7 @@ export class AgentMap {
     this.costReach = this.wallMargin?.reach ?? 0;
   }
 
-  /** What `make` builds for this map: a layer, a cache or scratch memory. It is built once for each `make`. */
+  /** Returns what `make` builds for this map: a layer, a cache or scratch memory. A map calls each `make` only once. */
   shared<T>(make: (map: AgentMap) => T): T {
     if (!this.parts.has(make)) this.parts.set(make, make(this));
     return this.parts.get(make) as T;
@@ -110,7 +114,10 @@ export class AgentMap {
     });
   }
 
-  /** Tells the layers of new edits, and repairs one row. Returns the work done, in cell visits, or 0 once all is up to date. */
+  /**
+   * Tells the layers of new edits, and repairs one row.
+   * Returns the work done, in cell visits, or 0 once all is up to date.
+   */
   repairRow(): number {
     const { cells, layers } = this;
     if (this.version !== cells.log.version) {
@@ -152,7 +159,7 @@ export class AgentMap {
     return terrain ? terrain.along(a.x, a.y, b.x, b.y, Infinity) / this.cells.cheapest : distance(a, b);
   }
 
-  /** `price` for a search that goes from `a` to `b`. If that runs backwards, the agent goes from `b` to `a`. */
+  /** `price` for a search that goes from `a` to `b`. If the search runs backwards, the agent goes from `b` to `a`. */
   priceIn(direction: Direction, a: Point, b: Point): number {
     return direction === 'forwards' ? this.price(a, b) : this.price(b, a);
   }

@@ -3,8 +3,10 @@
 import type { Point } from '../grid/point.ts';
 
 const QUARTER_TURN = Math.PI / 2;
-/** The power series multiply by these, since dividing takes several times as long: 1 / n, and 1 / (n × (n + 1)). */
+// The power series multiply by these tables, since dividing takes several times as long.
+/** 1 / n. */
 const INVERSES = Float64Array.from({ length: 24 }, (_, n) => 1 / n);
+/** 1 / (n × (n + 1)). */
 const PAIR_INVERSES = Float64Array.from({ length: 17 }, (_, n) => 1 / (n * (n + 1)));
 
 /** The angle of a vector, from -π to π. */
@@ -16,7 +18,7 @@ export function angleOf(x: number, y: number): number {
   return Math.sign(y) * (x < 0 ? Math.PI - inQuadrant : inQuadrant);
 }
 
-/** For a slope from 0 to 1. The angle is halved twice, so that the power series ends soon. */
+/** The angle of a slope from 0 to 1. The angle is halved twice, so that the power series needs few terms. */
 function arcTangent(slope: number): number {
   const half = slope / (1 + Math.sqrt(1 + slope * slope));
   const quarter = half / (1 + Math.sqrt(1 + half * half));

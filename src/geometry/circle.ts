@@ -2,7 +2,7 @@
 import { distance, lerp, type Point, snap } from '../grid/point.ts';
 import { EPSILON, type FreeSpace, locate, type FreePoint } from './free-space.ts';
 
-/** A step this long tells the free space from what lies beyond its edge. */
+/** In cells: a step that is just long enough to cross the edge of the free space. */
 const PROBE = 1e-7;
 
 /** Where the straight line from `point` to the centre meets the circle, or `point` if it lies inside. */
@@ -14,7 +14,10 @@ export function towardsCentre(point: Point, centre: Point, radius: number): Poin
   return { x: snap(x), y: snap(y) };
 }
 
-/** The points at which the circle meets the edge of the free space. A shortest path into the circle ends on one, or else heads for the centre. */
+/**
+ * The points at which the circle meets the edge of the free space.
+ * A shortest path into the circle either ends on one of them, or heads straight for the centre.
+ */
 export function rimPoints(space: FreeSpace, centre: Point, radius: number): FreePoint[] {
   const { walls, inflation } = space;
   const spots: FreePoint[] = [];
@@ -51,13 +54,23 @@ function entersAt(a: Point, b: Point, centre: Point, radius: number): number {
   return entry >= 0 && entry <= 1 ? entry : Infinity;
 }
 
-/** Cuts a path, in place, where it first comes into range of a centre. Returns that centre, or nothing if it never does. */
+/**
+ * Cuts a path, in place, where it first comes into range of a centre.
+ * Returns that centre, or nothing if it never does.
+ */
 export function cutInRange(points: Point[], centres: readonly Point[], range: number): Point | undefined {
   for (let index = 1; index < points.length; index++) {
-    const [a, b] = [points[index - 1], points[index]];
-    let [share, first] = [Infinity, undefined as Point | undefined];
-    for (const centre of centres)
-      if (entersAt(a, b, centre, range) < share) [share, first] = [entersAt(a, b, centre, range), centre];
+    const a = points[index - 1];
+    const b = points[index];
+    let share = Infinity;
+    let first: Point | undefined;
+    for (const centre of centres) {
+      const entry = entersAt(a, b, centre, range);
+      if (entry < share) {
+        share = entry;
+        first = centre;
+      }
+    }
     if (!first) continue;
     points.length = index;
     if (index === 1 || share * distance(a, b) > EPSILON)

@@ -15,17 +15,24 @@ import type { Stance } from './moves.ts';
 const WHOLE_TURN = 2 * Math.PI;
 /** An angle that is smaller than this comes from rounding. */
 const ROUNDING = 1e-10;
-/** In cells: so does a distance. A pose that has been through world coordinates far from zero may be off by a fifth of it. */
+/**
+ * In cells: a distance that is smaller than this comes from rounding.
+ * A pose that has been through world coordinates far from zero may be off by a fifth of it.
+ */
 export const SAME_PLACE = TOLERANCE / 2;
 
 /**
- * Is told of a curve's three pieces. The arcs are given by what they add to the yaw when they are driven forwards, which is
- * less than a whole turn. The middle is a line or an arc, so one of `line` and `middleTurn` is 0. A line that is driven
- * backwards has a negative length. Passing numbers spares an object for each of the many curves that are of no use.
+ * Receives the three pieces of a curve: an arc, a middle piece, and another arc.
+ *
+ * - An arc is given by what it adds to the yaw when it is driven forwards. That is less than a whole turn.
+ * - The middle piece is a line or an arc, so one of `line` and `middleTurn` is 0.
+ * - A line that is driven backwards has a negative length.
+ *
+ * Most curves are of no use, and passing numbers spares an object for each of them.
  */
 export type CurveVisitor = (firstTurn: number, line: number, middleTurn: number, lastTurn: number) => void;
 
-/** With a radius of 0, the arcs are turns on the spot. */
+/** Visits each curve from one pose to another. With a radius of 0, the arcs are turns on the spot. */
 export function forEachCurve(from: Stance, to: Stance, radius: number, mayReverse: boolean, visit: CurveVisitor): void {
   for (let first = 1; first >= -1; first -= 2) {
     for (let last = 1; last >= -1; last -= 2) {

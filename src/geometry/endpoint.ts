@@ -7,7 +7,10 @@ import { nearestFreePoints, type Reachable } from './nearest.ts';
 import { sees } from './sight.ts';
 import { type Box, distance, type Point, TOLERANCE } from '../grid/point.ts';
 
-/** A lead-in is one straight line if the free space is within this many cells, which spans the gap beside any corner. */
+/**
+ * A lead-in is one straight line if the free space is within this many cells.
+ * That is enough to cross the gap between any corner and the free space.
+ */
 const STRAIGHT_LEAD = 2;
 
 export function isOutside(map: AgentMap, point: Point): boolean {
@@ -22,8 +25,9 @@ export function movesStraight(map: AgentMap, a: Point, b: Point): boolean {
 }
 
 /**
- * Can the agent move straight to a point from anywhere in a box of the free space, which is no larger than a cell? The
- * two outermost lines tell, since they are too close together for a wall to fit between them.
+ * Can the agent move straight to a point from anywhere in a box?
+ * The box lies in the free space, and is no larger than a cell.
+ * It is enough to test the two outermost lines, since they are too close together for a wall to fit between them.
  */
 export function seesFromBox(map: AgentMap, { left, top, right, bottom }: Box, to: Point): boolean {
   const isLevel = to.y >= top && to.y <= bottom;
@@ -36,7 +40,10 @@ export function seesFromBox(map: AgentMap, { left, top, right, bottom }: Box, to
   );
 }
 
-/** Nothing if the agent cannot stand there. A point that only rounding has put inside a wall is moved onto its face. */
+/**
+ * Where a start or a goal joins the free space or a waypoint, or nothing if the agent cannot stand there.
+ * A point that only rounding has put inside a wall is moved onto the wall's face.
+ */
 export function findEntry(map: AgentMap, point: Point): Entry | undefined {
   const { space } = map;
   if (isOutside(map, point)) return undefined;
@@ -49,6 +56,7 @@ export function findEntry(map: AgentMap, point: Point): Entry | undefined {
   return near ? { ...near, endpoint: point, leadCost: map.price(point, near) } : climbingEntry(map, point);
 }
 
+/** The entry of a disc with no straight lead-in. It climbs away from the walls, to the free space or to a summit. */
 function climbingEntry(map: AgentMap, endpoint: Point): Entry {
   const { passages } = map;
   const { points, isSummit } = passages?.finder.leadFrom(endpoint) ?? { points: [endpoint], isSummit: true };
@@ -60,21 +68,25 @@ function climbingEntry(map: AgentMap, endpoint: Point): Entry {
   const leadTurns = points.slice(1, -1);
   const leadCost = map.pricePath([endpoint, ...leadTurns, { x, y }]);
   const entry = { x, y, col: gate ? gate.x - 0.5 : -1, row: gate ? gate.y - 0.5 : -1, endpoint, leadTurns, leadCost };
-  return !isSummit ? entry : gates ? { ...entry, gates } : { ...entry, isLone: true };
+  if (!isSummit) return entry;
+  return gates ? { ...entry, gates } : { ...entry, isLone: true };
 }
 
-/** An entry is priced for leaving its endpoint. This is the same entry, priced for arriving there, which differs on a lane. */
+/**
+ * An entry is priced for leaving its endpoint.
+ * This is the same entry, priced for arriving there, which differs on a lane.
+ */
 export function arriving(map: AgentMap, entry: Entry): Entry {
   if (entry.leadCost === 0 || !map.cells.lanes) return entry;
   return { ...entry, leadCost: map.pricePath([entry.endpoint, ...(entry.leadTurns ?? []), entry].reverse()) };
 }
 
-/** Do two entries lie in the same pocket with no way out, or both in none? */
+/** True if both entries lie in the same pocket with no way out, or if neither lies in such a pocket. */
 export function sharePocket(a: Entry, b: Entry): boolean {
   return a.isLone === b.isLone && (!a.isLone || distance(a, b) < SAME_SUMMIT);
 }
 
-/** With nothing to ask, all entries but those in lone pockets count as reachable. */
+/** Without a `reachable`, every entry counts as reachable unless it lies in a pocket with no way out. */
 export function isReachable(reachable: Reachable | undefined, entry: Entry): boolean {
   return reachable ? reachable.has(entry) : !entry.isLone;
 }
@@ -86,7 +98,7 @@ export function withLeads(start: Entry, points: Point[], goal: Entry | undefined
   const leadOf = (entry: Entry | undefined): Point[] =>
     entry && entry.leadCost > 0 ? [entry.endpoint, ...(entry.leadTurns ?? [])] : [];
   const whole = [...leadOf(start), ...points, ...leadOf(goal).reverse()];
-  // A leg that only rounding made is no turn.
+  // Points that only rounding has set apart count as one.
   const isApart = (a: Point, b: Point): boolean => distance(a, b) >= TOLERANCE / 10;
   const last = whole[whole.length - 1];
   const turns = whole.filter((point, index) => index > 0 && isApart(point, whole[index - 1]) && isApart(point, last));

@@ -11,15 +11,19 @@ import { type Cell, clamp, type Point, SNAP } from '../grid/point.ts';
 export type Rule = 'touch' | 'squeeze' | 'centers';
 
 /**
- * The slack of every geometric test, in cells. A line between two cell corners or centres either hits
- * a corner or misses it by over 1e-5, and rounding errs by under 1e-10, so for such lines tests are exact.
+ * The slack of every geometric test, in cells.
+ * Tests are exact for a line between two cell corners or centres. Such a line either hits a corner or misses it by
+ * over 1e-5, and rounding errs by under 1e-10.
  */
 export const EPSILON = 1e-9;
 
-/** The inflation that turns "may touch a wall" into "may not". It exceeds SNAP, so that no legal point is snapped onto a wall. */
+/**
+ * The inflation that turns "may touch a wall" into "may not".
+ * It exceeds SNAP, so that no legal point is snapped onto a wall.
+ */
 export const NO_TOUCHING = SNAP + 2 * EPSILON;
 
-/** How far short of a pinch that belongs to another cell a path stops, in cells. */
+/** In cells: a path that may not end on a pinch, because that belongs to another cell, stops this far short of it. */
 const SHORT_OF = 1e-3;
 
 /**
@@ -44,22 +48,27 @@ export interface FreePoint extends Point, Cell {}
  * or in a tight passage. It then has a lead-in, to the free space or to a waypoint.
  */
 export interface Entry extends FreePoint {
-  /** The start or goal itself, the turns of the way from it to here, and that way's cost. */
+  /** The start or goal itself. */
   readonly endpoint: Point;
+  /** The turns of the lead-in, in order from `endpoint` to here. */
   readonly leadTurns?: readonly Point[];
+  /** The cost of the lead-in. */
   readonly leadCost: number;
-  /** For a waypoint, the gates that it is connected to. The entry's cell is that of the first, if there is one. */
+  /** If the entry is a waypoint: the gates that it is connected to. Its cell is then that of the first gate, if any. */
   readonly gates?: readonly Point[];
-  /** It is the summit of a pocket that has no way out. */
+  /** Set if the entry is the summit of a pocket that has no way out on foot. */
   readonly isLone?: true;
 }
 
-/** The entry of an endpoint that needs no lead-in. Only the regions ask for its cell. */
+/** The entry of an endpoint that needs no lead-in. The cell may be left out, as only the connected regions read it. */
 export function entryAt({ x, y, col = -1, row = -1 }: Point & Partial<Cell>): Entry {
   return { x, y, col, row, endpoint: { x, y }, leadCost: 0 };
 }
 
-/** 0 unless the point is a pinch that paths may not cross. Then the side in x on which its +row cell lies. */
+/**
+ * 0 unless the point is a pinch that paths may not cross.
+ * Otherwise the side in x, -1 or 1, of the pinch's *+row cell*: of its two free cells, the one in the later row.
+ */
 export function closedPinch(space: FreeSpace, x: number, y: number): number {
   if (space.squeeze || space.inflation > 0 || !Number.isInteger(x) || !Number.isInteger(y)) return 0;
   return space.walls.pinch(x, y);
@@ -70,14 +79,21 @@ export function leavesOnPlusSide(side: number, dx: number, dy: number): boolean 
   return dy > 0 || (dy === 0 && dx * side >= 0);
 }
 
+/** Along one axis: the neighbouring cell that a coordinate is within `inflation` of, or else its own `cell`. */
+function neighbourWithin(inflation: number, coordinate: number, cell: number): number {
+  // The inflation is added to whole numbers only, where it causes no rounding.
+  if (coordinate < cell + inflation) return cell - 1;
+  return coordinate > cell + 1 - inflation ? cell + 1 : cell;
+}
+
 /** The point with a free cell that it belongs to, or nothing if it is outside the free space. */
 export function locate(space: FreeSpace, x: number, y: number): FreePoint | undefined {
   const { walls, inflation } = space;
   if (inflation > 0) {
-    // The inflation is added to whole numbers only, where it causes no rounding.
-    const [col, row] = [Math.floor(x), Math.floor(y)];
-    const otherCol = x < col + inflation ? col - 1 : x > col + 1 - inflation ? col + 1 : col;
-    const otherRow = y < row + inflation ? row - 1 : y > row + 1 - inflation ? row + 1 : row;
+    const col = Math.floor(x);
+    const row = Math.floor(y);
+    const otherCol = neighbourWithin(inflation, x, col);
+    const otherRow = neighbourWithin(inflation, y, row);
     if (walls.isWall(col, row) || walls.bit(otherCol, row) | walls.bit(col, otherRow) | walls.bit(otherCol, otherRow))
       return undefined;
   }

@@ -5,13 +5,16 @@ import { type LinkData, linkJoining, stretchesOf } from '../grid/link.ts';
 import { distance, type Point, TOLERANCE } from '../grid/point.ts';
 import { findEntry, movesStraight } from './endpoint.ts';
 
-/** Can the agent follow this path, on foot and by links? It reads only the grid's own walls, so no cache needs to be up to date. */
+/**
+ * Can the agent follow this path, on foot and by links?
+ * It reads only the grid's own walls, so no cache needs to be up to date.
+ */
 export function isClear(map: AgentMap, path: readonly Point[]): boolean {
   if (map.cells.links.length === 0) return isWalkable(map, path);
   return stretchesOf(path, map.cells.links, map.cellSize).every((stretch) => isWalkable(map, stretch));
 }
 
-/** The same for points that say themselves which of them are reached by a link. */
+/** Like `isClear`, for a path whose points say by `byLink` which of them are reached by a link. */
 export function canFollow(map: AgentMap, points: readonly (Point & { byLink?: boolean })[]): boolean {
   const stretches: Point[][] = [[]];
   for (const [index, point] of points.entries()) {
@@ -41,7 +44,8 @@ export function isWalkable(map: AgentMap, path: readonly Point[]): boolean {
     if (points.length === 0 || distance(legal, points[points.length - 1]) > 0) points.push(legal);
   }
   return points.every((point, index) => {
-    const [before, after] = [points[index - 1] ?? point, points[index + 1] ?? point];
+    const before = points[index - 1] ?? point;
+    const after = points[index + 1] ?? point;
     // A path may touch a pinch if it stays on one side. At the path's ends that is the +row side.
     const side = closedPinch(space, point.x, point.y);
     const onPlusSide = (other: Point): boolean => leavesOnPlusSide(side, other.x - point.x, other.y - point.y);

@@ -3,7 +3,10 @@ import { type Box, norm, type Point } from '../grid/point.ts';
 import type { FreeSpace } from './free-space.ts';
 import { sees } from './sight.ts';
 
-/** The sixteen steps: eight clockwise from east (y points down), so that the even ones follow an axis, then the long ones. */
+/**
+ * The sixteen steps. The first eight are the short ones, clockwise from east (y points down), so the even ones follow
+ * an axis. The last eight are the long ones, a knight's move each.
+ */
 export const STEP_X = [1, 1, 0, -1, -1, -1, 0, 1, 2, 1, -1, -2, -2, -1, 1, 2];
 export const STEP_Y = [0, 1, 1, 1, 0, -1, -1, -1, 1, 2, 2, 1, -1, -2, -2, -1];
 export const STEP_LENGTH = STEP_X.map((dx, step) => norm(dx, STEP_Y[step]));
@@ -11,12 +14,10 @@ export const AXIS_STEPS = 0b01010101;
 
 /** The legal steps from a cell corner, one bit each, given the walls that `BitGrid.around` reports. */
 export function cornerMoves(walls: number): number {
-  const [northWest, northEast, southWest, southEast] = [
-    ~walls & 1,
-    (~walls >> 1) & 1,
-    (~walls >> 2) & 1,
-    (~walls >> 3) & 1,
-  ];
+  const northWest = ~walls & 1;
+  const northEast = (~walls >> 1) & 1;
+  const southWest = (~walls >> 2) & 1;
+  const southEast = (~walls >> 3) & 1;
   const diagonals = (southEast << 1) | (southWest << 3) | (northWest << 5) | (northEast << 7);
   // An axis step needs one of the two cells beside it.
   return diagonals | (diagonals >> 1) | ((diagonals << 1) & 0xff) | northEast;
@@ -70,7 +71,7 @@ export class Lattice implements Layer {
     return this.known[vertex] || this.findMoves(vertex);
   }
 
-  /** The same by the vertex's indices, which must be in range. It is 0 where no path may turn. */
+  /** Like `moves`, by the vertex's column and row, which must be in range. It is 0 where no path may turn. */
   movesAt(col: number, row: number): number {
     const vertex = row * this.across + col;
     if (this.known[vertex]) return this.known[vertex];
@@ -82,11 +83,11 @@ export class Lattice implements Layer {
   /** The number of the vertex at these indices, or -1 if no path may turn there. */
   vertexAt(col: number, row: number): number {
     const { walls, squeeze } = this.space;
-    if (col < 0 || row < 0 || col >= this.across || row >= this.down) return -1;
+    const isOffLattice = col < 0 || row < 0 || col >= this.across || row >= this.down;
+    if (isOffLattice) return -1;
     if (this.offset > 0) return walls.bit(col, row) ? -1 : row * this.across + col;
-    return walls.around(col, row) === 0b1111 || (!squeeze && walls.pinch(col, row) !== 0)
-      ? -1
-      : row * this.across + col;
+    const isClosed = walls.around(col, row) === 0b1111 || (!squeeze && walls.pinch(col, row) !== 0);
+    return isClosed ? -1 : row * this.across + col;
   }
 
   /** The vertex that lies exactly at a point, or -1. */
@@ -95,7 +96,7 @@ export class Lattice implements Layer {
     return onVertex ? this.vertexAt(x - this.offset, y - this.offset) : -1;
   }
 
-  /** The vertices that a point of the free space sees among those of the lattice squares that it lies in. */
+  /** Of the vertices round the lattice squares that a point of the free space lies in, those that the point sees. */
   verticesNear({ x, y }: Point): number[] {
     const { offset } = this;
     const near: number[] = [];

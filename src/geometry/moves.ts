@@ -14,7 +14,7 @@ export interface Pose extends Point {
 
 /** A pose of a vehicle's path. */
 export interface VehiclePose extends Pose {
-  /** Whether the vehicle backs up to this pose from the one before. The first pose has the same as the second. */
+  /** Whether the vehicle backs up to this pose from the one before. The first pose has the same value as the second. */
   reverse: boolean;
 }
 
@@ -26,11 +26,14 @@ export interface Stance extends Readonly<Pose> {
 
 /** A line has no `turn`, a turn on the spot has no `length`, and an arc has both. */
 export interface Move {
-  /** It is negative backwards. */
+  /** Negative if the vehicle backs up. */
   readonly length: number;
-  /** What it adds to the yaw. */
+  /** What the move adds to the yaw. */
   readonly turn: number;
-  /** How far it slips towards the vehicle's own +y. No planned move does, but one between any two poses may. */
+  /**
+   * How far the vehicle slips sideways, towards its own +y.
+   * No planned move slips, but `moveBetween` may give one that does.
+   */
   readonly slip?: number;
 }
 
@@ -45,7 +48,7 @@ export function stanceAt({ x, y }: Point, yaw: number): Stance {
   return { x, y, yaw, cos: heading.x, sin: heading.y };
 }
 
-/** Where a point of the vehicle is. */
+/** Takes a point from the vehicle's own frame to where it lies when the vehicle has this stance. */
 export function carried({ x, y, cos, sin }: Stance, point: Point): Point {
   return { x: x + cos * point.x - sin * point.y, y: y + sin * point.x + cos * point.y };
 }
@@ -87,7 +90,11 @@ export function moveBetween(from: Pose, to: Pose): Move {
   return { length: heading.x * dx + heading.y * dy, turn, slip: heading.x * dy - heading.y * dx };
 }
 
-/** A bend is a run of poses that turn the same way in the same gear. A turn on the spot has no gear, and so is no change of one. */
+/**
+ * Counts a path's bends, as `turns`, and its changes of gear, as `cusps`.
+ * A bend is a run of poses that turn the same way in the same gear.
+ * A turn on the spot has no gear, so it is never a change of gear.
+ */
 export function bendsAndCuspsOf(path: readonly VehiclePose[]): { turns: number; cusps: number } {
   let turns = 0;
   let cusps = 0;
@@ -107,12 +114,15 @@ export function bendsAndCuspsOf(path: readonly VehiclePose[]): { turns: number; 
   return { turns, cusps };
 }
 
-/** The fewest equal parts of a move that are each at most so long, and turn by at most so much. */
+/** The fewest equal parts of a move such that none is longer than `longest`, or turns by more than `widest`. */
 export function partsIn({ length, turn, slip = 0 }: Move, longest: number, widest: number): number {
   return Math.max(1, Math.ceil(Math.max(norm(length, slip) / longest, Math.abs(turn) / widest) - 1e-9));
 }
 
-/** The headings at which a vehicle comes to a point if it first turns as tightly as it can, and then drives straight. `gear` is -1 if it drives that line backwards. */
+/**
+ * The headings at which a vehicle comes to a point if it first turns as tightly as it can, and then drives straight.
+ * `gear` is -1 if it drives the straight part backwards.
+ */
 export function headingsTo(from: Stance, point: Point, radius: number, gear: number): number[] {
   return [1, -1].flatMap((side) => {
     const centre = carried(from, { x: 0, y: side * radius });

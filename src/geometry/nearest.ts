@@ -53,7 +53,8 @@ export function nearestFreePoints(
   };
 
   const searchTile = (left: number, top: number): void => {
-    if (left < 0 || top < 0 || left >= walls.width || top >= walls.height) return;
+    const isOffMap = left < 0 || top < 0 || left >= walls.width || top >= walls.height;
+    if (isOffMap) return;
     if (gapSquared(point, left, top, TILE) > bound * bound) return;
     const patches = reachable?.patchesIn(left, top);
     if (patches?.length === 0) return;

@@ -14,7 +14,8 @@ export function straighten(points: Point[]): void {
       const dy = next.y - from.y;
       const cross = (points[kept - 1].x - from.x) * dy - (points[kept - 1].y - from.y) * dx;
       if (cross * cross > STRAIGHT * STRAIGHT * (dx * dx + dy * dy)) break;
-      // Sight is judged along x. Beside a line that is all but level, a tiny distance is a long way in x, so the point stays.
+      // Sight is judged along x.
+      // Beside a line that is all but level, a tiny distance is a long way in x, so the point stays.
       if (Math.abs(cross) > Math.abs(dy) / 8 + STRAIGHT / 100) break;
     }
     points[kept++] = next;
@@ -45,7 +46,7 @@ export function gapToSegment(point: Point, a: Point, b: Point): number {
 /** A point of a way. `byLink` says that a link leads to it. */
 export type Waypoint = Point & { byLink?: boolean };
 
-/** Of a link, only the ends count. */
+/** The distance from a point to a way. Where the way takes a link, only the link's two ends count. */
 export function gapToWay(point: Point, way: readonly Waypoint[]): number {
   return way.reduce(
     (least, to, index) => Math.min(least, gapToSegment(point, to.byLink || index === 0 ? to : way[index - 1], to)),

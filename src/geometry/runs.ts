@@ -3,17 +3,20 @@ import { DirtyRows, type Layer, withRoom } from '../grid/layer.ts';
 import type { Box } from '../grid/point.ts';
 import type { FreeSpace } from './free-space.ts';
 
-/** The fields of a run in `Runs.table`. A run covers the columns from LEFT up to, but not including, RIGHT. */
+// The fields of a run in `Runs.table`.
+/** The run's first column. */
 export const LEFT = 0;
+/** The column after its last. */
 export const RIGHT = 1;
 /**
- * The first run that a ray can pass into, in the band before and in the band after. Unless there is exactly one
- * such run, the index is complemented, and so negative.
+ * The index of the first run that a ray can pass into, in the band above.
+ * Unless there is exactly one such run, the index is complemented (`~index`), and so negative.
  */
 export const ABOVE = 2;
+/** The same for the band below. */
 export const BELOW = 3;
 export const RUN_SIZE = 4;
-/** Every band ends in a run that starts and ends here. */
+/** A column beyond any map. Every band has a last, *closing* run, which starts and ends here. */
 export const BEYOND = 0x7fff;
 
 /**
@@ -56,7 +59,7 @@ export class Runs implements Layer {
     this.band = new BitGrid(width, 1);
   }
 
-  /** The runs and their walls as they are now. It is only to be read, and must not be repaired. */
+  /** A snapshot of the runs and their walls. The copy is only to be read, and must not be repaired. */
   copy(): Runs {
     const { walls, inflation, shift, squeeze } = this.space;
     const copy = new Runs({ walls: new BitGrid(walls.width, walls.height), inflation, shift, squeeze });
@@ -83,7 +86,8 @@ export class Runs implements Layer {
     const { inflation } = this.space;
     if (inflation === 0) return (y | 0) + 1;
     const band = 2 * (y | 0) + 1;
-    return y < this.lines[band] ? band - 1 : y >= this.lines[band + 1] ? band + 1 : band;
+    if (y < this.lines[band]) return band - 1;
+    return y >= this.lines[band + 1] ? band + 1 : band;
   }
 
   /** The band that a ray from `y` enters, going up (-1) or down (1). */
@@ -136,7 +140,10 @@ export class Runs implements Layer {
     }
   }
 
-  /** A band that outgrows its place moves to the end with twice the room, so the waste stays in proportion. */
+  /**
+   * Returns where the band starts in `table`, with room for `size` numbers.
+   * A band that outgrows its place moves to the end with at least twice the room, so the waste stays in proportion.
+   */
   private allocate(band: number, size: number): number {
     if (size > this.capacities[band]) {
       this.capacities[band] = Math.max(size, 2 * this.capacities[band]);

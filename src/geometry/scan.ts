@@ -7,10 +7,14 @@ import { ABOVE, BELOW, LEFT, RIGHT, RUN_SIZE, type Runs } from './runs.ts';
 /** Told of each run that a cone is about to enter, with the cone's two slopes. Returning false stops the cone there. */
 export type ConeWatcher = (band: number, run: number, low: number, high: number, direction: number) => boolean;
 
-/** The fields of a fork: where a cone was split, the first run that is still to be entered, and how many corners were held back by then. */
+// A *fork* is a place where a cone was split, and which the scan must come back to. These are its fields.
+/** The band in which the cone was split. */
 const BAND = 0;
+/** The run in which it was split. */
 const RUN = 1;
+/** The first run ahead that is still to be entered, complemented. */
 const NEXT = 2;
+/** How many corners were held back by then. */
 const HELD = 3;
 const FORK_SIZE = 4;
 
@@ -36,14 +40,20 @@ export class Scan {
   right = 0;
   top = 0;
   bottom = 0;
-  /** Two stacks, with at most one item for each band: the forks on the way to the present cone, and the corners on its right. */
+  // Three stacks, each with at most one item for each band.
+  /** The forks on the way to the present cone. */
   private readonly forks: Int32Array;
+  /** For each fork, the two slopes of its cone. */
   private readonly forkSlopes: Float64Array;
+  /** The corners on the right of the present cone, which are held back. */
   private readonly held: Int32Array;
 
   readonly reach: number;
 
-  /** A body can also wrap round a corner that faces the source, if that lies within `reach` of the source's row or column. */
+  /**
+   * `reach` is for an agent with a radius, which can also wrap round a corner that faces the source.
+   * Such a corner is found if it lies within `reach` of the source's row or column.
+   */
   constructor(runs: Runs, reach = 0) {
     this.runs = runs;
     this.reach = reach;
@@ -75,7 +85,10 @@ export class Scan {
     if (pinchSide >= 0) this.ray(x, line, 1);
   }
 
-  /** Follows a line to the left (-1) or right (1), finds the corners where a wall beside it ends, and says where it stops. */
+  /**
+   * Follows a line to the left (-1) or right (1), and finds the corners where a wall beside it ends.
+   * Returns the x at which it stops.
+   */
   ray(x: number, line: number, direction: number): number {
     const { runs } = this;
     const { table, starts } = runs;
@@ -147,7 +160,8 @@ export class Scan {
         left = low * depth;
         right = high * depth;
         if (next < 0) {
-          // There are several runs ahead, or none. The cone enters the first that it reaches, and a fork keeps the rest.
+          // There are several runs ahead, or none.
+          // The cone enters the first that it reaches, and a fork keeps the rest.
           if (left > runRight - fromRight + EPSILON) break;
           for (next = ~next; table[next + RIGHT] - fromRight < left - EPSILON;) next += RUN_SIZE;
           const nextStart = table[next + LEFT];
@@ -171,10 +185,8 @@ export class Scan {
           if (leftWall > right + EPSILON) break;
           low = leftWall / depth;
           if (left < leftmost) leftmost = Math.min(leftmost, Math.max(left, runLeft - fromLeft));
-          if (
-            (leftWall <= 0 ? nextLeft < runLeft : nextLeft > runLeft) ||
-            (hasReach && nextLeft !== runLeft && this.isNearAxis(leftWall, depth))
-          ) {
+          const wrapsLeft = leftWall <= 0 ? nextLeft < runLeft : nextLeft > runLeft;
+          if (wrapsLeft || (hasReach && nextLeft !== runLeft && this.isNearAxis(leftWall, depth))) {
             found[count++] =
               nextLeft < runLeft
                 ? cornerKey(band, runLeft, false, !down, width)
@@ -185,10 +197,8 @@ export class Scan {
           if (rightWall < left - EPSILON) break;
           high = rightWall / depth;
           if (right > rightmost) rightmost = Math.max(rightmost, Math.min(right, runRight - fromRight));
-          if (
-            (rightWall >= 0 ? nextRight > runRight : nextRight < runRight) ||
-            (hasReach && nextRight !== runRight && this.isNearAxis(rightWall, depth))
-          ) {
+          const wrapsRight = rightWall >= 0 ? nextRight > runRight : nextRight < runRight;
+          if (wrapsRight || (hasReach && nextRight !== runRight && this.isNearAxis(rightWall, depth))) {
             held[heldCount++] =
               nextRight > runRight
                 ? cornerKey(band, runRight, true, !down, width)

@@ -4,8 +4,9 @@ import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import { crossings, freeCellsAt } from '../grid/walk.ts';
 import { closedPinch, EPSILON, type FreeSpace, leavesOnPlusSide, locate } from './free-space.ts';
 
-/** Over open ground, from this few to this many rows are tested as one box. */
+/** Over open ground, several rows are tested as one box, which is a *leap*. It spans at least this many rows. */
 const SHORTEST_LEAP = 3;
+/** A leap spans at most this many rows. */
 const LONGEST_LEAP = 8;
 
 /** May a path run straight between two points of the free space? An end on a pinch belongs to its +row side. */
@@ -82,7 +83,10 @@ function keepsOff(walls: BitGrid, x0: number, y0: number, x1: number, y1: number
   return true;
 }
 
-/** Like `sees`, in a space with no inflation, from a point that may lie in a wall. The line may leave that wall, but enter none. */
+/**
+ * Like `sees`, in a space with no inflation, from a point that may lie in a wall.
+ * The line may leave that wall, but enter none.
+ */
 export function seesOutOfWall(space: FreeSpace, from: Point, to: Point): boolean {
   if (locate(space, from.x, from.y) && sees(space, from.x, from.y, to.x, to.y)) return true;
   const { beyond } = exitFromWall(space.walls, from, to);
@@ -111,7 +115,11 @@ export function seesIntoWall(space: FreeSpace, eye: Point, target: Point): boole
   return (isOnMap(opposite) || !isOnMap(target)) && !exitFromWall(walls, target, opposite).beyond;
 }
 
-/** Where a line leaves the wall that it begins in, and a point of it in the first free cell. If it never does, its end. */
+/**
+ * Follows a line out of the wall that it begins in.
+ * `face` is where it leaves the wall, and `beyond` is a point of the line in the first free cell.
+ * If the line never leaves the wall, `face` is its end, and there is no `beyond`.
+ */
 function exitFromWall(walls: BitGrid, from: Point, to: Point): { face: Point; beyond?: Point } {
   // Most lines leave the wall soon, so a longer and longer part of the line is searched for where that is.
   for (let share = Math.min(1, 2 / distance(from, to)); ; share = Math.min(1, 4 * share)) {

@@ -9,8 +9,10 @@ export type SpanWatcher = (line: number, left: number, right: number) => void;
 
 /** A scan whose caller takes each cone across one band at a time. */
 export class SteppedScan extends Scan {
-  /** A stack of cones, two entries each: the band and run about to be crossed, and the two slopes in x per unit of depth. */
+  // A stack of cones. Each cone takes two entries in both arrays.
+  /** The band and the run that the cone is about to cross. */
   places = new Int32Array(128);
+  /** The cone's two slopes, in x for each unit of depth. */
   slopes = new Float64Array(128);
 
   /** Reports all that a point of the free space sees. */
@@ -42,7 +44,10 @@ export class SteppedScan extends Scan {
     return top + 2;
   }
 
-  /** Takes the cone at index `at` across its band, and replaces it by those that go on. Returns the new top of the stack. */
+  /**
+   * Takes the cone at index `at` across its band, and replaces it by those that go on.
+   * Returns the new top of the stack.
+   */
   cross(x: number, y: number, direction: number, at: number, onSpan?: SpanWatcher): number {
     const { table, lines, shared, space } = this.runs;
     const { inflation } = space;

@@ -8,6 +8,7 @@
 import { clamp, distance, type Point } from '../grid/point.ts';
 import { EPSILON, type FreeSpace, locate } from './free-space.ts';
 
+/** In cells: how far along each leg `isTaut` steps, to find a point just inside the bend. */
 const PROBE = 1e-4;
 
 /** Does the turn rest on a wall? Then a point just inside the bend, half way between the legs, is in that wall. */
@@ -19,7 +20,7 @@ export function isTaut(space: FreeSpace, a: Point, turn: Point, b: Point): boole
   return locate(space, x, y) === undefined;
 }
 
-/** The corners that the path from `a` to `b` then turns at, in order. */
+/** Pulls a turn taut. Returns the corners that the path from `a` to `b` turns at instead, in order. */
 export function pullTaut({ walls, inflation }: FreeSpace, a: Point, turn: Point, b: Point): Point[] {
   const side = Math.sign(cross(a, b, turn.x, turn.y));
   const reach = inflation - 10 * EPSILON;
@@ -35,8 +36,10 @@ export function pullTaut({ walls, inflation }: FreeSpace, a: Point, turn: Point,
   const longSlope = (bottom.x - top.x) / (bottom.y - top.y);
   const upperSlope = (middle.x - top.x) / (middle.y - top.y);
   const lowerSlope = (bottom.x - middle.x) / (bottom.y - middle.y);
-  const shortSideAt = (y: number): number =>
-    y === middle.y ? middle.x : middle.x + (y - middle.y) * (y < middle.y ? upperSlope : lowerSlope);
+  const shortSideAt = (y: number): number => {
+    if (y === middle.y) return middle.x;
+    return middle.x + (y - middle.y) * (y < middle.y ? upperSlope : lowerSlope);
+  };
 
   for (let row = Math.floor(top.y - reach); side !== 0 && row < bottom.y + reach; row++) {
     const from = clamp(row - reach, top.y, bottom.y);

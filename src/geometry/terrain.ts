@@ -9,7 +9,10 @@ import type { FreeSpace } from './free-space.ts';
 const TILE = 32;
 const NO_HEADING: Point = { x: 0, y: 0 };
 
-/** A search runs forwards from a start, the way that the agent goes, or backwards from a goal. On lanes the two differ in cost. */
+/**
+ * A search runs forwards from a start, the way that the agent goes, or backwards from a goal.
+ * On lanes the two differ in cost.
+ */
 export type Direction = 'forwards' | 'backwards';
 
 /** Prices segments by exact line integrals over the cells' costs and lanes. It takes coordinates in the free space. */
@@ -17,12 +20,15 @@ export class Terrain implements Layer {
   readonly readsCosts = true;
   /** The part of the free space that lies wholly on the cheapest ground, and on no lane. */
   readonly plain: FreeSpace;
-  /** Row by row. What it holds under a wall means nothing. */
+  /** Each cell's cost, row by row. The value under a wall means nothing. */
   readonly costs: Float64Array;
   private readonly cells: Cells;
   private readonly space: FreeSpace;
   private readonly reach: number;
-  /** For each cell, the side of the largest aligned block of one cost and lane that holds it; 0 until its tile is needed. */
+  /**
+   * For each cell, the side of its *block*: the largest aligned square of one cost and one lane that holds it.
+   * It is 0 until the cell's tile is first needed.
+   */
   private readonly blocks: Uint8Array;
   private readonly dirty: DirtyRows;
   private cheapest: number;
@@ -86,7 +92,7 @@ export class Terrain implements Layer {
     return lanes !== undefined && walls.bit(col, row) === 0 && lanes.has(row * width + col);
   }
 
-  /** For a box of the grid's cells. */
+  /** Whether a box of the grid's cells has no lane, is all one lane, or is mixed. */
   lanesIn(box: Box): LaneSurvey {
     return this.cells.lanes?.surveyOf(box) ?? 'none';
   }
@@ -99,8 +105,8 @@ export class Terrain implements Layer {
   }
 
   /**
-   * The mean cost of the ground under a legal step between two neighbouring corners, or two neighbouring centres. It is
-   * for an agent that heads along the unit vector `heading`. With none, lanes do not count.
+   * The mean cost of the ground under a legal step between two neighbouring corners, or two neighbouring centres.
+   * Lanes are priced for an agent that heads along the unit vector `heading`. Without a heading they do not count.
    */
   underStep(x: number, y: number, dx: number, dy: number, heading = NO_HEADING): number {
     const { shift } = this.space;
@@ -117,7 +123,10 @@ export class Terrain implements Layer {
     return isOnCorners ? Math.min(first, second) : (first + second) / 2;
   }
 
-  /** The cost of a clear segment for a search that goes from `a` to `b`. If that runs backwards, the agent goes from `b` to `a`. */
+  /**
+   * The cost of a clear segment for a search that goes from `a` to `b`.
+   * If the search runs backwards, the agent goes from `b` to `a`.
+   */
   alongIn(direction: Direction, a: Point, b: Point, limit = Infinity): number {
     return direction === 'forwards' ? this.along(a.x, a.y, b.x, b.y, limit) : this.along(b.x, b.y, a.x, a.y, limit);
   }
@@ -148,8 +157,10 @@ export class Terrain implements Layer {
       const rate = lanes === undefined ? costs[index] : costs[index] * lanes.factor(index, dx / length, dy / length);
       const left = col & -side;
       const top = row & -side;
-      const exitX = dx === 0 ? 2 : ((dx > 0 ? left + side : left) - x0) * perX;
-      const exitY = dy === 0 ? 2 : ((dy > 0 ? top + side : top) - y0) * perY;
+      const farX = dx > 0 ? left + side : left;
+      const farY = dy > 0 ? top + side : top;
+      const exitX = dx === 0 ? 2 : (farX - x0) * perX;
+      const exitY = dy === 0 ? 2 : (farY - y0) * perY;
       const exit = exitX < exitY ? exitX : exitY;
       if (exit > 1 - 1e-14) return (sum + rate * (1 - done)) * length;
       // Where the segment passes through a corner, rounding must not charge it for the cell beside.
@@ -163,7 +174,8 @@ export class Terrain implements Layer {
         row = dy > 0 ? top + side : top - 1;
         if (side > 1) col = clamp((x0 + dx * exit) | 0, dx > 0 ? col : left, dx > 0 ? left + side - 1 : col);
       }
-      if (col < 0 || row < 0 || col >= width || row >= height) return (sum + rate * (1 - done)) * length;
+      const isOffMap = col < 0 || row < 0 || col >= width || row >= height;
+      if (isOffMap) return (sum + rate * (1 - done)) * length;
     }
   }
 
@@ -174,7 +186,8 @@ export class Terrain implements Layer {
     const changes: number[] = [];
     for (let cut = 1, last = 0; cut < cuts.length; cut++) {
       if (cuts[cut] - cuts[cut - 1] < 1e-9) continue;
-      const [from, to] = [lerp(a, b, cuts[cut - 1]), lerp(a, b, cuts[cut])];
+      const from = lerp(a, b, cuts[cut - 1]);
+      const to = lerp(a, b, cuts[cut]);
       const cost = this.along(from.x, from.y, to.x, to.y, Infinity) / distance(from, to);
       if (last > 0 && Math.abs(cost - last) > 1e-6 * last) changes.push(cuts[cut - 1]);
       last = cost;
@@ -182,7 +195,10 @@ export class Terrain implements Layer {
     return changes;
   }
 
-  /** Of the cells of the free space in a word, which starts at the index `first`, those that lie over dear ground. */
+  /**
+   * `cells` has one bit for each of 32 cells of the free space, from the index `first` on.
+   * Returns the bits of those that lie over dear ground or a lane.
+   */
   private dearAmong(cells: number, first: number): number {
     const { costs, cheapest } = this;
     const { width, lanes } = this.cells;
@@ -193,15 +209,20 @@ export class Terrain implements Layer {
       const at = first + bit;
       // A cell that is shifted by half lies over four of the grid's.
       const cost = isShifted ? Math.max(costs[at], costs[at + 1], costs[at + width], costs[at + width + 1]) : costs[at];
-      const isLane =
-        lanes !== undefined &&
-        (lanes.has(at) || (isShifted && (lanes.has(at + 1) || lanes.has(at + width) || lanes.has(at + width + 1))));
+      let isLane = false;
+      if (lanes !== undefined) {
+        isLane = lanes.has(at);
+        if (isShifted) isLane ||= lanes.has(at + 1) || lanes.has(at + width) || lanes.has(at + width + 1);
+      }
       if (cost !== cheapest || isLane) dear |= 1 << bit;
     }
     return dear;
   }
 
-  /** A piece on the line between two cells is charged the one that is cheaper in its direction. */
+  /**
+   * The cost of a segment on a grid line.
+   * Of the two cells beside each piece, the one that is cheaper in its direction counts.
+   */
   private alongEdge(from: number, to: number, line: number, horizontal: boolean): number {
     const low = Math.min(from, to);
     const high = Math.max(from, to);
