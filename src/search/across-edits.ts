@@ -6,8 +6,14 @@ export interface Versioned {
   readonly version: number;
 }
 
-/** What edits have done to an answer: nothing that matters, left it legal but perhaps no longer the best, or broken it. */
-export type Verdict = 'holds' | 'in-doubt' | 'broken';
+/** What edits have done to an answer. */
+export type Verdict =
+  /** Nothing that matters. */
+  | 'holds'
+  /** It is still legal, but perhaps no longer the best. */
+  | 'in-doubt'
+  /** It is no longer legal. */
+  | 'broken';
 
 export interface EditableQuery<A extends Versioned> {
   /** `earlier` is the number of searches before this one. */
@@ -18,9 +24,11 @@ export interface EditableQuery<A extends Versioned> {
 }
 
 /**
- * Answers a query for the grid as it is when the answer comes. A search carries on across edits, and its answer is
- * then reviewed. If that is broken or in doubt, there is a second search. After it a legal answer is good enough,
- * and a broken one is mended, so that steady edits cannot starve the query. With no budget there is time for the best.
+ * Answers a query for the grid as it is when the answer comes.
+ *
+ * A search carries on across edits, and its answer is then reviewed. If the answer is broken or in doubt, there is a
+ * second search. From then on a legal answer is good enough, and a broken one is mended, so that steady edits cannot
+ * starve the query. Without a budget there is no hurry, and searches go on until an answer holds.
  */
 export function* acrossEdits<A extends Versioned>(
   grid: Versioned,

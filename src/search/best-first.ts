@@ -6,7 +6,7 @@ import type { Step } from './step.ts';
 export class SearchContext {
   expansions = 0;
   sightChecks = 0;
-  /** Work other than expansions that a later slice need not do again. */
+  /** Counts the steps of work, other than expansions, that a later slice need not do again. */
   setUpSteps = 0;
   /** How often a search has found no path where the connected regions promised one. */
   failures = 0;
@@ -14,7 +14,10 @@ export class SearchContext {
   /** Set while tracing. Steps arrive in the algorithm's own units. */
   watch: ((step: Step) => void) | undefined;
 
-  /** Charges a step of a task that takes about as long as this many expansions. The task must yield if it returns true. */
+  /**
+   * Charges a step of a task that takes about as long as this many expansions.
+   * The task must yield if it returns true.
+   */
   mustPauseAfter(expansions: number): boolean {
     this.setUpSteps++;
     this.meter.spend(expansions);
@@ -29,8 +32,9 @@ export const EXHAUSTED = -1;
 const PAUSED = -2;
 
 /**
- * The loop behind every planner. It returns the node at which `visit` stopped it, or EXHAUSTED once no
- * node is left whose f is within `limit`. The frontier holds all of its state, so it can also be called again to go on from there.
+ * The loop behind every planner.
+ * It returns the node at which `visit` stopped it, or EXHAUSTED once no node is left whose f is within `limit`.
+ * The frontier holds all of the loop's state, so a second call goes on where the first one stopped.
  */
 export function* bestFirst(frontier: Frontier, visit: Visit, context: SearchContext, limit = Infinity): Task<number> {
   for (;;) {

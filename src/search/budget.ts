@@ -18,8 +18,12 @@ export type Task<T> = Generator<undefined, T, undefined>;
 const CELLS_PER_EXPANSION = 1024;
 /** Every slice may set up this many cells, so that repairs after an edit cannot eat a tiny budget for ever. */
 const SET_UP_ALLOWANCE = 16 * CELLS_PER_EXPANSION;
-/** While expansions take less than this between two readings of the clock, each batch is twice as large as the last, up to the most. */
+/**
+ * The clock is read once for each batch of expansions.
+ * If a batch takes fewer milliseconds than this, the next is twice as large. Otherwise the next is a single expansion.
+ */
 const QUICK_MS = 0.02;
+/** The most expansions between two readings of the clock. */
 const LARGEST_BATCH = 32;
 const OUT_OF_BUDGET = new Error('The budget ran out during set-up.');
 
@@ -28,12 +32,17 @@ export class Meter implements Pacer, Clock {
   private expansions = Infinity;
   private deadline = Infinity;
   private ms = Infinity;
-  /** When the clock was last read for an expansion, how many that granted, and how many of those are left. */
+  /** When `grant` last read the clock. */
   private lastReading = 0;
+  /** How many expansions that reading granted. */
   private batch = 0;
+  /** How many of those are left. */
   private unwatched = 0;
+  /** How many cells this slice may set up before its budget counts. */
   private allowance = SET_UP_ALLOWANCE;
+  /** The cells that `checkpoint` has been told of. */
   private cellsSetUp = 0;
+  /** The cells that `checkClock` has been told of. They never count as expansions. */
   private cellsUncharged = 0;
 
   constructor(budget?: Budget) {
@@ -65,7 +74,7 @@ export class Meter implements Pacer, Clock {
     if (this.deadline === Infinity) return Math.min(2 ** 30, Math.ceil(this.expansions));
     if (this.unwatched <= 0) {
       const now = performance.now();
-      // The first is always granted, so that every slice gets on.
+      // The first expansion is granted however late it is, so that every slice makes progress.
       if (now >= this.deadline && this.lastReading > 0) return 0;
       this.unwatched = this.batch = now - this.lastReading < QUICK_MS ? Math.min(LARGEST_BATCH, 2 * this.batch) : 1;
       this.lastReading = now;
@@ -137,7 +146,10 @@ export function runToEnd<T>(task: Task<T>): T {
   }
 }
 
-/** Tries anew in each slice, until a try gets through. It is for work on state that others may advance in between. */
+/**
+ * Calls `getsThrough` once in each slice, until it returns true.
+ * It is for work on state that others may advance between two slices.
+ */
 export function* afreshEachSlice(getsThrough: () => boolean): Task<void> {
   while (!getsThrough()) yield;
 }

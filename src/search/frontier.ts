@@ -66,14 +66,14 @@ export class Frontier {
   }
 
   /**
-   * The serial number of the offer that a reached node last accepted. It names the node at its present g, and no
-   * other search uses it, until the numbers run out and `firstStamp` is 1 again.
+   * The serial number of the offer that a reached node last accepted. It identifies the node at its present g.
+   * No other search uses the same number, until the numbers run out and `firstStamp` is 1 again.
    */
   stamp(node: number): number {
     return this.serial[node];
   }
 
-  /** No stamp of this search is below it, and every stamp of an earlier one is. */
+  /** Every stamp of this search is at least this. Every stamp of an earlier search is less. */
   get firstStamp(): number {
     return this.firstSerial;
   }
@@ -124,6 +124,7 @@ export class Frontier {
       if (left === right && this.winsTie(heapNodes[child + 1], heapNodes[child])) child++;
       const childKey = heapKeys[child];
       const childNode = heapNodes[child];
+      // The node stays here if it comes before the child, or if the child is the node itself, past the heap's end.
       if (key <= childKey && (key < childKey || child === size || this.winsTie(node, childNode))) break;
       heapNodes[at] = childNode;
       heapKeys[at] = childKey;

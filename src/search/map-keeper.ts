@@ -4,7 +4,10 @@ import type { GridState } from '../grid/state.ts';
 import type { SearchContext } from './best-first.ts';
 import { ifBudgetAllows, type Meter } from './budget.ts';
 
-/** A grid keeps the maps of this many kinds of agent for planners to come. It is more than most games have sizes of unit. */
+/**
+ * A grid keeps the maps of this many kinds of agent, for planners that are made later.
+ * Most games have fewer sizes of unit than this.
+ */
 const KINDS_KEPT = 8;
 /** Repairs are charged in steps of this many cell visits, which take some microseconds. */
 const STEP = 4096;
@@ -33,8 +36,9 @@ export class MapKeeper {
   private readonly grid: GridState;
   /** The version of the grid that has been charged for. */
   private version: number;
-  /** Cell visits: those that one cell's repair is charged, and those that are still to be charged. */
+  /** What the repair of one cell is charged, in cell visits. */
   private readonly effort: number;
+  /** The cell visits that are still to be charged. */
   private owed = 0;
 
   /** A planner that adds layers which no other could use brings a map of its own. */
@@ -55,11 +59,12 @@ export class MapKeeper {
   }
 
   /**
-   * Makes the function that brings the map up to date before a slice, and says whether it got through.
+   * Returns a function to call before each slice. It brings the map up to date, and says whether the search may run.
    *
-   * Steady edits can call for more repair than one slice may do, and the search would then never get a turn. So
-   * every slice that was spent wholly on repairs raises what later slices may repair before their budget counts,
-   * and if the next one's time goes the same way, the search gets some overtime.
+   * Steady edits can call for more repair than one slice may do, and the search would then never get a turn.
+   * Two things prevent that:
+   * - Each slice that is spent wholly on repairs lets later slices repair more before their budget counts.
+   * - If repairs use up the time of the next slice as well, the search gets some overtime.
    */
   beforeEachSlice(context: SearchContext): () => boolean {
     const { grid } = this;
@@ -85,7 +90,7 @@ export class MapKeeper {
     };
   }
 
-  /** It may throw at a checkpoint, and goes on from there when it is called again. */
+  /** Brings the map up to date. It may throw at a checkpoint, and goes on from there when it is called again. */
   update(meter: Meter): void {
     const { map } = this;
     this.grid.catchUp(meter);

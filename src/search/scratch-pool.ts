@@ -1,4 +1,7 @@
-/** Keeps one piece of scratch memory between searches. Searches that overlap get their own, which is then dropped. */
+/**
+ * Keeps one piece of scratch memory between searches.
+ * Searches that overlap get a piece each, and only the last to be given back is kept.
+ */
 export class ScratchPool<T> {
   private kept: T | undefined;
   private readonly make: () => T;

@@ -4,10 +4,16 @@ import type { Pacer } from '../grid/layer.ts';
 import type { SearchContext } from './best-first.ts';
 import { ifBudgetAllows, type Task } from './budget.ts';
 
-/** A list of up to this many items is worked out afresh in each slice, so that it is never half from before an edit. */
+/**
+ * A list of up to this many items is worked out afresh in each slice.
+ * Its results are then never partly from before an edit and partly from after.
+ */
 const FEW = 4;
 
-/** The long lists of one stretch of code, by their name and the order in which it asks for them. */
+/**
+ * The progress of the long lists that one stretch of code works through.
+ * Each list is found by its name, and by its place in the order of the calls to `flatMap`.
+ */
 class Scope {
   calls = 0;
   readonly lists = new Map<string, { done: number; results: unknown[]; inner: Scope }>();
@@ -33,8 +39,8 @@ export class SetUp implements Pacer {
   }
 
   /**
-   * Like `items.flatMap`, but a long list goes on where the last slice left it, and each of its items is charged
-   * `cells`. `work` is also given the results so far.
+   * Like `items.flatMap`, but a long list goes on where the last slice left it.
+   * Each item of a long list is charged `cells`. `work` is also given the results so far.
    */
   flatMap<T, R>(
     name: string,
