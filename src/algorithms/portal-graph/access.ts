@@ -17,7 +17,11 @@ interface BlockEnds {
   readonly centres: Point[];
 }
 
-/** The way from a vertex to an endpoint near it, without the vertex. Costs here are the grid's own. */
+/**
+ * The way from a vertex to an endpoint near it.
+ * Its points leave out the vertex.
+ * Its cost is in the grid's own units.
+ */
 interface Lead extends Solution {
   cost: number;
 }
@@ -35,7 +39,8 @@ export function accessesTo(graph: PortalGraph, terrain: Terrain, place: GoalSet,
   const { offset } = blocks.lattice;
   const reach = range + Math.SQRT2;
   for (const centre of centres) {
-    const [x, y] = [centre.x - offset, centre.y - offset];
+    const x = centre.x - offset;
+    const y = centre.y - offset;
     for (const block of blocks.overlapping(x - reach, y - reach, x + reach, y + reach)) {
       const gap = Math.sqrt(gapSquared({ x, y }, blocks.left(block), blocks.top(block), SIDE));
       if (gap <= reach && gap >= range - 2 * SIDE) endsIn(block).centres.push(centre);
@@ -44,7 +49,10 @@ export function accessesTo(graph: PortalGraph, terrain: Terrain, place: GoalSet,
   return [...ends].map(([block, own]) => new BlockAccess(graph, terrain, block, own, place, tolerance));
 }
 
-/** The ways between a block's portals and the endpoints in it. They are worked out when first asked for, since most of many goals never are. */
+/**
+ * The ways between a block's portals and the endpoints in that block.
+ * They are worked out when first asked for, since a search with many goals never comes near most of them.
+ */
 export class BlockAccess implements Access {
   readonly block: number;
   readonly nodes: number[];
@@ -52,9 +60,15 @@ export class BlockAccess implements Access {
   private readonly terrain: Terrain;
   private readonly ends: BlockEnds;
   private readonly place: GoalSet;
-  /** How much dearer than the cheapest a way may be. Within that, straight lines save a search. */
+  /**
+   * How much dearer than the cheapest a way may be.
+   * If straight lines are that good, the block need not be searched.
+   */
   private readonly tolerance: number;
-  /** For each of `nodes`, the cost of its straight line, if those will do. It is null if they will not. */
+  /**
+   * For each of `nodes`, the cost of the straight line between it and the endpoint.
+   * It is null if straight lines will not do, and undefined until that is known.
+   */
   private straight: number[] | null | undefined;
   /** The cheapest way from every vertex of the block, once it has been searched. */
   private tree: (BlockTree & { leads: Map<number, Lead> }) | undefined;
@@ -71,7 +85,7 @@ export class BlockAccess implements Access {
     this.nodes = graph.outlineOf(block, terrain).portals.concat(waypoints);
   }
 
-  /** Its ways are searched from the place. That is backwards, unless the agent leaves from there. */
+  /** The block is searched outward from the endpoints. That is forwards from a start, and backwards from a goal. */
   private get direction(): Direction {
     return this.place.isOrigin ? 'forwards' : 'backwards';
   }
@@ -143,9 +157,10 @@ export class BlockAccess implements Access {
   /** Of the entries that lie at this portal, outside the free space, the one with the cheapest lead-in. */
   private entryAt(portal: number): Entry | undefined {
     let best: Entry | undefined;
-    for (const entry of this.ends.entries)
-      if (entry.gates && entry.leadCost < (best?.leadCost ?? Infinity) && this.graph.numberOfWaypoint(entry) === portal)
-        best = entry;
+    for (const entry of this.ends.entries) {
+      const isCheaper = entry.leadCost < (best?.leadCost ?? Infinity);
+      if (entry.gates && isCheaper && this.graph.numberOfWaypoint(entry) === portal) best = entry;
+    }
     return best;
   }
 
@@ -189,11 +204,13 @@ export class BlockAccess implements Access {
     });
   }
 
-  /** A vertex in range is a goal itself, and one just outside goes straight in. */
+  /** Seeds the search for a circle. A vertex in range is a goal itself, and one just outside goes straight in. */
   private seedRim(centre: Point, seed: (vertex: Point, lead: Lead) => void): void {
-    const [{ blocks }, goals] = [this.graph, this.place];
+    const { blocks } = this.graph;
+    const goals = this.place;
     const { lattice } = blocks;
-    const [left, top] = [blocks.left(this.block), blocks.top(this.block)];
+    const left = blocks.left(this.block);
+    const top = blocks.top(this.block);
     for (let row = top; row <= top + SIDE; row++) {
       for (let col = left; col <= left + SIDE; col++) {
         const at = { x: col + lattice.offset, y: row + lattice.offset };

@@ -5,9 +5,12 @@ import { withRoom } from '../../grid/layer.ts';
 import { ONWARD_OF_SIXTEEN, WAYS_IN } from '../flood/onward.ts';
 import { type BlockSteps, DELTAS, NODES } from './block-steps.ts';
 
-/** Enough for a winding path over ground that is five times as dear as the block's cheapest. */
+/**
+ * The number of lists in the queue.
+ * It is enough for a winding path over ground five times as dear as the block's cheapest.
+ */
 const BUCKETS = 256;
-/** The way in of a seed. */
+/** The `wayIn` of a seed, which none of the steps 0 to 15 led to. */
 const SEEDED = 16;
 
 /** For each vertex of a block, the cost and the first step of its cheapest way to a seed. */
@@ -17,9 +20,12 @@ export interface BlockTree {
 }
 
 /**
- * The queue is Dial's: a list for each range of g, as wide as the cheapest step. No vertex can improve another of
- * its own list, so their order does not matter. What is too dear for the last list waits until all are
- * empty. The lists then start again from the cheapest that waits.
+ * The search begins at *seeds*: vertices that are given a cost from outside.
+ *
+ * The queue is Dial's: one list for each range of g, and each range as wide as the cheapest step.
+ * No vertex can improve another in its own list, so the order within a list does not matter.
+ * A vertex that is too dear for the last list waits until all lists are empty.
+ * The lists then start again from the cheapest vertex that waits.
  */
 export class BlockSearch {
   readonly g = new Float64Array(new ArrayBuffer(10 * NODES), 0, NODES);
@@ -28,11 +34,12 @@ export class BlockSearch {
   readonly steps: BlockSteps;
   /** For each vertex: the step that it was reached by. */
   private readonly wayIn = new Uint8Array(NODES);
+  /** For each list: the index of its first pair in `queue`, or -1. */
   private readonly heads = new Int32Array(BUCKETS);
-  /** Pairs of a vertex and the next pair of its list. */
+  /** The items of all lists. Each is a pair: a vertex, and the index of the next pair of its list. */
   private queue = new Int32Array(16 * NODES);
   private queued = 0;
-  /** The vertices whose offers are in no list. */
+  /** The vertices that wait outside the lists: new seeds, and those too dear for the last list. */
   private unlisted: number[] = [];
   private readonly isWaiting = new Uint8Array(NODES);
 
@@ -40,7 +47,7 @@ export class BlockSearch {
     this.steps = steps;
   }
 
-  /** Begins a search of a whole block, which `spread` ends once it has its seeds. */
+  /** Begins a search of a whole block. Call `seed` for each seed, and then `spread`. */
   open(block: number, terrain: Terrain, direction: Direction): void {
     this.steps.load(block, terrain);
     this.steps.priceSteps(terrain, direction);

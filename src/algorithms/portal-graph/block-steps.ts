@@ -7,7 +7,10 @@ import type { Box, Point } from '../../grid/point.ts';
 import { LANE_EDGE, unevennessOf } from '../flood/onward.ts';
 import { type Blocks, SIDE } from './blocks.ts';
 
-/** A block's vertices are numbered row by row, inside a frame two wide, so that no step needs a test of its bounds. */
+/**
+ * A block's vertices are numbered row by row, as *nodes*.
+ * A frame this many nodes wide lies round them, so that no step needs a test of its bounds.
+ */
 const FRAME = 2;
 const WIDTH = SIDE + 1 + 2 * FRAME;
 export const NODES = WIDTH * WIDTH;
@@ -27,18 +30,20 @@ const STEPS_INSIDE = Uint16Array.from({ length: NODES }, (_, node) => {
  */
 const GENTLE = 2;
 const isLedge = (cost: number, other: number): boolean => other < Infinity && Math.abs(cost - other) > 0.08 * cost;
-/** More than any clear line costs for a cell. A blocked one costs Infinity, which is more still. */
+/** More than any clear line costs for each cell of its length. A blocked line costs Infinity, which is more still. */
 const ANY_RATE = 1e305;
 const SQRT5 = STEP_LENGTH[8];
 
 export class BlockSteps {
-  /** The least and greatest cost of the ground under the block's steps, and whether all of its steps are legal. */
+  /** The least cost of the ground under the block's steps. */
   cheapest = 0;
+  /** The greatest cost of that ground, walls aside. */
   dearest = 0;
+  /** Whether all steps inside the block are legal. */
   isOpen = false;
   /** Whether that ground has no lane, is all one lane, or is mixed. */
   lanes: LaneSurvey = 'none';
-  /** What a straight line may cost for each cell, with no doubt that it is about the cheapest way. */
+  /** A straight line that costs at most this for each cell of its length is surely about the cheapest way. */
   fair = 0;
   /** Sixteen for each vertex: the cost of each of its legal steps. */
   readonly costs = new Float64Array(16 * NODES);
@@ -70,7 +75,8 @@ export class BlockSteps {
   nodeAt(block: number, { x, y }: Point): number {
     const col = x - this.lattice.offset - this.blocks.left(block);
     const row = y - this.lattice.offset - this.blocks.top(block);
-    const isNode = (col | 0) === col && (row | 0) === row && Math.min(col, row) >= 0 && Math.max(col, row) <= SIDE;
+    const isWhole = (col | 0) === col && (row | 0) === row;
+    const isNode = isWhole && Math.min(col, row) >= 0 && Math.max(col, row) <= SIDE;
     return isNode ? (row + FRAME) * WIDTH + col + FRAME : -1;
   }
 
@@ -101,7 +107,7 @@ export class BlockSteps {
     this.isOpen = common === 0xff;
   }
 
-  /** Reads the ground alone, and returns what is `fair` on it. */
+  /** Reads a block's ground, but not its legal steps. Returns the block's `fair` rate. */
   loadGround(block: number, terrain: Terrain): number {
     const { lattice, ground } = this;
     const left = (this.left = this.blocks.left(block));
@@ -120,8 +126,8 @@ export class BlockSteps {
         if (cost < cheapest) cheapest = cost;
         if (cost === Infinity) continue;
         if (cost > dearest) dearest = cost;
-        isGentle &&=
-          !(col > first && isLedge(cost, ground[node - 1])) && !(row > first && isLedge(cost, ground[node - WIDTH]));
+        isGentle &&= !(col > first && isLedge(cost, ground[node - 1]));
+        isGentle &&= !(row > first && isLedge(cost, ground[node - WIDTH]));
       }
     }
     this.cells = {
@@ -138,7 +144,7 @@ export class BlockSteps {
     return (this.fair = this.lanes === 'one' && dearest === cheapest ? ANY_RATE : cheapest);
   }
 
-  /** Works out the cost of every step of the block that was loaded. Searches need it. */
+  /** Works out the cost of every step of the block that was loaded. Call it before searching that block. */
   priceSteps(terrain: Terrain, direction: Direction): void {
     this.terrain = terrain;
     this.direction = direction;
@@ -148,7 +154,10 @@ export class BlockSteps {
     if (this.lanes !== 'none') this.findLanes(terrain);
   }
 
-  /** Marks the vertices whose steps may run over a lane. Those steps are priced again, but only once they seem to be of use. */
+  /**
+   * Marks the vertices whose steps may run over a lane.
+   * The search prices such a step again with its lanes, but only if the step would be of use without them.
+   */
   private findLanes(terrain: Terrain): void {
     const { cells, legal, unevenness, withoutLanes } = this;
     // For each row of vertices, with the frame: a bit for each column whose cell has a lane.
@@ -235,7 +244,8 @@ export class BlockSteps {
     for (let node = FRAME * WIDTH; node < NODES - FRAME * WIDTH; node++) {
       let least = this.dearest;
       let most = legal[node] === STEPS_INSIDE[node] ? this.cheapest : Infinity;
-      for (let open = isEven || most === Infinity ? 0 : legal[node]; open !== 0; open &= open - 1) {
+      const needsComparing = !isEven && most !== Infinity;
+      for (let open = needsComparing ? legal[node] : 0; open !== 0; open &= open - 1) {
         const step = lowestBit(open);
         const cost = costs[16 * node + step] * PER_LENGTH[step];
         if (cost < least) least = cost;

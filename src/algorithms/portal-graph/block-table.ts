@@ -1,4 +1,5 @@
-// Joins the portals of one block. The result depends on that block's cells alone, so an edit elsewhere leaves it as it is.
+// Joins the portals of one block.
+// The result depends on that block's cells alone, so an edit elsewhere leaves it as it is.
 import { sees } from '../../geometry/sight.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import { distance, type Point } from '../../grid/point.ts';
@@ -6,16 +7,27 @@ import { type BlockSearch, turnsFrom } from './block-search.ts';
 import type { Blocks } from './blocks.ts';
 
 /**
- * A block's edges, one after another. Each is its two portals as vertices of the lattice, its cost, the number
- * of its turns, and those turns as nodes of a `BlockSearch`, from the first portal to the second. An edge leads both
- * ways, but in a block with lanes. There each leads only from its first portal, and says so by a negative cost.
+ * A block's edges, one after another. Each has the fields below.
+ *
+ * In a block with no lane, an edge leads both ways.
+ * In a block with lanes, it leads only from its first portal to its second. A negative cost marks that.
  */
 export type BlockTable = Float64Array;
-export const [FROM, TO, COST, TURN_COUNT, TURNS] = [0, 1, 2, 3, 4];
+/** The edge's first portal, as a vertex of the lattice. */
+export const FROM = 0;
+/** Its second portal, likewise. */
+export const TO = 1;
+export const COST = 2;
+export const TURN_COUNT = 3;
+/** Where its turns begin. They are nodes of a `BlockSearch`, in order from the first portal to the second. */
+export const TURNS = 4;
 
-/** An edge is dropped if two shorter ones match it this closely. Searches then have fewer to read, and polishing mends the rest. */
+/**
+ * An edge is dropped if two cheaper ones join its ends for at most this many times its cost.
+ * Searches then have fewer edges to read, and polishing mends the difference.
+ */
 const MATCH = 1.005;
-/** A straight line that is this close to the least possible cost needs no search. */
+/** A straight line needs no search if it costs at most this many times the least that is possible. */
 const STRAIGHT_ENOUGH = 1.01;
 
 export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrain, block: number): BlockTable {
@@ -29,7 +41,10 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
   const nodes = points.map((point) => steps.nodeAt(block, point));
   const isEven = steps.cheapest === steps.dearest;
   const isDirected = steps.lanes !== 'none';
-  /** Of a portal's partners, the first that is to be worked out. In a block with no lane, those before it have been. */
+  /**
+   * The first portal to pair this one with.
+   * In a block with no lane, edges lead both ways, so only later portals are needed.
+   */
   const firstPartner = (portal: number): number => (isDirected ? 0 : portal + 1);
   const lineCost = (a: Point, b: Point): number => {
     if (!steps.isOpen && !sees(lattice.space, a.x, a.y, b.x, b.y)) return Infinity;
@@ -37,8 +52,9 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
   };
 
   const costs = new Array<number>(count * count).fill(Infinity);
-  /** For each pair, whether a search may find a better way than the straight line, and for each portal, how many of those it has. */
+  /** For each pair of portals: whether it is *in doubt*, which means that a search may beat its straight line. */
   const doubts = new Array<boolean>(count * count).fill(false);
+  /** For each portal: how many of its pairs are in doubt. */
   const doubtsOf = new Array<number>(count).fill(0);
   const setCost = (a: number, b: number, cost: number): void => {
     costs[a * count + b] = cost;
@@ -67,7 +83,7 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
   for (let searches = 0; ; searches++) {
     let from = 0;
     for (let other = 1; other < count; other++) if (doubtsOf[other] > doubtsOf[from]) from = other;
-    // It need go no further than the dearest straight line that it could beat.
+    // The search need go no further than the dearest straight line that it could beat.
     let limit = 0;
     for (let to = 0; to < count; to++) if (doubts[from * count + to]) limit = Math.max(limit, costs[from * count + to]);
     if (limit === 0) break;
@@ -78,7 +94,7 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
     for (let a = 0; a < count; a++) {
       for (let b = firstPartner(a); b < count && doubtsOf[a] > 0; b++) {
         if (!doubts[a * count + b]) continue;
-        // Two portals are at least as far apart as their costs from here differ.
+        // The way between two portals costs at least the difference between their costs in this search.
         const rise = Math.min(g[nodes[b]], limit) - Math.min(g[nodes[a]], limit);
         const gap = isDirected ? rise : Math.abs(rise);
         const isOwn = a === from || (b === from && !isDirected);
@@ -106,7 +122,10 @@ export function joinPortals(blocks: Blocks, search: BlockSearch, terrain: Terrai
   return new Float64Array(table);
 }
 
-/** Both of the two must be cheaper than the edge, or two edges could each be dropped for the other. */
+/**
+ * Do two edges by way of a third portal do about as well as this edge?
+ * Each of the two must be cheaper than it. Otherwise two edges could each be dropped for the other.
+ */
 function isMatched(costs: number[], count: number, from: number, to: number): boolean {
   const cost = costs[from * count + to];
   for (let via = 0; via < count; via++) {
@@ -117,10 +136,17 @@ function isMatched(costs: number[], count: number, from: number, to: number): bo
   return false;
 }
 
-/** Drops each turn that a straight line does as well without. The result leaves out the two ends. */
+/**
+ * Drops each turn where a straight line past it costs no more.
+ * The turns that it returns leave out the way's two ends.
+ */
 function smoothed(way: number[], lineCost: (a: number, b: number) => number): { turns: number[]; cost: number } {
   const turns: number[] = [];
-  let [anchor, before, leg] = [way[0], 0, lineCost(way[0], way[1])];
+  let anchor = way[0];
+  // The cost up to the anchor, which is the last point that was kept.
+  let before = 0;
+  // The cost of the leg from the anchor on.
+  let leg = lineCost(way[0], way[1]);
   for (let index = 2; index < way.length; index++) {
     const next = lineCost(way[index - 1], way[index]);
     const straight = lineCost(anchor, way[index]);

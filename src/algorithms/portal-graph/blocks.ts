@@ -13,17 +13,24 @@ import { type Lattice, STEP_X, STEP_Y } from '../../geometry/lattice.ts';
 import type { Terrain } from '../../geometry/terrain.ts';
 import { gapSquared, type Point } from '../../grid/point.ts';
 
-/** Larger blocks make searches quicker, and the first visit to each block slower by the cube of this. */
+/**
+ * The steps along a side of a block.
+ * Larger blocks make searches quicker, but the time for the first visit to a block grows as the cube of this.
+ */
 export const SIDE = 16;
-/** A side's inner vertices fall into three stretches of five. On even ground the portals are at 4, 8 and 12. */
+/** A side's inner vertices fall into three stretches of this many. */
 const STRETCH = 5;
+/** The steps between two portals on even ground, where they lie at 4, 8 and 12 along a side. */
 export const PORTAL_SPACING = 4;
 /** Ground that is this many times dearer than on both sides of it parts a stretch in two. */
 const RIDGE = 1.5;
 
-const [EAST, SOUTH] = [0, 2];
-/** The steps that lead off a side, forwards and backwards, for a side that runs east and one that runs south. */
+/** The numbers of two steps of the lattice. */
+const EAST = 0;
+const SOUTH = 2;
+/** The steps that lead off a side that runs east, one bit each: those to the south, and those to the north. */
 const OFF_LEVEL_SIDE = [0b00001110, 0b11100000];
+/** The same for a side that runs south: those to the east, and those to the west. */
 const OFF_UPRIGHT_SIDE = [0b10000011, 0b00111000];
 
 export class Blocks {
@@ -39,7 +46,7 @@ export class Blocks {
     this.down = Math.max(1, Math.ceil((lattice.down - 1) / SIDE));
   }
 
-  /** The indices of a block's first vertex. */
+  /** The lattice column of a block's first vertex. `top` gives its row. */
   left(block: number): number {
     return (block % this.across) * SIDE;
   }
@@ -59,16 +66,20 @@ export class Blocks {
     return blocks;
   }
 
-  /** The blocks that hold a vertex or, for any other point, a corner of a lattice square that it lies in. */
+  /**
+   * The blocks that a point belongs to. For a vertex, they are those that hold it.
+   * For any other point, they are those that hold a corner of a lattice square that it lies in.
+   */
   holding(point: Point): number[] {
     const { offset } = this.lattice;
-    const [col, row] = [point.x - offset, point.y - offset];
+    const col = point.x - offset;
+    const row = point.y - offset;
     return this.lattice.vertexOn(point) >= 0
       ? this.overlapping(col, row, col, row)
       : this.overlapping(Math.ceil(col) - 1, Math.ceil(row) - 1, Math.floor(col) + 1, Math.floor(row) + 1);
   }
 
-  /** True for every point that the block is `holding`, and a few more. */
+  /** True for every point for which `holding` lists this block, and for a few more. */
   isNear(block: number, point: Point): boolean {
     return gapSquared(point, this.left(block) - 2, this.top(block) - 2, SIDE + 4) === 0;
   }
@@ -85,7 +96,8 @@ export class Blocks {
 
   /** The vertices of the lattice that are a block's portals. A disc's gates are among them, wherever they lie. */
   portalsOf(block: number, terrain: Terrain): number[] {
-    const [left, top] = [this.left(block), this.top(block)];
+    const left = this.left(block);
+    const top = this.top(block);
     const portals: number[] = [];
     for (const row of [top, top + SIDE]) {
       for (const col of [left, left + SIDE]) {
@@ -100,7 +112,10 @@ export class Blocks {
     return portals;
   }
 
-  /** On a lane, the cheapest place to cross a side depends on the direction. So each of the two gets its own portals. */
+  /**
+   * Adds the portals of one side.
+   * On a lane the cheapest crossing depends on the direction, so each direction gets its own.
+   */
   private addSide(portals: number[], terrain: Terrain, col: number, row: number, step: number): void {
     const across = { x: STEP_Y[step], y: STEP_X[step] };
     this.addCrossings(portals, terrain, col, row, step, across);
@@ -126,7 +141,8 @@ export class Blocks {
     heading: Point,
   ): void {
     const { lattice } = this;
-    const [dx, dy] = [STEP_X[step], STEP_Y[step]];
+    const dx = STEP_X[step];
+    const dy = STEP_Y[step];
     const [forwards, backwards] = step === EAST ? OFF_LEVEL_SIDE : OFF_UPRIGHT_SIDE;
     const ways = terrain.hasLanes
       ? [
@@ -134,9 +150,13 @@ export class Blocks {
           { x: -dx, y: -dy },
         ]
       : [{ x: dx, y: dy }];
-    // The best crossing since the last portal, and the dearest step since that crossing.
-    let [best, bestCost, bestAt, ridge] = [-1, 0, 0, 0];
-    // The steps that lead off the run since its last stretch with a portal.
+    // The best crossing since the last portal: its vertex or -1, its cost, and its place along the side.
+    let best = -1;
+    let bestCost = 0;
+    let bestAt = 0;
+    // The dearest step along the side since that crossing.
+    let ridge = 0;
+    // The legal steps of the run's vertices since its last stretch with a portal, one bit each.
     let unserved = 0;
     const takeBest = (): void => {
       if (best >= 0) portals.push(best);
@@ -145,15 +165,21 @@ export class Blocks {
     for (let at = 1; at < SIDE; at++) {
       const vertex = lattice.vertexAt(col + at * dx, row + at * dy);
       if (vertex < 0) continue;
-      const [x, y] = [lattice.x(vertex), lattice.y(vertex)];
+      const x = lattice.x(vertex);
+      const y = lattice.y(vertex);
       const moves = lattice.moves(vertex);
       unserved |= moves;
       if (moves & forwards && moves & backwards) {
         const cost = (terrain.underStep(x, y, dy, dx, heading) + terrain.underStep(x, y, -dy, -dx, heading)) / 2;
         if (ridge > RIDGE * Math.max(cost, bestCost)) takeBest();
         const ideal = PORTAL_SPACING * Math.ceil(at / STRETCH);
-        if (best < 0 || cost < bestCost || (cost === bestCost && Math.abs(at - ideal) < Math.abs(bestAt - ideal)))
-          [best, bestCost, bestAt, ridge] = [vertex, cost, at, 0];
+        const winsTie = cost === bestCost && Math.abs(at - ideal) < Math.abs(bestAt - ideal);
+        if (best < 0 || cost < bestCost || winsTie) {
+          best = vertex;
+          bestCost = cost;
+          bestAt = at;
+          ridge = 0;
+        }
       }
       const endsRun = at === SIDE - 1 || ((moves >> step) & 1) === 0;
       if (endsRun || at % STRETCH === 0) {

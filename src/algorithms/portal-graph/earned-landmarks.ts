@@ -1,5 +1,7 @@
-// A map that is asked often makes landmarks by itself. It begins once its searches have taken as long as they will,
-// and then each query spends twice as much on them as on its own search. They change no path, because the cheapest way is unique.
+// A map that is asked often makes landmarks by itself.
+//
+// It begins once its searches have taken as long as making the landmarks will take. From then on, each query spends
+// twice as much on the landmarks as on its own search. Landmarks change no path, because the cheapest way is unique.
 import type { Terrain } from '../../geometry/terrain.ts';
 import { SearchContext } from '../../search/best-first.ts';
 import { Meter } from '../../search/budget.ts';
@@ -8,21 +10,31 @@ import type { Links } from '../links/links.ts';
 import type { PortalGraph } from './graph.ts';
 import { type PortalGuide, PortalSearch } from './search.ts';
 
-/** Twice as many save a quarter of the expansions that are left, and come twice as late. */
+/**
+ * The number of landmarks.
+ * Twice as many would save a further quarter of the expansions, but be ready twice as late.
+ */
 const COUNT = 8;
-/** Open ground has a portal for 36 cells. Landmarks wait until searches have met about half of all, so they at most double the memory. */
+/**
+ * Landmarks wait until searches have met one portal for this many free cells.
+ * Open ground has a portal for 36 cells, so that is about half of all.
+ * Meeting the rest then at most doubles the memory.
+ */
 const CELLS_PER_PORTAL = 80;
 /** A portal's share of its block's table takes about as long as this many expansions. */
 const TABLE_EFFORT = 64;
-/** They are built in steps of this many expansions. */
+/** Landmarks are built in steps of this many expansions. */
 const SLICE = 32;
 
 export class EarnedLandmarks {
   private readonly graph: PortalGraph;
   private version = -1;
-  /** How many expansions it has earned since the last edit, less those that it has spent. */
+  /** The expansions that searches have earned since the last edit, less those spent on building. */
   private credit = 0;
-  /** It waits until searches have expanded this many times the number of portals. Each edit that undoes its work doubles that. */
+  /**
+   * Building waits until searches have expanded this many times the number of portals.
+   * Each edit that undoes some building doubles it.
+   */
   private patience = COUNT + 2;
   private building: Generator<number, void> | undefined;
   private makeBound: (() => LandmarkBound) | undefined;
@@ -44,17 +56,23 @@ export class EarnedLandmarks {
     this.followEdits();
     this.credit += this.building ? 2 * expansions : expansions;
     const isDue = this.credit > this.patience * count && count * CELLS_PER_PORTAL > map.cells.freeCount;
-    if (isDue && !this.building) [this.building, this.credit] = [this.build(portal, links), 0];
+    if (isDue && !this.building) {
+      this.building = this.build(portal, links);
+      this.credit = 0;
+    }
     while (this.building && this.credit > 0 && !meter.late) this.credit -= this.building.next().value ?? Infinity;
   }
 
   private followEdits(): void {
     if (this.version === this.graph.map.version) return;
     if (this.building) this.patience *= 2;
-    [this.version, this.credit, this.building, this.makeBound] = [this.graph.map.version, 0, undefined, undefined];
+    this.version = this.graph.map.version;
+    this.credit = 0;
+    this.building = undefined;
+    this.makeBound = undefined;
   }
 
-  /** Yields the work that it has done. */
+  /** Builds the landmarks a step at a time. It yields the work of each step, in expansions. */
   private *build(seed: number, links: Links): Generator<number, void> {
     const { graph } = this;
     const search = new PortalSearch();

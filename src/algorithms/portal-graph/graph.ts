@@ -12,15 +12,19 @@ import { Blocks } from './blocks.ts';
 export const FIRST_PORTAL = 2;
 /** A block's table reads the lattice's steps and the ground up to this many cells from an edit. */
 const EDIT_REACH = 2;
-/** Each edge costs up to this much more, by a hash of its ends. So the cheapest way is unique, and no heuristic can change it. */
+/**
+ * Each edge costs up to this much more, by a hash of its ends.
+ * That makes the cheapest way unique, so that no heuristic can change which way is found.
+ */
 const TIE_BREAK = 2e-3;
 const UNKNOWN = -1;
 /** Stands for the block of an edge that is a disc's passage. */
 const PASSAGE = -1;
 
-/** What joining an endpoint to a block needs: its portals, and what a straight line in it may cost for each cell without being in doubt. */
+/** What is needed to join an endpoint to a block. */
 export interface BlockOutline {
   readonly portals: number[];
+  /** A straight line that costs at most this for each cell of its length is surely about the cheapest way. */
   readonly fair: number;
   readonly hasLanes: boolean;
 }
@@ -39,21 +43,27 @@ export class PortalGraph implements Layer {
   count = FIRST_PORTAL;
   /** x and y of each portal. */
   positions = new Float64Array(512);
-  /** The edges of each portal in all its blocks, copied here because a search reads flat arrays twice as fast. */
+  /**
+   * The portal that each edge leads to. A portal's edges from all its blocks lie together.
+   * They are copied here from the tables, because a search reads flat arrays twice as fast.
+   */
   targets = new Int32Array(1024);
+  /** The cost of each of those edges. */
   costs = new Float64Array(1024);
   /** For each of those edges, its block and its place in that block's table. */
   private sources = new Int32Array(2048);
   private readonly outlines = new Map<number, BlockOutline>();
-  /** Four numbers for each portal: where the edges out of it start and end in those, and then the edges into it. */
+  /** Four indices into `targets` for each portal: the start and end of the edges out of it, then of the edges into it. */
   private spans = new Int32Array(1024).fill(UNKNOWN);
+  /** How many edges have been copied. */
   private used = 0;
+  /** How many of those copies edits have outdated. */
   private stale = 0;
-  /** The tables hold the grid's own costs. The copies are divided by this, the cheapest of them. */
+  /** The cost of the cheapest ground. The tables hold the grid's own costs, and the copies are divided by this. */
   private unit = 1;
   /** The portals' numbers: by vertex or, for a disc's waypoints outside the free space, by position. */
   private readonly numbers = new Map<number | string, number>();
-  /** The portals whose copied edges include passages. Any edit drops those. */
+  /** The portals whose copied edges include passages. Any edit drops the copied edges of all these portals. */
   private readonly waypoints: number[] = [];
 
   constructor(map: AgentMap) {
@@ -79,12 +89,17 @@ export class PortalGraph implements Layer {
     this.invalidate(box);
   }
 
-  /** Call it before a search. Once half of the copied edges are stale, or the cheapest cost has changed, all are dropped. */
+  /**
+   * Call it before a search.
+   * Once half of the copied edges are stale, or the cheapest cost has changed, all are dropped.
+   */
   refresh(): void {
     const { cheapest } = this.map.cells;
     if (cheapest === this.unit && 2 * this.stale <= this.used) return;
     this.spans.fill(UNKNOWN);
-    [this.used, this.stale, this.unit] = [0, 0, cheapest];
+    this.used = 0;
+    this.stale = 0;
+    this.unit = cheapest;
   }
 
   /** The number of the portal at a vertex of the lattice. */
@@ -104,14 +119,17 @@ export class PortalGraph implements Layer {
     return { x: this.positions[2 * portal], y: this.positions[2 * portal + 1] };
   }
 
-  /** Where a portal's edges start in `targets` and `costs`, which it may replace. Backwards, they are those that lead into it. */
+  /**
+   * Where a portal's edges start in `targets` and `costs`. Backwards, they are the edges that lead into it.
+   * The call may replace those two arrays, so read them after it.
+   */
   firstEdge(portal: number, terrain: Terrain, direction: Direction): number {
     const span = this.spanOf(portal, direction);
     if (this.spans[span] === UNKNOWN) this.copyEdges(portal, terrain, span);
     return this.spans[span];
   }
 
-  /** Where they end. Ask `firstEdge` first. */
+  /** Where a portal's edges end. Call `firstEdge` first. */
   endOfEdges(portal: number, direction: Direction): number {
     return this.spans[this.spanOf(portal, direction) + 1];
   }
@@ -155,7 +173,10 @@ export class PortalGraph implements Layer {
     points.push(this.point(to));
   }
 
-  /** With no lane, the edges into a portal are those out of it. */
+  /**
+   * The index of a portal's edges in `spans`.
+   * With no lane, the edges into a portal are those out of it, and share their span.
+   */
   private spanOf(portal: number, direction: Direction): number {
     return 4 * portal + (direction === 'backwards' && this.map.cells.lanes ? 2 : 0);
   }

@@ -10,7 +10,7 @@ import { FIRST_PORTAL, PortalGraph, portalGraphOf } from './graph.ts';
 import { type PortalGuide, PortalSearch } from './search.ts';
 
 const KIND = 'portal-landmarks';
-/** A portal's distances then fill one cache line. */
+/** The number of landmarks, if there is room. A portal's distances to them then fill one cache line. */
 const WANTED = 16;
 /** The share of the progress bar that goes to the tables. */
 const TABLE_SHARE = 0.85;
@@ -26,7 +26,10 @@ function wholeGraph(map: AgentMap, terrain: Terrain): PortalGraph {
 
 export const PORTAL_INDEXING: Indexing = { build, load };
 
-/** The landmarks come first, and the tables are kept too if they fit. If not, they are made again as searches need them. */
+/**
+ * The landmarks get the room first, and the blocks' tables are kept too if they fit.
+ * Tables that are not kept are made again as searches need them.
+ */
 function build(map: AgentMap, maxBytes: number, onProgress: (fraction: number) => void): IndexData | undefined {
   const terrain = map.terrain as Terrain;
   const graph = wholeGraph(map, terrain);
@@ -61,7 +64,8 @@ function build(map: AgentMap, maxBytes: number, onProgress: (fraction: number) =
 function load(map: AgentMap, { kind, arrays }: IndexData): PortalIndex | undefined {
   const [distances, rounding, starts, tables] = arrays as IndexArray[];
   if (kind !== KIND || !(distances instanceof Float32Array) || !(tables instanceof Float64Array)) return undefined;
-  const [whole, graph] = [wholeGraph(map, map.terrain as Terrain), portalGraphOf(map)];
+  const whole = wholeGraph(map, map.terrain as Terrain);
+  const graph = portalGraphOf(map);
   if (distances.length % whole.count !== 0) return undefined;
   for (let block = 0; block + 1 < starts.length; block++)
     graph.tables[block] ??= tables.subarray(starts[block], starts[block + 1]);

@@ -13,14 +13,14 @@ const NEGLIGIBLE = 0.005;
 export function usualGround({ cells, costReach, terrain }: AgentMap): number | undefined {
   const most = (1 - ODD_SHARE) * cells.freeCount + (cells.lanes?.count ?? 0);
   if (!terrain || costReach > 0) return terrain ? undefined : 1;
-  return cells.cheapestCount >= most
-    ? 1
-    : cells.secondCount >= most
-      ? cells.secondCheapest / cells.cheapest
-      : undefined;
+  if (cells.cheapestCount >= most) return 1;
+  return cells.secondCount >= most ? cells.secondCheapest / cells.cheapest : undefined;
 }
 
-/** No route is shorter than this one. So it is the answer if it crosses no dear ground, and cheap cells are too few or too far to help. */
+/**
+ * Is the shortest route, `legs`, also the cheapest, or as good as that?
+ * It is if it crosses no dear ground, and cells cheaper than `usual` are too few or too far away to help.
+ */
 export function isCheapest(map: AgentMap, legs: Leg[], goals: GoalSet, usual: number, hasLinks: boolean): boolean {
   let ideal = 0;
   let price = 0;
@@ -28,7 +28,7 @@ export function isCheapest(map: AgentMap, legs: Leg[], goals: GoalSet, usual: nu
     ideal += usual * lengthOf(points) + (hop?.cost ?? 0);
     price += map.pricePath(points) + (hop?.cost ?? 0);
   }
-  // A path spends no more than a diagonal in a cell.
+  // Is the route good enough if a rival could use this many cheap cells? A path spends no more than a diagonal in each.
   const mayDo = (cheapCells: number): boolean =>
     price <= (ideal - Math.SQRT2 * cheapCells * (usual - 1)) * (usual > 1 ? 1 + NEGLIGIBLE : 1 + 1e-12);
   const { cells } = map;
@@ -36,9 +36,13 @@ export function isCheapest(map: AgentMap, legs: Leg[], goals: GoalSet, usual: nu
   if (hasLinks || !mayDo(0)) return false;
   // A better path stays in an ellipse round the two ends or, with several goals, in a circle round the start.
   const length = (price + Math.SQRT2 * cells.cheapestCount * (usual - 1)) / usual;
-  const [a, b] = [legs[0].points[0], goals.only?.endpoint ?? legs[0].points[0]];
+  const a = legs[0].points[0];
+  const b = goals.only?.endpoint ?? a;
   const reach = (across: number): number =>
     2 + (goals.only ? Math.sqrt(Math.max(0, length * length - across * across)) / 2 : length);
-  const [x, y, wide, high] = [(a.x + b.x) / 2, (a.y + b.y) / 2, reach(a.y - b.y), reach(a.x - b.x)];
+  const x = (a.x + b.x) / 2;
+  const y = (a.y + b.y) / 2;
+  const wide = reach(a.y - b.y);
+  const high = reach(a.x - b.x);
   return mayDo(cells.countCheapestIn({ left: x - wide, top: y - high, right: x + wide, bottom: y + high }));
 }

@@ -27,9 +27,9 @@ import { insetPath } from './refinement/inset.ts';
 import { refine } from './refinement/refine.ts';
 import { PortalSearch } from './search.ts';
 
-/** Landmarks need the way out of every goal's block before the search begins, so they take only this many goals. */
+/** Landmarks guide a search with at most this many goals. They need the ways to every goal before the search begins. */
 const MOST_GUIDED_GOALS = 16;
-/** On a walk of fewer cells, the detours to portals are too large a share for a rough path to choose among links. */
+/** In cells: on a shorter walk, the detours to portals are so large a share that a rough path cannot choose among links. */
 const SHORT_WALK = 48;
 
 /** A flood guides only a trip of at least this many cells. */
@@ -75,7 +75,10 @@ class PortalRouter implements Router {
     return yield* this.polished(terrain, job, this.search(terrain, job));
   }
 
-  /** Routes come from a flood over portals, which are few. A flow must know every cell, and has a flood of its own. Each grows only if it is read. */
+  /**
+   * A field has two floods, and each grows only if it is read.
+   * Routes come from a flood over the portals, which are few. The flow must know every cell, so it floods the cells.
+   */
   flood(job: Omit<Job, 'start'>): Flood<Leg[]> {
     const { terrain } = this.map;
     if (!terrain) return this.corners.flood(job);
@@ -88,7 +91,11 @@ class PortalRouter implements Router {
     };
   }
 
-  /** The graph lacks a disc's pockets, and misjudges short walks. So then links are chosen by polished walks instead. */
+  /**
+   * Polishes each leg of the rough route that `search` finds.
+   * The portal graph lacks a disc's pockets, and misjudges short walks. In those cases, `byLegs` chooses the links by
+   * the costs of polished walks instead.
+   */
   private *polished(terrain: Terrain, job: Job, search: Task<RoughLeg[] | undefined>): Task<Leg[] | undefined> {
     const { start, goals, context, links } = job;
     const rough = start.isLone || links.pockets.length > 0 ? undefined : yield* search;
@@ -105,7 +112,7 @@ class PortalRouter implements Router {
     return legs;
   }
 
-  /** Polishes a rough path, which it searches for unless that has been done. */
+  /** Polishes the rough path in `found`. Without `found`, it first searches for one. */
   private walk(terrain: Terrain, job: Job, found?: (RoughLeg | undefined)[]): Task<Point[] | undefined> {
     const { map } = this;
     const solve = (start: Entry, goals: GoalSet): Task<Solution | undefined> =>
@@ -131,13 +138,13 @@ class PortalRouter implements Router {
     const search = this.searches.take().begin(this.graph, terrain, context);
     const { expansions } = context;
     try {
-      const flood =
-        mayEarn && isOnFoot && !guide && this.isWorthFlooding(job)
-          ? new FloodBound(this.map, start, goals, context)
-          : undefined;
+      const mayFlood = mayEarn && isOnFoot && !guide;
+      const flood = mayFlood && this.isWorthFlooding(job) ? new FloodBound(this.map, start, goals, context) : undefined;
       const legs = yield* search.search(job, guide, flood);
-      // A walk between two links is asked with none, and landmarks that lacked those would overestimate.
-      if (mayEarn && !guide && search.frontier.size > 0 && links !== NO_LINKS)
+      // A walk between two links is searched with `NO_LINKS`.
+      // Landmarks that were built without the links would overestimate.
+      const hasEarned = mayEarn && !guide && links !== NO_LINKS;
+      if (hasEarned && search.frontier.size > 0)
         this.landmarks.earn(context.expansions - expansions, search.frontier.best, links, context.meter);
       return legs;
     } finally {
@@ -147,15 +154,18 @@ class PortalRouter implements Router {
   }
 
   /**
-   * A flood passes over a block many times faster than its table is made, and its bound spares most tables. But tables
-   * are kept, and a flood is not. So it pays only where nobody has been before. It cannot pause.
+   * Should a flood over cells guide this search?
+   * A flood passes over a block many times faster than the block's table is made, and its bound spares most tables.
+   * But tables are kept for later searches, and a flood is not. So it pays only where no table has been made yet.
+   * This flood cannot pause, so a search with a budget never uses it.
    */
   private isWorthFlooding({ start, goals, context }: Job): boolean {
     const { blocks, tables } = this.graph;
     const reach = goals.lowerBound(start.x, start.y);
     if (context.meter.isLimited || reach < LEAST_FLOODED_TRIP) return false;
     const [goal] = goals.entries;
-    const [x, y] = [(start.x + goal.x) / 2, (start.y + goal.y) / 2];
+    const x = (start.x + goal.x) / 2;
+    const y = (start.y + goal.y) / 2;
     const between = blocks.overlapping(x - reach / 2, y - reach / 2, x + reach / 2, y + reach / 2);
     return between.every((block) => !tables[block]);
   }

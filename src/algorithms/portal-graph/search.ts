@@ -19,10 +19,16 @@ import { accessesTo, type BlockAccess } from './access.ts';
 import { PORTAL_SPACING, SIDE } from './blocks.ts';
 import type { PortalGraph } from './graph.ts';
 
-/** The way between an endpoint and a portal may waste this share of the trip's length. Polishing wins nearly all of it back. */
+/**
+ * The way between an endpoint and a portal may waste this share of the trip's length.
+ * Polishing wins nearly all of it back.
+ */
 const ACCESS_TOLERANCE = 0.04;
 
-/** Among links, a trip may be much shorter than its straight line. */
+/**
+ * How much the way between an endpoint and a portal may waste.
+ * Among links, a trip may be much shorter than its straight line.
+ */
 function toleranceFor({ x, y }: Point, { goals, links }: Omit<Job, 'start'>): number {
   const bound = links.hops.length > 0 ? boundAmong(links.hops, goals, 1) : goals;
   return ACCESS_TOLERANCE * bound.lowerBound(x, y);
@@ -31,11 +37,14 @@ function toleranceFor({ x, y }: Point, { goals, links }: Omit<Job, 'start'>): nu
 /** What landmarks can tell a search. */
 export interface PortalGuide {
   readonly bound: LandmarkBound;
-  /** Each portal's row in their table, if that is not its own number. One that an edit has made has none. */
+  /**
+   * Each portal's row in the landmarks' table, if that is not its own number.
+   * A portal that an edit has made has no row.
+   */
   readonly rows?: Int32Array;
 }
 
-/** It is also its own scratch memory. */
+/** One object serves search after search, and so is its own scratch memory. `begin` readies it for the next. */
 export class PortalSearch extends GraphSearch<BlockAccess> {
   graph!: PortalGraph;
   private terrain!: Terrain;
@@ -44,8 +53,10 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
   private floodJob: Omit<Job, 'start'> | undefined;
   private rows: Int32Array | undefined;
   private estimates = new Float64Array(256);
-  /** If few cells are of the cheapest kind, a path costs its length times `usualCost`, less at most `saving`. */
+  // If few cells are of the cheapest kind, a path costs at least its length times `usualCost`, less `saving`.
+  /** The second cheapest cost, as a multiple of the cheapest. It is 1 among links. */
   private usualCost = 1;
+  /** The most that all the cheapest cells together can save a path. */
   private saving = 0;
   /** The ends of links stay the same places until the next edit, and so are joined only once. */
   private readonly accesses = new WeakMap<GoalSet, BlockAccess[]>();
@@ -73,7 +84,8 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
     this.rows = guide?.rows;
     this.floodBound = flood;
     for (const access of guide ? this.accessesTo(goals) : []) {
-      // Landmarks know only the ways to a goal by its portals, and none straight from a link in its block.
+      // Landmarks know only the ways to a goal through its block's portals.
+      // They miss a way straight from a link in that block.
       if (links.hops.some(({ to }) => graph.blocks.isNear(access.block, to.entry))) this.bound = undefined;
       for (const node of access.nodes) {
         if (this.rowOf(node) < 0) this.bound = undefined;
@@ -168,16 +180,23 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
     return 'node' in arrival && 'node' in rival && this.comesFirst(arrival.node, rival.node);
   }
 
-  /** For a parent that offers a portal the very cost that it has. A way straight from the start keeps its place. */
+  /**
+   * Should `parent` replace the portal's present parent, when both give it exactly the same cost?
+   * A way straight from the start is never replaced.
+   */
   private isBetterParent(parent: number, portal: number): boolean {
     const { g, parent: parents } = this.frontier;
     // Beside a vast g, an edge may round to nothing. Two portals must not then become each other's parents.
     return parent >= 0 && parents[portal] >= 0 && g[parent] < g[portal] && this.comesFirst(parent, parents[portal]);
   }
 
-  /** In reading order. Their numbers will not do, since portals are numbered as searches meet them. */
+  /**
+   * Does `portal` come before `other` in reading order?
+   * Their numbers will not do, since portals are numbered as searches meet them.
+   */
   private comesFirst(portal: number, other: number): boolean {
-    const [a, b] = [this.point(portal), this.point(other)];
+    const a = this.point(portal);
+    const b = this.point(other);
     return (a.y - b.y || a.x - b.x) < 0;
   }
 
@@ -193,11 +212,12 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
 
   private rowOf(portal: number): number {
     const { rows } = this;
-    return rows === undefined ? portal : portal < rows.length ? rows[portal] : -1;
+    if (rows === undefined) return portal;
+    return portal < rows.length ? rows[portal] : -1;
   }
 
   private accessesTo(place: GoalSet): BlockAccess[] {
-    // A flood's target is each of its starts in turn, and none comes again.
+    // A flood's target is each of its starts in turn. No start comes twice, so its accesses are not kept.
     if (this.floodJob && place === this.target)
       return accessesTo(this.graph, this.terrain, place, toleranceFor(place.entries[0], this.floodJob));
     const accesses = this.accesses.get(place) ?? accessesTo(this.graph, this.terrain, place, 0);
@@ -205,7 +225,7 @@ export class PortalSearch extends GraphSearch<BlockAccess> {
     return accesses;
   }
 
-  /** Tables number new portals, which need room in every array. */
+  /** Reading a block's table numbers new portals, which need room in every array. */
   private makeRoom(): void {
     if (this.graph.count <= this.estimates.length) return;
     this.estimates = withRoom(this.estimates, this.graph.count);

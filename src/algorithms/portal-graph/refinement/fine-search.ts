@@ -15,7 +15,10 @@ import type { Solution } from '../../algorithm.ts';
 import { type Lead, leadFinder } from '../../flood/leads.ts';
 import type { GoalSet } from '../../goal-set.ts';
 
-/** With only two points an edge, some paths go round the wrong side of a dear cell, which polishing cannot mend. */
+/**
+ * The points on each edge of a cell.
+ * With only two, some paths go round the wrong side of a dear cell, which polishing cannot mend.
+ */
 const POINTS = 4;
 const ROUND = 4 * POINTS;
 /** The points round a cell, clockwise from its least corner, in quarters of a cell. */
@@ -35,8 +38,10 @@ export function fineSearch(
 ): Solution | undefined {
   const { space } = map;
   const { cheapest, lanes, width } = map.cells;
-  const [cols, rows] = [window.right - window.left + 1, window.bottom - window.top + 1];
-  const [left, top] = [window.left - space.shift, window.top - space.shift];
+  const cols = window.right - window.left + 1;
+  const rows = window.bottom - window.top + 1;
+  const left = window.left - space.shift;
+  const top = window.top - space.shift;
   const costs = new Float64Array(cols * rows);
   /** 1 for a cell in which an agent with a radius may be too near a wall. */
   const isTight = new Uint8Array(cols * rows);
@@ -54,9 +59,11 @@ export function fineSearch(
     }
   }
 
-  // A node is a point of a raster of quarter cells. The two after those are the start and the goal.
+  // A node is a point of a raster of quarter cells.
+  // Two more nodes follow those: `root` for the start, and `end` for the goal.
   const across = POINTS * cols + 1;
-  const [root, end] = [across * (POINTS * rows + 1), across * (POINTS * rows + 1) + 1];
+  const root = across * (POINTS * rows + 1);
+  const end = root + 1;
   const pointOf = (node: number): Point =>
     node === root ? start : { x: left + (node % across) / POINTS, y: top + ((node / across) | 0) / POINTS };
   const cellsAt = ({ x, y }: Point): number[] => {
@@ -74,10 +81,11 @@ export function fineSearch(
   frontier.reserve(end + 1);
   frontier.reset('larger-g');
   frontier.open(root, root, 0, 0);
-  /** For each node, 1 more than the cell that the way to it has crossed, or 0 if lines in that cell may be blocked. */
+  /** For each node: the cell that the last step to it crossed, plus 1. It is 0 if lines in that cell may be blocked. */
   const cellsCrossed = new Uint16Array(end);
   let goal: Entry | undefined;
-  // On a lane, going back even a quarter of a cell is dear. So the ends may also step straight to a side of their cells.
+  // On a lane, going back even a quarter of a cell is dear.
+  // So the ends may also step straight to a side of their cells.
   const leadOf = (end: Entry, direction: Direction, node: Point): Lead =>
     lanes ? leadFinder(map, end, direction)(node) : { turn: undefined, cost: map.priceIn(direction, end, node) };
   let lastTurn: Point | undefined;
@@ -107,7 +115,7 @@ export function fineSearch(
     for (const cell of cellsAt(from)) {
       const exits = goalsByCell.get(cell);
       if (exits) for (const exit of exits) offerExit(node, from, exit);
-      // No way into a cell gains by crossing that same cell again.
+      // A way that has just crossed this cell gains nothing by crossing it again.
       if (cell === cellsCrossed[node] - 1) continue;
       const col = cell % cols;
       const row = (cell / cols) | 0;

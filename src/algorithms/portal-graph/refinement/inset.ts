@@ -11,9 +11,17 @@ import { sees } from '../../../geometry/sight.ts';
 import type { Terrain } from '../../../geometry/terrain.ts';
 import { distance, lerp, type Point } from '../../../grid/point.ts';
 
-/** About a thousandth, which adds to a coordinate without rounding. The second is for a disc that touches a wall, and has only the tolerance to spare. */
+/**
+ * How far a point is moved, in cells. The two are tried in order.
+ * The first is about a thousandth, and adds to a coordinate without rounding.
+ * The second is for a disc that touches a wall, and so has only the tolerance to spare.
+ */
 const INSETS = [2 ** -10, 2 ** -22];
-/** A move may add this share of a cell's cost on its two legs, or of their own if that is less. More means that a leg now clips dear ground. */
+/**
+ * Moving a point may add this share of the mean cost of one cell's length on its two legs.
+ * If the legs together are shorter than a cell, it may add this share of their whole cost.
+ * A move that adds more has made a leg clip dear ground.
+ */
 const MOST_ADDED = 0.01;
 const STILL: Point = { x: 0, y: 0 };
 
@@ -42,10 +50,12 @@ export function insetPath(map: AgentMap, terrain: Terrain, given: Point[]): Poin
   };
   const result = [path[0]];
   for (let index = 1; index < path.length; index++) {
-    const [before, point, after] = [result[result.length - 1], path[index], path.at(index + 1)];
+    const before = result[result.length - 1];
+    const point = path[index];
+    const after = path.at(index + 1);
     const way = after && wayToMove(terrain, space.shift, before, point, after, sides[index - 1], sides[index]);
     const end = (after && way && moved(before, point, after, way)) ?? point;
-    // A leg whose ends both stay on the border, or all but, is bent in its middle.
+    // If both ends of a leg stay on the border, or nearly on it, the leg is bent in its middle instead.
     const side = sides[index - 1];
     const offBorder = (at: Point): number => Math.abs(side.x * (at.x - point.x) + side.y * (at.y - point.y));
     const furthest = side === STILL ? Infinity : Math.max(offBorder(before), offBorder(end));
@@ -56,14 +66,15 @@ export function insetPath(map: AgentMap, terrain: Terrain, given: Point[]): Poin
   return result;
 }
 
-/** Adds a leg with the side that it should move to. One on a border is cut wherever the cheaper side changes. */
+/** Adds a leg, with the side that it should move to. A leg on a border is cut wherever the cheaper side changes. */
 function addLeg(terrain: Terrain, shift: number, a: Point, b: Point, path: Point[], sides: Point[]): void {
   const isLevel = a.y === b.y && Number.isInteger(a.y + shift);
   const isUpright = a.x === b.x && Number.isInteger(a.x + shift);
   let side = 0;
   const endPiece = (end: Point): void => {
     path.push(end);
-    sides.push(side === 0 ? STILL : isLevel ? { x: 0, y: side } : { x: side, y: 0 });
+    if (side === 0) sides.push(STILL);
+    else sides.push(isLevel ? { x: 0, y: side } : { x: side, y: 0 });
   };
   if (isLevel !== isUpright) {
     const [from, to, line] = isLevel
@@ -74,7 +85,8 @@ function addLeg(terrain: Terrain, shift: number, a: Point, b: Point, path: Point
       const cell = step > 0 ? edge : edge - 1;
       const behind = isLevel ? terrain.rateOf(cell, line - 1, step, 0) : terrain.rateOf(line - 1, cell, 0, step);
       const ahead = isLevel ? terrain.rateOf(cell, line, step, 0) : terrain.rateOf(line, cell, 0, step);
-      const cheaper = behind === ahead ? side : behind < ahead ? -1 : 1;
+      let cheaper = side;
+      if (behind !== ahead) cheaper = behind < ahead ? -1 : 1;
       if (side !== 0 && cheaper !== side) endPiece(isLevel ? { x: edge - shift, y: a.y } : { x: a.x, y: edge - shift });
       side = cheaper;
     }
@@ -82,7 +94,10 @@ function addLeg(terrain: Terrain, shift: number, a: Point, b: Point, path: Point
   endPiece(b);
 }
 
-/** A turn goes with its legs. One that only touches dearer ground, at a corner, moves to the outside of the bend. */
+/**
+ * The direction in which a turn should move, if any. It follows the sides of its two legs, `first` and `second`.
+ * A turn that only touches dearer ground, at a corner, moves to the outside of the bend.
+ */
 function wayToMove(
   terrain: Terrain,
   shift: number,

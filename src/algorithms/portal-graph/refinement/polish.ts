@@ -14,8 +14,9 @@ interface Turn extends Point {
   cost: number;
   before: Turn | undefined;
   after: Turn | undefined;
-  /** Whether pulling, and whether nudging, has been tried since the turn or a neighbour last changed. */
+  /** Whether pulling has been tried since the turn or a neighbour last changed. */
   pulled: boolean;
+  /** The same for nudging. */
   nudged: boolean;
 }
 
@@ -59,7 +60,10 @@ export class Polisher {
     return sum;
   }
 
-  /** Drops turns or pulls them taut, until none gives. Each pass takes every other turn, so that long legs are priced seldom. */
+  /**
+   * Drops turns or pulls them taut, until no turn changes.
+   * After a change, a pass skips the next turn, so that long legs are seldom priced.
+   */
   pull(): void {
     for (let changed = true, passes = 0; changed && passes < 32; passes++) {
       changed = false;
@@ -74,8 +78,9 @@ export class Polisher {
   }
 
   /**
-   * Moves turns in steps from `longest` down to `shortest`: those on uneven ground across the path or, with `all`,
-   * every turn in eight directions.
+   * Moves turns wherever that is cheaper, in steps that halve from `longest` down to `shortest`.
+   * With `all`, every turn is tried in eight directions.
+   * Without it, only turns beside dear ground are tried, and only across the path.
    */
   nudge(longest: number, shortest: number, all: boolean): void {
     for (let turn = this.first.after; turn; turn = turn.after) {
@@ -100,7 +105,8 @@ export class Polisher {
   /** Puts a turn wherever the path crosses into ground of another cost, since that is where the cheapest path bends. */
   splitAtBorders(): void {
     for (let turn = this.first.after; turn; turn = turn.after) {
-      let [before, done] = [turn.before as Turn, 0];
+      let before = turn.before as Turn;
+      let done = 0;
       for (const share of this.terrain.changesAlong(before, turn)) {
         before = this.cutLeg(before, turn, (share - done) / (1 - done));
         done = share;
@@ -138,7 +144,8 @@ export class Polisher {
     const end = !after.after && this.range ? this.headOn(before, after, old) : after;
     const straight = this.legCost(before, end, old * (1 + WORTH_A_TURN));
     if (straight < Infinity) {
-      [after.x, after.y] = [end.x, end.y];
+      after.x = end.x;
+      after.y = end.y;
       return replace(turn, [], [straight]);
     }
     // Legs on the cheapest ground are pulled taut round dear ground, as if it were wall.
@@ -147,8 +154,8 @@ export class Polisher {
     if (isTaut(space, before, turn, after) || (!isPlain && sees(space, before.x, before.y, after.x, after.y)))
       return false;
     const corners = pullTaut(space, before, turn, after);
-    if (corners.length === 0 || corners.some(({ x, y }) => (x === turn.x && y === turn.y) || !this.canTurnAt(x, y)))
-      return false;
+    if (corners.length === 0) return false;
+    if (corners.some(({ x, y }) => (x === turn.x && y === turn.y) || !this.canTurnAt(x, y))) return false;
     const costs: number[] = [];
     let left = old * (1 - 1e-9);
     for (let leg = 0; leg <= corners.length && left >= 0; leg++) {
@@ -158,7 +165,10 @@ export class Polisher {
     return left >= 0 && replace(turn, corners, costs);
   }
 
-  /** Where the line from a point would come into range head on, if that is a clear leg of at most `limit`. Otherwise `end`. */
+  /**
+   * Where a line from `from` towards the centre would come into range.
+   * Returns `end` instead if that leg is blocked, costs more than `limit`, or is dearer than the leg to `end`.
+   */
   private headOn(from: Point, end: Point, limit: number): Point {
     const point = this.range ? towardsCentre(from, this.range.centre, this.range.radius) : end;
     const isBetter =
@@ -171,13 +181,19 @@ export class Polisher {
     const { centre, radius } = this.range;
     const moveTo = (point: Point): boolean => {
       const cost = locate(this.space, point.x, point.y) ? this.legCost(before, point, end.cost * (1 - 1e-9)) : Infinity;
-      if (cost < Infinity)
-        [end.x, end.y, end.cost, before.nudged, before.pulled] = [point.x, point.y, cost, false, false];
+      if (cost < Infinity) {
+        end.x = point.x;
+        end.y = point.y;
+        end.cost = cost;
+        before.nudged = false;
+        before.pulled = false;
+      }
       return cost < Infinity;
     };
     moveTo(towardsCentre(before, centre, radius));
     for (let step = longest, tries = 0; step >= shortest && tries < 32; tries++) {
-      const [dx, dy] = [((centre.y - end.y) * step) / radius, ((end.x - centre.x) * step) / radius];
+      const dx = ((centre.y - end.y) * step) / radius;
+      const dy = ((end.x - centre.x) * step) / radius;
       if (![1, -1].some((way) => moveTo(towardsCentre({ x: end.x + way * dx, y: end.y + way * dy }, centre, radius))))
         step /= 2;
     }
@@ -185,14 +201,13 @@ export class Polisher {
 
   private nudgeTurn(before: Turn, turn: Turn, after: Turn, longest: number, shortest: number, all: boolean): void {
     // Of the eight directions, the one that runs most nearly across the path comes first.
-    const dx = after.x - before.x;
-    const dy = after.y - before.y;
-    const across = Math.abs(dx) > 2.4 * Math.abs(dy) ? 2 : Math.abs(dy) > 2.4 * Math.abs(dx) ? 0 : dx * dy > 0 ? 3 : 1;
+    const across = stepAcross(after.x - before.x, after.y - before.y);
     const lines = all ? 4 : 1;
     for (let step = longest; step >= shortest; step /= 2) {
       for (let line = 0; line < lines; line++) {
         const direction = (across + [0, 2, 1, 3][line]) & 3;
-        const [stepX, stepY] = [STEP_X[direction] * step, STEP_Y[direction] * step];
+        const stepX = STEP_X[direction] * step;
+        const stepY = STEP_Y[direction] * step;
         if (!this.push(before, turn, after, stepX, stepY)) this.push(before, turn, after, -stepX, -stepY);
       }
     }
@@ -219,6 +234,14 @@ export class Polisher {
   }
 }
 
+/** Of the lattice's steps 0 to 3, the one that runs most nearly at a right angle to (dx, dy). */
+function stepAcross(dx: number, dy: number): number {
+  // 2.4 is about the tangent of 67.5°, which is half way between a diagonal and an axis.
+  if (Math.abs(dx) > 2.4 * Math.abs(dy)) return 2;
+  if (Math.abs(dy) > 2.4 * Math.abs(dx)) return 0;
+  return dx * dy > 0 ? 3 : 1;
+}
+
 function snapped(value: number): number {
   return Math.abs(value - Math.round(2 * value) / 2) < 1e-12 ? Math.round(2 * value) / 2 : value;
 }
@@ -237,7 +260,8 @@ function insertAfter(before: Turn, point: Point, cost: number): Turn {
 
 /** Puts `points` in the place of a turn. `costs` are those of the legs from its one neighbour to the other. */
 function replace(turn: Turn, points: Point[], costs: number[]): true {
-  const [before, after] = [turn.before as Turn, turn.after as Turn];
+  const before = turn.before as Turn;
+  const after = turn.after as Turn;
   before.after = after;
   after.before = before;
   points.reduce<Turn>((last, point, index) => insertAfter(last, point, costs[index]), before);

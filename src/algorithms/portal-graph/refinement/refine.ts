@@ -15,13 +15,17 @@ import { fineSearch } from './fine-search.ts';
 import { insetPath } from './inset.ts';
 import { Polisher } from './polish.ts';
 
-/** A trip of up to this many cells is also searched finely, in a window that reaches this far beyond its path. */
+/** A trip of up to this many cells is also searched by `fineSearch`. */
 const SHORT_TRIP = 24;
+/** That search stays in a window which reaches this many cells beyond the path. */
 const WINDOW_MARGIN = 4;
 /** A leg of this many cells over uneven ground may gain from a turn in its middle. */
 const LONG_LEG = 12;
 
-/** Even with no rough path there may be a straight one: a cell that is shut in by four pinches has no vertex. */
+/**
+ * Polishes a rough path, or finds a better one: a straight line or, on a short trip, the result of a fine search.
+ * Even with no rough path there may be a straight one, since a cell that is shut in by four pinches has no vertex.
+ */
 export function* refine(
   map: AgentMap,
   terrain: Terrain,
@@ -30,7 +34,7 @@ export function* refine(
 ): Task<Solution | undefined> {
   let best = rough && polished(map, terrain, rough, goals, false, context.watch);
   if (context.meter.late) yield;
-  // Polishing does not find a straight line if dear ground lies between the two.
+  // Polishing does not find the straight line to a goal if dear ground lies between that line and the rough path.
   const line = goals.directLine(start, best?.cost ?? Infinity, (to) =>
     locate(map.space, to.x, to.y) && sees(map.space, start.x, start.y, to.x, to.y) ? map.price(start, to) : Infinity,
   );
@@ -46,7 +50,8 @@ export function* refine(
 }
 
 function windowRound({ cells, space }: AgentMap, points: Point[]): Box {
-  const [xs, ys] = [points.map(({ x }) => x + space.shift), points.map(({ y }) => y + space.shift)];
+  const xs = points.map(({ x }) => x + space.shift);
+  const ys = points.map(({ y }) => y + space.shift);
   return {
     left: Math.max(0, Math.floor(Math.min(...xs)) - WINDOW_MARGIN),
     top: Math.max(0, Math.floor(Math.min(...ys)) - WINDOW_MARGIN),
