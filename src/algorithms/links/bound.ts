@@ -4,22 +4,29 @@ import type { Hop } from './links.ts';
 
 export type Heuristic = Pick<GoalSet, 'lowerBound'>;
 
-/** The bound looks at this many short cuts, or as many as it finds in so many steps. It never rises above what the next would give. */
+/**
+ * The bound keeps at most this many short cuts.
+ * To allow for those left out, it never rises above what the next one would give.
+ */
 const MOST_SHORT_CUTS = 32;
+/** The search for short cuts also stops after about this many steps. */
 const MOST_STEPS = 2 ** 16;
 
 /**
- * The heuristic among links: the straight line to a goal, or to a short cut from which straight lines and short cuts
- * lead there for less. A short cut is a link that costs less than its own line. With none, the goals are their own bound.
+ * The heuristic among links. A *short cut* is a link that costs less than the straight line between its ends.
+ * The bound is the least cost of getting to a goal by straight lines and short cuts, as if there were no walls.
+ * With no short cut, the goals are their own bound.
+ * `ground` is what a unit of length costs, and the links' costs are divided by it.
  */
 export function boundAmong(hops: readonly Hop[], goals: GoalSet, ground: number): Heuristic {
   const open: { x: number; y: number; hop: Hop; rest: number }[] = [];
   for (const hop of hops) {
-    const [{ x, y }, to] = [hop.from.entry.endpoint, hop.to.entry.endpoint];
+    const { x, y } = hop.from.entry.endpoint;
+    const to = hop.to.entry.endpoint;
     if (hop.cost / ground < distance({ x, y }, to))
       open.push({ x, y, hop, rest: hop.cost / ground + goals.lowerBound(to.x, to.y) });
   }
-  /** Three numbers each: x and y of its near end, and the bound from there. */
+  /** Three numbers for each short cut that is kept: x and y of its near end, and the bound from there. */
   const kept: number[] = [];
   let ceiling = Infinity;
   const lowerBound = (x: number, y: number): number => {

@@ -18,9 +18,11 @@ import { NO_LINKS, type Region } from './links.ts';
 /** Plans a job that has no links. */
 export type Walker = (job: Job) => Task<Point[] | undefined>;
 
-/** A walk from the start or from the link of the walk `before`, to a link or, with `GOAL`, to a goal. */
+/** A stretch on foot, from the start or a link to a goal or a link. */
 interface Walk {
+  /** The walk that led to the link at which this one begins. The walk from the start has none. */
   readonly before: Walk | undefined;
+  /** The number of the hop that it leads to, or `GOAL`. */
   readonly hop: number;
   /** The cost up to its first point. */
   readonly g: number;
@@ -30,7 +32,10 @@ interface Walk {
 const GOAL = -1;
 const makeQueues = (): ScratchPool<Frontier> => new ScratchPool(() => new Frontier(64));
 
-/** The walks between links are kept under `key`. */
+/**
+ * Plans a job with links, and leaves each walk to `walker`.
+ * Walks between two links are kept for later jobs, under `key`.
+ */
 export function* byLegs(map: AgentMap, job: Job, key: object, walker: Walker): Task<Leg[] | undefined> {
   const { start, goals, context, links, ground = 1 } = job;
   const { hops } = links;

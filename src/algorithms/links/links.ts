@@ -30,14 +30,14 @@ export interface Hop {
   readonly cost: number;
 }
 
-/** Stands for a connected region. Two entries are connected on foot if they have the same. */
+/** Stands for a connected region. Two entries are connected on foot if they have the same object. */
 export type Region = object;
 
 /** The links that one planner's agent can take, for one version of the grid, and what its searches have learnt of them. */
 export class Links {
   readonly version: number;
   readonly hops: Hop[] = [];
-  /** An end in each of a disc's pockets, which have no way out on foot. */
+  /** For a disc: one end of a link in each pocket that has any. A pocket is a place with no way out on foot. */
   readonly pockets: Entry[] = [];
   private readonly map: AgentMap;
   private readonly regions: Regions;
@@ -51,7 +51,10 @@ export class Links {
     this.version = map.version;
   }
 
-  /** Finds the hops, and goes on where a checkpoint stopped it. An agent that walks at any angle skips those whose own line it can walk for as little. */
+  /**
+   * Finds the hops. If a checkpoint stops it, the next call goes on from there.
+   * With `walksStraight`, for an agent that walks at any angle, a hop is skipped if walking its line costs no more.
+   */
   place(pacer: Pacer, walksStraight: boolean): this {
     const { map } = this;
     for (const { links } = map.cells; this.placed < links.length; this.placed++) {
@@ -90,7 +93,10 @@ export class Links {
     return reached;
   }
 
-  /** One end of a link, as the agent comes to it and as it leaves it. The two are one unless the map has lanes. */
+  /**
+   * One end of a link: `near` as the agent comes to it, and `far` as it leaves it.
+   * They differ only if the map has lanes.
+   */
   private endsAt(given: Point, pacer: Pacer): { near: LinkEnd; far: LinkEnd } | undefined {
     const { map } = this;
     const entry = findEntry(map, map.toSpace(given));
@@ -116,5 +122,5 @@ export class Links {
   }
 }
 
-/** For a walk. Nothing but `hops` and `pockets` is read of links that have none. */
+/** The links of a job that is all on foot. When both these lists are empty, no other member of `Links` is read. */
 export const NO_LINKS = { hops: [], pockets: [] } as unknown as Links;
