@@ -5,7 +5,7 @@
 export class BitGrid {
   readonly width: number;
   readonly height: number;
-  /** Words a row. */
+  /** How many 32-bit words each row takes. */
   readonly stride: number;
   readonly words: Int32Array;
 
@@ -37,7 +37,10 @@ export class BitGrid {
     return this.bit(x - 1, y - 1) | (this.bit(x, y - 1) << 1) | (this.bit(x - 1, y) << 2) | (this.bit(x, y) << 3);
   }
 
-  /** 0 unless the vertex is a pinch. Then the side, -1 or 1 in x, on which its free +row cell lies. */
+  /**
+   * A pinch is a vertex at which two walls touch only diagonally. For any other vertex this returns 0.
+   * For a pinch it returns the side, -1 or 1 in x, on which the free cell of row `y` lies.
+   */
   pinch(x: number, y: number): number {
     const walls = this.around(x, y);
     return walls === 0b0110 ? 1 : walls === 0b1001 ? -1 : 0;

@@ -17,26 +17,34 @@ export class Cells {
   readonly height: number;
   readonly walls: BitGrid;
   readonly log: EditLog;
-  /** Row by row, and absent while every cost is 1. Under a wall it is 1, so that no path depends on what was there before. */
+  /**
+   * The cost of each cell, row by row. It is absent while every cost is 1.
+   * Under a wall it holds 1, so that no path depends on what was there before the wall.
+   */
   costs: Float64Array | undefined;
-  /** Absent while no cell has one. A grid with lanes has `costs` too. A lane stays under a wall. */
+  /** Absent while no cell has a lane. A grid with lanes has `costs` too. A lane stays when a wall is built on it. */
   lanes: Lanes | undefined;
-  /** The version of the log after the last edit of a lane. `listChanges` tells only of costs. */
+  /** The log's version after the last edit of a lane. It is needed because `listChanges` reports only costs. */
   lanesVersion = 0;
-  /** It is replaced at each change, never changed in place. */
+  /** The list is replaced at each change, so comparing two lists by identity shows whether the links have changed. */
   links: readonly LinkData[] = [];
   /** The costs that walls stand on, for when they are removed. Absent while those are all 1. */
   buried: Float64Array | undefined;
-  /** The least, the next and the greatest cost of a free cell, as of the last `measureCosts`. All may be the same. */
+  /** The least cost of a free cell. This and the next six fields are as of the last `measureCosts`. */
   cheapest = 1;
+  /** The least cost above `cheapest`, or `cheapest` itself if all free cells cost the same. */
   secondCheapest = 1;
+  /** The greatest cost of a free cell. */
   dearest = 1;
-  /** The greatest `against` of any lane, as of the last `measureCosts`. */
+  /** The greatest `against` of any lane. */
   mostAgainst = 1;
-  /** How many cells have the least cost, the next, and any. They are counted only once there are costs. */
+  /** How many free cells cost `cheapest`. All three counts stay 0 while the grid has no `costs`. */
   cheapestCount = 0;
+  /** How many free cells have the next cost above `cheapest`. */
   secondCount = 0;
+  /** How many cells are free. */
   freeCount = 0;
+  /** The range of costs in each row, so that an edit needs only its own row to be measured again. */
   private rows: { dirty: DirtyRows; ranges: CostRange[]; changed: boolean } | undefined;
 
   constructor(width: number, height: number) {
@@ -108,8 +116,9 @@ export class Cells {
   }
 
   /**
-   * Brings up to date a list of the cells that differ from some earlier state, each with what it cost then. The list
-   * must be right for `version`. Returns false if the log no longer reaches back that far.
+   * Updates `changes`, which maps each cell that differs from some earlier state to what it cost in that state.
+   * On entry, `changes` must be right for the grid as it was at `version`.
+   * Returns false if the log no longer reaches back that far.
    */
   listChanges(version: number, changes: Map<number, number>): boolean {
     const edited: number[] = [];
@@ -177,7 +186,10 @@ export class Cells {
     return count;
   }
 
-  /** `costs`, made if need be. Writing to it is no edit, so only a grid that nobody has read yet may do that. */
+  /**
+   * Returns `costs`, and creates it if need be.
+   * Writes to it bypass the edit log, so they are safe only on a grid that nobody has read yet.
+   */
   useCosts(): Float64Array {
     return (this.costs ??= this.allOnes());
   }
@@ -208,7 +220,7 @@ export class Cells {
   }
 }
 
-/** Asks `cost` once for each of some new cells, which nobody has read yet. `Infinity` makes a wall. */
+/** Fills new cells, which nobody has read yet, by asking `cost` once for each. `Infinity` makes a wall. */
 export function fillCells(cells: Cells, cost: (col: number, row: number) => number): void {
   if (typeof cost !== 'function') refuse('cost', 'a function of (col, row)', cost);
   const { width, height } = cells;

@@ -4,8 +4,13 @@ import { type Clock, DirtyRows } from './layer.ts';
 
 /** The side of a tile, in cells. */
 export const TILE = 16;
-/** The ways in which a tile can differ, as the indices of counts and of bits. */
-const [WALLED, FREED, CHEAPER] = [0, 1, 2];
+// The ways in which a tile can differ. Each is an index into `counts`, and the number of a bit in `kinds`.
+/** A wall has been built in the tile, or within `reach` cells of it. */
+const WALLED = 0;
+/** A wall has been removed in the tile, or within `reach` cells of it. */
+const FREED = 1;
+/** A cell of the tile costs less than it did, or has another lane. */
+const CHEAPER = 2;
 
 /**
  * How a grid differs from what it once was. That depends on the two states alone: not on the edits between them, nor
@@ -19,12 +24,15 @@ export class Changes {
   private readonly cells: Cells;
   private readonly reach: number;
   private readonly dirty: DirtyRows;
+  /** For each tile, one bit for each way in which it differs. */
   private readonly kinds: Uint8Array;
+  /** For each way of differing, how many tiles differ in that way. */
   private readonly counts = [0, 0, 0];
   private version: number;
 
   constructor(cells: Cells, reach: number) {
-    const [across, down] = [cells.width, cells.height].map((side) => Math.ceil(side / TILE));
+    const across = Math.ceil(cells.width / TILE);
+    const down = Math.ceil(cells.height / TILE);
     this.cells = cells;
     this.before = cells.copy();
     this.reach = reach;
@@ -32,6 +40,7 @@ export class Changes {
     this.nearNewWalls = new BitGrid(across + 2, down + 2);
     this.kinds = new Uint8Array(across * down);
     this.dirty = new DirtyRows(across, down);
+    // `DirtyRows` begins with every row marked, but nothing differs yet.
     while (this.dirty.mendNext(() => undefined) > 0);
   }
 
@@ -47,7 +56,7 @@ export class Changes {
     return this.counts[CHEAPER] > 0;
   }
 
-  /** Call it before the rest is read. It may throw at a checkpoint. */
+  /** Takes in the latest edits. Call it before reading any other member. It may throw at a checkpoint. */
   follow(clock: Clock): void {
     const { log } = this.cells;
     if (this.version !== log.version) {
@@ -74,13 +83,15 @@ export class Changes {
 
   private kindsIn(left: number, top: number): number {
     const { cells, before, reach } = this;
-    const [from, to] = [Math.max(0, left - reach), Math.min(cells.width, left + TILE + reach) - 1];
+    const from = Math.max(0, left - reach);
+    const to = Math.min(cells.width, left + TILE + reach) - 1;
     let kinds = 0;
     for (let row = Math.max(0, top - reach); row < Math.min(cells.height, top + TILE + reach); row++) {
       for (let col = from; col <= to; col = (col | 31) + 1) {
         const at = cells.walls.wordAt(col, row);
         const mask = (-1 << col) & (to < (col | 31) ? -1 >>> (31 - (to & 31)) : -1);
-        const [now, then] = [cells.walls.words[at] & mask, before.walls.words[at] & mask];
+        const now = cells.walls.words[at] & mask;
+        const then = before.walls.words[at] & mask;
         kinds |= (+((now & ~then) !== 0) << WALLED) | (+((then & ~now) !== 0) << FREED);
       }
       const hasCosts = (cells.costs ?? before.costs) && row >= top && row < top + TILE;
@@ -90,7 +101,7 @@ export class Changes {
     return kinds;
   }
 
-  /** That counts as cheaper, since it may be in some direction. */
+  /** A changed lane counts as cheaper, since the cell may have become cheaper in some direction. */
   private hasOtherLane(col: number, row: number): boolean {
     const now = this.cells.driftOf(col, row);
     const then = this.before.driftOf(col, row);

@@ -33,7 +33,7 @@ export function checkPositive(name: string, value: number): number {
   return Number.isFinite(value) && value > 0 ? value : refuse(name, 'a finite number above 0', value);
 }
 
-/** Above 0, and `Infinity` for no limit. */
+/** A rate must be above 0. `Infinity` means that there is no limit. */
 export function checkRate(name: string, value: number): number {
   return checkLimit(name, value) > 0 ? value : refuse(name, 'above 0', value);
 }

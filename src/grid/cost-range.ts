@@ -4,9 +4,13 @@ export class CostRange {
   /** The least cost above `cheapest`. */
   second = Infinity;
   dearest = 0;
+  /** The greatest `against` of any lane among the cells. */
   mostAgainst = 1;
+  /** How many cells cost `cheapest`. */
   cheapestCount = 0;
+  /** How many cells cost `second`. */
   secondCount = 0;
+  /** How many cells there are in all. */
   count = 0;
 
   add(cost: number, cells: number): void {
@@ -14,14 +18,15 @@ export class CostRange {
     if (cost > this.dearest) this.dearest = cost;
     if (cost === this.cheapest) this.cheapestCount += cells;
     else if (cost === this.second) this.secondCount += cells;
-    else if (cost < this.cheapest)
-      [this.second, this.secondCount, this.cheapest, this.cheapestCount] = [
-        this.cheapest,
-        this.cheapestCount,
-        cost,
-        cells,
-      ];
-    else if (cost < this.second) [this.second, this.secondCount] = [cost, cells];
+    else if (cost < this.cheapest) {
+      this.second = this.cheapest;
+      this.secondCount = this.cheapestCount;
+      this.cheapest = cost;
+      this.cheapestCount = cells;
+    } else if (cost < this.second) {
+      this.second = cost;
+      this.secondCount = cells;
+    }
   }
 
   merge(other: CostRange): void {

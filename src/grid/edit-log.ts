@@ -1,11 +1,13 @@
 import { type Edit, withRoom } from './layer.ts';
 import type { Box } from './point.ts';
 
+/** Even on a small map, the log holds this many edits. */
 const LEAST_CAPACITY = 8192;
 /** Once one cell in this many has been edited, repairing the whole map takes no longer than following the edits. */
 const CELLS_PER_EDIT = 32;
-/** Edits this close to the ones before them are reported as one box. */
+/** An edit within this many cells of the box of the edits before it is reported as part of that box. */
 const NEARBY = 2;
+/** Such a box grows to at most this many cells a side. */
 const LONGEST_SIDE = 32;
 /** An edit is one integer: its row in the high half, its column in the low, and this bit if a wall changed. */
 const WALL_CHANGED = 0x8000;
@@ -32,7 +34,9 @@ export class EditLog {
     this.capacity = Math.max(LEAST_CAPACITY, 1 << (31 - Math.clz32((width * height) / CELLS_PER_EDIT + 1)));
   }
 
-  /** Starts the log after the end of another, so that whoever has read that one finds that the whole map has changed. */
+  /**
+   * Starts the log after the end of another, so that whoever has read that one finds that the whole map has changed.
+   */
   succeed(earlier: EditLog): void {
     this.version = this.first = earlier.version + 1;
   }
@@ -45,7 +49,10 @@ export class EditLog {
     this.earlierCosts[at] = earlierCost;
   }
 
-  /** Tells of every edit after `version`, in order. Returns false, and tells nothing, if the ring no longer reaches back that far. */
+  /**
+   * Calls `onEdit` for every edit after `version`, in order.
+   * If the ring no longer reaches back that far, it makes no call and returns false.
+   */
   replay(version: number, onEdit: (col: number, row: number, wall: boolean, earlierCost: number) => void): boolean {
     if (version < this.first || this.version - version > this.capacity) return false;
     for (let edit = version; edit < this.version; edit++) {
@@ -68,6 +75,10 @@ export class EditLog {
   }
 }
 
+/**
+ * Grows a box to take in a cell, unless the cell is too far off or the box would get too long.
+ * Returns whether it did.
+ */
 function absorb(box: Box, col: number, row: number): boolean {
   const gap = Math.max(box.left - col, col - box.right, box.top - row, row - box.bottom);
   const side = Math.max(col - box.left, box.right - col, row - box.top, box.bottom - row);

@@ -19,7 +19,7 @@ export class Follower {
   private version = -1;
   /** The boxes of the parent's edits that are still to be read. */
   private unread: Box[] = [];
-  /** The view's function may itself ask the view for a cell. */
+  /** True while the view's function runs. It may ask the view for a cell, which must not start another read. */
   private isReading = false;
 
   constructor(parent: GridState, view: GridState, costOf: ViewFunction) {
@@ -47,7 +47,7 @@ export class Follower {
     }
   }
 
-  /** Every cost is checked before any is set, so that a bad one changes nothing. */
+  /** Asks the view's function for each cell of the boxes. All costs are checked first, so a bad one changes nothing. */
   read(boxes: Box[]): void {
     const { costOf } = this;
     const { cells } = this.parent;

@@ -53,12 +53,12 @@ export class Transform {
     };
   }
 
-  /** A direction among the cells, as one in the world. */
+  /** Turns a direction from the grid's axes to the world's. Adding 0 turns -0 into 0. */
   turn({ x, y }: Point): Point {
     return { x: x * this.cos - y * this.sin + 0, y: x * this.sin + y * this.cos + 0 };
   }
 
-  /** A direction in the world, as one among the cells. */
+  /** Turns a direction from the world's axes to the grid's. */
   turnBack({ x, y }: Point): Point {
     return { x: x * this.cos + y * this.sin + 0, y: y * this.cos - x * this.sin + 0 };
   }

@@ -12,7 +12,10 @@ import { readZoneOptions, type Zone, type ZoneOptions } from './zones.ts';
 export const LONGEST_SIDE = 16384;
 export const MOST_CELLS = 2 ** 27;
 
-/** The key under which a grid stores its state. Read it through `[STATE]`, which first brings a view to its parent's frame. */
+/**
+ * The key under which a grid stores its state.
+ * Read it through `[STATE]`, which first brings a view to its parent's frame.
+ */
 const LATEST = Symbol('anyangle latest state');
 
 export interface ReframeOptions {
@@ -66,7 +69,7 @@ export class Grid {
     return this[STATE].transform.origin;
   }
 
-  /** Its links that have both ends on the map, with those that a view has from its parent. */
+  /** The links that have both ends on the map. A view lists its parent's links too. */
   get links(): readonly LinkData[] {
     return this[STATE].cells.links;
   }
@@ -104,8 +107,9 @@ export class Grid {
   }
 
   /**
-   * Makes this grid cover another part of the world, with new cells as from `fromCosts`. Zones and links stay where they
-   * are in the world, and all that uses the grid goes on. While `cost` is asked, the grid is still as it was.
+   * Makes this grid cover another part of the world, with new cells as from `fromCosts`.
+   * Zones and links stay where they are in the world. Planners, views and all else that uses the grid keep working.
+   * The grid changes only after the last call of `cost`, so that function can still read the old cells.
    */
   reframe(
     width: number,
@@ -149,7 +153,11 @@ export class Grid {
     zones?.compose([{ left: col, top: row, right: col, bottom: row }]);
   }
 
-  /** The cost at a point: on a border that of the cheaper side, and `Infinity` in a wall or off the map. */
+  /**
+   * The cost at a point.
+   * Between two cells it is the lower of their costs.
+   * In a wall or off the map it is `Infinity`.
+   */
   costAt(point: Point): number {
     const { cells } = this[STATE];
     const holding = freeCellsAt(cells.walls, this[STATE].transform.toCells(checkPoint('point', point)));
@@ -171,7 +179,10 @@ export class Grid {
     };
   }
 
-  /** Lets agents go straight from one point to another, whatever lies between. An agent uses it if it fits at both ends. */
+  /**
+   * Lets agents go straight from one point to another, whatever lies between.
+   * An agent uses it if it fits at both ends.
+   */
   addLink(from: Point, to: Point, options: LinkOptions = {}): Link {
     const state = this[STATE];
     const link = checkLink([from, to], options, state.transform, state.stored.log.whole);
@@ -193,7 +204,10 @@ export class Grid {
     return new GridView(this, cost);
   }
 
-  /** A grid of its own with the same frame, cells and links. What zones and a view's function do now is copied as plain cells. */
+  /**
+   * An independent grid with the same frame, cells and links.
+   * The effects of zones, and of a view's function, are copied as plain cells.
+   */
   clone(): Grid {
     const clone = new Grid(this.width, this.height, frameOf(this));
     const { cells, unknown } = this[STATE];
@@ -251,7 +265,10 @@ export class GridView extends Grid {
     return (this[LATEST] = state);
   }
 
-  /** Asks the function again, for an area or for the whole map. Call it when the function's own data has changed. */
+  /**
+   * Asks the view's function again, for an area or for the whole map.
+   * Call it when data that the function reads has changed.
+   */
   refresh(area?: Shape): void {
     const state = this[STATE];
     state.follower?.read(area === undefined ? [state.stored.log.whole] : state.footprintOf(area).boxes);

@@ -8,7 +8,10 @@
 //                1
 import type { Box, Point } from './point.ts';
 
-/** A lane as one vector along the grid's axes: its unit direction times `against` - 1. A vector of no length is no lane. */
+/**
+ * A lane as one vector along the grid's axes: its unit direction times `against` - 1.
+ * A vector of no length is no lane.
+ */
 export type Drift = Point;
 
 export const NO_DRIFT: Drift = { x: 0, y: 0 };
@@ -22,7 +25,7 @@ export class Lanes {
   count = 0;
   private readonly width: number;
   private readonly height: number;
-  /** x and y for each cell. Memory that is never written is never taken. */
+  /** The x and y of each cell's drift. The engine gives memory only to the pages that are written. */
   private readonly drifts: Float64Array;
 
   constructor(width: number, height: number) {
@@ -63,7 +66,7 @@ export class Lanes {
     this.count += +this.has(cell);
   }
 
-  /** What is off the map does not count. */
+  /** Compares the lanes of the cells in a box. Any part of the box that is off the map is ignored. */
   surveyOf(box: Box): LaneSurvey {
     const { width, height } = this;
     const left = Math.max(0, box.left);

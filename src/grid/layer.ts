@@ -9,7 +9,10 @@ export interface Pacer {
   checkpoint(cells: number): void;
 }
 
-/** A pacer for work that depends on what other planners have done. That must not count as expansions, so only time stops it. */
+/**
+ * Like a `Pacer`, but only time stops it.
+ * It is for work whose amount depends on what other planners have done, which must not count as expansions.
+ */
 export interface Clock {
   checkClock(cells: number): void;
 }
@@ -65,7 +68,8 @@ export class DirtyRows {
   mendNext(mend: (row: number, from: number, to: number) => void): number {
     const row = this.waiting.pop();
     if (row === undefined) return 0;
-    const [from, to] = [this.from[row], this.to[row]];
+    const from = this.from[row];
+    const to = this.to[row];
     this.to[row] = -1;
     mend(row, from, to);
     return to - from + 1;

@@ -8,11 +8,11 @@ export interface Link {
 }
 
 export interface LinkOptions {
-  /** From 0 up. By default the straight distance between its ends. */
+  /** What it costs to take the link, from 0 up. By default it is the straight distance between the ends. */
   cost?: number;
-  /** It leads only from its first end to its second. Default `false`. */
+  /** If `true`, the link leads only from its first end to its second. Default `false`. */
   oneWay?: boolean;
-  /** What a route calls it. */
+  /** A name for the link. A route that takes the link gives this name in its `links`. */
   id?: string;
 }
 
@@ -25,7 +25,7 @@ export interface LinkData {
   readonly id?: string;
 }
 
-/** The map's border counts as on it. */
+/** Is a point in world units on the map? A point on the map's border is. */
 export function isOnMap(point: Point, transform: Transform, map: Box): boolean {
   const { x, y } = transform.toCells(point);
   return Math.max(-x, -y, x - map.right - 1, y - map.bottom - 1) <= TOLERANCE;
@@ -52,7 +52,10 @@ export function checkLink(ends: [Point, Point], options: LinkOptions, transform:
   };
 }
 
-/** A list of links never changes. The sum of its ends' x rules nearly every link out at a glance. */
+/**
+ * For each list of links, `from.x + to.x` of every link. A list never changes, so the sums can be kept.
+ * Comparing this one number rules out nearly every link in `linkJoining`.
+ */
 const sumsOf = new WeakMap<readonly LinkData[], Float64Array>();
 
 /** The cheapest link that leads from one point to the other. Points are in world units. */

@@ -39,7 +39,7 @@ export function snap(value: number, reach = SNAP): number {
   return (Math.abs(value - nearest) <= reach ? nearest : value) + 0;
 }
 
-/** `Math.hypot` differs between engines in its last bit, and `Math.sqrt` does not. */
+/** The length of a vector. It avoids `Math.hypot`, whose last bit differs between engines. */
 export function norm(dx: number, dy: number): number {
   return Math.sqrt(dx * dx + dy * dy);
 }

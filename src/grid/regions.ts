@@ -17,14 +17,19 @@ export interface Patch {
   flood: Flood | undefined;
 }
 
-/** The cells that are connected by other means to those of the tile at (`left`, `top`) that `includes` picks. */
+/**
+ * Connections other than those between neighbouring cells. `includes` picks some cells of the tile at (`left`, `top`).
+ * The result lists the cells that those are connected to.
+ */
 export type Bridges = (left: number, top: number, includes: (col: number, row: number) => boolean) => Cell[];
 
 /** Patches known to be connected. Floods that meet are merged, and one with nothing left to visit is a whole region. */
 interface Flood {
+  /** A flood is valid only while this equals the `epoch` of its `Regions`, which rises with each edit. */
   readonly epoch: number;
   mergedInto: Flood | undefined;
   queue: Patch[];
+  /** The index in `queue` of the next patch to spread from. */
   head: number;
 }
 
@@ -53,11 +58,15 @@ export class Regions implements Layer {
 
   invalidate(box: Box): void {
     this.epoch++;
-    const [left, top, right, bottom] = [box.left >> 5, box.top >> 5, box.right >> 5, box.bottom >> 5];
+    const left = box.left >> 5;
+    const top = box.top >> 5;
+    const right = box.right >> 5;
+    const bottom = box.bottom >> 5;
     for (let y = Math.max(0, top - 1); y <= Math.min(bottom + 1, (this.walls.height - 1) >> 5); y++) {
       for (let x = Math.max(0, left - 1); x <= Math.min(right + 1, this.across - 1); x++) {
         for (const patch of this.tiles[y * this.across + x] ?? []) patch.neighbors = patch.flood = undefined;
-        if (x >= left && x <= right && y >= top && y <= bottom) this.tiles[y * this.across + x] = undefined;
+        const isEdited = x >= left && x <= right && y >= top && y <= bottom;
+        if (isEdited) this.tiles[y * this.across + x] = undefined;
       }
     }
   }
@@ -67,7 +76,10 @@ export class Regions implements Layer {
     return this.joined(this.patchAt(a.col, a.row), this.patchAt(b.col, b.row), pacer);
   }
 
-  /** Stands for a free cell's region, until the next edit. It floods all of that region. */
+  /**
+   * Returns an object that identifies a free cell's region until the next edit.
+   * It floods the whole region to do so.
+   */
   regionOf({ col, row }: Cell, pacer: Pacer): object {
     for (const patch = this.patchAt(col, row); ;) {
       const flood = this.floodOf(patch);

@@ -9,16 +9,16 @@ export type Shape =
   | { circle: { x: number; y: number; radius: number } }
   | { polygon: readonly Point[] };
 
-/** A rectangle has become a polygon. */
+/** A shape after `checkShape`, which turns a rectangle into a polygon. */
 type CheckedShape = Exclude<Shape, { rect: unknown }>;
 
 /** The cells of a map that a shape overlaps with some area. */
 export class Footprint {
-  /** After a `reframe`, a new footprint is made from it. */
+  /** The shape is kept so that a new footprint can be made from it after a `reframe`. */
   readonly shape: CheckedShape;
   /** One box for each stretch of a row, from the top. None overlaps another. */
   readonly boxes: Box[] = [];
-  /** For each row from `top` on, the index of its first box, and last their number. */
+  /** For each row from `top` on, the index of its first box. The last entry is the number of boxes. */
   private readonly starts = [0];
   private readonly top: number;
 
@@ -28,17 +28,19 @@ export class Footprint {
     this.top = Math.max(0, Math.floor(outline.top + TOLERANCE));
     for (let row = this.top; row <= map.bottom && row < outline.bottom - TOLERANCE; row++) {
       outline.cover(row, (from, to) => {
-        const [left, right] = [Math.max(0, from), Math.min(map.right, to)];
+        const left = Math.max(0, from);
+        const right = Math.min(map.right, to);
         if (left <= right) this.boxes.push({ left, right, top: row, bottom: row });
       });
       this.starts.push(this.boxes.length);
     }
   }
 
-  /** The row must be one of its own. */
+  /** Is a cell covered? The footprint must have a box in that row. */
   covers(col: number, row: number): boolean {
     const { boxes, starts, top } = this;
-    let [low, high] = [starts[row - top], starts[row - top + 1] - 1];
+    let low = starts[row - top];
+    let high = starts[row - top + 1] - 1;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (boxes[middle].right < col) low = middle + 1;
@@ -48,10 +50,13 @@ export class Footprint {
   }
 }
 
-/** A shape in cells: how far it reaches up and down. `cover` is called row by row, and gives its columns from left to right. */
+/** A shape in cell units. */
 interface Outline {
+  /** The least y that it reaches. */
   top: number;
+  /** The greatest y that it reaches. */
   bottom: number;
+  /** Calls `add` for each stretch of covered columns, from left to right. Rows must be asked in order, from the top. */
   cover(row: number, add: (from: number, to: number) => void): void;
 }
 
@@ -136,9 +141,12 @@ function polygonOutline(points: Point[], right: number): Outline {
   edges.sort((p, q) => q.a.y - p.a.y);
   const least = (axis: 'x' | 'y', sign: number): number =>
     sign * points.reduce((best, point) => Math.min(best, sign * point[axis]), Infinity);
-  const [from, to] = [1, -1].map((sign) => clamp(Math.floor(least('x', sign)), 0, right));
-  /** For each column: how many more edges run through it than through the one before, and how many its centre lies beyond. */
-  const [entering, crossed] = [0, 1].map(() => new Int32Array(to - from + 2));
+  const from = clamp(Math.floor(least('x', 1)), 0, right);
+  const to = clamp(Math.floor(least('x', -1)), 0, right);
+  /** For each column: how many more edges run through it than through the column before. */
+  const entering = new Int32Array(to - from + 2);
+  /** For each column: how many edges cross the row's middle between the centre before and this column's centre. */
+  const crossed = new Int32Array(to - from + 2);
   const slot = (col: number): number => (clamp(col, from, to + 1) - from) | 0;
   let active: typeof edges = [];
   return {
@@ -147,7 +155,8 @@ function polygonOutline(points: Point[], right: number): Outline {
     cover(row, add) {
       while (edges.length > 0 && edges[edges.length - 1].a.y < row + 1 - TOLERANCE) active.push(...edges.splice(-1));
       active = active.filter(({ b }) => b.y > row + TOLERANCE);
-      let [low, high] = [to - from, 0];
+      let low = to - from;
+      let high = 0;
       for (const { a, b } of active) {
         const slope = (b.x - a.x) / (b.y - a.y);
         const upper = a.y >= row ? a.x : a.x + slope * (row - a.y);

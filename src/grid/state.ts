@@ -33,7 +33,7 @@ export class GridState {
   follower: Following | undefined;
   /** The links that a view has from its parent. */
   inheritedLinks: readonly LinkData[] = [];
-  /** All that were added to this grid. The cells list only those that have both ends on the map. */
+  /** All links that were added to this grid. `Cells.links` has only those with both ends on the map. */
   ownLinks: readonly LinkData[] = [];
 
   constructor(cells: Cells, transform: Transform) {
@@ -52,12 +52,15 @@ export class GridState {
     return this.zones?.ground ?? this.stored;
   }
 
-  /** It rises with every edit, to a view's parent too, whether or not that has been read. */
+  /** Rises with every edit. For a view, edits to its parent count too, even before the view has read them. */
   get editCount(): number {
     return this.stored.log.version + (this.follower?.parent.editCount ?? 0);
   }
 
-  /** Whoever keeps `cells` calls this before reading them. It may throw at a checkpoint. */
+  /**
+   * Brings a view's cells up to date. Code that holds on to `cells` calls this before reading them.
+   * It may throw at a checkpoint.
+   */
   catchUp(clock?: Clock): void {
     this.follower?.catchUp(clock);
   }

@@ -1,7 +1,9 @@
 import type { BitGrid } from './bit-grid.ts';
 import { type Cell, distance, lerp, type Point, TOLERANCE } from './point.ts';
 
-/** The fractions of the way from `a` to `b`, in order and with both ends, at which a grid line of the map is crossed. */
+/**
+ * The fractions of the way from `a` to `b`, in order and with both ends, at which a grid line of the map is crossed.
+ */
 export function crossings(walls: BitGrid, a: Point, b: Point): number[] {
   const cuts = [0, 1];
   const cut = (from: number, to: number, lastLine: number): void => {
@@ -26,7 +28,7 @@ export function freeCellsAt(walls: BitGrid, { x, y }: Point): Cell[] {
   return cells;
 }
 
-/** A path may lie a rounding error deep in a wall. */
+/** Snaps a coordinate to a grid line within the tolerance, since a path may lie a rounding error deep in a wall. */
 function ontoLine(value: number): number {
   return Math.abs(value - Math.round(value)) <= TOLERANCE ? Math.round(value) : value;
 }
@@ -56,7 +58,8 @@ export function walkCells(walls: BitGrid, path: readonly Point[], cost: (cell: C
     walked.push(cell);
   };
   for (let index = 1; index < path.length; index++) {
-    const [a, b] = [path[index - 1], path[index]];
+    const a = path[index - 1];
+    const b = path[index];
     const cuts = crossings(walls, a, b);
     const length = distance(a, b);
     for (let cut = 1; cut < cuts.length; cut++) {

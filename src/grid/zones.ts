@@ -7,7 +7,7 @@ import type { Footprint, Shape } from './shape.ts';
 
 /** A building, a door, a keep-out area, slow ground or a lane, laid over a grid. */
 export interface Zone {
-  /** Gives it a new shape. It throws once the zone has been removed. */
+  /** Gives the zone a new shape. It throws once the zone has been removed. */
   move(shape: Shape): void;
   /** Leaves the ground as it would be had the zone never been there. */
   remove(): void;
@@ -16,19 +16,23 @@ export interface Zone {
 export interface ZoneOptions {
   /** A factor on the cells' own cost. Default `Infinity`, which makes a wall, or 1 for a lane. */
   cost?: number;
-  /** Makes the zone a lane that runs this way, in the world's axes. Its length does not matter. Where lanes overlap, only the last added counts. */
+  /**
+   * Makes the zone a lane that runs this way, in the world's axes. The vector's length does not matter.
+   * Where lanes overlap, only the one that was added last counts.
+   */
   direction?: Point;
   /** How many times dearer it is to go straight against the `direction`. It is finite and at least 1. Default 10. */
   against?: number;
 }
 
+/** A zone as it is stored. */
 export interface Overlay {
   readonly factor: number;
   /** Only a lane has one. */
   readonly drift?: Drift;
-  /** Nothing once it has been removed. */
+  /** The cells that it covers. It has none once it has been removed. */
   footprint?: Footprint;
-  /** It rises with each zone that is added. */
+  /** A zone that was added later has a higher number. */
   order?: number;
 }
 
@@ -59,10 +63,13 @@ const PIECE = 4;
 export class Zones {
   /** The cells as they are without zones. After an edit to them, call `compose`. */
   readonly ground: Cells;
-  /** All that have not been removed, on the map or off it, in the order in which they were added. */
+  /** All zones that have not been removed, on the map or off it, in the order in which they were added. */
   readonly overlays = new Set<Overlay>();
   private readonly cells: Cells;
-  /** Each list is in the order of the factors, so that a product does not depend on the order in which the zones came. */
+  /**
+   * The zones that touch each piece of a row.
+   * Each list is sorted by factor, so that the rounding of their product does not depend on which was added first.
+   */
   private readonly byPiece = new Map<number, Overlay[]>();
   private added = 0;
 
@@ -87,7 +94,10 @@ export class Zones {
     this.compose(left.concat(covered));
   }
 
-  /** A cell that comes out as it was is no edit. */
+  /**
+   * Works out the cells of the boxes again, from the ground and the zones.
+   * A cell that does not change logs no edit.
+   */
   compose(boxes: Box[]): void {
     const { ground, cells } = this;
     for (const { left, top, right, bottom } of boxes) {
