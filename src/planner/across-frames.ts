@@ -16,7 +16,7 @@ export interface Run<R> {
   prepareSlice(): boolean;
 }
 
-/** `plan` in slices. */
+/** A search that runs `plan` in slices, and begins again if the grid is reframed. */
 export function searchFor(planner: StateHolder, trip: Trip, makeSource?: () => Source): Search {
   return acrossFrames(trip.context, spanOf(trip.state, trip.start, trip.query), () => {
     const state = planner[STATE];

@@ -8,16 +8,17 @@ import type { SetUp } from '../search/set-up.ts';
 import { findEntry, movesStraight, onGrid } from '../geometry/endpoint.ts';
 import { nearestTightPlaces, SQUARE } from '../geometry/disc/tight-places.ts';
 
-/** Hops that are this much longer than the shortest, in cells, are as good as it. */
+/** In cells. A hop that is at most this much longer than the shortest counts as equally good. */
 const AS_GOOD = 0.25;
-/** A step that is long beside rounding errors and short beside a cell. */
+/** In cells: the length of a trial step. It is far longer than a rounding error, and far shorter than a cell. */
 const PROBE = 2e-3;
 /** What it takes to try every hop into one square, in cell visits. */
 const SQUARE_EFFORT = 8192;
 
 /**
- * The ends of the shortest hops out of an illegal place, the very shortest first: one for each side of the
- * wall that the agent is about equally near to. A hop may leave a wall, but enters none.
+ * The ends of the shortest hops out of an illegal place, the very shortest first.
+ * A hop is the straight move to a legal point. It may leave a wall, but never enters one.
+ * If several sides of the wall are about equally near, there is one hop for each.
  */
 export function escapesFrom(map: AgentMap, point: Point, limit: number, setUp: SetUp): Entry[] {
   const bare: FreeSpace = { walls: map.cells.walls, inflation: 0, shift: 0, squeeze: map.space.squeeze };
@@ -31,6 +32,7 @@ export function escapesFrom(map: AgentMap, point: Point, limit: number, setUp: S
   const free = nearestFreePoints(map.space, point, near, { accept, slack: AS_GOOD }).map(entryAt);
   let hops = [...free, ...nearestTightPlaces(map, point, reachAfter(free, near), { accept, slack: AS_GOOD })];
   if (reachAfter(hops, limit) > near) {
+    // Otherwise the map is searched in rings of squares round the point, so that the work can pause between squares.
     const hopsInto = (square: Point, reach: number): Entry[] => [
       ...freePointsIn(map.space, square, point)
         .filter((to) => distance(to, point) <= reach + EPSILON && accept(to))
@@ -58,14 +60,19 @@ export function escapesFrom(map: AgentMap, point: Point, limit: number, setUp: S
   return kept;
 }
 
-/** The least corners of the squares on the map that are `ring` squares from the nearest one to a point, and within reach of it. */
+/**
+ * The squares of one ring round a point, each given by its least corner. Ring 0 is the square nearest to the point.
+ * Squares that are off the map or out of reach are left out.
+ */
 function squaresOfRing({ cells: { width, height } }: AgentMap, point: Point, ring: number, reach: number): Point[] {
-  const [middleX, middleY] = [clamp(point.x, 0, width) & -SQUARE, clamp(point.y, 0, height) & -SQUARE];
+  const middleX = clamp(point.x, 0, width) & -SQUARE;
+  const middleY = clamp(point.y, 0, height) & -SQUARE;
   const side = ring * SQUARE;
   const squares: Point[] = [];
   for (let dy = -side; dy <= side; dy += SQUARE) {
     for (let dx = -side; dx <= side; dx += Math.abs(dy) === side ? SQUARE : 2 * side) {
-      const [x, y] = [middleX + dx, middleY + dy];
+      const x = middleX + dx;
+      const y = middleY + dy;
       const isOnMap = x >= 0 && y >= 0 && x < width && y < height;
       if (isOnMap && Math.sqrt(gapSquared(point, x, y, SQUARE)) <= reach + 1) squares.push({ x, y });
     }
@@ -82,6 +89,7 @@ function freePointsIn(space: FreeSpace, square: Point, target: Point): FreePoint
   return points;
 }
 
+/** Can the agent get nearer to the target by a tiny step, either straight at it or along one axis? */
 function canMoveCloser(map: AgentMap, from: Point, target: Point): boolean {
   const steps = [
     lerp(from, target, PROBE / distance(from, target)),

@@ -9,14 +9,20 @@ import type { Answer } from './resolve.ts';
 import { noPath, type Route, type Stats, statsOf } from './route.ts';
 import { cutInSight, goalInSight } from './sight.ts';
 
-/** Cuts the last leg, in place, where it first meets the query. Under `'centers'` it goes on to its centre. */
+/**
+ * Cuts the last leg, in place, where it first comes `within` range of a goal, and with `sight` also sees it.
+ * Under `'centers'` nothing is cut, since the path must end on a cell's centre.
+ */
 export function cutShort(map: AgentMap, query: Query, points: Point[]): void {
   if (query.within === 0 || map.rule === 'centers') return;
   if (query.sight) cutInSight(map, query, points);
   else cutInRange(points, query.goals, query.within);
 }
 
-/** Each leg begins and ends at the very points that the caller gave, where it can. After an escape there is no `start`. */
+/**
+ * Turns an answer into a route. Where it can, each leg begins and ends at exactly the points that the caller gave.
+ * After an escape, `start` is `undefined`, since the path begins somewhere else.
+ */
 export function finish(
   map: AgentMap,
   start: Point | undefined,
@@ -31,6 +37,8 @@ export function finish(
   const seen = query.sight ? goalInSight(map, query, last[last.length - 1]) : -1;
   const goalIndex = seen >= 0 ? seen : closestGoal(query, last[last.length - 1]);
   const goal = query.given[goalIndex];
+  const endsAtGoal = query.within === 0 && !partial;
+  const exactGoal = endsAtGoal ? goal : undefined;
   const links: Route['links'] = [];
   let path: Point[] = [];
   let length = 0;
@@ -38,7 +46,7 @@ export function finish(
   let first = start;
   for (const { points, hop } of legs) {
     straighten(points);
-    const end = hop ? hop.from.given : query.within === 0 && !partial ? goal : undefined;
+    const end = hop ? hop.from.given : exactGoal;
     const leg = points.map((point) => map.toWorld(point));
     if (end) leg[leg.length - 1] = { x: end.x, y: end.y };
     if (first) leg[0] = { x: first.x, y: first.y };

@@ -18,17 +18,19 @@ const MOST_FLOODS = 7;
  * points has a flood too. Floods carry on across edits, so their paths must then be reviewed.
  */
 export class Floods {
-  /** The latest version of the grid that is known to be the same as when they began. */
+  /** The latest version at which the grid is known to be the same as when the floods began. */
   version: number;
-  /** Whether they have been used on a grid that differs from that. */
+  /** Whether the floods have been used on a grid that differs from the one they began on. */
   isStale = false;
   private readonly state: PlannerState;
   private readonly query: Query;
   private readonly context: SearchContext;
   private readonly engine: Engine;
-  /** What their costs and their goals are measured by. */
+  /** The unit in which the floods' costs are measured. */
   private readonly costUnit: number;
+  /** The version of the `sight` grid for which the goals were placed. */
   private readonly sightVersion: number | undefined;
+  /** The grid's list of links when the floods began. It is only compared by identity. */
   private readonly links: unknown;
   /** Shared by all callers, so that what one budget left half done is taken up by the next. */
   private readonly setUp: SetUp;
@@ -49,7 +51,7 @@ export class Floods {
     this.setUp = new SetUp(context);
   }
 
-  /** Are they of any use on the map as it is now? */
+  /** Can the floods still be used on the map as it is now? */
   suit(engine: Engine): boolean {
     const { state, query } = this;
     return (
@@ -59,7 +61,7 @@ export class Floods {
     );
   }
 
-  /** Call it before they are used. Edits that have been undone by then leave them as good as new. */
+  /** Call this before the floods are used. Edits that have been undone by then do not make them stale. */
   noteEdits(): void {
     const { cells, version } = this.state.map;
     if (this.isStale || version === this.version) return;
@@ -75,7 +77,8 @@ export class Floods {
     while (!this.main) {
       this.main = this.setUp.attempt((setUp) => {
         const goals = goalsInReach(map, this.query, goalEntries(map, this.query, setUp), setUp);
-        const [links, index] = [state.links(context.meter), state.index(context.meter)];
+        const links = state.links(context.meter);
+        const index = state.index(context.meter);
         return { goals, flood: this.engine.router.flood({ goals, context, links, index }) };
       });
       if (!this.main) yield;
@@ -91,7 +94,8 @@ export class Floods {
       const main = yield* this.mainFlood();
       if (this.query.within === 0) return main;
       if (mainEntries.size === 0) for (const entry of this.main?.goals.entries ?? []) mainEntries.add(keyOf(entry));
-      // After edits the circles have other entries. A path to an old one will do for now, since it is reviewed and mended.
+      // After edits, the circles round the goals have other entries.
+      // A path to an old entry will do, since it is reviewed and mended afterwards.
       if (this.isStale || goals.entries.every((entry) => mainEntries.has(keyOf(entry)))) return main;
     }
     const key = goals.entries.map(({ endpoint }) => keyOf(endpoint)).join();

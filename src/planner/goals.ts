@@ -52,15 +52,22 @@ export function goalsInReach(
   return goalSetOf(map, query, entries, centres);
 }
 
-/** With `centres`, the query's `within` is their range. */
+/**
+ * The goals as a router takes them.
+ * With `centres`, each goal is a circle of radius `query.within` round one of those.
+ */
 export function goalSetOf(map: AgentMap, query: Query, entries: readonly Entry[], centres?: readonly Point[]): GoalSet {
   const goals = map.cells.lanes ? entries.map((entry) => arriving(map, entry)) : entries;
   return new GoalSet(goals, centres, centres ? query.within : 0, limitOf(map, query));
 }
 
-/** `maxCost` as routers measure it, with room for rounding and for tolls on links. A path that is cut in sight may have made for a sample some cells on. */
+/**
+ * `maxCost` as routers measure it, with some room to spare for rounding and for tolls on links.
+ * With `sight` it needs more room: the search may aim at a sample some cells beyond where the path is then cut.
+ */
 function limitOf({ costUnit, cells }: AgentMap, { maxCost, sight }: Query): number {
-  return (maxCost / costUnit) * (1 + 1e-9) + (sight ? (8 * cells.dearest * cells.mostAgainst) / cells.cheapest : 1e-3);
+  const room = sight ? (8 * cells.dearest * cells.mostAgainst) / cells.cheapest : 1e-3;
+  return (maxCost / costUnit) * (1 + 1e-9) + room;
 }
 
 /** The reachable points that are nearest to any goal, and how near that is. */
@@ -74,7 +81,10 @@ export function nearestInReach(map: AgentMap, query: Query, setUp: SetUp, reacha
   const soFar = setUp.flatMap<Point, Nearest>('nearest', query.goals, 16 * GOAL_EFFORT, (goal, _, earlier) => {
     let { entries, gap } = earlier.at(-1) ?? none;
     for (const entry of closestTo(map, goal, gap, reachable)) {
-      if (distance(entry.endpoint, goal) < gap - EPSILON) [entries, gap] = [[], distance(entry.endpoint, goal)];
+      if (distance(entry.endpoint, goal) < gap - EPSILON) {
+        entries = [];
+        gap = distance(entry.endpoint, goal);
+      }
       entries = [...entries, entry];
     }
     return [{ entries, gap }];

@@ -22,15 +22,18 @@ export interface Begun {
   readonly task: Task<Route>;
 }
 
-/** It may throw at a checkpoint. */
+/** Resolves a trip, and returns the task that solves and finishes it. It may throw at a checkpoint. */
 export function beginTrip(trip: Trip, solve: Solve, setUp: SetUp): Begun {
   const { state, start, query, context } = trip;
   const { meter, watch } = context;
   const engine = state.engine(meter);
-  // A trace always searches. It shows the search failing, unless regions are needed to say where to go instead.
+  // A trace always searches, so it uses no index.
   const index = watch ? undefined : state.index(meter);
   const links = state.links(meter);
-  const showsFailure = watch !== undefined && query.nearest === 0 && query.within === 0 && links.hops.length === 0;
+  // A trace also skips the regions, so that it shows a hopeless search failing.
+  // It cannot skip them where they are needed to say where to go instead.
+  const needsRegions = query.nearest !== 0 || query.within !== 0 || links.hops.length > 0;
+  const showsFailure = watch !== undefined && !needsRegions;
   const resolved = resolve(state.map, start, query, setUp, (from) =>
     showsFailure && !from.isLone ? undefined : new Reach(from, state.keeper.regions, links, meter),
   );
@@ -62,7 +65,8 @@ function* answer(
       const legs = yield* solve(each);
       if (!legs) context.failures++;
       else if (!each.partial) cutShort(map, query, legs[legs.length - 1].points);
-      path = legs ? { legs, partial: each.partial } : { reason: query.maxCost < Infinity ? 'too-far' : 'unreachable' };
+      if (legs) path = { legs, partial: each.partial };
+      else path = { reason: query.maxCost < Infinity ? 'too-far' : 'unreachable' };
     }
     const route = finish(map, resolved.escaped ? undefined : start, query, path, algorithm.name, context);
     if ('start' in each && version === map.version)

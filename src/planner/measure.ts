@@ -1,4 +1,4 @@
-// A route's figures, and the rule by which its path alone says which legs are links.
+// Measures a route's length and cost, and makes sure that its path alone shows which legs are links.
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { distance, lerp, type Point, TOLERANCE } from '../grid/point.ts';
 import { findEntry } from '../geometry/endpoint.ts';
@@ -12,10 +12,14 @@ export function costOfWalk(map: AgentMap, a: Point, b: Point): number {
   return map.price(from, to) * map.costUnit;
 }
 
-/** A route with these points for its path, measured on the map as it is. They must be clear. */
+/**
+ * A copy of the route with these points as its path, measured on the map as it is.
+ * The points must make a clear path.
+ */
 export function along<R extends Route>(map: AgentMap, route: R, points: readonly RoutePoint[]): R {
   const links: Route['links'] = [];
-  let [length, cost] = [0, 0];
+  let length = 0;
+  let cost = 0;
   for (const [index, point] of points.slice(1).entries()) {
     const link = point.byLink ? linkBetween(map, points[index], point) : undefined;
     if (link) links.push({ index, ...(link.id !== undefined && { id: link.id }) });
@@ -28,13 +32,15 @@ export function along<R extends Route>(map: AgentMap, route: R, points: readonly
 }
 
 /**
- * In a path, two points in a row that are the ends of a link stand for that link. So a walk between such points gets
- * one more, half way. That way a path means the same when it is cut, copied or sent as JSON.
+ * In a path, two points in a row that are the ends of a link stand for that link.
+ * So where the route walks between two such points, this adds a third point half way.
+ * The path then keeps its meaning when it is cut, copied or sent as JSON.
  */
 export function splitWalksAtLinks(map: AgentMap, route: Route): void {
   const { path, links, stops } = route;
   for (let index = 1; index < path.length && map.cells.links.length > 0; index++) {
-    const [a, b] = [path[index - 1], path[index]];
+    const a = path[index - 1];
+    const b = path[index];
     if (!linkBetween(map, a, b) || links.some((link) => link.index === index - 1)) continue;
     if (distance(a, b) < TOLERANCE * map.cellSize) continue;
     path.splice(index, 0, lerp(a, b, 0.5));

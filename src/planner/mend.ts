@@ -18,13 +18,20 @@ interface Turn extends RoutePoint {
   isOutdated?: boolean;
 }
 
-/** A way round may cost this many times the stretch that it replaces, and this many cells more, for a small obstacle. */
+/** A way round may cost this many times as much as the stretch that it replaces. */
 const DETOUR_FACTOR = 1.25;
+/** In cells. It may cost this much more again, so that a short stretch can get round a small obstacle. */
 const DETOUR_CELLS = 4;
-/** After this many stretches, edits must be blocking the route as fast as the budget mends it. The rest is then done at once. */
+/**
+ * After this many stretches, edits must be blocking the route as fast as the budget mends it.
+ * The rest is then mended at once, with no budget.
+ */
 const MOST_IN_SLICES = 128;
 
-/** Nothing if it would take as much as a new search, or if the route must change more than a detour does. */
+/**
+ * Returns the attempt with its route made clear again.
+ * Returns nothing if that would take as much work as a new search, or if a detour is not enough.
+ */
 export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
   const { state, query, context } = trip;
   let { route } = attempt;
@@ -35,13 +42,18 @@ export function* mend(trip: Trip, attempt: Attempt): Task<Attempt | undefined> {
   let { meter } = context;
   let count = 0;
   for (let blocked = firstBlocked(state, turns); blocked; blocked = firstBlocked(state, turns)) {
-    if (++count === MOST_IN_SLICES) [meter, context.meter] = [context.meter, new Meter()];
+    if (++count === MOST_IN_SLICES) {
+      meter = context.meter;
+      context.meter = new Meter();
+    }
     let [from, to] = blocked;
     let detour = yield* planStretch(trip, turns, from, to);
     for (let step = 1; detour.status === 'no-path'; step *= 2) {
-      const wider = [anchorFrom(state, turns, from, -step), anchorFrom(state, turns, to, step)];
-      if (wider[0] === from && wider[1] === to) break;
-      [from, to] = wider;
+      const widerFrom = anchorFrom(state, turns, from, -step);
+      const widerTo = anchorFrom(state, turns, to, step);
+      if (widerFrom === from && widerTo === to) break;
+      from = widerFrom;
+      to = widerTo;
       detour = yield* planStretch(trip, turns, from, to);
     }
     if (endsTrip(turns, to) || detour.status === 'no-path') route = detour;
@@ -63,13 +75,19 @@ function endsTrip(turns: Turn[], index: number): boolean {
   return index === turns.length - 1 && turns[index].stops === 0;
 }
 
-/** Can a stretch end here? Not in a wall, and not on a pinch, where two clear stretches could meet from opposite sides. */
+/**
+ * An anchor is a turn at which a stretch may begin or end.
+ * It is not in a wall, and not on a pinch, where two clear stretches could meet from opposite sides.
+ */
 function isAnchor({ map }: PlannerState, turn: Turn): boolean {
   const { x, y } = map.toSpace(turn);
   return isWalkable(map, [turn]) && closedPinch(map.space, x, y) === 0;
 }
 
-/** The anchor that is at least `step` turns from `index`, or else the end of the route or the stop that comes first. */
+/**
+ * The first anchor that is at least `step` turns from `index`. A negative `step` looks backwards.
+ * A stop or an end of the route is returned instead if it comes first. With `leavesStop`, a stop at `index` is passed.
+ */
 function anchorFrom(state: PlannerState, turns: Turn[], index: number, step: number, leavesStop = false): number {
   for (let at = index; ; at += Math.sign(step)) {
     if (clamp(at + Math.sign(step), 0, turns.length - 1) === at) return at;
@@ -89,7 +107,7 @@ function firstBlocked(state: PlannerState, turns: Turn[]): [from: number, to: nu
   return undefined;
 }
 
-/** At the route's own ends, the trip's options apply. */
+/** Plans a way round for one stretch. Options such as `escape` and `within` apply only at the route's own ends. */
 function planStretch({ state, start, query, context }: Trip, turns: Turn[], from: number, to: number): Task<Route> {
   const { map } = state;
   const beginsTrip = from === 0 && turns[0].stops === 0;
@@ -101,15 +119,19 @@ function planStretch({ state, start, query, context }: Trip, turns: Turn[], from
   return planTrip({ state, start: beginsTrip ? start : first, query: part, context });
 }
 
-/** Drops the turns round walls that have gone, and those that only a joint has left. Grid paths keep to their steps. */
+/**
+ * Drops the turns that serve no purpose: those round walls that have gone, and those left between two stretches.
+ * A grid path keeps to its steps, so it loses only turns whose removal saves nothing.
+ */
 function withoutIdleTurns(state: PlannerState, turns: Turn[]): Turn[] {
   const { map } = state;
   const price = (...points: Point[]): number => map.pricePath(points.map((point) => map.toSpace(point)));
   const isIdle = (before: Turn, turn: Turn, after: Turn): boolean => {
-    if (turn.stops > 0 || turn.byLink || after.byLink || !isAnchor(state, before) || !isAnchor(state, after))
-      return false;
+    const mustStay = turn.stops > 0 || turn.byLink || after.byLink;
+    if (mustStay || !isAnchor(state, before) || !isAnchor(state, after)) return false;
     const saving = price(before, turn, after) - price(before, after);
-    return saving >= -1e-9 && (state.algorithm.paths !== 'grid' || saving <= 1e-9) && isWalkable(map, [before, after]);
+    const isNoDearer = saving >= -1e-9;
+    return isNoDearer && (state.algorithm.paths !== 'grid' || saving <= 1e-9) && isWalkable(map, [before, after]);
   };
   const kept: Turn[] = [];
   for (const turn of turns) {

@@ -1,4 +1,5 @@
-// A query as a whole: one trip, or several that stops join, kept right across edits.
+// Answers a whole query. A query with stops is cut into several trips, whose routes are joined.
+// If the grid is edited meanwhile, the answer is reviewed, and then mended or searched for again.
 import { distance, SNAP } from '../grid/point.ts';
 import { acrossEdits } from '../search/across-edits.ts';
 import { runToEnd, type Task } from '../search/budget.ts';
@@ -31,15 +32,20 @@ export function* plan(trip: Trip, source?: Source): Task<Route> {
   return handOver(trip, route);
 }
 
-/** `plan` with no budget. Nothing can pause it or edit the grid meanwhile, but for a plug-in's own code. */
+/**
+ * `plan` with no budget, and so with no review: nothing can pause it to edit the grid.
+ * The exception is a plug-in algorithm, whose own code might, so that goes through `plan`.
+ */
 export function planAtOnce(trip: Trip): Route {
   const { state, context } = trip;
   if (state.options.algorithm?.checkRoute) return runToEnd(plan(trip));
   return handOver(trip, runToEnd(begin(trip, state.engine(context.meter), bySearch, new SetUp(context)).task));
 }
 
+/** The last touches to a route before the caller gets it. */
 function handOver({ state: { map }, query, context }: Trip, route: Route): Route {
-  // A start that only rounding keeps out of range has no way to go. The point that is left is the one in range.
+  // If only rounding keeps the start out of range, the agent need not move.
+  // The path is then a single point: its end, which is in range.
   const staysPut = query.within > 0 && route.path.length === 2 && route.length < SNAP * map.cellSize;
   if (staysPut && route.links.length === 0 && !query.via)
     Object.assign(route, { path: route.path.slice(1), length: 0, cost: 0 });
@@ -49,12 +55,17 @@ function handOver({ state: { map }, query, context }: Trip, route: Route): Route
   return route;
 }
 
-/** The map must be up to date. It may throw at a checkpoint. With stops, each part is resolved as the task comes to it. */
+/**
+ * Chooses how to answer a trip, and returns the task that does so.
+ * With stops, each part is resolved only when the task comes to it.
+ * The map must be up to date. It may throw at a checkpoint.
+ */
 function begin(trip: Trip, engine: Engine, solve: Solve, setUp: SetUp): Omit<Begun, 'resolved'> & Partial<Begun> {
   const { via, sight, goals } = trip.query;
   if (via) return { engine, task: planStops(trip, solve) };
-  const isLookout = sight && goals.length > 1 && solve === bySearch && trip.state.map.cells.links.length === 0;
-  return isLookout ? { engine, task: planNearestFirst(trip) } : beginTrip(trip, solve, setUp);
+  const looksForSeveral = sight && goals.length > 1;
+  const triesNearestFirst = looksForSeveral && solve === bySearch && trip.state.map.cells.links.length === 0;
+  return triesNearestFirst ? { engine, task: planNearestFirst(trip) } : beginTrip(trip, solve, setUp);
 }
 
 function* attempt(trip: Trip, solve: Solve, source: Source | undefined): Task<Attempt> {
@@ -91,7 +102,10 @@ function* planStops(trip: Trip, solve: Solve): Task<Route> {
   return { ...whole, stops: whole.status === 'no-path' ? [] : stops };
 }
 
-/** It is slow to find where a goal is seen from. So the nearest is tried first, and then only those that might beat it. */
+/**
+ * For `sight` with several goals. It is slow to find the places from which a goal is seen.
+ * So the nearest goal is tried first, and then only the goals that are near enough to beat it.
+ */
 function* planNearestFirst(trip: Trip): Task<Route> {
   const { state, query } = trip;
   const start = state.map.toSpace(trip.start);

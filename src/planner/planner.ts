@@ -18,7 +18,10 @@ import { slide } from './slide.ts';
 import { type PlannerOptions, PlannerState } from './state.ts';
 import { trace } from './trace.ts';
 
-/** Holds what a planner knows of its map. That is out of date once `grid.reframe` has moved the grid, so read it through `STATE`. */
+/**
+ * The key under which a planner stores its state.
+ * Read it through `[STATE]`, which replaces it after `grid.reframe`.
+ */
 const LATEST = Symbol('anyangle latest state');
 
 /**
@@ -55,7 +58,10 @@ export class Planner {
     return searchFor(this, tripFor(this[STATE], start, goal, options));
   }
 
-  /** `findPath`, watched step by step, without the tricks that spare a search. The generator returns the route. */
+  /**
+   * `findPath`, watched step by step, without the shortcuts by which `findPath` avoids a search.
+   * The generator yields each step, and returns the route.
+   */
   trace(start: Point, goal: Goal, options?: QueryOptions): Generator<Step, Route> {
     const trip = tripFor(this[STATE], start, goal, options);
     return trace(this, searchFor(this, trip), trip.context);
@@ -97,7 +103,10 @@ export class Planner {
     );
   }
 
-  /** Moves this agent towards `to` as far as it can, along the walls that it meets. From an illegal point, it starts at the nearest legal one. */
+  /**
+   * Moves this agent towards `to` as far as it can, sliding along the walls that it meets, and returns where it ends.
+   * If the agent does not fit at `from`, it starts from the nearest point at which it does.
+   */
   slide(from: Point, to: Point): Point {
     const { map } = this[STATE];
     const goal = checkPoint('to', to);
@@ -109,12 +118,18 @@ export class Planner {
     return end === target ? goal : map.toWorld(end);
   }
 
-  /** Builds an index that makes queries several times faster. It still helps after edits that add walls, raise costs or are undone. */
+  /**
+   * Builds an index that makes queries several times faster.
+   * The index still helps after edits that add walls or raise costs, and after edits that are undone.
+   */
   prepare(options: PrepareOptions = {}): void {
     prepare(this[STATE], options);
   }
 
-  /** True from `prepare` until the next edit. The index may still help after that, but it is no longer saved or sent to workers. */
+  /**
+   * True from `prepare` until the next edit.
+   * The index may still help after that edit, but it is no longer saved or sent to workers.
+   */
   get prepared(): boolean {
     return this[STATE].preparation !== undefined;
   }

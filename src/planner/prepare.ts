@@ -5,9 +5,9 @@ import { Meter } from '../search/budget.ts';
 import type { PlannerState } from './state.ts';
 
 export interface PrepareOptions {
-  /** The most that the index may take. Default 64 MB. */
+  /** The most memory that the index may take, in bytes. Default 64 MB. */
   maxBytes?: number;
-  /** Called with rising fractions, and last with 1. */
+  /** Called with the fraction of the work that is done. The last call is with 1. */
   onProgress?: (fraction: number) => void;
 }
 
@@ -29,7 +29,10 @@ export function prepare(state: PlannerState, options: PrepareOptions): void {
   onProgress(1);
 }
 
-/** The planner stays unprepared if the data does not fit its map. */
+/**
+ * Gives a planner an index that was built or loaded.
+ * If the data does not fit its map, the planner is left unprepared.
+ */
 export function useIndex(state: PlannerState, data: IndexData): void {
   const { indexing } = state.engine(new Meter()).algorithm;
   const index = data.kind === NO_INDEX.kind ? undefined : indexing?.load(state.map, data);

@@ -8,21 +8,37 @@ import type { PlannerState } from './state.ts';
 export type Goal = Point | readonly Point[];
 
 export interface QueryOptions {
-  /** If there is no path, go to the reachable point nearest the goal. The route's status is then `'partial'`.
-   * With a number, only if the path can end that close to the goal. It stops 0.001 of a cell short of a pinch that
-   * belongs to the other side. */
+  /**
+   * If there is no path, go to the reachable point nearest the goal. The route's status is then `'partial'`.
+   * With a number, this happens only if the path can end that close to the goal.
+   *
+   * A pinch is a point where two walls touch only diagonally. If the nearest point is a pinch that belongs to the
+   * other side, the path stops 0.001 of a cell short of it.
+   */
   nearest?: boolean | number;
-  /** Any point this close to the goal will do, even if the goal is in a wall or behind one. Not even rounding leaves the end further away. */
+  /**
+   * Any point this close to the goal will do, even if the goal is in a wall or behind one.
+   * The path never ends further away than this, not even by a rounding error.
+   */
   within?: number;
-  /** If the start is illegal, begin at the nearest legal point, up to this far away. The hop never enters a wall.
-   * Among hops that are within a quarter of a cell of the shortest, the one with the cheapest way to the goal wins. */
+  /**
+   * If the start is illegal, begin at the nearest legal point, up to this far away. The hop there never enters a wall.
+   * Among hops that are within a quarter of a cell of the shortest, the one with the cheapest way to the goal wins.
+   */
   escape?: number;
-  /** With `within`: the end must also see the goal on this grid. A goal in a wall is not hidden by its own body: its
-   * cell, and as much wall as lies evenly round it. So aim at the middle of a building. */
+  /**
+   * With `within`: the path must end where it can see the goal, past the walls of this grid.
+   *
+   * A goal in a wall is not hidden by its own body. That body is its cell, and as much wall as lies evenly round it.
+   * So aim at the middle of a building.
+   */
   sight?: Grid;
   /** Points to visit on the way, in this order. The route's `stops` gives their indices in `path`. */
   via?: readonly Point[];
-  /** If the route would cost more, there is none, and the reason is `'too-far'`. The search stops soon after it. */
+  /**
+   * If the route would cost more than this, there is none, and the reason is `'too-far'`.
+   * The search stops soon after it passes this cost.
+   */
   maxCost?: number;
 }
 
@@ -30,10 +46,11 @@ const QUERY_OPTIONS = ['nearest', 'within', 'escape', 'sight', 'via', 'maxCost']
 
 /** Where the caller wants to go, checked and copied. Distances are in cells. */
 export interface Query {
-  /** As the caller gave them, in world units. */
+  /** The goals as the caller gave them, in world units. */
   readonly given: readonly Point[];
   /** The same in the coordinates of the free space. */
   readonly goals: readonly Point[];
+  /** Whether the caller gave an array of goals, even an array of one. */
   readonly isList: boolean;
   /** How far from the goal a partial path may end. With 0 there is none. */
   readonly nearest: number;
@@ -42,8 +59,9 @@ export interface Query {
   readonly range: number;
   readonly escape: number;
   readonly sight: Grid | undefined;
-  /** These two are in world units. */
+  /** In world units. */
   readonly via: readonly Point[] | undefined;
+  /** In world units. */
   readonly maxCost: number;
   /** With `sight`, which goals are worth making for. By default all are. */
   readonly tried?: readonly boolean[];
@@ -123,7 +141,7 @@ export function closestGoal({ goals }: Query, point: Point): number {
   return closest;
 }
 
-/** The straight line from a start, in world units, to the nearest goal, in cells. */
+/** The straight distance from a start to the nearest goal. The start is in world units, and the result in cells. */
 export function spanOf({ map }: PlannerState, start: Point, { goals }: Query): number {
   const from = map.toSpace(start);
   return goals.reduce((least, goal) => Math.min(least, distance(from, goal)), ANY_DISTANCE);

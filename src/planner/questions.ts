@@ -22,7 +22,10 @@ export interface NearestPointOptions {
   reachableFrom?: Point;
 }
 
-/** For each planner that has been asked `without`: its agent on a view of its grid, where walls can be tried out. */
+/**
+ * For each planner that has been asked with `without`: the same agent on a view of the grid.
+ * Walls can be tried out on that view without editing the grid itself.
+ */
 const trials = new WeakMap<PlannerState, PlannerState>();
 
 export function connected(state: PlannerState, a: Point, b: Point, options: ConnectedOptions): boolean {
@@ -43,7 +46,7 @@ export function connected(state: PlannerState, a: Point, b: Point, options: Conn
 
 const wallsOnly = (_col: number, _row: number, cost: number): number => (cost === Infinity ? cost : 1);
 
-/** Nothing if the agent cannot stand there. It brings the map up to date. */
+/** What the agent can reach from a point, or nothing if it cannot stand there. This brings the map up to date. */
 function reachFrom(state: PlannerState, point: Point): Reach | undefined {
   const { map, keeper } = state;
   const meter = new Meter();

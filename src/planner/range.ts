@@ -1,7 +1,11 @@
-// `within` is a promise in world units, so its last word is spoken there, after every conversion has rounded.
+// `within` promises a distance in world units, but converting a point from cells rounds it.
+// So a path's end is checked once more in world units, and moved into range if need be.
 import { lerp, type Point } from '../grid/point.ts';
 
-/** Callers measure with `hypot`, with a square root or with squares. Those agree on a point that is this much inside. */
+/**
+ * A factor on the squared range. Callers may measure with `hypot`, with a square root or with squares.
+ * These round differently, but all agree that a point within the reduced range is in range.
+ */
 const SAFELY_INSIDE = 1 - 2 ** -49;
 
 /** Is a point in range, however the caller measures it? */
@@ -15,7 +19,8 @@ export function isInRange(point: Point, goal: Point, range: number): boolean {
 /** Moves a point that rounding has left just out of range towards the goal, by no more than it takes. */
 export function intoRange(point: Point, goal: Point, range: number): Point {
   if (isInRange(point, goal, range)) return point;
-  // A round coordinate is likely to be a wall's face, so at first the point only slides along it.
+  // A coordinate with few binary digits is likely to lie on a wall's face.
+  // So the first try keeps it, and slides along it.
   const slide = (from: number, to: number): number => (Math.fround(from) === from ? from : to);
   const alongWall = { x: slide(point.x, goal.x), y: slide(point.y, goal.y) };
   for (const [target, furthest] of [

@@ -9,7 +9,7 @@ import { findEntry, movesStraight, onGrid } from '../geometry/endpoint.ts';
 
 /** Where an agent is first stopped. */
 export interface Hit {
-  /** Where its middle is then. It is legal, if the start was. */
+  /** Where the agent's middle is when it stops. This point is legal if the start was. */
   point: Point;
   /** The direction straight away from the wall, of length 1. */
   normal: Point;
@@ -19,6 +19,7 @@ export interface Hit {
 
 /** Enough to find the stop on any map to the last bits of a double. */
 const HALVINGS = 60;
+/** In cells: the gaps that the agent may keep from a wall beyond what it needs, the widest first. */
 const SPARES = [0.4, 0.2, 0.1, 0.05].map((share) => share * TOLERANCE);
 
 /** Points and directions are in the free space. An agent that starts in a wall is stopped there. */
@@ -34,8 +35,9 @@ export function raycast(map: AgentMap, given: Point, target: Point): Hit | undef
   }
   if (reaches(disc ? target : (findEntry(map, target)?.endpoint ?? target))) return undefined;
 
-  // The agent is stopped with some of the tolerance to spare, so that rounding leaves it legal. It must have a
-  // little more than that at its start, or rounding would decide whether it can move along a wall that it touches.
+  // The agent is stopped with some of the tolerance to spare, so that rounding leaves it legal.
+  // The spare that is chosen is one that the start has with a little left over.
+  // Otherwise rounding would decide whether the agent can move along a wall that it touches.
   const clearsBy = (to: Point, spare: number): boolean =>
     disc
       ? discSweeps(cells.walls, onGrid(map, from), onGrid(map, to), disc.clearance + spare)
@@ -43,7 +45,8 @@ export function raycast(map: AgentMap, given: Point, target: Point): Hit | undef
   const spare = SPARES.find((each) => clearsBy(from, 1.1 * each));
   const isFree = spare === undefined ? reaches : (to: Point): boolean => clearsBy(to, spare);
   const at = (along: number): Point => ({ x: from.x + along * way.x, y: from.y + along * way.y });
-  let [free, blocked] = [0, Math.min(length, cells.width + cells.height + 2)];
+  let free = 0;
+  let blocked = Math.min(length, cells.width + cells.height + 2);
   for (let halving = 0; halving < HALVINGS; halving++) {
     const middle = (free + blocked) / 2;
     if (isFree(at(middle))) free = middle;
@@ -53,7 +56,8 @@ export function raycast(map: AgentMap, given: Point, target: Point): Hit | undef
   const { cell, normal, gap } = disc
     ? discContact(cells.walls, onGrid(map, stop), way, map.radius)
     : pointContact(cells.walls, stop, way);
-  // It rests exactly against the wall, or under 'centers' just off it. In a wedge, or at a pinch, it may have to stay just short.
+  // The agent comes to rest exactly against the wall, or under 'centers' just off it.
+  // In a wedge or at a pinch that point may not be free, and it stays a little further back.
   const push = map.rule === 'centers' ? TOLERANCE / 2 : map.radius - gap;
   const rest = { x: snap(stop.x + push * normal.x), y: snap(stop.y + push * normal.y) };
   const point = [rest, at(Math.max(0, free - (disc ? 10 * TOLERANCE : 1e-3)))].find(isFree) ?? from;
@@ -81,7 +85,8 @@ function discContact(walls: BitGrid, centre: Point, way: Point, radius: number):
       });
     }
   }
-  // Beside a face, the next cell of the same wall is all but as near, and its corner is no obstacle.
+  // When the disc touches a flat wall, the corner of the wall's next cell is almost as near.
+  // That corner is part of the flat face and is no obstacle, so exposed contacts come first.
   const isExposed = ({ cell: { col, row }, normal: { x, y } }: Contact): boolean =>
     x === 0 || y === 0 || !(walls.isWall(col + Math.sign(x), row) || walls.isWall(col, row + Math.sign(y)));
   const closing = ({ normal }: Contact): number => normal.x * way.x + normal.y * way.y;
@@ -90,18 +95,25 @@ function discContact(walls: BitGrid, centre: Point, way: Point, radius: number):
   return contacts.at(0) ?? { cell, normal: { x: -way.x, y: -way.y }, gap: radius };
 }
 
-/** A point stops on a grid line. On two of them, the face is the one with wall behind it on the side that it comes from. */
+/**
+ * The wall that has stopped a point agent. Such an agent stops on a grid line.
+ * Where two lines cross, it has met the face that has wall behind it and a free cell on the agent's side.
+ */
 function pointContact(walls: BitGrid, stop: Point, way: Point): Contact {
-  const [stepX, stepY] = [Math.sign(way.x), Math.sign(way.y)];
+  const stepX = Math.sign(way.x);
+  const stepY = Math.sign(way.y);
   const isOnLine = (value: number): boolean => Math.abs(value - Math.round(value)) < TOLERANCE;
-  /** The cells on the near and the far side of the stop, along one axis. Without motion there, either side may be wall. */
-  const sides = (value: number, step: number): [number, number] =>
-    !isOnLine(value)
-      ? [Math.floor(value), Math.floor(value)]
-      : step < 0
-        ? [Math.round(value), Math.round(value) - 1]
-        : [Math.round(value) - 1, Math.round(value)];
-  const [[nearCol, farCol], [nearRow, farRow]] = [sides(stop.x, stepX), sides(stop.y, stepY)];
+  /**
+   * The cells on the near and the far side of the stop, along one axis.
+   * Without motion there, either side may be wall.
+   */
+  const sides = (value: number, step: number): [number, number] => {
+    if (!isOnLine(value)) return [Math.floor(value), Math.floor(value)];
+    const line = Math.round(value);
+    return step < 0 ? [line, line - 1] : [line - 1, line];
+  };
+  const [nearCol, farCol] = sides(stop.x, stepX);
+  const [nearRow, farRow] = sides(stop.y, stepY);
   const upright = stepX !== 0 && nearCol !== farCol ? [{ x: -stepX, y: 0 }] : [];
   const level = stepY !== 0 && nearRow !== farRow ? [{ x: 0, y: -stepY }] : [];
   const both = Math.abs(way.x) >= Math.abs(way.y) ? [...upright, ...level] : [...level, ...upright];

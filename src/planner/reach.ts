@@ -26,6 +26,7 @@ export class Reach implements Reachable {
 
   has(entry: Entry): boolean {
     const { start, links, pacer } = this;
+    // An entry with a negative `col` has no cell, so the regions know nothing of it.
     const isOnFoot =
       start.col < 0 || entry.col < 0
         ? start.col === entry.col && start.gates === entry.gates && sharePocket(start, entry)
@@ -39,6 +40,7 @@ export class Reach implements Reachable {
     return start.col < 0 ? [] : regions.reachableIn(left, top, start, this.pacer);
   }
 
+  /** The regions that can be reached from the start's own, by any number of links. */
   private get linked(): ReadonlySet<Region> {
     const { start, links, pacer } = this;
     return (this.known ??= links.reachedFrom(links.regionOf(start, pacer)));

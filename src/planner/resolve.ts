@@ -31,7 +31,10 @@ export interface ResolvedQuery {
   readonly alternatives: (Answer | Problem)[];
 }
 
-/** `reachFrom` gives nothing if the regions are not to be asked. */
+/**
+ * Places the start and the goals, and answers at once where no search is needed.
+ * `reachFrom` says what a start can reach. If it returns nothing, every goal counts as reachable.
+ */
 export function resolve(
   map: AgentMap,
   given: Point,
@@ -41,7 +44,9 @@ export function resolve(
 ): ResolvedQuery {
   const point = map.toSpace(given);
   const legal = findEntry(map, point);
-  const starts = legal ? [legal] : query.escape > 0 ? escapesFrom(map, point, query.escape, setUp) : [];
+  let starts: Entry[] = [];
+  if (legal) starts = [legal];
+  else if (query.escape > 0) starts = escapesFrom(map, point, query.escape, setUp);
   if (starts.length === 0)
     return { escaped: false, alternatives: [{ reason: isOutside(map, point) ? 'start-outside' : 'start-blocked' }] };
   const ends = goalEntries(map, query, setUp);
@@ -52,7 +57,10 @@ export function resolve(
   return { escaped: !legal, alternatives };
 }
 
-/** The answer if the agent is in range already. Under `'centers'`, one that is between two cells finishes its step. */
+/**
+ * The answer if the agent is in range already.
+ * Under `'centers'`, an agent that is between two centres first finishes its step.
+ */
 function stayPut(map: AgentMap, point: Point, given: Point, query: Query): Answer | undefined {
   if (query.sight) {
     const stop = stopsRound(map, point).find((at) => goalInSight(map, query, at) >= 0);
@@ -61,13 +69,17 @@ function stayPut(map: AgentMap, point: Point, given: Point, query: Query): Answe
   const closest = closestGoal(query, point);
   const gapFrom = (at: Point): number => (closest < 0 ? Infinity : distance(query.goals[closest], at));
   const gap = gapFrom(point);
-  if (gap > query.within + EPSILON || (gap > query.within && !isInRange(given, query.given[closest], query.range)))
-    return undefined;
+  if (gap > query.within + EPSILON) return undefined;
+  // So near the edge of the range, the caller's own units decide.
+  if (gap > query.within && !isInRange(given, query.given[closest], query.range)) return undefined;
   const stop = (gap > 0 ? stopsRound(map, point) : [point]).find((at) => gapFrom(at) <= query.within + EPSILON);
   return stop && { legs: [{ points: [point, stop] }], partial: false };
 }
 
-/** Where an agent at a legal point may come to a halt, the nearest first: there, or under `'centers'` on a centre round it. */
+/**
+ * Where an agent at a legal point may come to a halt, the nearest first.
+ * That is the point itself, unless the rule is `'centers'` and the point is no centre. Then it is the centres round it.
+ */
 function stopsRound(map: AgentMap, point: Point): Point[] {
   const lattice = map.rule === 'centers' ? map.useLattice() : undefined;
   if (!lattice || lattice.vertexOn(point) >= 0) return [point];

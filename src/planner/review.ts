@@ -8,23 +8,24 @@ import { beginTrip, bySearch } from './leg.ts';
 import { along } from './measure.ts';
 import { closestGoal, isTooFar, type Query, type Trip } from './query.ts';
 import type { ResolvedQuery } from './resolve.ts';
-import { pointsOf, type Route } from './route.ts';
+import { type NoPathReason, pointsOf, type Route } from './route.ts';
 import { goalInSight } from './sight.ts';
 import type { Engine, PlannerState } from './state.ts';
 
 /** One try at a trip. */
 export interface Attempt extends Versioned {
-  /** A review measures it again. */
+  /** A review replaces this with the same path, measured on the edited grid. */
   route: Route;
   readonly engine: Engine;
   /** Whether a search ran dry, which edits can make it do by mistake. */
   readonly hasFailed: boolean;
-  /** For a trip with no stops: `endsOf` as they were last resolved, and whether the route was made for others. */
+  /** The result of `endsOf` when the trip was last resolved. Only a trip with no stops has it. */
   ends: string | undefined;
+  /** Whether the route was made for other ends than those that the trip has now. */
   endsMoved: boolean;
 }
 
-/** The ends that edits can move: where an escape begins, and where a partial path stops. */
+/** A key for the ends that edits can move: where the path begins after an escape, and where a partial path stops. */
 export function endsOf({ escaped, alternatives }: ResolvedQuery): string {
   const ends = alternatives.map((each) => {
     if ('reason' in each) return [];
@@ -34,20 +35,17 @@ export function endsOf({ escaped, alternatives }: ResolvedQuery): string {
   return JSON.stringify(ends);
 }
 
-/** With `isStrict`, a route is in doubt whenever edits may have opened a better one, whatever the algorithm. */
+/**
+ * Says whether an attempt still holds on the grid as it is now.
+ * With `isStrict`, a route is in doubt whenever edits may have opened a better one, whatever the algorithm.
+ */
 export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<Verdict> {
   const { state, start, query, context } = trip;
   const { map } = state;
   const { route } = attempt;
   if (route.status === 'no-path') {
     const { reason } = route;
-    const ends =
-      reason === 'start-blocked'
-        ? [start]
-        : reason === 'goal-blocked'
-          ? [...query.given, ...(query.via ?? [])]
-          : undefined;
-    const isFreed = ends?.every((end) => isClear(map, [end]));
+    const isFreed = blockedEnds(trip, reason)?.every((end) => isClear(map, [end]));
     return isFreed || (attempt.hasFailed && reason !== 'too-far') ? 'broken' : 'in-doubt';
   }
 
@@ -70,13 +68,24 @@ export function* review(trip: Trip, attempt: Attempt, isStrict: boolean): Task<V
   return needsOptimal && mayBeBeaten(state, attempt.version, attempt.route, query) ? 'in-doubt' : 'holds';
 }
 
+/** The points that a reason blames, if it says that an end is blocked. */
+function blockedEnds({ start, query }: Trip, reason: NoPathReason): Point[] | undefined {
+  if (reason === 'start-blocked') return [start];
+  return reason === 'goal-blocked' ? [...query.given, ...(query.via ?? [])] : undefined;
+}
+
 function seesGoal({ state: { map }, query }: Trip, end: Point): boolean {
   return goalInSight(map, { ...query, within: query.within + 1e-6 }, map.toSpace(end)) >= 0;
 }
 
-/** A better path would stay inside the ellipse of points whose detour, on the cheapest ground, costs less than this route. */
+/**
+ * Might an edit since `version` have opened a better path?
+ * A path through a point costs at least the straight way from the start to that point and on to a goal, on the cheapest
+ * ground. So a better path stays inside an ellipse round the start and that goal, and only edits that reach it matter.
+ */
 function mayBeBeaten({ map }: PlannerState, version: number, { path, cost }: Route, query: Query): boolean {
-  const [start, end] = [map.toSpace(path[0]), map.toSpace(path[path.length - 1])];
+  const start = map.toSpace(path[0]);
+  const end = map.toSpace(path[path.length - 1]);
   const shortfall = Math.max(query.within, distance(query.goals[closestGoal(query, end)], end));
   const length = cost / map.costUnit + shortfall;
   const near = query.goals.filter((goal) => distance(start, goal) <= length + 1);

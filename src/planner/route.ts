@@ -6,15 +6,18 @@ export type NoPathReason =
   'start-outside' | 'start-blocked' | 'goal-outside' | 'goal-blocked' | 'unreachable' | 'no-room' | 'too-far';
 
 export interface Stats {
-  /** Vertices taken off the queue, the goal included. */
+  /** How many vertices were taken off the queue, the goal included. */
   expansions: number;
-  /** Times that the algorithm asked whether one point sees another, however cheaply it was answered. */
+  /** How often the algorithm asked whether one point sees another, however cheaply that was answered. */
   sightChecks: number;
 }
 
 /** The outcome of a query. `'partial'` is the answer to `nearest` when the goal itself cannot be reached. */
 export type Route<P = Point> = {
-  /** The endpoints and the turns, with no repeated points, and none collinear but at stops and beside links. Empty if there is no path. */
+  /**
+   * The endpoints and the turns. It is empty if there is no path.
+   * No point is repeated. Three points in a row lie on one line only at a stop or beside a link.
+   */
   path: P[];
   /** Measured on `path`, in world units, without the links. `Infinity` if there is no path. */
   length: number;
@@ -58,7 +61,10 @@ export function noPath<P>(reason: NoPathReason, algorithm: string, context: Stat
   };
 }
 
-/** The better of two routes for one query, or on a tie the first. One that gets there beats one that only gets near. */
+/**
+ * The better of two routes for one query, or the first if they are equally good.
+ * The one that ends nearer to its goal wins. If those distances differ by no more than `tie`, the cheaper one wins.
+ */
 export function betterOf(first: Route, second: Route, goals: readonly Point[], tie: number): Route {
   const [short, other] = [first, second].map((route) => {
     if (route.status === 'no-path') return Infinity;
@@ -68,7 +74,7 @@ export function betterOf(first: Route, second: Route, goals: readonly Point[], t
   return second.cost < first.cost * (1 - 1e-12) ? second : first;
 }
 
-/** One route after another, from the same point. It ends as the second does. */
+/** Joins two routes, of which the second begins where the first ends. The result has the second's status and goal. */
 export function joined(first: Route, second: Route): Route {
   if (first.status === 'no-path' || second.status === 'no-path') return first.status === 'no-path' ? first : second;
   const offset = first.path.length - 1;
@@ -91,7 +97,9 @@ export interface RoutePoint extends Point {
   byLink: boolean;
 }
 
-/** The path with its stops and links marked on the points, so that it can be cut and joined without renumbering them. */
+/**
+ * The path with its stops and links marked on the points, so that it can be cut and joined without renumbering them.
+ */
 export function pointsOf({ path, links, stops = [] }: Route): RoutePoint[] {
   const points = path.map(({ x, y }) => ({ x, y, stops: 0, byLink: false }));
   for (const index of stops) points[index].stops++;

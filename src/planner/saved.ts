@@ -13,11 +13,21 @@ import { useIndex } from './prepare.ts';
 
 const MAGIC = 'ANYANGLE';
 const FORMAT_VERSION = 3;
-/** Rises whenever an index for such an agent means something else. A file with another one still opens, and its index is built again. */
-const indexVersionFor = ({ radius }: PlannerOptions, kind: string): number =>
-  kind === 'portal-landmarks' ? 3 : radius ? 2 : 1;
-/** The magic number, then four 32-bit words: the version, the checksum, the file's length and the header's. */
+/**
+ * The version of an index for this agent. It rises whenever the meaning of such an index changes.
+ * A file with another version still opens, and its index is built again.
+ */
+function indexVersionFor({ radius }: PlannerOptions, kind: string): number {
+  if (kind === 'portal-landmarks') return 3;
+  return radius ? 2 : 1;
+}
+
+/**
+ * The bytes before the header: the magic number, then four 32-bit words.
+ * Those are the format's version, the checksum, the file's length and the header's length.
+ */
 const PREAMBLE = 24;
+/** The checksum covers the file from this byte on, which is the first after the checksum itself. */
 const CHECKED_FROM = 16;
 const ARRAY_TYPES = { Int32Array, Float32Array, Float64Array };
 
@@ -95,7 +105,10 @@ export function isSavedPlanner(bytes: Uint8Array): boolean {
   return String.fromCharCode(...bytes.subarray(0, MAGIC.length)) === MAGIC;
 }
 
-/** The planner that `savePlanner` wrote, on a new grid. Bytes in a `SharedArrayBuffer` are used in place; others are copied. */
+/**
+ * The planner that `savePlanner` wrote, on a new grid.
+ * Bytes in a `SharedArrayBuffer` are used in place. Other bytes are copied.
+ */
 export function loadPlanner(given: Uint8Array | ArrayBuffer): Planner {
   const saved = given instanceof ArrayBuffer ? new Uint8Array(given) : given;
   if (!(saved instanceof Uint8Array))
@@ -135,7 +148,7 @@ function readSections(bytes: Uint8Array, version: number, headerLength: number):
     '',
   );
   const { grid: shape, options, index } = JSON.parse(text) as Header;
-  // The checksum does not cover the version.
+  // The checksum does not cover the version, so check that against the header: `laneRuns` is there from version 3 on.
   if (version >= 3 !== 'laneRuns' in shape) throw new Error(`its header is not that of format version ${version}.`);
   const { width, height } = shape;
   checkSize(width, height);

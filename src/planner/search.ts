@@ -13,7 +13,10 @@ export interface Search<R = Route> {
 
 /** Drives a task with one budget after another. */
 export class SlicedSearch<R> implements Search<R> {
-  /** The straight line from the start to the nearest goal, in cells. A queue guesses the work by it. */
+  /**
+   * The straight distance from the start to the nearest goal, in cells.
+   * A queue uses it to guess how much work this is.
+   */
   readonly span: number;
   isCancelled = false;
   private readonly context: SearchContext;
@@ -55,7 +58,7 @@ export class SlicedSearch<R> implements Search<R> {
   }
 }
 
-/** Runs a search as part of a task, on whatever meter that has in each slice. */
+/** Runs a search as part of a larger task. Each slice draws on the meter that `work` has at that moment. */
 export function* resultOf<R>(given: Search<R>, work: { readonly meter: Meter }): Task<R> {
   const search = sliced(given);
   try {
@@ -69,7 +72,7 @@ export function* resultOf<R>(given: Search<R>, work: { readonly meter: Meter }):
   }
 }
 
-/** The inside of a search, through which several can draw on one budget. */
+/** The `SlicedSearch` behind a `Search`. Its `advance` lets several searches draw on one budget. */
 export function sliced<R>(search: Search<R>): SlicedSearch<R> {
   if (!(search instanceof SlicedSearch)) refuse('search', 'the result of planner.search()', search);
   return search as SlicedSearch<R>;

@@ -6,7 +6,10 @@ import { movesStraight } from '../geometry/endpoint.ts';
 import { linkBetween } from '../geometry/is-clear.ts';
 import { distance, type Point } from '../grid/point.ts';
 
-/** From further than this many cells and a body's width, rounding a corner makes no difference to the heading. */
+/**
+ * In cells.
+ * From further away than this plus the body's width, rounding a corner makes no difference to the heading.
+ */
 const NEAR_TURN = 1;
 /** In cells. A flow sends no unit further back than this. */
 const NEAR_TARGET = 1.5;
@@ -26,7 +29,8 @@ export function withoutGoingBack(
   targetAt: (point: Point) => Point | undefined,
 ): Point {
   const gap = distance(from, target) / map.cellSize;
-  if (!map.terrain || gap === 0 || gap > NEAR_TARGET || linkBetween(map, from, target)) return target;
+  if (!map.terrain || gap === 0) return target;
+  if (gap > NEAR_TARGET || linkBetween(map, from, target)) return target;
   const after = targetAt(target);
   if (!after || distance(from, after) < SAME_PLACE * map.cellSize || linkBetween(map, target, after)) return target;
   const [a, b, c] = [from, target, after].map((point) => map.toSpace(point));

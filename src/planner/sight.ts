@@ -16,8 +16,9 @@ import { findEntry, isReachable } from '../geometry/endpoint.ts';
 import { STATE } from '../grid/state.ts';
 import type { Query } from './query.ts';
 
-/** In cells: the step along a shadow's edge or a path, and how closely the first point in sight is found. */
+/** In cells: the distance between samples, along a shadow's edge or along a path. */
 const STEP = 0.5;
+/** In cells: how closely a path's first point in sight is found. */
 const PRECISION = 1e-3;
 /** What it takes to test one point, in cell visits. */
 const POINT_EFFORT = 256;
@@ -40,6 +41,7 @@ function hasInSight(map: AgentMap, { goals, given, within, sight }: Query, index
   return target ? sees(bare, target.x, target.y, eye.x, eye.y) : seesIntoWall(bare, eye, goal);
 }
 
+/** The sampled places at which a path may end, for all goals. `ends` has each goal's own entry, if it has one. */
 export function entriesInSight(
   map: AgentMap,
   query: Query,
@@ -60,7 +62,7 @@ export function entriesInSight(
 
 type EntriesAt = (points: Point[]) => Entry[];
 
-/** At the centres that have the goal in sight, and a neighbour that has not. */
+/** The entries at the edge of what a goal sees: cell centres that have it in sight, beside a centre that has not. */
 function outerCentres(map: AgentMap, query: Query, index: number, setUp: SetUp, entriesAt: EntriesAt): Entry[] {
   const { x, y } = query.goals[index];
   const { walls } = map.space;
@@ -77,13 +79,16 @@ function outerCentres(map: AgentMap, query: Query, index: number, setUp: SetUp, 
   // A cell beside a wall counts too, since the free space may be in several parts.
   return setUp.flatMap('outline', inSight, 16 * across, (line, row) => {
     const centres: Point[] = [];
-    for (let at = 0; at < across; at++)
-      if (line[at] && !(line[at - 1] && line[at + 1] && inSight[row - 1]?.[at] && inSight[row + 1]?.[at]))
-        centres.push({ x: left + at + 0.5, y: top + row + 0.5 });
+    for (let at = 0; at < across; at++) {
+      if (!line[at]) continue;
+      const isSurrounded = line[at - 1] && line[at + 1] && inSight[row - 1]?.[at] && inSight[row + 1]?.[at];
+      if (!isSurrounded) centres.push({ x: left + at + 0.5, y: top + row + 0.5 });
+    }
     return entriesAt(centres);
   });
 }
 
+/** The entries along the edge of each shadow, from the corner that casts it for as long as the goal stays in sight. */
 function shadowEdges(
   map: AgentMap,
   query: Query,
@@ -115,11 +120,16 @@ function shadowEdges(
 /** Cuts a path, in place, where it first has a goal in range and in sight. */
 export function cutInSight(map: AgentMap, query: Query, points: Point[]): void {
   for (let index = 1; index < points.length; index++) {
-    const [a, b] = [points[index - 1], points[index]];
+    const a = points[index - 1];
+    const b = points[index];
     const length = distance(a, b);
     const isInSight = (along: number): boolean => goalInSight(map, query, lerp(a, b, along / length)) >= 0;
-    let [hidden, seen] = [0, STEP];
-    while (seen < length && !isInSight(seen)) [hidden, seen] = [seen, seen + STEP];
+    let hidden = 0;
+    let seen = STEP;
+    while (seen < length && !isInSight(seen)) {
+      hidden = seen;
+      seen += STEP;
+    }
     if (seen >= length && goalInSight(map, query, b) < 0) continue;
     for (seen = Math.min(seen, length); seen - hidden > PRECISION;) {
       const middle = (hidden + seen) / 2;

@@ -11,8 +11,9 @@ import { type Hit, raycast } from './raycast.ts';
 
 /** A move may be turned by this many walls, and by two more for each cell of its length. */
 const MOST_TURNS = 4;
-/** A stair is followed for this many cells to either side, or further to its first step. That allows for a slant of 1°. */
+/** A stair is followed for this many cells to either side of the hit. */
 const REACH = 24;
+/** Its first step may be this many cells away, which allows for a slant of only 1°. */
 const LONGEST_TREAD = 60;
 
 const dot = (a: Point, b: Point): number => a.x * b.x + a.y * b.y;
@@ -25,7 +26,8 @@ export function slide(map: AgentMap, start: Point, goal: Point): Point {
   const wish = towards(start, goal);
   const end = slideOnce(map, start, goal, wish);
   if (end === goal) return end;
-  // Where two stairs meet in a hollow, each would send it on to the other for ever. So it stops where it meets the first.
+  // Where two stairs meet in a hollow, each would send it on to the other for ever.
+  // So it stops where it meets the first.
   const after = slideOnce(map, end, { x: end.x + wish.x, y: end.y + wish.y }, wish);
   const turnsBack = dot(towards(start, end), towards(end, after)) < -0.5 * distance(start, end) * distance(end, after);
   return turnsBack && distance(end, after) > TOLERANCE ? (raycast(map, start, goal)?.point ?? end) : end;
@@ -33,8 +35,10 @@ export function slide(map: AgentMap, start: Point, goal: Point): Point {
 
 function slideOnce(map: AgentMap, start: Point, goal: Point, wish: Point): Point {
   const { width, height, walls } = map.cells;
-  // `meant` is the move that the agent means to make from `from`, if a stair makes it aim for another `target`.
-  let [from, target, meant] = [start, goal, undefined as Point | undefined];
+  let from = start;
+  let target = goal;
+  // On a stair, `target` lies along one face of a step. `meant` is then the move from `from` along the stair's slant.
+  let meant: Point | undefined;
   for (let turns = MOST_TURNS + 2 * Math.min(norm(wish.x, wish.y), width + height); turns > 0; turns--) {
     const hit = raycast(map, from, target);
     if (!hit) return target;
@@ -55,7 +59,8 @@ function slideOnce(map: AgentMap, start: Point, goal: Point, wish: Point): Point
 
 /** The direction of the stair that has been hit, of length 1. A stair has at least two steps. */
 function slantAt(walls: BitGrid, { cell, normal }: Hit): Point | undefined {
-  let [best, mostSteps] = [undefined as Point | undefined, 1];
+  let best: Point | undefined;
+  let mostSteps = 1;
   for (let side = 0, up = { x: 1, y: 0 }; side < 4; side++, up = sideways(up)) {
     for (const sign of [-1, 1]) {
       // Is the wall a stair that goes up towards `on`?
@@ -68,7 +73,8 @@ function slantAt(walls: BitGrid, { cell, normal }: Hit): Point | undefined {
       // Beyond the first and the last step, a tread is a plain wall.
       const isOnStair = below.length > 0 && (above.length > 0 || dot(normal, on) < 0);
       if (!isOnStair || new Set(steps).size <= mostSteps) continue;
-      const [run, rise] = [steps[steps.length - 1] - steps[0], steps.length - 1];
+      const run = steps[steps.length - 1] - steps[0];
+      const rise = steps.length - 1;
       const length = norm(run, rise);
       best = { x: (run * on.x + rise * up.x) / length, y: (run * on.y + rise * up.y) / length };
       mostSteps = new Set(steps).size;
@@ -77,7 +83,10 @@ function slantAt(walls: BitGrid, { cell, normal }: Hit): Point | undefined {
   return best;
 }
 
-/** Where the wall's top goes up by a cell, walking from column 0. With a `way` of -1, where it goes down, walking back. */
+/**
+ * The places at which the wall's top goes up by a cell, walking on from column 0.
+ * With a `way` of -1, the places at which it goes down, walking back.
+ */
 function stepsFrom(isWall: (across: number, level: number) => boolean, way: number): number[] {
   const steps: number[] = [];
   for (let across = way; Math.abs(across) <= (steps.length > 0 ? REACH : LONGEST_TREAD); across += way) {

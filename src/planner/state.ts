@@ -13,7 +13,10 @@ import type { Meter } from '../search/budget.ts';
 import { MapKeeper } from '../search/map-keeper.ts';
 
 export interface PlannerOptions {
-  /** By default each query uses the visibility graph, or the portal graph if costs differ. Under `'centers'` it uses Theta*. */
+  /**
+   * By default each query uses the visibility graph, or the portal graph if costs differ.
+   * Under the rule `'centers'`, the default is Theta*.
+   */
   algorithm?: PathAlgorithm;
   /** Default `'touch'`. */
   rule?: Rule;
@@ -22,7 +25,7 @@ export interface PlannerOptions {
   margin?: Margin;
 }
 
-/** A planner, as its searches and fields see it: the source of the state for the grid's present frame. */
+/** A planner, as its searches and fields see it. They ask it for the state each time, since `reframe` replaces that. */
 export interface StateHolder {
   readonly [STATE]: PlannerState;
 }
@@ -33,14 +36,17 @@ export interface Engine {
   readonly router: Router;
 }
 
-/** What `prepare()` has made, and for which version of the grid. If nothing fitted, there is no index. */
+/** What `prepare()` has made, and for which version of the grid. `index` is `undefined` if none fitted. */
 export interface Preparation {
   readonly data: IndexData;
   readonly index: Index | undefined;
   readonly version: number;
 }
 
-/** What a planner's queries share: its checked options, its map, its engines and its index. It serves one frame of the grid. */
+/**
+ * What a planner's queries share: its checked options, its map, its engines and its index.
+ * It serves one frame of the grid, and is replaced after a `reframe`.
+ */
 export class PlannerState {
   readonly grid: Grid;
   readonly options: PlannerOptions;
@@ -98,7 +104,7 @@ export class PlannerState {
     return this.engine(meter);
   }
 
-  /** For the map as it was last brought up to date. */
+  /** The algorithm to use. The default one is chosen for the map as it was last brought up to date. */
   get algorithm(): PathAlgorithm {
     return this.options.algorithm ?? defaultAlgorithm(this.map);
   }
@@ -110,18 +116,18 @@ export class PlannerState {
     return this.keptLinks.place(meter, map.rule !== 'centers' && this.algorithm.paths !== 'grid');
   }
 
-  /** The walks that are kept with them depend on the index. */
+  /** Call this when the index changes. The walks that are kept with the links depend on it. */
   forgetLinks(): void {
     this.keptLinks = undefined;
   }
 
-  /** The index, once it knows how the grid has changed. It may throw at a checkpoint. */
+  /** The index, after telling it how the grid has changed. It may throw at a checkpoint. */
   index(meter: Meter): Index | undefined {
     this.lastPreparation?.index?.changes.follow(meter);
     return this.lastPreparation?.index;
   }
 
-  /** Nothing after the first edit. */
+  /** `lastPreparation`, or nothing if the grid has been edited since. */
   get preparation(): Preparation | undefined {
     return this.lastPreparation?.version === this.grid[STATE].cells.log.version ? this.lastPreparation : undefined;
   }
