@@ -1,21 +1,23 @@
-// A knot is a few bodies that must change their order where they cannot pass, so that no one of them can simply go first.
+// A knot is a few bodies that must change their order where they cannot pass, so that none can simply go first.
 //
 //      # # . # #        A and B swap: B goes into the bay, A passes it, and B comes out.
 //      A . . . B
 //
-// It is solved by a search of their joint positions, in which one body at a time makes one step. The search is greedy, but
-// tries first the positions in which some two bodies stand as they never have. That leads out of a dead end quickly,
-// where greed alone would try all that the other bodies can do meanwhile (Lipovetzky and Geffner, "Best-first width
-// search", 2017). Every position is tried in the end, so within its limit it finds a way if there is one.
+// It is solved by a search of their joint positions, in which one body at a time makes one step.
+// The search is greedy, but tries first the positions in which some two bodies stand as they never have.
+// That leads out of a dead end quickly, where greed alone would try all that the other bodies can do meanwhile
+// (Lipovetzky and Geffner, "Best-first width search", 2017).
+// Every position is tried in the end, so within its limit it finds a way if there is one.
 import { gapToSegment, gapToWay, type Waypoint } from '../geometry/polyline.ts';
 import { distance, type Point } from '../grid/point.ts';
 import type { Meter, Task } from '../search/budget.ts';
 import { Frontier } from '../search/frontier.ts';
 
+/** The most bodies that one knot may have. Each body is a strand of the knot. */
 export const MOST_STRANDS = 4;
 /** Each body may visit this many places, so that a joint position fits in one number. */
 const MOST_PLACES = 2 ** 13;
-/** The joint positions that one search may reach. They take some tenths of a second. */
+/** The most joint positions that one search may reach. That many take some tenths of a second. */
 const MOST_POSITIONS = 300_000;
 /** Added to the rank of a position that has nothing new, which puts it after all that have. */
 const NOTHING_NEW = 2 ** 20;
@@ -24,7 +26,7 @@ const NOTHING_NEW = 2 ** 20;
 export interface Strand<P extends Point> {
   readonly radius: number;
   readonly start: P;
-  /** Nothing if it may end anywhere. */
+  /** Where it must end, or `undefined` if it may end anywhere. */
   readonly goal: P | undefined;
   /** Where it can go in one step, were the other strands not there. */
   stepsFrom(place: P): readonly { to: P; byLink: boolean }[];
@@ -46,11 +48,14 @@ interface Place<P> {
   steps?: { to: Place<P>; byLink: boolean }[];
 }
 
+/** A joint position: one place for each strand. */
 interface Position<P> {
   readonly places: readonly Place<P>[];
-  /** The position before, and the step from there. */
+  /** The position before. The first has none. */
   readonly parent?: Position<P>;
+  /** The strand that moved to get here from `parent`. */
   readonly strand: number;
+  /** Whether that step took a link. */
   readonly byLink: boolean;
 }
 
@@ -74,13 +79,8 @@ export function* solveKnot<P extends Point>(
 
   function offer(position: Position<P>): void {
     const { places, strand } = position;
-    if (
-      !addNew(
-        seen,
-        places.reduce((key, { number }) => key * MOST_PLACES + number, 0),
-      )
-    )
-      return;
+    const jointKey = places.reduce((key, { number }) => key * MOST_PLACES + number, 0);
+    if (!addNew(seen, jointKey)) return;
     let isNew = false;
     for (let other = 0; other < places.length; other++)
       if (other !== strand && addNew(seenPairs, pairKey(places, Math.min(strand, other), Math.max(strand, other))))
@@ -118,6 +118,7 @@ export function* solveKnot<P extends Point>(
   return undefined;
 }
 
+/** Adds a key to a set, and returns whether it was new. */
 function addNew(set: Set<number>, key: number): boolean {
   return set.size < set.add(key).size;
 }
@@ -142,7 +143,10 @@ function movesTo<P extends Point>(last: Position<P>): Move[] {
   return moves.reverse();
 }
 
-/** Joins each move to its strand's move before, wherever one of the two can change places with all that lie between. */
+/**
+ * Joins single steps into longer moves.
+ * A step joins its strand's previous move if either of the two can change places with all the moves between them.
+ */
 function joined(steps: readonly Move[], reach: (a: number, b: number) => number): Move[] {
   const commute = (a: Move, b: Move): boolean =>
     [endsOf(a).map((end) => gapToWay(end, b.way)), endsOf(b).map((end) => gapToWay(end, a.way))]

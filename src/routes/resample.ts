@@ -71,7 +71,7 @@ export function poseBetween(from: VehiclePose, to: VehiclePose, share: number): 
   return { x, y, yaw: turnBetween(0, yaw), reverse: to.reverse };
 }
 
-/** `lengths` are those of the legs between the turns. */
+/** The turns, with points added evenly between each two. `lengths` has the length of each leg between them. */
 function filledIn<P>(turns: P[], lengths: number[], spacing: number, along: (from: P, to: P, share: number) => P): P[] {
   const least = lengths.reduce((sum, length) => sum + length, 0) / MOST_POINTS;
   if (checkPositive('spacing', spacing) < least)
@@ -86,7 +86,9 @@ function filledIn<P>(turns: P[], lengths: number[], spacing: number, along: (fro
 }
 
 export function lengthBetween(a: PathPoint, b: PathPoint): number {
-  const [dx, dy, dz] = [b.x - a.x, b.y - a.y, (b.z ?? 0) - (a.z ?? 0)];
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
+  const dz = (b.z ?? 0) - (a.z ?? 0);
   return Math.sqrt(dx * dx + dy * dy + dz * dz);
 }
 

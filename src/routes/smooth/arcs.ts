@@ -23,7 +23,10 @@ export function passesThrough(bend: Bend, from: Point, to: Point): boolean {
   return bend.radius === 0 || (!!bend.through && leadsOn(bend, from, bend.through) && leadsOn(bend, bend.through, to));
 }
 
-/** The points of an arc, with both ends. Its turn is one of them if it lies on the way, so that no chord cuts inside it. */
+/**
+ * The points of an arc, with both ends.
+ * If the arc passes through the bend's turn, that is one of the points, so that no chord cuts inside the turn.
+ */
 export function arcPoints(bend: Bend, from: Point, to: Point, widestChord = WIDEST_CHORD): Point[] {
   const radius = Math.abs(bend.radius);
   const points = [from];
@@ -54,9 +57,12 @@ export function arcPoints(bend: Bend, from: Point, to: Point, widestChord = WIDE
  *       fillet            middle             begins there       ends there
  */
 export function bendsAt(before: Point, turn: Point, after: Point, radius: number): Bend[] {
-  const [inLength, outLength] = [distance(before, turn), distance(turn, after)];
-  const [inX, inY] = [(turn.x - before.x) / inLength, (turn.y - before.y) / inLength];
-  const [outX, outY] = [(after.x - turn.x) / outLength, (after.y - turn.y) / outLength];
+  const inLength = distance(before, turn);
+  const outLength = distance(turn, after);
+  const inX = (turn.x - before.x) / inLength;
+  const inY = (turn.y - before.y) / inLength;
+  const outX = (after.x - turn.x) / outLength;
+  const outY = (after.y - turn.y) / outLength;
   const signed = inX * outY - inY * outX < 0 ? -radius : radius;
   const beside = (dx: number, dy: number, scale: number, through: Point | undefined): Bend => ({
     x: turn.x - dy * scale * signed,
@@ -64,7 +70,7 @@ export function bendsAt(before: Point, turn: Point, after: Point, radius: number
     radius: signed,
     through,
   });
-  // It is 2 cos(θ / 2) for a turn by θ.
+  // For a turn by θ, `spread` is 2 cos(θ / 2).
   const spread = norm(inX + outX, inY + outY);
   if (!(spread > SAME_POINT)) return [];
   return [

@@ -1,5 +1,8 @@
 // Chooses circles for the turns of a path, by dynamic programming, so that arcs and their tangents make a clear path.
 // A turn may be left out. The chain with the least tightness wins, and of those the cheapest that was tried.
+//
+// Tightness says how far a chain falls short of the radius that was asked for.
+// Each circle adds `turnRadius / radius - 1`, which is 0 at the full radius.
 import type { AgentMap } from '../../geometry/agent-map.ts';
 import { pivotAt, tangent, type Tangent } from '../../geometry/disc/belt.ts';
 import { discSweeps } from '../../geometry/disc/sweep.ts';
@@ -10,17 +13,22 @@ import { arcPoints, type Bend, bendsAt, leadsOn, passesThrough } from './arcs.ts
 
 /** The radii that are tried, as shares of the one that was asked for. */
 export const SHARES = [1, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1, 0.02, 0.002];
-/** What a turn on the spot counts as, where a circle counts as the times that it is too tight. */
+/** The tightness of a kink, which is a turn on the spot. It is far above that of any radius in `SHARES`. */
 const KINK = 1e5;
-/** A circle may follow one of the turns within this many radii before it, or one of the last few, but no more than the most. */
+/**
+ * In turn radii. Two turns are near if less path than this lies between them.
+ * A circle may follow that of an earlier turn directly, if it leaves out only near turns.
+ */
 const REACH = 4;
+/** Turns whose indices differ by less than this are always near. */
 const FEWEST_TURNS = 3;
+/** Turns whose indices differ by this much or more are never near. */
 const MOST_TURNS = 12;
 
 /** To guess its cost, an arc is drawn with chords of up to this many radians. */
 const ROUGH_CHORD = 0.4;
 
-/** Smoothing may make a path this much dearer. */
+/** Smoothing may make a path dearer by this share of its cost. */
 const MOST_EXCESS = 0.05;
 
 /** The path to be smoothed. */
@@ -29,10 +37,11 @@ interface Course {
   readonly path: Point[];
   readonly stops: ReadonlySet<number>;
   readonly turnRadius: number;
-  /** From the start to each turn. */
+  /** The path's length from the start to each turn. */
   readonly lengths: number[];
+  /** The path's cost from the start to each turn. */
   readonly costs: number[];
-  /** For the leg to each turn: the distance from the walls that what replaces it must keep, beyond the agent's radius. */
+  /** For the leg to each turn: how far its replacement must stay from the walls, beyond the agent's radius. */
   readonly spares: number[];
 }
 
@@ -51,7 +60,10 @@ export interface Arrival {
 
 const sharp = (turn: Point): Bend => ({ ...pivotAt(turn.x, turn.y, 0), through: turn });
 
-/** The path must be clear, and the chain passes through its `stops`. Returns the arrivals in order, from its start to its end. */
+/**
+ * Returns the arrivals of the best chain, in order from the path's start to its end.
+ * The path must be clear. The chain passes through the turns whose indices are in `stops`.
+ */
 export function chainOfBends(map: AgentMap, path: Point[], stops: ReadonlySet<number>, turnRadius: number): Arrival[] {
   const course: Course = { map, path, stops, turnRadius, lengths: [0], costs: [0], spares: [Infinity] };
   const { lengths, costs, spares } = course;
@@ -64,7 +76,8 @@ export function chainOfBends(map: AgentMap, path: Point[], stops: ReadonlySet<nu
   const full = [turnRadius];
   const ownRadius = map.radius > 0 && map.radius < turnRadius ? [map.radius] : [];
   const all = [...SHARES.map((share) => share * turnRadius), ...ownRadius];
-  // Most turns have room for the full radius, which is much quicker to find. Tighter ones are tried near those that have not.
+  // Most turns have room for the full radius, and trying only that is much quicker.
+  // Tighter radii are tried only near the kinks that this leaves.
   let chain = chainWith(course, () => full, noLimit);
   const kinks = chain.slice(1, -1).flatMap(({ bend, turn }) => (bend.radius === 0 ? turn : []));
   const isNearKink = (turn: number): boolean =>
@@ -83,7 +96,10 @@ function areNear({ lengths, turnRadius }: Course, turn: number, other: number): 
   return apart < FEWEST_TURNS || (apart < MOST_TURNS && Math.abs(lengths[turn] - lengths[other]) < REACH * turnRadius);
 }
 
-/** No way onto a turn's circles may cost more than `mostCost` of it. */
+/**
+ * The best chain with the radii that `radiiAt` offers.
+ * The way from the start onto a turn's circle may cost `mostCost` at most.
+ */
 function chainWith(course: Course, radiiAt: (turn: number) => number[], mostCost: (turn: number) => number): Arrival[] {
   const { path, stops, turnRadius } = course;
   const start = { bend: sharp(path[0]), turn: 0, before: undefined, arc: [], entry: path[0], tightness: 0, cost: 0 };
@@ -123,7 +139,10 @@ interface Target {
   readonly mostCost: number;
 }
 
-/** Goes on from one of some earlier arrivals: the one that promises to be cheapest, of those whose ways are clear. */
+/**
+ * Gets onto the target from one of the `earlier` arrivals.
+ * They are tried in order of their guessed cost, and the first whose way is clear and cheap enough is taken.
+ */
 function cheapestArrival(course: Course, earlier: Arrival[], target: Target): Arrival | undefined {
   const { map, stops, spares } = course;
   const { bend, turn, tightness, mostCost } = target;
@@ -150,8 +169,9 @@ function cheapestArrival(course: Course, earlier: Arrival[], target: Target): Ar
 }
 
 /**
- * About what it costs to go round an arrival's circle and along a line from it. Onto a circle of the full radius the
- * ground is read, or paths would cut across a margin. For the many tighter circles, the path's average will do.
+ * About what it costs to go round an arrival's circle and along a line from it.
+ * For a target of the full radius this reads the ground's costs, or else paths would cut across a margin.
+ * For the many tighter circles, the path's average cost will do.
  */
 function guessCost({ map, costs, lengths }: Course, from: Arrival, line: Tangent, { turn, tightness }: Target): number {
   if (tightness === 0)
@@ -170,7 +190,10 @@ function byTightness(arrivals: Arrival[]): Arrival[][] {
   return tiers;
 }
 
-/** Nothing if the circles overlap, or if the line would leave the first before the path has got there. */
+/**
+ * The tangent from an arrival's circle to the next. There is none if the circles overlap.
+ * Nor is there one if it would leave the first circle before the path has joined it, or has made its stop there.
+ */
 function tangentFrom({ bend: from, entry }: Arrival, to: Bend, isStop: boolean): Tangent | undefined {
   const gap = distance(from, to);
   if (gap <= Math.abs(to.radius - from.radius) * (1 + 1e-9) + 1e-9 * Math.abs(to.radius)) return undefined;
@@ -195,9 +218,10 @@ function keepsOff(map: AgentMap, a: Point, b: Point, spare: number): boolean {
   return discSweeps(map.cells.walls, onGrid(map, a), onGrid(map, b), map.radius + spare);
 }
 
-/** How far the agent's body stays from the walls along a leg. It is rounded up, or down to 0 if that is within the tolerance. */
+/** How far the agent's body stays from the walls along a leg, rounded up. A gap below the tolerance counts as 0. */
 function spareAlong(map: AgentMap, a: Point, b: Point): number {
-  let [kept, missed] = [0, TOLERANCE];
+  let kept = 0;
+  let missed = TOLERANCE;
   for (; keepsOff(map, a, b, missed); missed *= 4) kept = missed;
   if (kept === 0) return 0;
   while (missed > 1.01 * kept) {

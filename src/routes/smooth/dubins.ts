@@ -1,4 +1,5 @@
-// Draws the curves between two poses, for a path that goes forwards and turns no tighter than a radius, as chords.
+// Dubins curves: the ways between two poses for an agent that only goes forwards, and turns no tighter than a radius.
+// This file draws them as chords.
 import { angleOf } from '../../geometry/angles.ts';
 import { forEachCurve } from '../../geometry/curves.ts';
 import { type Pivot, pivotAt } from '../../geometry/disc/belt.ts';
@@ -16,13 +17,15 @@ export interface Pose extends Point {
 
 export interface Curve {
   readonly length: number;
-  /** With both ends. */
+  /** The poses along the curve, with both ends. */
   poses(): Pose[];
   /** A few of its points, by which most curves that are not clear can be ruled out before they are drawn. */
   marks(): Point[];
 }
 
-/** An arc begins and ends with a chord of this many radians, so that the path's first and last lines show its headings. */
+/**
+ * An arc begins and ends with a chord of this many radians, so that the path's first and last lines show its headings.
+ */
 const END_CHORD = 2 ** -10;
 
 export function poseOn({ x, y, radius }: Pivot, point: Point): Pose {
@@ -35,7 +38,9 @@ export const circleOf = ({ x, y, dx, dy }: Omit<Pose, 'radius'>, radius: number)
 
 /** The point further round a circle, by the angle with this cosine and sine. */
 export function turned({ x, y, radius }: Pivot, from: Point, cos: number, sin: number): Point {
-  const [dx, dy, signed] = [from.x - x, from.y - y, Math.sign(radius) * sin];
+  const dx = from.x - x;
+  const dy = from.y - y;
+  const signed = Math.sign(radius) * sin;
   return { x: x + dx * cos - dy * signed, y: y + dx * signed + dy * cos };
 }
 
@@ -69,8 +74,9 @@ export function curvesBetween(from: Pose, to: Pose, radius: number): Curve[] {
       let stance = start;
       return turns.flatMap((turn, index): [Pivot, Point, Point][] => {
         const first = stance;
-        stance = after(first, { length: index === 1 && turn === 0 ? line : radius * Math.abs(turn), turn });
-        if (index === 1 && turn === 0) return [];
+        const isLine = index === 1 && turn === 0;
+        stance = after(first, { length: isLine ? line : radius * Math.abs(turn), turn });
+        if (isLine) return [];
         const circle = circleOf({ x: first.x, y: first.y, dx: first.cos, dy: first.sin }, turn < 0 ? -radius : radius);
         return [[circle, first, index === 2 ? to : stance]];
       });

@@ -8,8 +8,8 @@ import type { RoutePoint } from '../../planner/route.ts';
 import { isClear, SHARES } from './chain.ts';
 import { arcFrom, circleOf, curvesBetween, type Pose, poseTowards, turned } from './dubins.ts';
 
-/** A pose that is one of the route's own points says which. */
 export interface PathPose extends Pose {
+  /** The route's own point, if the pose stands for one. */
   readonly given?: RoutePoint | undefined;
 }
 
@@ -19,20 +19,30 @@ export const WIDEST_TURN = 1e6;
 const FURTHEST_JOIN = 12;
 /** Of the curves that are clear, this many of the shortest are priced. */
 const MOST_PRICED = 6;
-/** The search by short arcs tries this many poses. Each arc turns by 30°. */
+/** The search by short arcs tries this many poses. */
 const MOST_POSES = 120;
-const [STEP_COS, STEP_SIN] = [Math.sqrt(3) / 2, 0.5];
+/** The cosine of 30°, the angle by which each short arc turns. */
+const STEP_COS = Math.sqrt(3) / 2;
+/** The sine of that angle. */
+const STEP_SIN = 0.5;
 
-/** A place to join the path: its pose, the index of the path's next pose, and the length, cost and tightest turn from there on. */
+/** A place at which a curve may join the path. */
 interface Join {
   readonly pose: PathPose;
+  /** The index of the path's next pose. */
   readonly next: number;
+  /** The length of the path from here on. */
   readonly length: number;
+  /** The cost of the path from here on. */
   readonly cost: number;
+  /** The radius of the tightest turn from here on. */
   readonly tightest: number;
 }
 
-/** A path is given a heading at its end by reversing it. On a lane its curves must still be priced the way that they are driven. */
+/**
+ * Which way a path is really driven. To give a path a heading at its end, it is reversed and given one at its start.
+ * On a lane, its curves must still be priced in the direction in which they are driven.
+ */
 export interface Driving {
   readonly map: AgentMap;
   readonly direction: Direction;
@@ -45,7 +55,10 @@ function priceOf({ map, direction }: Driving, poses: readonly Point[]): number {
 export const reversed = (path: readonly PathPose[]): PathPose[] =>
   path.map((pose) => ({ ...pose, dx: -pose.dx, dy: -pose.dy })).reverse();
 
-/** If there is no room for any turn, the path begins with a kink. Unless its last heading `isFixed`, that may change. */
+/**
+ * The path as it leaves at `heading`, by the widest turn that fits. If none fits, the path begins with a kink.
+ * The heading at the path's end may change too, unless `isFixed` is set.
+ */
 export function leaving(
   driving: Driving,
   path: PathPose[],
@@ -81,10 +94,13 @@ function spliced(start: PathPose, way: Way, path: PathPose[]): PathPose[] {
   return [first, ...way.poses.slice(1), ...path.slice(way.next)];
 }
 
+/** The places at which a curve from the start may join the path. None lies beyond the first stop. */
 function joinsOn(driving: Driving, path: PathPose[], turnRadius: number, isFixed: boolean): Join[] {
   const rests = [{ length: 0, cost: 0, tightest: Math.min(turnRadius, path[path.length - 1].radius) }];
   for (let index = path.length - 2; index >= 0; index--) {
-    const [{ length, cost, tightest }, a, b] = [rests[rests.length - 1], path[index], path[index + 1]];
+    const { length, cost, tightest } = rests[rests.length - 1];
+    const a = path[index];
+    const b = path[index + 1];
     rests.push({
       length: length + distance(a, b),
       cost: cost + priceOf(driving, [a, b]),
@@ -97,7 +113,8 @@ function joinsOn(driving: Driving, path: PathPose[], turnRadius: number, isFixed
   // A path that begins on a tight turn is joined only after it, or that turn would stay.
   let isPastFirstTurn = false;
   for (const [index, pose] of path.entries()) {
-    const [rest, next] = [rests[index], path.at(index + 1)];
+    const rest = rests[index];
+    const next = path.at(index + 1);
     const walked = rests[0].length - rest.length;
     const isLast = !next || (index > 0 && !!pose.given?.stops);
     isPastFirstTurn ||= pose.radius >= turnRadius;
@@ -110,17 +127,16 @@ function joinsOn(driving: Driving, path: PathPose[], turnRadius: number, isFixed
     // A free end may be reached at any heading. So may a stop at which the path has a kink anyway.
     const takesAnyHeading = next ? isLast && pose.radius === 0 : !isFixed;
     for (let step = 0; takesAnyHeading && step < 16; step++) {
-      const [dx, dy] = [STEP_X[step] / STEP_LENGTH[step], STEP_Y[step] / STEP_LENGTH[step]];
+      const dx = STEP_X[step] / STEP_LENGTH[step];
+      const dy = STEP_Y[step] / STEP_LENGTH[step];
       joins.push({ pose: { ...pose, dx, dy }, next: index + 1, ...rest, tightest: next ? 0 : turnRadius });
     }
     if (isLast) break;
     // A chord of an arc is short, and has no heading of its own.
     const length = distance(pose, next);
-    for (
-      ;
-      length > turnRadius / 2 && due < Math.min(walked + length - turnRadius / 8, FURTHEST_JOIN * turnRadius);
-      due += turnRadius / 2
-    ) {
+    const isLine = length > turnRadius / 2;
+    const dueBefore = Math.min(walked + length - turnRadius / 8, FURTHEST_JOIN * turnRadius);
+    for (; isLine && due < dueBefore; due += turnRadius / 2) {
       const share = Math.max(due - walked, turnRadius / 8) / length;
       const point = lerp(pose, next, share);
       const after = rests[index + 1];
@@ -169,6 +185,7 @@ function joined(driving: Driving, from: Pose, joins: readonly Join[], radius: nu
   return priced.sort((a, b) => (Math.abs(a.cost - b.cost) < 1e-9 * a.cost ? 0 : a.cost - b.cost)).at(0);
 }
 
+/** Searches breadth first, by short arcs and lines, for a pose from which a curve can join the path. */
 function afterArcs(driving: Driving, start: Pose, joins: readonly Join[], radius: number): Way | undefined {
   const few = joins.filter((_, index) => index % 3 === 1);
   const keyOf = ({ x, y, dx, dy }: Pose): string =>
@@ -184,9 +201,10 @@ function afterArcs(driving: Driving, start: Pose, joins: readonly Join[], radius
         next: rest.next,
       };
     const ahead = { ...last, x: last.x + (last.dx * radius) / 2, y: last.y + (last.dy * radius) / 2, radius: Infinity };
-    const arcs = [radius, -radius].map((signed, _, __, circle = circleOf(last, signed)) =>
-      arcFrom(circle, last, turned(circle, last, STEP_COS, STEP_SIN)),
-    );
+    const arcs = [radius, -radius].map((signed) => {
+      const circle = circleOf(last, signed);
+      return arcFrom(circle, last, turned(circle, last, STEP_COS, STEP_SIN));
+    });
     for (const step of [[last, ahead], ...arcs]) {
       const key = keyOf(step[step.length - 1]);
       if (ways.length === MOST_POSES || seen.has(key) || !isClear(driving.map, step, 0)) continue;

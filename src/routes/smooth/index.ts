@@ -17,27 +17,37 @@ import { withLoopsAtStops } from './stops.ts';
 export interface SmoothOptions {
   /** The radius of the turns, in world units. */
   turnRadius: number;
-  /** The headings at which it leaves and arrives, in radians from +x towards +y. It drives forwards, with a loop if it needs one. By default any will do. */
+  /**
+   * The heading at which the agent leaves, in radians from +x towards +y. By default any will do.
+   * The agent only drives forwards, so the path makes a loop if it needs one.
+   */
   startYaw?: number;
+  /** The heading at which the agent arrives, given like `startYaw`. By default any will do. */
   goalYaw?: number;
 }
 
 export type SmoothRoute = Route & {
-  /** The least radius of any turn. It is `Infinity` if there is none, and 0 if the agent must turn on the spot somewhere. */
+  /**
+   * The least radius of any turn.
+   * It is `Infinity` if the path has no turn, and 0 if the agent must turn on the spot somewhere.
+   */
   tightestTurn: number;
 };
 
 /**
- * The route with arcs for its corners, as chords of under 6°. It is still clear, and keeps its ends, stops and links.
- * Apart from what a yaw or a stop needs, it is at most 5% dearer, and keeps at least half of its distance from the walls. Where that leaves no room for
- * `turnRadius`, the turn is tighter.
+ * The route with arcs in place of its corners. Each arc is drawn as chords of under 6°.
+ * The result is still clear, and keeps the route's ends, stops and links.
+ *
+ * Apart from what a yaw or a stop needs, it costs at most 5% more, and keeps at least half of the route's distance from
+ * the walls. Where that leaves no room for `turnRadius`, the turn is tighter.
  */
 export function smooth(planner: Planner, route: Route, options: SmoothOptions): SmoothRoute {
   const path = checkFlat('smooth', checkRoute(route).path);
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   checkOptions('smooth', options, ['turnRadius', 'startYaw', 'goalYaw']);
   const turnRadius = checkPositive('turnRadius', options.turnRadius);
-  const [startHeading, goalHeading] = (['startYaw', 'goalYaw'] as const).map((name, _, __, yaw = options[name]) => {
+  const [startHeading, goalHeading] = (['startYaw', 'goalYaw'] as const).map((name) => {
+    const yaw = options[name];
     if (yaw === undefined) return undefined;
     if (turnRadius > WIDEST_TURN * planner.grid.cellSize)
       refuse('turnRadius', `at most ${WIDEST_TURN} cells with a yaw`, turnRadius);
@@ -82,7 +92,9 @@ function smoothStretch(
 ): Stretch {
   const given = withoutRepeats(stretch, map.cellSize);
   const isPoint = given.length < 3 && distance(given[0], given[given.length - 1]) === 0;
-  if (isPoint ? !(start && goal) : given.length < 3 && !start && !goal) return { points: given, tightest: Infinity };
+  // A single point needs a curve only to turn from one heading to another. A line needs one for either heading.
+  const hasNoTurn = isPoint ? !(start && goal) : given.length < 3 && !start && !goal;
+  if (hasNoTurn) return { points: given, tightest: Infinity };
   const radius = turnRadius / map.cellSize;
   const turns = given.map((point) => findEntry(map, map.toSpace(point))?.endpoint ?? map.toSpace(point));
   let poses: PathPose[] =
@@ -124,11 +136,17 @@ function posesAlong(map: AgentMap, turns: Point[], given: RoutePoint[], radius: 
     ...end,
     ...(distance(end, other) > 1e-9 ? poseTowards(from, to, end) : { dx: other.dx, dy: other.dy, radius: Infinity }),
   });
-  const [first, second, penultimate, last] = [poses[0], poses[1], poses[poses.length - 2], poses[poses.length - 1]];
+  const first = poses[0];
+  const second = poses[1];
+  const penultimate = poses[poses.length - 2];
+  const last = poses[poses.length - 1];
   return [headed(first, second, first, second), ...poses.slice(1, -1), headed(last, penultimate, penultimate, last)];
 }
 
-/** Points that only rounding keeps apart have no direction between them, and become one. The ends and the stops keep their places. */
+/**
+ * Merges points that only rounding keeps apart, since there is no direction between them.
+ * The ends and the stops keep their places.
+ */
 function withoutRepeats(points: RoutePoint[], cellSize: number): RoutePoint[] {
   const kept = [points[0]];
   for (const [index, point] of points.slice(1).entries()) {

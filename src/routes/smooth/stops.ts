@@ -49,7 +49,11 @@ function withLoopAt(map: AgentMap, path: PathPose[], at: number, turnRadius: num
   return path;
 }
 
-/** A loop makes a path longer, but must not lead it over ground that is much dearer than it has anyway, on average or at the stop. */
+/**
+ * Returns a test of whether a loop is cheap enough.
+ * A loop makes the path longer, but must not lead it over much dearer ground than the path has anyway.
+ * The measure is the path's cost per unit of length, on average or beside the stop, whichever is higher.
+ */
 function allowanceFor(
   map: AgentMap,
   path: PathPose[],
@@ -62,7 +66,9 @@ function allowanceFor(
   return (loop) => loop.cost <= cost + DEARER_GROUND * rate * Math.max(0, lengthOf(loop.poses) - length) + 1e-9 * cost;
 }
 
-/** The headings that are tried: that of either leg, and both ways across the line that halves the angle between them. */
+/**
+ * The headings that are tried: that of either leg, and both ways across the line that halves the angle between them.
+ */
 function headingsAt(before: Point, stop: Point, after: Point): Point[] {
   const coming = poseTowards(before, stop);
   const going = poseTowards(stop, after);
