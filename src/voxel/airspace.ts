@@ -10,9 +10,12 @@ import { distance3, type Point3, type Voxels } from './voxels.ts';
 /** A volume as one size of agent finds it. Coordinates are in voxels. */
 export class Airspace {
   readonly walls: Voxels;
-  /** A voxel is free here if the agent may turn at its centre. A step between two is legal if all of its box is free. */
+  /**
+   * A voxel is free here if the agent may turn at its centre.
+   * A step between two centres is legal if every voxel of the step's bounding box is free.
+   */
   readonly centres: Voxels;
-  /** How many voxels away an edit can change that. */
+  /** How many voxels away an edit to `walls` can change `centres`. */
   readonly reach: number;
   /** The sight test on `centres`, for segments of any length. */
   readonly sees: typeof sees;
@@ -44,7 +47,7 @@ export class Airspace {
       : sees(this.walls, a.x, a.y, a.z, b.x, b.y, b.z);
   }
 
-  /** The same for two that are any distance apart. */
+  /** Like `links`, for two points that are any distance apart. */
   canFly(a: Point3, b: Point3): boolean {
     const pieces = this.erosion ? Math.ceil(distance3(a, b) / 2) : 1;
     const after = (piece: number): Point3 => (piece === pieces ? b : (between(a, b, piece / pieces) as Point3));
@@ -68,7 +71,7 @@ export class Airspace {
     return near;
   }
 
-  /** For a path that a search has found. */
+  /** Is a path that a search has found still clear? For any other path, use `canFly`. */
   isClear(path: readonly Point3[]): boolean {
     return path.every((b, index) => {
       const a = path[index - 1] ?? b;

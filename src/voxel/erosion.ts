@@ -16,7 +16,10 @@ export class VoxelErosion {
   private readonly walls: Voxels;
   private readonly radius: number;
   private version = -Infinity;
-  /** The work that is still to be done, which any search may take up. Each part returns the rows that it has stamped. */
+  /**
+   * The work that is still to be done, which any search may take up.
+   * Each part returns the rows that it has stamped.
+   */
   private readonly waiting: (() => number)[] = [];
 
   constructor(walls: Voxels, radius: number) {
@@ -42,15 +45,14 @@ export class VoxelErosion {
     if (this.version === walls.version) return;
     const edits = walls.editsSince(this.version);
     this.version = walls.version;
+    // Mending one edit reads `side` × `side` rows. With many edits it is quicker to do the whole volume again.
     const side = 4 * reach + 1;
-    if (
-      edits &&
-      (edits.length + waiting.length) * side * side < 4 * walls.height * walls.depth * (walls.width / 8 + 1)
-    ) {
+    const wholeEffort = 4 * walls.height * walls.depth * (walls.width / 8 + 1);
+    if (edits && (edits.length + waiting.length) * side * side < wholeEffort) {
       for (const voxel of edits) waiting.push(() => this.mend(voxel));
       return;
     }
-    // The last is done first: each layer is cleared, and then the walls of each are stamped.
+    // `waiting` is a stack, so all layers are cleared first, and then the walls of each are stamped.
     const whole = walls.blockRound({ x: 0, y: 0, z: 0 }, Infinity);
     const layer = (z: number): Block => [
       { ...whole[0], z },
@@ -68,7 +70,7 @@ export class VoxelErosion {
     return this.clear(block) + this.stampAll(walls.blockRound(voxel, 2 * reach), block);
   }
 
-  /** Frees a block, but for what the outside of the volume rules out. */
+  /** Frees a block, except for the centres that are too near the outside of the volume. */
   private clear([least, greatest]: Block): number {
     const { eroded, reach } = this;
     const { width, height, depth } = eroded;
@@ -97,7 +99,10 @@ export class VoxelErosion {
     return rows;
   }
 
-  /** Marks the ball round a wall, within a block. The side on which another wall touches it is left to that one. */
+  /**
+   * Stamps a wall: marks the centres that are too near it, within a block. Returns the number of rows.
+   * If another wall touches it along y or z, that side is left to the other wall.
+   */
   private stamp(x: number, y: number, z: number, [least, greatest]: Block): number {
     const { walls, eroded, reach } = this;
     const index = walls.indexOf(x, y, z);
@@ -115,7 +120,10 @@ export class VoxelErosion {
     return rows;
   }
 
-  /** The most steps along a row at which a centre is too near a wall, given the squared gap on the other axes. It is -1 if none is. */
+  /**
+   * The most steps along a row at which a centre is still too near a wall, or -1 if no centre of the row is.
+   * `taken` is the squared gap between the row and the wall on the other two axes.
+   */
   private stepsWithin(taken: number): number {
     const left = this.radius * this.radius - taken;
     return left > 0 ? Math.ceil(Math.sqrt(left) + 0.5) - 1 : -1;

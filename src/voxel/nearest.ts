@@ -10,7 +10,10 @@ const VOXELS_PER_EXPANSION = 64;
 /** How far past a face a hop is sampled, to find the voxel beyond. */
 const PAST = 1e-7;
 
-/** The free centre nearest to a point, up to `limit` away. Hollow cubes of growing size are searched, until one lies further off than the best. */
+/**
+ * The free centre nearest to a point, up to `limit` away.
+ * It searches hollow cubes of growing size, until a whole cube lies further off than the best centre so far.
+ */
 export function* nearestCentre(
   centres: Voxels,
   point: Point3,
@@ -22,7 +25,8 @@ export function* nearestCentre(
   const inside = { x: clamp(point.x, 0, width), y: clamp(point.y, 0, height), z: clamp(point.z, 0, depth) };
   const middle = { x: Math.floor(inside.x), y: Math.floor(inside.y), z: Math.floor(inside.z) };
   const outside = distance3(point, inside);
-  let [best, least] = [undefined as Point3 | undefined, limit];
+  let best: Point3 | undefined;
+  let least = limit;
   for (
     let ring = 0;
     ring <= Math.max(width, height, depth) && norm3(outside, Math.max(0, ring - 0.5), 0) <= least;
@@ -36,7 +40,11 @@ export function* nearestCentre(
           if (centres.isWall(col, row, layer)) continue;
           const centre = { x: col + 0.5, y: row + 0.5, z: layer + 0.5 };
           const gap = distance3(centre, point);
-          if ((best ? gap < least : gap <= least) && accept(centre)) [best, least] = [centre, gap];
+          const isNearer = best ? gap < least : gap <= least;
+          if (isNearer && accept(centre)) {
+            best = centre;
+            least = gap;
+          }
         }
         if (context.mustPauseAfter((isFace ? high.x - low.x + 1 : 2) / VOXELS_PER_EXPANSION)) yield;
       }

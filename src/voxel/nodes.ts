@@ -2,6 +2,7 @@ import { withRoom } from '../grid/layer.ts';
 import { Frontier } from '../search/frontier.ts';
 import type { Voxels } from './voxels.ts';
 
+/** The voxels in a block of 8 × 8 × 8. */
 const BLOCK_NODES = 512;
 /** The first block of numbers belongs to no voxel. These two stand for endpoints that lie between centres. */
 export const START = 0;
@@ -32,7 +33,10 @@ export class Nodes {
     this.count = 1;
   }
 
-  /** It may replace the arrays of this and of the frontier. */
+  /**
+   * The node of a voxel.
+   * Adding a block may replace `tried` and the frontier's arrays, so read those afresh afterwards.
+   */
   at(col: number, row: number, layer: number): number {
     const entry = ((layer >> 3) * this.down + (row >> 3)) * this.across + (col >> 3);
     const first = this.firstNodes[entry] || this.addBlock(col, row, layer, entry);

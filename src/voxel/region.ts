@@ -5,8 +5,8 @@ import type { Airspace } from './airspace.ts';
 import { distance3, fillBits, type Point3, type Voxels } from './voxels.ts';
 
 /**
- * The free centres that are connected to a point, flooded a whole run along x at a time. It follows edits so far as to
- * miss nothing: it takes in what they free, and keeps what they block.
+ * The free centres that are connected to a point. They are flooded by runs, which are stretches of free voxels along x.
+ * After edits it may hold too much, but never too little: it takes in what they free, and keeps what they block.
  */
 export class Region {
   private readonly space: Airspace;
@@ -14,8 +14,9 @@ export class Region {
   private readonly source: Point3;
   /** One bit for each index of the volume. The engine gives memory only to the pages that are touched. */
   private readonly flooded: Uint8Array;
-  /** The first and last index of each run that has been found, and how many of those numbers have been spread from. */
+  /** The first and the last index of each run that has been found, in turn. */
   private readonly runs: number[] = [];
+  /** The place in `runs` of the next run to spread from. */
   private head = 0;
   private version: number;
 
@@ -37,7 +38,8 @@ export class Region {
   spread(): void {
     const { centres, runs } = this;
     if (this.isComplete) return;
-    const [first, last] = [runs[this.head++], runs[this.head++]];
+    const first = runs[this.head++];
+    const last = runs[this.head++];
     for (const step of [centres.rowStride, -centres.rowStride, centres.layerStride, -centres.layerStride]) {
       const end = last + step + 1;
       for (let at = centres.next(first + step, false, end); at < end; at = centres.next(at, false, end))
@@ -72,13 +74,14 @@ export class Region {
     for (let at = 0, least = Infinity; at < runs.length; at += 2) {
       const first = (runs[at] % rowStride) - 1;
       const col = clamp(Math.floor(point.x), first, first + runs[at + 1] - runs[at]);
-      const [row, layer] = [
-        Math.floor((runs[at] % layerStride) / rowStride) - 1,
-        Math.floor(runs[at] / layerStride) - 1,
-      ];
+      const row = Math.floor((runs[at] % layerStride) / rowStride) - 1;
+      const layer = Math.floor(runs[at] / layerStride) - 1;
       const centre = { x: col + 0.5, y: row + 0.5, z: layer + 0.5 };
-      if (distance3(centre, point) < least && !centres.isWall(col, row, layer))
-        [best, least] = [centre, distance3(centre, point)];
+      const gap = distance3(centre, point);
+      if (gap < least && !centres.isWall(col, row, layer)) {
+        best = centre;
+        least = gap;
+      }
     }
     return best;
   }
@@ -114,9 +117,10 @@ export class Region {
       for (let z = least.z; z <= greatest.z; z++) {
         for (let y = least.y; y <= greatest.y; y++) {
           for (let at = centres.indexOf(least.x, y, z); at <= centres.indexOf(greatest.x, y, z); at++) {
-            if (centres.bit(at) || !(this.has(at) || steps.some((step) => this.has(at + step) || this.has(at - step))))
-              continue;
-            // A voxel that was flooded, blocked and freed again may now join runs that were apart when the flood passed.
+            if (centres.bit(at)) continue;
+            const touchesFlood = this.has(at) || steps.some((step) => this.has(at + step) || this.has(at - step));
+            if (!touchesFlood) continue;
+            // A voxel that was flooded, blocked and freed again may join runs that were apart when the flood passed.
             fillBits(this.flooded, at, at, false);
             this.addRun(at);
           }

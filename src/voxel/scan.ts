@@ -33,7 +33,8 @@ function clearRay(voxels: Voxels, origin: Point3, end: Point3, share: number, hi
   const last = Math.min(share, x.exit, y.exit, z.exit);
   for (const axis of [x, y, z]) axis.startAt(t);
   while (t < last) {
-    const nearest = x.next <= y.next && x.next <= z.next ? x : y.next <= z.next ? y : z;
+    const nearerOfYZ = y.next <= z.next ? y : z;
+    const nearest = x.next <= y.next && x.next <= z.next ? x : nearerOfYZ;
     // Only a voxel that the ray leaves again has been seen through. One that it touches at an edge has not.
     if (nearest.next > share) return;
     const index = voxels.indexOf(x.cell, y.cell, z.cell);
@@ -60,9 +61,14 @@ class Axis {
     this.from = from;
     this.span = span;
     this.size = size;
-    const isInside = from >= 0 && from < size;
-    this.entry = span === 0 ? (isInside ? 0 : Infinity) : ((span > 0 ? 0 : size) - from) / span;
-    this.exit = span === 0 ? Infinity : ((span > 0 ? size : 0) - from) / span;
+    if (span === 0) {
+      const isInside = from >= 0 && from < size;
+      this.entry = isInside ? 0 : Infinity;
+      this.exit = Infinity;
+    } else {
+      this.entry = ((span > 0 ? 0 : size) - from) / span;
+      this.exit = ((span > 0 ? size : 0) - from) / span;
+    }
   }
 
   startAt(t: number): void {

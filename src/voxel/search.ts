@@ -12,12 +12,17 @@ export type VoxelAlgorithm = 'lazy-theta' | 'theta' | 'astar';
 /** The path, or `'unreachable'`, or `'in-doubt'` if none was found but an edit may have opened one. */
 export type Outcome = Point3[] | 'unreachable' | 'in-doubt';
 
-/** The 26 steps. The level ones come first and in the order of 2D, so that a single layer breaks its ties the same way. */
+/**
+ * The 26 steps.
+ * The level ones come first and in the order of 2D, so that a single layer breaks its ties the same way.
+ */
 const STEPS = [0, 1, -1].flatMap((dz) => [
   ...STEP_X.slice(0, 8).map((dx, step) => [dx, STEP_Y[step], dz]),
   ...(dz === 0 ? [] : [[0, 0, dz]]),
 ]);
-const [DX, DY, DZ] = [0, 1, 2].map((axis) => Int32Array.from(STEPS, (step) => step[axis]));
+const DX = Int32Array.from(STEPS, (step) => step[0]);
+const DY = Int32Array.from(STEPS, (step) => step[1]);
+const DZ = Int32Array.from(STEPS, (step) => step[2]);
 const LENGTHS = Float64Array.from(STEPS, ([dx, dy, dz]) => norm3(dx, dy, dz));
 /** A step needs every voxel of its bounding box. These are their bits in `Voxels.around`. */
 const BOXES = Int32Array.from(STEPS, ([dx, dy, dz]) =>
@@ -30,8 +35,13 @@ const BOXES = Int32Array.from(STEPS, ([dx, dy, dz]) =>
 const LAST_LEG_EXCESS = 0.2;
 /** A search that ends within this many expansions needs no flood. */
 const FLOODS_AFTER = 128;
-/** The flood takes one more run for each expansion after every RAMP expansions, up to as many as take about as long as one. */
-const [RAMP, MOST_RUNS] = [4096, 16];
+/**
+ * At first the flood spreads from one run for each expansion.
+ * That rises by one each time this many expansions have passed.
+ */
+const RAMP = 4096;
+/** The most runs for each expansion. This many take about as long as one expansion. */
+const MOST_RUNS = 16;
 const SQRT3 = Math.sqrt(3);
 
 /** One search between voxel centres: A*, Theta* or Lazy Theta*. Coordinates are in voxels. */
@@ -50,8 +60,9 @@ export class VoxelSearch {
   /** The centres that START and GOAL are joined to. */
   private readonly startLinks: number[];
   private readonly goalLinks: number[];
-  /** The neighbours of the node in hand, and for each x, y, z and the length of the step to it. */
+  /** The neighbours of the node in hand. */
   private readonly near = new Int32Array(32);
+  /** Four numbers for each of those neighbours: its x, y and z, and the length of the step to it. */
   private readonly nearPoints = new Float64Array(4 * 32);
 
   constructor(
@@ -78,21 +89,23 @@ export class VoxelSearch {
     this.end = isCentre(goal) ? nodes.at(goal.x | 0, goal.y | 0, goal.z | 0) : GOAL;
     this.startLinks = this.root === START ? this.nodesNear(start) : [];
     this.goalLinks = this.end === GOAL ? this.nodesNear(goal) : [];
-    if (this.root === START && this.end === GOAL && areClose(start, goal) && space.links(start, goal)) {
+    const areBothOffCentre = this.root === START && this.end === GOAL;
+    if (areBothOffCentre && areClose(start, goal) && space.links(start, goal)) {
       this.startLinks.push(GOAL);
       this.goalLinks.push(START);
     }
   }
 
   /**
-   * A long search has a flood from the goal run beside it. If that runs dry before it reaches the
-   * start, there is no path. So finding that out takes time in proportion to the smaller part.
+   * Beside a long search, a flood spreads from the goal. If it runs dry before it reaches the start, there is no path.
+   * So the time to find that out is in proportion to the smaller of the start's and the goal's regions.
    */
   *run(): Task<Outcome> {
     const { frontier, context, space, start, goal } = this;
     const { version } = space.walls;
     let flood: Region | undefined;
-    let [expansions, isConnected] = [0, false];
+    let expansions = 0;
+    let isConnected = false;
     const isCutOff = (): boolean => {
       flood ??= new Region(space, goal, version);
       for (let runs = Math.min(MOST_RUNS, 1 + expansions / RAMP); runs >= 1; runs--) flood.spread();
@@ -113,8 +126,9 @@ export class VoxelSearch {
     // The grid was edited meanwhile. A flood of the end that seemed sealed in can keep up with further edits.
     yield* space.update(context);
     const [open, sealed] = last === EXHAUSTED ? [goal, start] : [start, goal];
-    if (!space.fits(sealed) || (areClose(start, goal) && space.fits(open) && space.links(start, goal)))
-      return 'in-doubt';
+    if (!space.fits(sealed)) return 'in-doubt';
+    const areJoinedDirectly = areClose(start, goal) && space.fits(open) && space.links(start, goal);
+    if (areJoinedDirectly) return 'in-doubt';
     const region = new Region(space, sealed, space.walls.version);
     return (yield* region.complete(context)) && !region.holdsAny(space.centresNear(open)) ? 'unreachable' : 'in-doubt';
   }
@@ -132,12 +146,14 @@ export class VoxelSearch {
       const y = nearPoints[4 * index + 1];
       const z = nearPoints[4 * index + 2];
       const known = frontier.costTo(neighbor) - TIE;
+      // As in the Theta* paper, path 1 goes through this node, and path 2 comes straight from its parent.
       const path1 = frontier.g[node] + nearPoints[4 * index + 3];
       const path2 = stepsOnly ? path1 : frontier.g[parent] + norm3(x - from.x, y - from.y, z - from.z);
       if (path2 >= known) continue;
       let straight = !stepsOnly;
       if (straight && algorithm === 'theta') {
-        // Had this parent seen the neighbour when it was last tried, the offer would not be better now.
+        // If this parent was tried before and saw the neighbour, path 2 would be no improvement now.
+        // So it did not see it, and the test need not be repeated.
         const { tried } = this.nodes;
         straight =
           tried[neighbor] !== frontier.stamp(parent) && this.space.sees(this.voxels, from.x, from.y, from.z, x, y, z);
@@ -192,11 +208,14 @@ export class VoxelSearch {
       }
     }
     if (this.root !== START && this.end !== GOAL) return count;
-    const links = node === START ? this.startLinks : node === GOAL ? this.goalLinks : [];
+    let links: number[] = [];
+    if (node === START) links = this.startLinks;
+    else if (node === GOAL) links = this.goalLinks;
     if (node > GOAL && this.goalLinks.includes(node)) links.push(GOAL);
     if (node > GOAL && this.startLinks.includes(node)) links.push(START);
     for (const other of links) {
-      const [a, b] = [this.point(node), this.point(other)];
+      const a = this.point(node);
+      const b = this.point(other);
       if (frontier.isClosed(other) === closed)
         this.list(count++, other, b.x, b.y, b.z, norm3(b.x - a.x, b.y - a.y, b.z - a.z));
     }

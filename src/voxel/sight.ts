@@ -50,7 +50,8 @@ export function sees(voxels: Voxels, x0: number, y0: number, z0: number, x1: num
   const stepZ = dz > 0 ? voxels.layerStride : -voxels.layerStride;
 
   for (let index = voxels.indexOf(col, row, layer); ;) {
-    const now = nextX < nextY ? (nextX < nextZ ? nextX : nextZ) : nextY < nextZ ? nextY : nextZ;
+    const nearerOfXY = nextX < nextY ? nextX : nextY;
+    const now = nearerOfXY < nextZ ? nearerOfXY : nextZ;
     if (now >= end) return true;
     let x = 0;
     let y = 0;

@@ -5,14 +5,18 @@ import type { Point3, Voxels } from './voxels.ts';
 /** Enough to find the nearest approach of a short segment to well within the tolerance. */
 const HALVINGS = 30;
 
-/** Can a sphere slide from `a` to `b` without overlapping a wall? It is exact, and tests every wall near the segment's box. */
+/**
+ * Can a sphere slide from `a` to `b` without overlapping a wall?
+ * The test is exact. It looks at every wall near the segment's bounding box.
+ */
 export function sphereSweeps(walls: Voxels, a: Point3, b: Point3, radius: number): boolean {
-  const sizes = { x: walls.width, y: walls.height, z: walls.depth };
-  const [[left, right], [top, bottom], [low, high]] = (['x', 'y', 'z'] as const).map((axis) => [
-    Math.min(a[axis], b[axis]) - radius,
-    Math.max(a[axis], b[axis]) + radius,
-  ]);
-  if (Math.min(left, top, low, sizes.x - right, sizes.y - bottom, sizes.z - high) < 0) return false;
+  const left = Math.min(a.x, b.x) - radius;
+  const right = Math.max(a.x, b.x) + radius;
+  const top = Math.min(a.y, b.y) - radius;
+  const bottom = Math.max(a.y, b.y) + radius;
+  const low = Math.min(a.z, b.z) - radius;
+  const high = Math.max(a.z, b.z) + radius;
+  if (Math.min(left, top, low, walls.width - right, walls.height - bottom, walls.depth - high) < 0) return false;
   for (let z = Math.floor(low); z < high; z++) {
     for (let y = Math.floor(top); y < bottom; y++) {
       const start = walls.indexOf(0, y, z);
@@ -24,13 +28,22 @@ export function sphereSweeps(walls: Voxels, a: Point3, b: Point3, radius: number
   return true;
 }
 
-/** The distance to a cube is convex along a line, so its least is found by halving towards the side where it falls. */
+/**
+ * Does the segment come within `radius` of a voxel?
+ * The distance to a cube is convex along a line, so its least is found by halving towards the side where it falls.
+ */
 function comesWithin(a: Point3, b: Point3, col: number, row: number, layer: number, radius: number): boolean {
-  const [dx, dy, dz] = [b.x - a.x, b.y - a.y, b.z - a.z];
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
+  const dz = b.z - a.z;
   const length = Math.sqrt(dx * dx + dy * dy + dz * dz);
   for (let t = 0.5, step = 0.5, halving = 0; halving < HALVINGS; halving++) {
-    const [x, y, z] = [a.x + t * dx - col, a.y + t * dy - row, a.z + t * dz - layer];
-    const [offX, offY, offZ] = [x - clamp(x, 0, 1), y - clamp(y, 0, 1), z - clamp(z, 0, 1)];
+    const x = a.x + t * dx - col;
+    const y = a.y + t * dy - row;
+    const z = a.z + t * dz - layer;
+    const offX = x - clamp(x, 0, 1);
+    const offY = y - clamp(y, 0, 1);
+    const offZ = z - clamp(z, 0, 1);
     const gap = Math.sqrt(offX * offX + offY * offY + offZ * offZ);
     if (gap < radius) return true;
     if (gap - step * length >= radius) return false;
@@ -54,17 +67,23 @@ export function staysAmongCentres(
   y1: number,
   z1: number,
 ): boolean {
-  const [dx, dy, dz] = [x1 - x0, y1 - y0, z1 - z0];
+  const dx = x1 - x0;
+  const dy = y1 - y0;
+  const dz = z1 - z0;
   const firstOf = (from: number, change: number): number =>
     change < 0 ? Math.ceil(from - 0.5) - 1 : Math.floor(from - 0.5);
-  const [col, row, layer] = [firstOf(x0, dx), firstOf(y0, dy), firstOf(z0, dz)];
+  const col = firstOf(x0, dx);
+  const row = firstOf(y0, dy);
+  const layer = firstOf(z0, dz);
   // A segment that lies in a plane of centres needs none off that plane.
   const toX = dx === 0 && x0 - 0.5 === col ? 0 : 1;
   const toY = dy === 0 && y0 - 0.5 === row ? 0 : eroded.rowStride;
   const toZ = dz === 0 && z0 - 0.5 === layer ? 0 : eroded.layerStride;
   const crossingOf = (first: number, from: number, change: number): number =>
     change === 0 ? Infinity : (first + (change > 0 ? 1.5 : 0.5) - from) / change;
-  let [nextX, nextY, nextZ] = [crossingOf(col, x0, dx), crossingOf(row, y0, dy), crossingOf(layer, z0, dz)];
+  let nextX = crossingOf(col, x0, dx);
+  let nextY = crossingOf(row, y0, dy);
+  let nextZ = crossingOf(layer, z0, dz);
   for (let index = eroded.indexOf(col, row, layer); ;) {
     const lower = eroded.bit(index) | eroded.bit(index + toX) | eroded.bit(index + toY) | eroded.bit(index + toX + toY);
     const above = index + toZ;

@@ -16,7 +16,7 @@ import { snap } from '../grid/point.ts';
 import { applyScan } from './scan.ts';
 import { type Point3, Voxels } from './voxels.ts';
 
-/** Far from the origin, `cellAt` allows for more rounding, but never this much. In voxels. */
+/** In voxels: a bound on the rounding that `cellAt` allows for, which grows with the origin's distance from zero. */
 const ROUNDING = 1e-3;
 const LONGEST_SIDE = 4096;
 const MOST_VOXELS = 2 ** 30;
@@ -35,12 +35,18 @@ export interface PointCloudOptions {
   cellSize: number;
   /** The free space round the points on every side, in world units. Beyond it is wall. Default 0. */
   padding?: number;
-  /** The box that the volume must hold, for a cloud that will grow. Points outside the volume, or on its far faces, are left out. By default it is the box round the points. */
+  /**
+   * The box that the volume must hold, for a cloud that will grow. By default it is the box round the points.
+   * Points outside the volume, or on its far faces, are left out.
+   */
   bounds?: { min: Point3; max: Point3 };
 }
 
 export interface ScanOptions {
-  /** How far the sensor is trusted, in world units. A point beyond it blocks nothing, and frees the way up to there. */
+  /**
+   * How far the sensor is trusted, in world units.
+   * A point further away blocks nothing, and its ray frees voxels only up to this distance.
+   */
   range?: number;
 }
 
@@ -101,7 +107,8 @@ export class VoxelGrid {
     if (options.bounds === undefined) forEachPoint(points, include);
     else {
       checkOptions('bounds', options.bounds, ['min', 'max']);
-      const [min, max] = [checkPoint3('bounds.min', options.bounds.min), checkPoint3('bounds.max', options.bounds.max)];
+      const min = checkPoint3('bounds.min', options.bounds.min);
+      const max = checkPoint3('bounds.max', options.bounds.max);
       for (const axis of AXES)
         if (!(max[axis] > min[axis])) refuse(`bounds.max.${axis}`, `above bounds.min.${axis}`, max[axis]);
       include(min);
@@ -119,7 +126,10 @@ export class VoxelGrid {
     return grid;
   }
 
-  /** Makes a wall of each voxel that holds a point, and leaves out those outside. Returns how many voxels have changed. */
+  /**
+   * Makes a wall of each voxel that holds a point, and leaves out those outside.
+   * Returns how many voxels have changed.
+   */
   addPoints(points: PointCloud): number {
     const { voxels } = this;
     const before = voxels.blocked;

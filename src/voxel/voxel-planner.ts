@@ -17,7 +17,11 @@ import { distance3, norm3, type Point3 } from './voxels.ts';
 export interface VoxelPlannerOptions {
   /** Default `'lazy-theta'`. */
   algorithm?: VoxelAlgorithm;
-  /** Default 1.1 for the Theta* pair, which is many times faster than 1 and barely longer, and 1 for A*. */
+  /**
+   * The factor on the search's estimate of the distance that is left.
+   * For `'lazy-theta'` and `'theta'` the default is 1.1. That is many times faster than 1, for barely longer paths.
+   * For `'astar'` the default is 1.
+   */
   heuristicWeight?: number;
   /** The agent is a sphere of this radius, in world units. Default 0. */
   radius?: number;
@@ -30,7 +34,10 @@ export interface VoxelQueryOptions {
   escape?: number;
 }
 
-/** The ends as the caller gave them, and all else in voxels. */
+/**
+ * `start` and `goal` are as the caller gave them.
+ * `from` and `to` are the same points in voxels, as are the distances.
+ */
 interface Query {
   readonly start: Point3;
   readonly goal: Point3;
@@ -41,10 +48,11 @@ interface Query {
   readonly context: SearchContext;
 }
 
-/** A path, or the reason why there is none. `isStable` is false if edits may have changed that, or moved the path's ends. */
+/** A path, or the reason why there is none. */
 interface Answer extends Versioned {
   readonly outcome: Point3[] | NoPathReason | 'in-doubt';
   readonly isPartial?: boolean;
+  /** False if edits may have changed the outcome, or moved the path's ends. */
   readonly isStable: boolean;
 }
 
@@ -95,7 +103,8 @@ export class VoxelPlanner {
   private readQuery(given: Point3, wanted: Point3, options: VoxelQueryOptions): Query {
     checkOptions('A 3D query', options, ['nearest', 'escape']);
     const { grid } = this;
-    const [start, goal] = [checkPoint3('start', given), checkPoint3('goal', wanted)];
+    const start = checkPoint3('start', given);
+    const goal = checkPoint3('goal', wanted);
     const nearest = readNearest(options.nearest) / grid.cellSize;
     const escape = checkLimit('escape', options.escape ?? 0) / grid.cellSize;
     return {
@@ -134,7 +143,8 @@ export class VoxelPlanner {
     if (Array.isArray(outcome) || outcome === 'in-doubt' || nearest === 0)
       return { version, outcome, isStable: !startFault && !goalFault };
 
-    // The nearest centre of all is mostly the one, and saves flooding all that the start can reach.
+    // The free centre nearest to the goal can usually be reached.
+    // Trying it first saves flooding the start's whole region.
     const guess = goalFault && (yield* nearestCentre(space.centres, to, nearest, context));
     let path = guess ? yield* this.solve(start, guess, context) : 'unreachable';
     if (path === 'unreachable' && (guess || !goalFault)) {
@@ -168,13 +178,14 @@ export class VoxelPlanner {
     return this.space.fits(point) ? undefined : `${end}-blocked`;
   }
 
-  /** It begins and ends at the very points that the caller gave, where it can. */
+  /** The route in world units. Where it can, it begins and ends at exactly the points that the caller gave. */
   private routeAlong(points: Point3[], { start, goal, from, context }: Query, isPartial: boolean): VoxelRoute {
     const { grid } = this;
     const turns = points.slice(1, -1).filter((point, index) => isTurn(points[index], point, points[index + 2]));
     const first = distance3(points[0], from) === 0 ? start : grid.toWorld(points[0]);
     const end = points[points.length - 1];
-    const last = !isPartial ? goal : distance3(end, points[0]) === 0 ? first : grid.toWorld(end);
+    let last = goal;
+    if (isPartial) last = distance3(end, points[0]) === 0 ? first : grid.toWorld(end);
     const path = distance3(first, last) === 0 ? [first] : [first, ...turns.map((point) => grid.toWorld(point)), last];
     const length = path.reduce((sum, point, index) => sum + distance3(path[index - 1] ?? point, point), 0);
     return {
@@ -192,6 +203,11 @@ export class VoxelPlanner {
 }
 
 function isTurn(a: Point3, b: Point3, c: Point3): boolean {
-  const [ux, uy, uz, vx, vy, vz] = [b.x - a.x, b.y - a.y, b.z - a.z, c.x - a.x, c.y - a.y, c.z - a.z];
+  const ux = b.x - a.x;
+  const uy = b.y - a.y;
+  const uz = b.z - a.z;
+  const vx = c.x - a.x;
+  const vy = c.y - a.y;
+  const vz = c.z - a.z;
   return norm3(uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx) > 1e-12 * norm3(vx, vy, vz);
 }

@@ -27,8 +27,9 @@ export class Voxels {
   /** What a step along y, and along z, adds to a voxel's index. */
   readonly rowStride: number;
   readonly layerStride: number;
-  /** The number of edits so far, and of blocked voxels. */
+  /** The number of edits so far. */
   version = 0;
+  /** The number of voxels that are walls. */
   blocked = 0;
   /** The latest edited voxels, in a ring. */
   private readonly edits: Point3[] = [];
