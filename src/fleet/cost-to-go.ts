@@ -8,7 +8,7 @@ import { gapBetween, MOST_VERTICES, type Roadmap, type Vertex } from './roadmap.
 import type { TimedPoint } from './schedule.ts';
 import type { Traffic } from './traffic.ts';
 
-/** A trip, as far as its heuristic cares. */
+/** The parts of a robot's trip that the heuristic reads. */
 export interface Outset {
   readonly roadmap: Roadmap;
   readonly traffic: Traffic;
@@ -27,7 +27,10 @@ export class CostToGo {
   /** The most that a second of driving can cost. A margin or a lane raises the cost, and not the time. */
   private readonly mostCostASecond: number;
 
-  /** Given `ownCost`, which is what the trip would cost the robot alone, it allows for passing a body before that parks. */
+  /**
+   * `ownCost` is what the trip would cost the robot alone.
+   * If it is given, the robot may pass a place before another body parks there. If not, every parked body is a wall.
+   */
   constructor(outset: Outset, frontier: Frontier, start: Vertex, goal: Vertex, ownCost?: number) {
     const { roadmap, mover } = outset;
     const { cells } = roadmap.map;
@@ -42,7 +45,7 @@ export class CostToGo {
     frontier.open(goal.id, goal.id, 0, 0);
   }
 
-  /** Infinity if the goal cannot be reached from there. It may be so too if that costs more than `most`. */
+  /** The cost from a vertex to the goal. It is Infinity if there is no way, and may be if the cost is above `most`. */
   from(vertex: Vertex, most = Infinity): number {
     while (this.stepTowards(vertex, most));
     const { frontier } = this;
@@ -80,8 +83,9 @@ export class CostToGo {
   }
 
   /**
-   * A body is a wall only if it has parked before the robot can have come. The way to a vertex costs at least the
-   * straight line, and at least what is left of the robot's own cost, or else a way through it would beat its own path.
+   * A lower bound on the time at which the robot can be at a vertex. A body is a wall only if it parks before then.
+   * The way to the vertex costs at least as much as the straight line.
+   * It also costs at least `ownCost - costToGo`, or else a way through the vertex would beat the robot's own path.
    */
   private earliestAt(vertex: Vertex, costToGo: number): number {
     const { start } = this.outset;

@@ -1,4 +1,4 @@
-// The way that a robot would take if it were alone.
+// A course is the way that a robot would take if it were alone.
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { linkBetween } from '../geometry/is-clear.ts';
 import type { Waypoint } from '../geometry/polyline.ts';
@@ -15,7 +15,7 @@ interface Turn extends Point {
 
 export type Course = readonly Turn[];
 
-/** Prices a way that is clear. */
+/** Makes a course of a way that is clear of walls, by finding the cost and the pieces of each leg. */
 export function courseAlong(map: AgentMap, way: readonly Waypoint[]): Course {
   return way.map(({ x, y, byLink = false }, index): Turn => {
     const to = { x, y };
@@ -32,7 +32,7 @@ export function costOf(course: Course): number {
   return course.reduce((sum, { cost }) => sum + cost, 0);
 }
 
-/** In seconds, with no stop. */
+/** The seconds that it takes to drive a course without a stop. */
 export function durationOf(course: Course, speed: number): number {
   return effortOf(course.flatMap(({ pieces }) => pieces)) / speed;
 }

@@ -25,7 +25,7 @@ export interface Line {
   readonly dy: number;
 }
 
-/** A line that is followed evenly over an interval. Only one of no length may last for ever. */
+/** A line that is followed at a steady speed over an interval of time. Only a line of no length may last for ever. */
 export interface Move extends Line, Readonly<Interval> {}
 
 /** Scratch memory for `comesWithin`. */
@@ -54,7 +54,10 @@ function include(interval: Interval, from: number, to: number): void {
   if (to > interval.to) interval.to = to;
 }
 
-/** Sets `unsafe` to the times of departure at which a line that takes `duration` comes within `reach` of the other's move. */
+/**
+ * A disc drives along `line` in `duration` seconds.
+ * Sets `unsafe` to the times of departure at which its middle would come within `reach` of the other's.
+ */
 export function findUnsafe(line: Line, duration: number, other: Move, reach: number, unsafe: Interval): void {
   const { dx, dy } = line;
   const x = line.x - other.x;
@@ -95,6 +98,7 @@ export function findUnsafe(line: Line, duration: number, other: Move, reach: num
     const s = (gapX * other.dy - gapY * other.dx) / cross;
     const u = ((s * dx - gapX) * other.dx + (s * dy - gapY) * other.dy) / (other.dx * other.dx + other.dy * other.dy);
     const time = other.from + u * span - s * duration;
-    if (s > 0 && s < 1 && u > 0 && u < 1) include(unsafe, time, time);
+    const isInSquare = s > 0 && s < 1 && u > 0 && u < 1;
+    if (isInSquare) include(unsafe, time, time);
   }
 }

@@ -1,4 +1,5 @@
-// The last resort of `planFleet`: each robot that priorities have left at its start is taken as part of a knot.
+// The last resort of `planFleet`, for robots that prioritised planning has left at their starts.
+// Each is planned together with a few robots near its way. Such a group is a "knot": see untangle.ts.
 import type { Point } from '../grid/point.ts';
 import { pointsOf } from '../planner/route.ts';
 import { runToEnd } from '../search/budget.ts';
@@ -15,7 +16,10 @@ const EFFORT = 30_000;
 
 type Plan = TimedPoint[] | undefined;
 
-/** The plans, with one for each further robot that can be brought to its goal. Others may leave their goals for it, and come back. */
+/**
+ * Returns the plans, with one added for each further robot that can be brought to its goal.
+ * Other robots may leave their goals to let it by, and then come back.
+ */
 export function fetchLeftBehind(
   robots: readonly Robot[],
   plans: readonly Plan[],
@@ -60,7 +64,7 @@ function tangled(mover: Robot, from: Point): Tangled<Robot> {
   return { mover, course: courseAlong(mover.map, pointsOf(mover.planner.findPath(from, mover.goal))) };
 }
 
-/** Without the ends of visits, which take no time here. */
+/** A path without the `EndOfVisit` points that the timetable adds. In `planFleet`, a visit takes no time. */
 function plainPoints(path: Path): TimedPoint[] {
   return path.filter((point) => !('visit' in point));
 }

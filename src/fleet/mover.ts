@@ -7,8 +7,9 @@ export interface Mover {
   /** The room that it needs among other bodies. Among walls it has its planner's radius. */
   readonly radius: number;
   readonly speed: number;
-  /** Without these two, it starts, stops and turns at once. */
+  /** In world units a second squared. Without it, the robot starts and stops at once. */
   readonly acceleration?: number;
+  /** In radians a second. Without it, the robot turns at once. */
   readonly turnRate?: number;
   /** Where it faces before it has moved. */
   readonly yaw?: number;

@@ -1,12 +1,13 @@
 // How fast a robot may drive. Its `speed` is a cap: on ground of cost c it drives at speed / max(1, c), at every point.
-// A margin, a lane and cheap ground change which way it prefers, and never its speed. So a leg has both a cost and an effort.
+// A margin, a lane and cheap ground change which way it prefers, and never its speed.
+// So a leg has two measures: its cost, by which ways are compared, and its "effort", the seconds it takes at speed 1.
 import type { AgentMap } from '../geometry/agent-map.ts';
 import { onGrid } from '../geometry/endpoint.ts';
 import { distance, lerp, type Point, snap, TOLERANCE } from '../grid/point.ts';
 import { crossings, freeCellsAt } from '../grid/walk.ts';
 import type { TimedPoint } from './schedule.ts';
 
-/** In cells: a shorter piece of a leg is only rounding, and so is a point's distance from a border up to this. */
+/** A length, in cells, that is put down to rounding: that of a tiny piece of a leg, or of a point's gap to a border. */
 const ROUNDING = 1e-9;
 
 /** A part of a straight leg that is driven at one speed. */
@@ -28,7 +29,8 @@ export function piecesAlong(map: AgentMap, a: Point, b: Point): Piece[] {
   const inWorld = length * map.cellSize;
   if (dearest <= 1 || cheapest === dearest || length <= ROUNDING)
     return [{ end: 1, effort: inWorld * Math.max(1, cheapest) }];
-  const [from, to] = [onGrid(map, a), onGrid(map, b)];
+  const from = onGrid(map, a);
+  const to = onGrid(map, b);
   const cuts = crossings(walls, from, to);
   const runs: { start: number; slowness: number }[] = [];
   for (let cut = 1; cut < cuts.length; cut++) {
@@ -42,7 +44,7 @@ export function piecesAlong(map: AgentMap, a: Point, b: Point): Piece[] {
   });
 }
 
-/** The speed that suits every point of a short leg. Its ends are in world units. */
+/** The highest speed that is allowed at every point of a short leg. The leg's ends are in world units. */
 export function topSpeedAlong(map: AgentMap, a: Point, b: Point, speed: number): number {
   const length = distance(a, b);
   const pieces = piecesAlong(map, map.toSpace(a), map.toSpace(b));

@@ -5,7 +5,7 @@ import type { Schedule } from './schedule.ts';
 import { siteFor } from './site.ts';
 import { checkApart, checkFleetOptions, checkTrips, type FleetOptions, type FleetTrip, robotFor } from './trips.ts';
 
-/** The share of the work that is put down to the robots' own paths. */
+/** The share of the reported progress that stands for finding the path each robot would take alone. */
 const OWN_PATHS = 0.1;
 
 /**

@@ -9,8 +9,10 @@ import { type Sweep, sweepOf, sweepsOf, Traffic } from './traffic.ts';
 import { aloneFrom, type Robot } from './trips.ts';
 
 /**
- * What a robot tries each time. A finer lattice finds tighter places to give way, and more expansions find longer ways
- * round. At the front, it sets out late by a share of the fleet's longest trip, so that others have time to get out of its way.
+ * The settings of a robot's search, by how often the robot has failed.
+ * - `fineness`: a finer lattice finds tighter places to give way.
+ * - `patience`: the most expansions. More of them find longer ways round.
+ * - `delay`: the robot sets out late by this share of the fleet's longest trip, so that others can get out of its way.
  */
 const TRIES = [
   { fineness: 0, patience: 20_000, delay: 0 },
@@ -20,12 +22,16 @@ const TRIES = [
   { fineness: 2, patience: 60_000, delay: 1 / 2 },
   { fineness: 2, patience: 60_000, delay: 2 },
 ];
-/** Nobody gets another try once searches have made this many expansions, and this many more for each robot, without planning more robots than ever before. */
+/**
+ * Nobody gets another try once this many expansions have been in vain.
+ * They are counted from the last time that more robots had a plan than ever before.
+ */
 const EFFORT_IN_VAIN = 30_000;
+/** That limit grows by this many expansions for each robot of the fleet. */
 const EFFORT_IN_VAIN_EACH = 300;
-/** They get this many times as long while no robot has used up its tries. */
+/** The limit is this many times higher while no robot has used up its tries. */
 const WHILE_ALL_MAY_ARRIVE = 4;
-/** After that, the rounds of a search take only this many. */
+/** The expansions that each round of a search may take, once that limit has been passed. */
 const LAST_PATIENCES = [500, 1000, 2000, 4000];
 /** The expansions that may then be spent on making plans better. */
 const TIDYING_EFFORT = 30_000;
@@ -37,7 +43,7 @@ interface Entry {
   readonly robot: Robot;
   failures: number;
   points: TimedPoint[] | undefined;
-  /** What it has in the traffic. */
+  /** The moves that are booked for this robot in the traffic. */
   sweeps: Sweep[];
 }
 
@@ -68,18 +74,23 @@ export function planByPriority(
 class Priorities {
   /** Further tries are not worth their time. */
   isHopeless = false;
+  /** Some robot has failed with every entry of `TRIES`. */
   hasRunOutOfTries = false;
   /** If set, a robot may go to the front again and again, until there have been this many expansions in all. */
   private readonly persistsUntil: number | undefined;
   private readonly entries: Entry[];
   private readonly traffic: Traffic;
-  /** The earliest start time. What obstacles did before then is past, even where a robot now stands. */
+  /**
+   * Planning begins at the earliest start time.
+   * Where an obstacle was before then does not matter, even if a robot starts there.
+   */
   private readonly now: number;
   /** The seconds that the longest trip takes alone, plus the slack. */
   private readonly longestTrip: number;
   private readonly scratch: Scratch;
-  /** The robots that have a plan, by priority, and those that wait for one. The rest stay at their starts. */
+  /** The robots that have a plan, by priority. */
   private planned: Entry[] = [];
+  /** The robots that wait for a plan. One that is in neither list stays at its start. */
   private waiting: Entry[] = [];
 
   constructor(
@@ -120,7 +131,7 @@ class Priorities {
     return entries.map(({ points }) => points);
   }
 
-  /** Shortest trip first. */
+  /** The robots that have a path when alone, shortest trip first. */
   private withPaths(): Entry[] {
     return this.entries.filter(({ robot }) => !robot.reason).sort((a, b) => durationOf(a) - durationOf(b));
   }
@@ -144,7 +155,10 @@ class Priorities {
     return entry.points !== undefined;
   }
 
-  /** Gives a robot that has failed a plan that heeds no other robot's, or else leaves it at its start. Plans that meet it are undone. */
+  /**
+   * Moves a robot that has failed to the front: it gets a plan that heeds no other robot's plan.
+   * If even that fails, it is left at its start. Either way, the plans that now meet it are undone.
+   */
   private promote(failed: Entry): void {
     const others = this.planned;
     for (const entry of others) this.holdStart(entry);
@@ -178,7 +192,11 @@ class Priorities {
     }
   }
 
-  /** Plans may wait for a robot that has since been planned anew or left at its start, and one that was left may now have a way. */
+  /**
+   * Plans the robots again, one at a time, while that helps. There are two things to gain:
+   * - A plan may wait for a robot that has since been planned anew, or left at its start.
+   * - A robot that was left at its start may have a way after all.
+   */
   private tidy(): void {
     const until = this.scratch.expansions + TIDYING_EFFORT;
     const entries = this.withPaths().sort((a, b) => Number(!b.points) - Number(!a.points));
@@ -252,11 +270,13 @@ class Priorities {
     this.book(entry, sweepsOf({ radius, points: points ?? [{ ...start, time: startTime }] }));
   }
 
+  /** Books only the robot's start, until it has had its `HEAD_START`. */
   private holdStart(entry: Entry): void {
     const { start, startTime, radius, speed } = entry.robot;
     this.book(entry, [sweepOf(start, start, -Infinity, startTime + (HEAD_START * radius) / speed, radius)]);
   }
 
+  /** Replaces what the traffic holds for a robot. */
   private book(entry: Entry, sweeps: Sweep[]): void {
     this.traffic.remove(entry.sweeps);
     this.traffic.add((entry.sweeps = sweeps));

@@ -17,20 +17,26 @@ export interface Vertex extends Point {
   readonly id: number;
   /** The same point in the coordinates of the free space. */
   readonly inSpace: Point;
-  /** The vertices that it has a straight way to, with the cost of the way there, of the way back, and the effort of either. Read them through `joined`. */
+  /** The vertices that it has a straight way to. Call `joined` before reading this list, or the three that match it. */
   readonly neighbours: Vertex[];
+  /** The cost of the way to each neighbour. */
   readonly costs: number[];
+  /** The cost of the way back from each neighbour. */
   readonly costsBack: number[];
+  /** The seconds that the way to each neighbour takes at a speed of 1. It is the same both ways. */
   readonly efforts: number[];
   /** The links that begin or end here. */
   readonly hops: Hop[];
-  /** The square of the lattice whose vertex it is, until it has been joined to those round it. Else -1. */
+  /** The number of its square in the lattice. It is -1 once its edges are made, and for a vertex off the lattice. */
   square: number;
-  /** It is there only for the time of one search. */
+  /** It is a turn of one robot's course, and is removed when that robot's search ends. */
   isOfCourse: boolean;
 }
 
-/** As `distance`, but for vertices alone. A function that has seen points of every kind reads them several times more slowly. */
+/**
+ * The same as `distance`, but only ever called with vertices.
+ * The engine makes a function several times slower once it has seen points of many kinds.
+ */
 export function gapBetween(a: Vertex, b: Vertex): number {
   return norm(a.x - b.x, a.y - b.y);
 }
@@ -48,12 +54,12 @@ export class Roadmap {
   /** The side of the lattice's squares, in cells. */
   readonly spacing: number;
   readonly vertices: Vertex[] = [];
-  /** The middle of the first square, such that a finer lattice keeps the vertices at the cells' centres. */
+  /** The coordinate of the first square's middle. It is chosen so that a finer lattice still has the cells' centres. */
   private readonly offset: number;
   private readonly across: number;
   private readonly down: number;
   private readonly lattice = new Map<number, Vertex | null>();
-  /** Those of vertices that have been removed. New ones take them, so that a roadmap does not grow with use. */
+  /** The ids of removed vertices. New vertices take them, so that a roadmap does not grow with use. */
   private readonly spareIds: number[] = [];
 
   constructor(map: AgentMap, spacing: number) {
@@ -64,7 +70,8 @@ export class Roadmap {
     this.down = this.indexOf(map.space.walls.height) + 1;
     for (const { from, to, cost, oneWay } of map.cells.links) {
       if (![from, to].every((end) => findEntry(map, map.toSpace(end)))) continue;
-      const [a, b] = [this.place(from), this.place(to)];
+      const a = this.place(from);
+      const b = this.place(to);
       addHop(a, b, cost);
       if (!oneWay) addHop(b, a, cost);
     }
@@ -99,7 +106,8 @@ export class Roadmap {
   /** The cost of the straight way between two vertices. It is Infinity through a wall, and where it would be read as a link. */
   costBetween(from: Vertex, to: Vertex): number {
     const { map } = this;
-    const [a, b] = [from.inSpace, to.inSpace];
+    const a = from.inSpace;
+    const b = to.inSpace;
     if (map.cells.links.length > 0 && (linkBetween(map, from, to) ?? linkBetween(map, to, from))) return Infinity;
     return movesStraight(map, a, b) ? map.price(a, b) * map.costUnit : Infinity;
   }
@@ -185,7 +193,12 @@ export class Roadmap {
 export class Roadmaps {
   private readonly kept = new WeakMap<AgentMap, { version: number; bySpacing: Map<number, Roadmap> }>();
 
-  /** With a `fineness` of 0, vertices are about a radius apart, or a cell for small robots. With 2 they are a cell apart, or half a cell. */
+  /**
+   * `fineness` sets how far apart the vertices are:
+   * - 0: about a radius, and at least a cell.
+   * - 1: half of that.
+   * - 2: as for 1, but at most a cell.
+   */
   for(map: AgentMap, fineness: number): Roadmap {
     const coarse = Math.max(1, Math.floor(map.radius));
     const spacing = [coarse, coarse / 2, Math.min(1, coarse / 2)][fineness];

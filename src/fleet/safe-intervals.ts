@@ -20,23 +20,28 @@ import type { TimedPoint } from './schedule.ts';
 const EXTRA_GAP = 1e-6;
 /** A state is expanded again only for an arrival that is earlier by at least this many steps of the lattice. */
 const WORTH_REOPENING = 1;
-/** While the goal is not yet free, all states that are early enough would tie. This much of the time to go breaks the tie. */
+/**
+ * While the goal is not yet free, all states that could reach it early enough would tie.
+ * This share of the time to go is added to break the tie, in favour of states near the goal.
+ */
 const EAGERNESS = 0.1;
 /** The factor on the heuristic. It saves nearly half of the expansions, and robots arrive about as early. */
 const WEIGHT = 1.04;
 
-/** The seconds that a second round concedes. Each further one concedes three times as many. */
+/** A second round of a search accepts an arrival this many seconds later. Each further round triples that. */
 const CONCESSION = 10;
 
-/** The share of a timed expansion's work that one of the heuristic takes. */
+/** An expansion of the heuristic's search counts as this share of an expansion of the timed search. */
 const QUICK_EXPANSION = 0.25;
 
+/** A vertex, and one interval of time in which the robot may stand there. */
 interface State extends Readonly<Interval> {
   readonly vertex: Vertex;
   /** The least score that the way from here to the goal adds. */
   readonly toGo: number;
-  /** The best arrival that is known, and the score that a new one must beat. */
+  /** The best arrival that is known. */
   best: Arrival | undefined;
+  /** The score that a new arrival must beat. */
   toBeat: number;
   /** The last arrival from which the straight way here was tried. */
   tried: Arrival | undefined;
@@ -65,8 +70,9 @@ interface Offer {
 
 const scoreOf = ({ time, penalty }: Arrival | Offer): number => time + penalty;
 
-/** What one search after another may use, and the work of all those searches. */
+/** The memory that searches reuse, one after another. */
 export class Scratch {
+  /** The work of all those searches together. */
   expansions = 0;
   /** A search pauses whenever this is spent. */
   meter = new Meter();
@@ -76,7 +82,7 @@ export class Scratch {
 }
 
 export interface Search extends Outset {
-  /** The robot stands at its start from then on. */
+  /** The robot stands at its start from this time on, so the start must be safe from then until it leaves. */
   readonly since: number;
   /** Where it faces at its start. */
   readonly yaw: number;
@@ -91,7 +97,10 @@ export interface Visit {
   readonly dwell: number;
   /** It must be able to stay until after this time too. */
   readonly beyond?: number;
-  /** It may pass where another will park later. If it is too slow for that, the search takes long to find out. */
+  /**
+   * The robot may pass where another will park later.
+   * If it turns out too slow for that, the search takes long to find out.
+   */
   readonly outruns?: boolean;
   /** A later arrival is of no use. */
   readonly before?: number;
@@ -103,7 +112,7 @@ export interface Visit {
 interface Target {
   /** The least cost from a vertex. It may be Infinity if that is above `most`. */
   costFrom(vertex: Vertex, most: number): number;
-  /** For a robot that could be there at a time: when it is let in, or Infinity if it never is. */
+  /** When the target opens to a robot that could reach it at `time`. Infinity if it never does. */
   opensAt(time: number): number;
   accepts(state: State, time: number): boolean;
 }
@@ -146,7 +155,7 @@ export function findTimedPath(search: Search, course: Course, visit: Visit): Tas
   });
 }
 
-/** The way to the soonest of the allowed places at which a robot can stay for ever. It begins with the departure. */
+/** The way to the allowed place that a robot can reach soonest and stay at for ever. It begins with the departure. */
 export function findRest(search: Search, isAllowed: (place: Point) => boolean): Task<TimedPoint[] | undefined> {
   const { roadmap } = search;
   const target: Target = {
@@ -240,7 +249,7 @@ class TimedSearch {
     }
   }
 
-  /** Theta*'s two paths: straight from the parent of `via`, and by way of `via` itself. */
+  /** Tries Theta*'s two ways to a state: straight from the parent of `via`, and by way of `via` itself. */
   private test({ state, via, cost }: Offer): void {
     const { parent } = via;
     if (parent && via.pieces && parent !== state.tried) {
@@ -270,7 +279,7 @@ class TimedSearch {
     }
   }
 
-  /** If the robot would run into something on a leg, the time of departure until which that is so. Else -Infinity. */
+  /** Returns -Infinity if the leg is free at this departure. Otherwise, a time until which departures are blocked. */
   private blockedUntil(from: Vertex, to: Vertex, pieces: readonly Piece[], departure: number): number {
     const { traffic, mover } = this.search;
     const dx = to.x - from.x;

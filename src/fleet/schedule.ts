@@ -11,13 +11,19 @@ export interface TimedPoint {
   byLink?: boolean;
 }
 
-/** A disc that moves straight and evenly between its points. It stands at the first before then, and at the last for ever after. */
+/**
+ * A disc that moves straight, at a steady speed, from each of its points to the next.
+ * It stands at the first point until that point's time, and stays at the last for ever.
+ */
 export interface Obstacle {
   radius: number;
   points: TimedPoint[];
 }
 
-/** Where one robot is at each time. It waits where two points have one place. With no path, its one point is its start. */
+/**
+ * Where one robot is at each time. Two points in a row at the same place mean that it waits there.
+ * A robot with no path has one point: its start.
+ */
 export type Schedule = Obstacle &
   (
     | { status: 'found'; reason?: undefined }

@@ -14,19 +14,23 @@ export interface Site {
   readonly largestRadius: number;
   /** Bodies may overlap by this much, so that rounding spoils no exact fit. */
   readonly tolerance: number;
+  /** No two bodies touch even if one runs this many seconds late. */
   readonly slack: number;
 }
 
 export function siteFor(robots: Iterable<Mover>, slack: number): Site {
   const bounds = { left: Infinity, top: Infinity, right: -Infinity, bottom: -Infinity };
-  let [largestRadius, cellSize] = [0, Infinity];
+  let largestRadius = 0;
+  let cellSize = Infinity;
   for (const { planner, radius } of robots) {
     const { width, height } = planner.grid;
     const { transform } = planner.grid[STATE];
     for (let corner = 0; corner < 4; corner++) {
       const { x, y } = transform.toWorld(corner & 1 ? width + 1 : -1, corner & 2 ? height + 1 : -1);
-      [bounds.left, bounds.right] = [Math.min(bounds.left, x), Math.max(bounds.right, x)];
-      [bounds.top, bounds.bottom] = [Math.min(bounds.top, y), Math.max(bounds.bottom, y)];
+      bounds.left = Math.min(bounds.left, x);
+      bounds.right = Math.max(bounds.right, x);
+      bounds.top = Math.min(bounds.top, y);
+      bounds.bottom = Math.max(bounds.bottom, y);
     }
     largestRadius = Math.max(largestRadius, radius);
     cellSize = Math.min(cellSize, transform.cellSize);

@@ -12,8 +12,9 @@ import { followedBy, type TimedPoint } from './schedule.ts';
 import type { Site } from './site.ts';
 import { type Sweep, sweepsOf, Traffic } from './traffic.ts';
 
-/** The expansions that the rounds of a search for a goal may take, and the one round of a search for a place to rest. */
+/** The expansions that each round of a search for a goal may take. */
 const PATIENCES = [600, 1000, 2000, 4000, 40_000];
+/** The same for a search for a place to rest, which has one round. */
 const PATIENCE_FOR_REST = [5000];
 
 export type Path = readonly TimedPoint[];
@@ -28,7 +29,7 @@ export class Timetable<M extends Mover> {
   readonly scratch: Scratch;
   /** Nobody sets out from the end of its path before then. */
   now = -Infinity;
-  /** That of the roadmaps which searches use. */
+  /** The fineness of the roadmaps that searches use. See `Roadmaps.for`. */
   fineness = 0;
   private readonly entries = new Map<M, { path: Path; sweeps: Sweep[]; held: Sweep[] }>();
   /** For each change that can be undone, the path that was there before. */
@@ -43,7 +44,7 @@ export class Timetable<M extends Mover> {
     return [...this.entries.keys()];
   }
 
-  /** Stands for the timetable as it is now, in `undoTo` and `changesSince`. */
+  /** A bookmark of the timetable as it is, to pass to `undoTo` or `changesSince` later. */
   get mark(): number {
     return this.journal.length;
   }
@@ -57,7 +58,7 @@ export class Timetable<M extends Mover> {
     return lastOf(this.pathOf(mover));
   }
 
-  /** Sets a path for good. */
+  /** Sets a robot's path. Unlike `change`, this cannot be undone. */
   file(mover: M, path: Path): void {
     const { sweeps: old = [], held = [] } = this.entries.get(mover) ?? {};
     const sweeps = sweepsOf({ radius: mover.radius, points: [...path] });
@@ -66,7 +67,7 @@ export class Timetable<M extends Mover> {
     this.entries.set(mover, { path, sweeps, held });
   }
 
-  /** Says which start of its path a robot may already drive. Nobody can pass there before it. */
+  /** Reserves the first part of a robot's path, which it may already drive. Others can pass there only after it. */
   hold(mover: M, start: Path): void {
     const entry = this.entries.get(mover);
     if (!entry) return;
@@ -116,7 +117,7 @@ export class Timetable<M extends Mover> {
     return way !== undefined;
   }
 
-  /** A timetable in which one robot stands at a point, some others stand at their ends, and nobody else is. */
+  /** A new timetable that holds only `mover`, standing at `at`, and `others`, standing at the ends of their paths. */
   among(mover: M, at: Point, others: readonly M[]): Timetable<M> {
     const table = new Timetable<M>(this.traffic.site, this.scratch);
     table.fineness = this.fineness;
@@ -143,13 +144,16 @@ export class Timetable<M extends Mover> {
       if (until === Infinity) return { path, arrival };
       const onward = yield* findRest(this.searchFrom(mover, path, PATIENCE_FOR_REST), () => true);
       if (onward) return { path: followedBy(path, onward), arrival };
-      // The next to come would shut it in, so it must visit after that one.
+      // The next robot to come here would shut this one in, so this one must visit after it.
       way = yield* findTimedPath(search, course, { ...visit, beyond: Math.max(until, end.time) });
     }
     return undefined;
   }
 
-  /** The course itself, if it meets nobody. It rounds corners by many small bends, so it does not suit a robot that stops at each. */
+  /**
+   * The course itself, driven without a stop, if that meets nobody.
+   * A course rounds corners by many small bends, so it is not used for a robot that must stop at each bend.
+   */
   private ownWay({ mover, start }: Search, course: Course, { dwell }: Visit): TimedPoint[] | undefined {
     if (stopsAtBends(mover) && course.length > 1) return undefined;
     const points = [start, ...drivenFrom(course, start.time, mover.speed)];

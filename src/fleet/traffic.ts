@@ -1,4 +1,5 @@
-// The moves of all bodies that a robot must keep clear of, filed in the square buckets of a coarse grid that they come near.
+// The moves of all bodies that a robot must keep clear of.
+// A coarse grid of square buckets covers the site, and each move is filed in every bucket that it comes near.
 import { clamp, norm, type Point } from '../grid/point.ts';
 import { comesWithin, findUnsafe, type Interval, type Line, type Move } from './encounter.ts';
 import type { Obstacle } from './schedule.ts';
@@ -7,7 +8,7 @@ import type { Site } from './site.ts';
 /** A move of a disc. */
 export interface Sweep extends Move {
   readonly radius: number;
-  /** Its ground is the robot's already, so others can pass there only after it. */
+  /** The robot may already be driving this move, so others can pass there only after it. */
   readonly isHeld: boolean;
 }
 
@@ -20,10 +21,14 @@ export function sweepOf(a: Point, b: Point, from: number, to: number, radius: nu
   return { x: a.x, y: a.y, dx: b.x - a.x, dy: b.y - a.y, from, to, radius, isHeld };
 }
 
-/** All that a body does from `since` on. It holds both ends of a link, and of a leg that takes no time. */
+/**
+ * All that a body does from `since` on, with the standing before its first point and after its last.
+ * During a link, or a leg that takes no time, the body stands at both ends.
+ */
 export function sweepsOf({ radius, points }: Obstacle, since = -Infinity, isHeld = false): Sweep[] {
   const stand = (at: Point, from: number, to: number): Sweep => sweepOf(at, at, from, to, radius, isHeld);
-  const [first, last] = [points[0], points[points.length - 1]];
+  const first = points[0];
+  const last = points[points.length - 1];
   const legs = points.slice(1).flatMap((b, index) => {
     const a = points[index];
     if (b.byLink || a.time === b.time) return [stand(a, a.time, b.time), stand(b, a.time, b.time)];
@@ -89,7 +94,10 @@ export class Traffic {
     });
   }
 
-  /** If a disc that sets out at `departure` would run into something, the time until which that is so. Else -Infinity. */
+  /**
+   * Returns -Infinity if a disc can drive the line at this departure.
+   * Otherwise, a time until which it cannot set out.
+   */
   blockedUntil(line: Line, departure: number, duration: number, radius: number): number {
     const { unsafe } = this;
     const { slack } = this.site;
@@ -165,7 +173,10 @@ export class Traffic {
     return clamp(Math.floor((y - bounds.top) / side), 0, this.down - 1) * this.across + col;
   }
 
-  /** Calls back for each bucket that a line comes within `reach` of, with the fractions of its length between which it may. */
+  /**
+   * Calls back for each bucket that a line comes within `reach` of.
+   * `enter` and `leave` are the fractions of the line's length between which it may be that near.
+   */
   private visit(line: Line, reach: number, call: (bucket: number, enter: number, leave: number) => void): void {
     const { bounds, side } = this.site;
     const x = (line.x - bounds.left) / side;
@@ -173,7 +184,8 @@ export class Traffic {
     const dx = line.dx / side;
     const dy = line.dy / side;
     const grow = reach / side + 1e-6;
-    // A line is at a row's middle at one fraction of its length, and near that row for `half` before and after.
+    // The line crosses a row's middle at the fraction `atRow`, and is near that row for `halfRow` before and after.
+    // Columns work the same way.
     const halfRow = (0.5 + grow) / Math.abs(dy);
     const halfCol = (0.5 + grow) / Math.abs(dx);
     const lastRow = Math.min(this.down - 1, y + Math.max(0, dy) + grow);

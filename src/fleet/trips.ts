@@ -26,9 +26,14 @@ export interface FleetTrip {
   speed: number;
   /** The robot stands at its start until then. Default 0. */
   startTime?: number;
-  /** These three are the caller's own, and are not read. Any other field is refused, but for a `radius` that is the planner's. */
+  /**
+   * The caller's own, and not read.
+   * A trip may have no field that is not listed here, except a `radius` that equals the planner's.
+   */
   id?: unknown;
+  /** The caller's own, and not read. */
   name?: unknown;
+  /** The caller's own, and not read. */
   data?: unknown;
 }
 
@@ -49,7 +54,7 @@ export interface Robot extends CheckedTrip {
   readonly radius: number;
   /** Empty if there is no path. */
   readonly course: Course;
-  /** Why there is none. */
+  /** Why there is no path, if there is none. */
   readonly reason: NoPathReason | undefined;
   /** The seconds that its own path takes. */
   readonly duration: number;

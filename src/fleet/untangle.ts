@@ -1,4 +1,5 @@
-// Solves a knot among the robots of a timetable, and adds its moves to their paths.
+// A knot is a few robots that block each other, so that they must be planned together.
+// This solves one among the robots of a timetable, and adds the moves to their paths.
 import { gapToWay } from '../geometry/polyline.ts';
 import { distance, type Point } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
@@ -12,16 +13,23 @@ import type { Roadmap, Vertex } from './roadmap.ts';
 import { lastOf, type Timetable } from './timetable.ts';
 import { sweepOf, Traffic } from './traffic.ts';
 
-/** A robot with no goal is drawn back to where it was by this share of a goal's pull, so that it strays no further than it must. */
+/**
+ * A robot with no goal is drawn back to where it began, so that it strays no further than it must.
+ * That pull is this share of a goal's.
+ */
 const HOMESICKNESS = 0.25;
 
-/** A robot of a knot. Its course leads from the end of its path to its goal. With none, it may end anywhere. */
+/** A robot of a knot. Its course leads from the end of its path to its goal. With no course, it may end anywhere. */
 export interface Tangled<M> {
   readonly mover: M;
   readonly course: Course | undefined;
 }
 
-/** The knots that a robot may be part of, from the smallest on: itself, and those of some others that end nearest to its course. */
+/**
+ * The knots to try for a robot, smallest first.
+ * The first is the robot and the one other whose path ends nearest to its course.
+ * Each further knot adds the next nearest.
+ */
 export function knotsRound<M extends Mover>(
   table: Timetable<M>,
   mover: M,
@@ -75,7 +83,8 @@ function findMoves<M extends Mover>(
   return roadmap.withCourse(course ?? courseAlong(map, [table.endOf(mover)]), (turns) => {
     const [start] = turns;
     const goal = lastOf(turns);
-    // Each place multiplies the joint positions. A robot that fits in a cell needs none but the lattice's, and its own ends.
+    // Each further place multiplies the joint positions to search.
+    // A robot that fits in a cell needs only the lattice and the two ends of its course.
     const own = map.radius <= 0.5 ? [goal, start] : [goal, ...turns];
     const outset = { roadmap, traffic: walls, mover, start: { x: start.x, y: start.y, time: 0 } };
     const costToGo = course && new CostToGo(outset, new Frontier(1024), start, goal);
@@ -91,7 +100,11 @@ function findMoves<M extends Mover>(
   });
 }
 
-/** Of the vertices of courses, only a robot's `own` count. Each stands in for any other vertex at its place. */
+/**
+ * The steps that a robot can take from a place.
+ * The roadmap may hold several robots' courses. Of their vertices, the robot uses only its `own`.
+ * Each of those stands in for any other vertex at the same point.
+ */
 function stepsFrom(
   roadmap: Roadmap,
   walls: Traffic,
