@@ -33,10 +33,14 @@ import {
 
 /** The lane is this much wider than the two bodies. */
 const ELBOW_ROOM = 1.08;
-/** One that is up to this share of the lane to the wrong side is still passed on the usual one, so that both choose alike. */
+/**
+ * A body steps to the side where the other is not, but prefers one side so that both choose alike.
+ * It keeps to that side even if the other body is this far over on it, as a share of the lane's half-width.
+ */
 const KEEP_RIGHT = 0.03;
-/** In a queue a body keeps this many seconds behind the next, and still presses on with this share of its speed. */
+/** In a queue, a body keeps this many seconds behind the one in front. */
 const HEADWAY = 0.12;
+/** However close it is, it still presses on with this share of its speed. */
 const PRESSING = 0.65;
 
 export function anticipate(records: Float64Array, { pairs, end }: Pairs, seconds: number): void {
@@ -52,6 +56,7 @@ export function anticipate(records: Float64Array, { pairs, end }: Pairs, seconds
   }
 }
 
+/** Lets `a` react to `b`, which is ahead of it. This may set the `BLOCKER`, `THROTTLE` and `ASIDE` fields of `a`. */
 function heed(records: Float64Array, a: number, b: number, stepsPerSecond: number): void {
   const dx = records[b + X] - records[a + X];
   const dy = records[b + Y] - records[a + Y];
@@ -97,20 +102,19 @@ function heed(records: Float64Array, a: number, b: number, stepsPerSecond: numbe
   records[a + ASIDE_Y] -= push * closingX;
 }
 
-/** How much of the stepping aside falls to a body. */
+/** The share of the stepping aside that falls to `a`, from 0 to 1. */
 function shareOf(records: Float64Array, a: number, b: number): number {
   const dx = records[b + X] - records[a + X];
   const dy = records[b + Y] - records[a + Y];
   const touching = records[a + RADIUS] + records[b + RADIUS];
   const toEnd = norm(records[a + END_X] - records[a + X], records[a + END_Y] - records[a + Y]);
-  if (records[a + QUARRY] === records[b + ID] || toEnd < 2 * records[a + RADIUS] || norm(dx, dy) - touching > toEnd)
-    return 0;
-  if (
+  const isChasing = records[a + QUARRY] === records[b + ID];
+  const isNearlyThere = toEnd < 2 * records[a + RADIUS];
+  if (isChasing || isNearlyThere || norm(dx, dy) - touching > toEnd) return 0;
+  const standsOnEnd =
     records[b + MODE] <= HOLDING &&
-    norm(records[a + END_X] - records[b + X], records[a + END_Y] - records[b + Y]) < ELBOW_ROOM * touching
-  )
-    return 0;
-  return records[b + MODE] === HOLDING || records[a + TEAM] !== records[b + TEAM]
-    ? 1
-    : Math.min(1, (2 * records[b + MASS]) / (records[a + MASS] + records[b + MASS]));
+    norm(records[a + END_X] - records[b + X], records[a + END_Y] - records[b + Y]) < ELBOW_ROOM * touching;
+  if (standsOnEnd) return 0;
+  if (records[b + MODE] === HOLDING || records[a + TEAM] !== records[b + TEAM]) return 1;
+  return Math.min(1, (2 * records[b + MASS]) / (records[a + MASS] + records[b + MASS]));
 }

@@ -5,7 +5,7 @@ import * as R from './records.ts';
 import type { Throng } from './throng.ts';
 import { groundCost } from './walls.ts';
 
-/** A radius below this many cells makes no body. */
+/** A unit whose radius is below this many cells counts as a point, with no size. */
 const LEAST_RADIUS = 1e-3;
 
 /** A unit as motion sees it: a disc with a wish. It is a handle on a record, whose fields `records.ts` explains. */
@@ -117,7 +117,7 @@ export class Body implements Point {
     this.set(R.VELOCITY_Y, y);
   }
 
-  /** That of the last update, which a game reads. */
+  /** Clears the mean velocity over the last update, which is the velocity that a game reads. */
   forgetVelocity(): void {
     this.set(R.MEAN_X, 0);
     this.set(R.MEAN_Y, 0);

@@ -30,27 +30,37 @@ import {
   Y,
 } from './records.ts';
 
-/** As shares of two bodies' summed radii: those who rest are left alone above the first, and no move may bring any two nearer than the second. */
+// The next four are distances between two bodies' middles, as shares of the sum of their radii.
+/** Two resting bodies are pushed apart only if they are nearer than this. */
 const AT_REST = 0.99;
+/** No move may bring two bodies nearer than this. */
 const DEEPEST = 0.72;
-/** The same, if one of them stands fast. So nobody squeezes through a gap beside it that is too narrow. */
+/** Replaces `DEEPEST` if one of the two stands fast, so that nobody squeezes through too narrow a gap beside it. */
 const DEEPEST_IF_FIRM = 0.96;
-/** Two press on each other from this far. */
+/** Two bodies that are nearer than this press on each other. */
 const PRESSING = 1.15;
-/** One that rests is not moved by a walker that is this many times lighter. */
+
+/** A resting body is not moved by a walker that is this many times lighter. */
 export const IMMOVABLE = 4;
-/** Of two who walk beside a wall, the one in front counts as this many times heavier. Otherwise two would wedge each other in a door. */
+/**
+ * Of two bodies that walk beside a wall, the one in front counts as this many times heavier.
+ * Otherwise they would wedge each other in a door.
+ */
 const IN_FRONT = 6;
 /** Where there is no room, those who rest stop pushing each other after this many seconds. */
 export const RESTLESS = 12;
 
-/** One that gives way is all but weightless. */
-const weightOf = (records: Float64Array, at: number): number =>
-  records[at + MASS] * (isYielding(records, at) ? 0.02 : records[at + MODE] > HOLDING ? 1 : 0.5);
+/** How hard a body is to push. One that gives way is all but weightless, and one that stands counts half. */
+function weightOf(records: Float64Array, at: number): number {
+  const mass = records[at + MASS];
+  if (isYielding(records, at)) return mass * 0.02;
+  return records[at + MODE] > HOLDING ? mass : mass * 0.5;
+}
 
 /** Does `a` stand fast against `b`? */
 function isFirm(records: Float64Array, a: number, b: number): boolean {
-  const [own, other] = [records[a + MODE], records[b + MODE]];
+  const own = records[a + MODE];
+  const other = records[b + MODE];
   if (own === HOLDING) return true;
   if (records[b + QUARRY] === records[a + ID] && records[a + QUARRY] !== records[b + ID]) return true;
   if (records[a + TEAM] !== records[b + TEAM] && other > HOLDING) return own < HOLDING;
@@ -60,7 +70,12 @@ function isFirm(records: Float64Array, a: number, b: number): boolean {
   );
 }
 
-/** Of two foes, each gives back only what it has closed in. If neither has, it is the one that moved last, or else both. */
+/**
+ * How much `a` is to blame for an overlap with `b`, a body of another team.
+ * Each is pushed back by its share of the blame.
+ * The blame is how far its move closes in. Two tiny terms break ties: if neither closes in, the blame falls on the one
+ * that moved in the last step, and if neither did, on both.
+ */
 function blameOf(records: Float64Array, a: number, b: number): number {
   const dx = records[b + X] - records[a + X];
   const dy = records[b + Y] - records[a + Y];
@@ -96,12 +111,13 @@ function touch(records: Float64Array, a: number, b: number): void {
 }
 
 export class Contacts {
-  /** For each pair that may touch in this step: its two records, and the share of a push that moves the first, once that is needed. */
+  /** The offsets of the two records of each pair that may touch in this step. */
   private ends = new Int32Array(1024);
+  /** For each of those pairs, the result of `shareOf`. It is NaN until it is first needed. */
   private shares = new Float64Array(512);
   private count = 0;
 
-  /** Lists them, and settles who gives way. No move of this step is longer than `longestMove`. */
+  /** Lists the pairs that may touch, and settles who gives way. No move of this step is longer than `longestMove`. */
   find(records: Float64Array, { pairs, end: pairsEnd }: Pairs, longestMove: number): void {
     const ends = (this.ends = withRoom(this.ends, pairsEnd));
     this.shares = withRoom(this.shares, pairsEnd / 2).fill(NaN, 0, pairsEnd / 2);
@@ -126,7 +142,10 @@ export class Contacts {
     this.count = count;
   }
 
-  /** One pass. Returns 0 if nothing was moved, 2 if most who were are at rest, and otherwise 1. */
+  /**
+   * Makes one pass over the contacts, and pushes apart the pairs that would overlap.
+   * Returns 0 if it pushed none, 2 if most of the pushed pairs were at rest, and otherwise 1.
+   */
   separate(records: Float64Array): number {
     const { ends, shares, count } = this;
     let pushes = 0;
@@ -140,13 +159,15 @@ export class Contacts {
       const areResting = records[a + MODE] <= HOLDING && records[b + MODE] <= HOLDING;
       const least = areResting ? AT_REST * touching : (1 - 1e-9) * touching;
       if (dx * dx + dy * dy >= least * least) continue;
-      // Who of two foes has closed in may change with each pass.
+      // Between teams the share is worked out anew, since each pass may change who closes in.
       const isKnown = shares[contact] >= -1 && records[a + TEAM] === records[b + TEAM];
       const share = isKnown ? shares[contact] : (shares[contact] = shareOf(records, a, b));
       if (share < 0) continue;
-      // Two on one spot part in a direction that depends on the pair.
-      if (dx === 0 && dy === 0)
-        [dx, dy] = [1e-9 * touching * ((contact % 7) - 3.5), 1e-9 * touching * ((contact % 5) - 2.5)];
+      // Two bodies on one spot part in a direction that depends on the pair.
+      if (dx === 0 && dy === 0) {
+        dx = 1e-9 * touching * ((contact % 7) - 3.5);
+        dy = 1e-9 * touching * ((contact % 5) - 2.5);
+      }
       const gap = norm(dx, dy);
       const push = (touching - gap) / gap;
       records[a + MOVE_X] -= share * push * dx;
@@ -156,10 +177,14 @@ export class Contacts {
       pushes++;
       atRest += +areResting;
     }
-    return pushes === 0 ? 0 : 2 * atRest > pushes ? 2 : 1;
+    if (pushes === 0) return 0;
+    return 2 * atRest > pushes ? 2 : 1;
   }
 
-  /** The last resort: where two would end too deep in each other, whichever closes in stays where it is. That always ends, since all may stay. */
+  /**
+   * The last resort: where two bodies would end too deep in each other, the one that closes in more stays where it is.
+   * The loop always ends, since at worst every body stays.
+   */
   forbidDeepOverlaps(records: Float64Array): void {
     const { ends, shares, count } = this;
     for (let hasStopped = true; hasStopped;) {
@@ -171,7 +196,10 @@ export class Contacts {
         const dy = records[b + Y] - records[a + Y];
         const x = dx + (records[b + MOVE_X] - records[a + MOVE_X]);
         const y = dy + (records[b + MOVE_Y] - records[a + MOVE_Y]);
-        const firm = shares[contact] === 0 ? a : shares[contact] === 1 ? b : -1;
+        // The record of the body that takes none of the push, or -1.
+        let firm = -1;
+        if (shares[contact] === 0) firm = a;
+        else if (shares[contact] === 1) firm = b;
         const touching = records[a + RADIUS] + records[b + RADIUS];
         const isFirm =
           firm >= 0 && records[firm + MODE] <= HOLDING && records[a + b - firm + QUARRY] !== records[firm + ID];

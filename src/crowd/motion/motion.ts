@@ -1,4 +1,5 @@
-// One step of all bodies. Each has a wish; this knows nothing of why.
+// Moves all bodies by one step. Each body has a "wish": the move that it would make if it were alone.
+// This file bends those wishes round other bodies and walls, and knows nothing of the orders behind them.
 import { norm } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
 import { anticipate } from './anticipation.ts';
@@ -55,18 +56,26 @@ import type { Throng } from './throng.ts';
 import { turnAndGo } from './turning.ts';
 import { groundCost, VERGE, WallLimits } from './walls.ts';
 
-/** The most passes over the contacts, by what the last one found. A heap at rest needs many, to spread. */
+/**
+ * The most passes over the contacts, indexed by the result of `Contacts.separate`.
+ * A heap at rest needs many to spread.
+ */
 const PASSES = [0, 4, 16];
-/** One that rests keeps this share of its velocity after a push, which evens out a run of pushes. */
+/** A resting body keeps this share of its velocity after a push, which evens out a run of pushes. */
 const GLIDE = 0.5;
-/** The widest turn in one step, 37°, and the share of its speed below which a body may turn on the spot. */
-const [TURN_COS, TURN_SIN, CREEPING] = [0.8, 0.6, 0.05];
+/** The cosine of the widest turn in one step, 37°. */
+const TURN_COS = 0.8;
+/** The sine of that turn. */
+const TURN_SIN = 0.6;
+/** Below this share of its speed, a body may turn on the spot. */
+const CREEPING = 0.05;
 /** A push may make a body this much faster than its speed. */
 const PUSHED = 1.2;
 /** One that gives way backs off at this share of its speed. */
 const BACKING_OFF = 0.7;
-/** The records are put in the order of the bodies' places once in this many steps, if there are at least this many. */
+/** Once in this many steps, the records are sorted so that neighbours lie close in memory. */
 const ARRANGED_EVERY = 64;
+/** With fewer bodies than this, they are never sorted. */
 const WORTH_ARRANGING = 512;
 
 export class Motion {
@@ -155,10 +164,7 @@ export class Motion {
       x = BACKING_OFF * records[at + SPEED] * perSpeed * records[at + YIELD_X];
       y = BACKING_OFF * records[at + SPEED] * perSpeed * records[at + YIELD_Y];
       records[at + FLAGS] |= IS_BENT;
-    } else if (
-      mode === WALKING &&
-      (records[at + ASIDE_X] !== 0 || records[at + ASIDE_Y] !== 0 || records[at + THROTTLE] < 1)
-    ) {
+    } else if (mode === WALKING && isHindered(records, at)) {
       const wished = norm(x, y);
       const aside = Math.min(1, (1.5 * wished) / norm(records[at + ASIDE_X], records[at + ASIDE_Y]));
       x = x * records[at + THROTTLE] + aside * records[at + ASIDE_X];
@@ -178,7 +184,10 @@ export class Motion {
     records[at + MOVE_Y] = isEased ? vy + easing * (y - vy) : y;
   }
 
-  /** It turns towards as much of a move as the walls allow, and goes only where it faces. */
+  /**
+   * For a body with a turn rate.
+   * It turns towards as much of a move as the walls allow, and goes only where it faces.
+   */
   private proposeAlongYaw(at: number, x: number, y: number): void {
     const { records, bodies } = this.throng;
     const body = bodies[at / RECORD];
@@ -197,11 +206,12 @@ export class Motion {
     records[at + MOVE_Y] = move.y;
   }
 
-  /** By how much its move may differ from the last. */
+  /** By how much a body's move may differ from its last move. */
   private agilityAt(at: number): number {
     return this.throng.records[at + AGILITY] * this.seconds * this.seconds;
   }
 
+  /** Makes a body's move obey the walls near it. Returns whether that changed the move. */
   private slide(at: number): boolean {
     const { walls } = this;
     const { records } = this.throng;
@@ -248,7 +258,16 @@ export class Motion {
   }
 }
 
-/** Keeps of a move only its part within the widest turn from the last one, unless that was at most `creeping` long. So a body stops before it turns back. */
+/** Have the bodies ahead made this one step aside or slow down? */
+function isHindered(records: Float64Array, at: number): boolean {
+  return records[at + ASIDE_X] !== 0 || records[at + ASIDE_Y] !== 0 || records[at + THROTTLE] < 1;
+}
+
+/**
+ * Cuts a move down to its part that lies within the widest turn from the last move.
+ * So a body stops before it turns back.
+ * There is no limit if the last move was at most `creeping` long.
+ */
 function limitTurn(records: Float64Array, at: number, creeping: number): void {
   const last = norm(records[at + VX], records[at + VY]);
   if (last <= creeping) return;
@@ -267,16 +286,20 @@ function canMove(body: Body, x: number, y: number): boolean {
   return canWalk(body.planner, body.position, { x: body.x + x, y: body.y + y });
 }
 
-/** Is it about to make the very move that is known to be clear? */
+/** Is the body's move exactly its wish, and that wish known to be clear of walls? */
 const isExact = (records: Float64Array, at: number): boolean =>
   (records[at + FLAGS] & IS_EXACT) !== 0 &&
   records[at + MOVE_X] === records[at + WISH_X] &&
   records[at + MOVE_Y] === records[at + WISH_Y];
 
-/** If the move ends on much dearer ground than the wish does, it keeps only its part along one of the grid's axes, or along the wish. */
+/**
+ * Keeps a body from being crowded onto ground that is much dearer than where it is and where its wish ends.
+ * Such a move keeps only its part along one of the grid's axes, or along the wish.
+ */
 function keepOffVerge(body: Body, records: Float64Array, at: number): void {
   const { planner, wishX, wishY } = body;
-  const [x, y] = [records[at + MOVE_X], records[at + MOVE_Y]];
+  const x = records[at + MOVE_X];
+  const y = records[at + MOVE_Y];
   const costAfter = (dx: number, dy: number): number =>
     groundCost(planner, { x: body.x + dx, y: body.y + dy }, wishX, wishY);
   const cost = costAfter(x, y);
@@ -292,11 +315,13 @@ function keepOffVerge(body: Body, records: Float64Array, at: number): void {
   ]) {
     const along = x * dx + y * dy;
     if (Math.abs(along) <= longest || costAfter(along * dx, along * dy) >= cost) continue;
-    [records[at + MOVE_X], records[at + MOVE_Y], longest] = [along * dx, along * dy, Math.abs(along)];
+    records[at + MOVE_X] = along * dx;
+    records[at + MOVE_Y] = along * dy;
+    longest = Math.abs(along);
   }
 }
 
-/** Sets the move of one that meets nobody. */
+/** Sets the move of a body that is not solid, and so meets no others. */
 function moveAlone(body: Body, seconds: number): void {
   const { planner, wishX, wishY, mode, position: from } = body;
   let move = { x: 0, y: 0 };

@@ -3,8 +3,9 @@ import { norm } from '../../grid/point.ts';
 import { RESTLESS } from './contacts.ts';
 import * as R from './records.ts';
 
-/** A body has stalled below this share of its speed. Its slowness follows that within this many seconds. */
+/** A body has stalled below this share of its speed. */
 const STALLED = 0.2;
+/** A body's `SLOWNESS` is an average over about this many seconds. */
 const MEMORY = 0.6;
 /** A body has made progress when it is this many radii further than before. */
 const PROGRESS = 0.5;
@@ -32,7 +33,7 @@ export function makeMove(records: Float64Array, at: number, seconds: number): vo
   records[at + R.VELOCITY_Y] = y / seconds;
   records[at + R.CLEAR_FOR] -= length;
   if (mode < R.HOLDING && (x !== 0 || y !== 0)) records[at + R.RESTLESS_FOR] += seconds;
-  // Time alone counts against that, so the pushes that a growing heap gets now and then do not add up.
+  // Time without a push lowers the count, so that the pushes which a growing heap gets now and then do not add up.
   else if (records[at + R.RESTLESS_FOR] <= RESTLESS)
     records[at + R.RESTLESS_FOR] = Math.max(0, records[at + R.RESTLESS_FOR] - CALMING * seconds);
   const along = x * wishX + y * wishY;
@@ -56,6 +57,6 @@ function noteProgress(records: Float64Array, at: number, gained: number, isOnCou
   records[at + R.SLOWNESS] += (lost - records[at + R.SLOWNESS]) * Math.min(1, seconds / MEMORY);
   records[at + R.GAIN] = hasProgressed ? 0 : gain;
   if (hasProgressed) records[at + R.STUCK_FOR] = 0;
-  // Time counts in full for one that walks its own width in a second. A slower one has more.
+  // Time counts in full for a body that can walk its own width in a second. A slower body is given longer.
   else if (!isOnCourse) records[at + R.STUCK_FOR] += seconds * Math.min(1, pace / (2 * radius));
 }

@@ -17,9 +17,14 @@ export class Pairs {
   end = 0;
   /** Five numbers a body: x, y, how far it looks, its record's offset, and its id. */
   private spots = new Float64Array(0);
-  /** The first four of those, by bucket, and within that by id. So nothing depends on the order of the records. */
+  /**
+   * The first four of those numbers, sorted by bucket and then by id, so that nothing depends on the records'
+   * order.
+   */
   private sorted = new Float64Array(0);
+  /** The id of each body in `sorted`. */
   private ids = new Float64Array(0);
+  /** Where each bucket begins in `sorted`. */
   private starts = new Int32Array(0);
   private count = 0;
 
@@ -37,7 +42,8 @@ export class Pairs {
       const radius = records[at + R.RADIUS];
       const looks = records[at + R.MODE] === R.WALKING && records[at + R.TOUCHES] < HEMMED_IN;
       const speed = norm(records[at + R.VELOCITY_X], records[at + R.VELOCITY_Y]);
-      const ahead = looks ? 2 * radius + HORIZON * (records[at + R.QUARRY] < 0 ? 1 : RECKLESS) * speed : 0;
+      const foresight = records[at + R.QUARRY] < 0 ? 1 : RECKLESS;
+      const ahead = looks ? 2 * radius + HORIZON * foresight * speed : 0;
       spots[5 * count] = records[at + R.X];
       spots[5 * count + 1] = records[at + R.Y];
       spots[5 * count + 2] = Math.max(2 * (1 + R.LONGEST_MOVE) * radius, ahead);
@@ -66,7 +72,7 @@ export class Pairs {
       if (spots[at + 1] > bottom) bottom = spots[at + 1];
       if (spots[at + 2] > longest) longest = spots[at + 2];
     }
-    // A sum of whole numbers is the same in any order.
+    // The ranges are rounded to whole numbers, whose sum does not depend on the order of the records.
     let ranges = 0;
     for (let at = 0; at < 5 * count; at += 5) ranges += Math.ceil((1024 * spots[at + 2]) / longest);
     // However far apart the bodies are, there are only a few buckets for each.
@@ -95,7 +101,7 @@ export class Pairs {
     this.listPairs(count, left, top, perSide, across, down);
   }
 
-  /** A pair is listed by the one that comes first, unless only the other has it in range. */
+  /** Lists each pair once: from the body that comes first in `sorted`, unless only the other body has it in range. */
   private listPairs(count: number, left: number, top: number, perSide: number, across: number, down: number): void {
     const { sorted, starts } = this;
     let { pairs } = this;

@@ -31,11 +31,13 @@ import {
   YIELD_Y,
 } from './records.ts';
 
-/** A body presses its claim once it has stalled for this many seconds, or for longer against one with the same order or twice its mass. */
+/** A body claims its right of way once it has stalled for this many seconds. */
 const PATIENCE = 0.03;
+/** It waits this many seconds instead if the other body has the same order, or over twice its mass. */
 const LONG_PATIENCE = 0.8;
-/** A borrowed rank lasts this long. Each loan weakens it by `LOAN`, so that a ring of bodies cannot keep one alive. */
+/** A borrowed rank lasts this many seconds. */
 const LOAN_TIME = 0.35;
+/** Each loan weakens a rank by this much, so that a ring of bodies cannot keep one alive. */
 const LOAN = 0.01;
 
 export const isYielding = (records: Float64Array, at: number): boolean =>
@@ -51,23 +53,30 @@ export function ageRank(records: Float64Array, at: number, seconds: number): voi
   records[at + BORROWED_FOR] = records[at + YIELD_X] = records[at + YIELD_Y] = 0;
 }
 
-/** For two bodies that all but touch, of which `a` has the better rank. */
+/**
+ * Call it for two bodies that all but touch, of which `a` has the better rank.
+ * If `b` holds `a` up, `b` borrows that rank. It also backs off, unless it is already walking away from `a`.
+ */
 export function press(records: Float64Array, a: number, b: number): void {
   if (records[a + TEAM] !== records[b + TEAM] || records[b + FLAGS] & IS_LED) return;
-  const movesUp =
-    records[b + MODE] < HOLDING &&
-    (records[b + FLAGS] & GIVES_WAY || records[a + FLAGS] & IS_IN_PASS || isYielding(records, a));
+  const mustMakeRoom = records[b + FLAGS] & GIVES_WAY || records[a + FLAGS] & IS_IN_PASS || isYielding(records, a);
+  const movesUp = records[b + MODE] < HOLDING && mustMakeRoom;
   const isFellow = Math.floor(records[a + RANK]) === records[b + SENIORITY] && !movesUp;
   const patience = isFellow || records[b + MASS] > 2 * records[a + MASS] ? LONG_PATIENCE : PATIENCE;
   const isPassedOn = isYielding(records, a);
   if (records[a + STALLED_FOR] < patience && !isPassedOn && !isYielding(records, b)) return;
   const mode = records[b + MODE];
   if (mode === HOLDING || mode === STEERED || records[a + QUARRY] === records[b + ID]) return;
-  if (isFellow && (mode !== WALKING || records[a + BORROWED_FOR] > 0 || records[b + BORROWED_FOR] > 0)) return;
+  const hasEitherBorrowed = records[a + BORROWED_FOR] > 0 || records[b + BORROWED_FOR] > 0;
+  if (isFellow && (mode !== WALKING || hasEitherBorrowed)) return;
   const gap = norm(records[b + X] - records[a + X], records[b + Y] - records[a + Y]) || 1;
-  const [dx, dy] = [(records[b + X] - records[a + X]) / gap, (records[b + Y] - records[a + Y]) / gap];
-  const [x, y] = [records[a + (isPassedOn ? YIELD_X : WISH_X)], records[a + (isPassedOn ? YIELD_Y : WISH_Y)]];
-  const [otherX, otherY] = [records[b + WISH_X], records[b + WISH_Y]];
+  const dx = (records[b + X] - records[a + X]) / gap;
+  const dy = (records[b + Y] - records[a + Y]) / gap;
+  // Where `a` is trying to go.
+  const x = records[a + (isPassedOn ? YIELD_X : WISH_X)];
+  const y = records[a + (isPassedOn ? YIELD_Y : WISH_Y)];
+  const otherX = records[b + WISH_X];
+  const otherY = records[b + WISH_Y];
   if (x * dx + y * dy <= 0.3 * norm(x, y)) return;
   if (isFellow && x * otherX + y * otherY > -0.5 * norm(x, y) * norm(otherX, otherY)) return;
   const opposes = mode !== WALKING || otherX * dx + otherY * dy < 0;

@@ -1,7 +1,7 @@
 import { withRoom } from '../../grid/layer.ts';
 import { RECORD } from './records.ts';
 
-/** What knows where its record is. */
+/** An object that owns a record, which lies at offset `at` of its throng's array. */
 export interface Handle {
   throng: Throng;
   at: number;
@@ -26,7 +26,7 @@ export class Throng<B extends Handle = Handle> {
     this.records = withRoom(this.records, this.end).fill(0, body.at, this.end);
   }
 
-  /** The body takes its record with it. */
+  /** The body keeps a copy of its record, in a throng of its own, so that it can still be read. */
   remove(body: B): void {
     const { at } = body;
     const own = new Throng();

@@ -4,10 +4,13 @@ import { norm, type Point } from '../../grid/point.ts';
 import type { Body } from './body.ts';
 import { FACE_X, FACE_Y, FOLLOWS_WAY, TARGET_X, TARGET_Y } from './records.ts';
 
-/** With this many radians left to turn, it turns on the spot. With fewer it drives meanwhile, the faster the fewer. */
+/**
+ * With this many radians or more left to turn, a body turns on the spot.
+ * With less it drives while it turns, and speeds up as the angle shrinks.
+ */
 const ON_THE_SPOT = 0.5;
 
-/** Turns it towards a move, and returns the move that it can make, which is at most `most` long. */
+/** Turns a body towards the move (x, y). Returns the move that it can make, which is at most `most` long. */
 export function turnAndGo(body: Body, x: number, y: number, most: number, seconds: number): Point {
   const length = norm(x, y);
   if (length === 0) return { x, y };

@@ -50,7 +50,10 @@ export function groundCost(planner: Planner, point: Point, dx: number, dy: numbe
  * its point nearest the disc. A move is safe if it crosses none of those lines, and so is any part of it.
  */
 export class WallLimits {
-  /** Three numbers a limit: its normal, and the least that a move may have along that. */
+  /**
+   * Three numbers for each limit: the x and y of its normal, and the least that a move may advance along that
+   * normal.
+   */
   private limits = new Float64Array(768);
   /** The end of the last limit that was listed. */
   end = 0;
@@ -72,8 +75,8 @@ export class WallLimits {
         const dx = x - clamp(x, col, col + 1);
         const dy = y - clamp(y, row, row + 1);
         // A cell with another wall on its near side lies behind that one's line too.
-        if ((dx !== 0 && walls.bit(col + Math.sign(dx), row)) || (dy !== 0 && walls.bit(col, row + Math.sign(dy))))
-          continue;
+        if (dx !== 0 && walls.bit(col + Math.sign(dx), row)) continue;
+        if (dy !== 0 && walls.bit(col, row + Math.sign(dy))) continue;
         const gap = norm(dx, dy);
         nearest = Math.min(nearest, gap);
         if (gap > range || gap === 0) continue;
@@ -87,7 +90,10 @@ export class WallLimits {
     return (nearest - range - SAFETY) * grid.cellSize;
   }
 
-  /** Makes the move at an index of an array obey some limits, by sliding along them and then by stopping short. Returns whether it changed. */
+  /**
+   * Makes the move (`moves[index]`, `moves[index + 1]`) obey the limits from `first` to `end`.
+   * It first slides along them, and then stops short of any that it still crosses. Returns whether it changed.
+   */
   restrict(first: number, end: number, moves: Float64Array, index: number): boolean {
     const { limits } = this;
     let x = moves[index];
