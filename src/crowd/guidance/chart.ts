@@ -1,4 +1,4 @@
-// How many units with one goal share the work of finding the way, and spread out where it is crowded.
+// A chart lets many units with one goal share the work of finding the way, and spread out where it is crowded.
 //
 // A chart covers only the tiles round those units. Fast marching spreads the time to the goal over it, from the goal and
 // from any ways that searches have found. Ground is dearer where bodies are held up (after Treuille, Cooper and Popović,
@@ -30,10 +30,14 @@ const VERTICES_PER_EXPANSION = 64;
 /** A slice takes this many vertices at least, so that a horde sets off within a few frames. */
 const SLICE = 4096;
 
-/** The fields of a vertex: its time, the length of its way, how much of that time is crowding, and its index in `seeds`. */
+// The fields of a vertex in `Chart.values`.
+/** Its time to the goal. */
 export const TIME = 0;
+/** The length of its way. */
 export const LENGTH = 1;
+/** How much of its time is due to crowding. */
 export const DELAY = 2;
+/** The index in `Chart.seeds` of the seed at which its slope ends. */
 export const SEED = 3;
 export const FIELDS = 4;
 
@@ -57,11 +61,12 @@ export interface Hop extends Point {
 
 /** The chart's number for the vertex with these indices, or -1. */
 export function nodeAt({ tiles, across }: Chart, col: number, row: number): number {
-  const tile = col < 0 || row < 0 || col >> TILE >= across ? -1 : (tiles[(row >> TILE) * across + (col >> TILE)] ?? -1);
+  const isOutside = col < 0 || row < 0 || col >> TILE >= across;
+  const tile = isOutside ? -1 : (tiles[(row >> TILE) * across + (col >> TILE)] ?? -1);
   return tile < 0 ? -1 : (((tile << TILE) + (row & (SIDE - 1))) << TILE) + (col & (SIDE - 1));
 }
 
-/** The map must be up to date whenever it runs. */
+/** Draws a chart round some units, in slices. The map must be up to date whenever a slice runs. */
 export function* drawChart<B extends Body>(
   map: AgentMap,
   units: readonly Point[],
@@ -85,14 +90,16 @@ export function* drawChart<B extends Body>(
 
 function blankChart(map: AgentMap, units: readonly Point[]): { chart: Chart; corners: Point[] } {
   const lattice = map.useLattice();
-  const [across, down] = [lattice.across, lattice.down].map((size) => Math.ceil(size / SIDE));
+  const across = Math.ceil(lattice.across / SIDE);
+  const down = Math.ceil(lattice.down / SIDE);
   const tiles = new Array<number>(across * down).fill(-1);
   const corners: Point[] = [];
   const margin = Math.ceil((8 * map.radius + 1) / SIDE);
   const seen = new Set<number>();
   for (const unit of units) {
     const { x, y } = map.toSpace(unit);
-    const [col, row] = [x >> TILE, y >> TILE];
+    const col = x >> TILE;
+    const row = y >> TILE;
     if (seen.has(row * across + col)) continue;
     seen.add(row * across + col);
     for (let top = Math.max(0, row - margin); top <= Math.min(down - 1, row + margin); top++)
@@ -108,7 +115,7 @@ class March {
   private readonly map: AgentMap;
   private readonly chart: Chart;
   private readonly frontier: Frontier;
-  /** Four a vertex: the one to the east, south, west and north, or -1 where there is no step. */
+  /** Four entries for each vertex: its neighbours to the east, south, west and north, or -1 where there is no step. */
   private readonly neighbors: Int32Array;
   private readonly ground: Float64Array;
   private readonly crowding: Float64Array;
@@ -131,7 +138,8 @@ class March {
     const { terrain, space, cells } = map;
     const lattice = map.useLattice();
     // A vertex at a cell's corner has the cheapest of the four cells round it.
-    const [back, on] = [lattice.offset === space.shift ? 1 : 0, space.shift > 0 && lattice.offset > 0 ? 1 : 0];
+    const back = lattice.offset === space.shift ? 1 : 0;
+    const on = space.shift > 0 && lattice.offset > 0 ? 1 : 0;
     for (let row = top; row < Math.min(top + SIDE, lattice.down); row++) {
       for (
         let col = left, node = nodeAt(chart, left, row);
@@ -154,14 +162,17 @@ class March {
     const { map, chart, crowding } = this;
     const { offset } = map.useLattice();
     const at = map.toSpace(body);
-    const [x, y, radius] = [at.x - offset, at.y - offset, body.radius / map.cellSize];
+    const x = at.x - offset;
+    const y = at.y - offset;
+    const radius = body.radius / map.cellSize;
     // Its area is spread over the vertices near it, as a cone.
     const reach = radius + Math.max(0.8, map.radius);
     const peak =
       (CROWDING * (body.mode === WALKING ? 0.45 + body.slowness : 1) * 3 * radius * radius) / (reach * reach);
     for (let row = Math.ceil(y - reach); row <= y + reach; row++) {
       for (let col = Math.ceil(x - reach); col <= x + reach; col++) {
-        const [node, gap] = [nodeAt(chart, col, row), norm(col - x, row - y)];
+        const node = nodeAt(chart, col, row);
+        const gap = norm(col - x, row - y);
         if (node < 0 || gap >= reach) continue;
         crowding[node] += isWall && gap < radius + map.radius ? HELD : peak * (1 - gap / reach);
       }
@@ -174,11 +185,7 @@ class March {
     let time = 0;
     for (const point of listOf(way).reverse()) {
       const { next } = point;
-      const legTime = !next
-        ? 0
-        : next.byLink
-          ? this.fareOf(point, next)
-          : JOINING * map.price(map.toSpace(point), map.toSpace(next));
+      const legTime = next ? this.timeOfLeg(point, next) : 0;
       const parts = next && !next.byLink ? Math.ceil(distance(point, next) / (4 * map.cellSize)) : 1;
       for (let part = 1; next && part < parts; part++)
         this.seedWay(before(next, lerp(next, point, part / parts)), time + (legTime * part) / parts);
@@ -210,12 +217,9 @@ class March {
         const lag =
           known - Math.min(timeAt(neighbors[4 * node + (side ^ 1)]), timeAt(neighbors[4 * node + (side ^ 3)]));
         const cost = ground[node] * (1 + crowding[node]);
-        const step =
-          lag > 0 && lag < cost
-            ? (Math.sqrt(2 * cost * cost - lag * lag) - lag) / 2
-            : lag === 0
-              ? cost * Math.SQRT1_2
-              : cost;
+        let step = cost;
+        if (lag > 0 && lag < cost) step = (Math.sqrt(2 * cost * cost - lag * lag) - lag) / 2;
+        else if (lag === 0) step = cost * Math.SQRT1_2;
         if (!(known + step < frontier.costTo(node))) continue;
         frontier.open(node, from, known + step, 0);
         values[FIELDS * node + LENGTH] = values[FIELDS * from + LENGTH] + step / cost;
@@ -234,6 +238,12 @@ class March {
       const fare = hop.cost / map.costUnit + 2 * this.ground[node] * (1 + this.crowding[node]);
       this.seed(hop, values[FIELDS * node + TIME] + fare, values[FIELDS * node + LENGTH]);
     }
+  }
+
+  /** The time that a leg of a known way counts for. */
+  private timeOfLeg(from: Point, to: Waypoint): number {
+    const { map } = this;
+    return to.byLink ? this.fareOf(from, to) : JOINING * map.price(map.toSpace(from), map.toSpace(to));
   }
 
   private fareOf(from: Point, to: Point): number {

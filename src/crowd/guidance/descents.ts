@@ -10,7 +10,10 @@ import { type Chart, FIELDS, nodeAt, SEED, type Seed } from './chart.ts';
 import { fall, leadFrom, type Reading, readChart, timeAt } from './reading.ts';
 import { before, listOf, type Waypoint } from './way.ts';
 
-/** A slope that is steeper than this along its second axis, as a share of its first, is followed diagonally. */
+/**
+ * A slope is followed diagonally if its fall along one axis is more than this share of its fall along the steeper
+ * one.
+ */
 const DIAGONAL = Math.SQRT2 - 1;
 /** The step for each pair of signs, by 3 * (dy + 1) + dx + 1, or -1. */
 const STEP_BY_SIGNS = [5, 6, 7, 4, -1, 0, 3, 2, 1];
@@ -20,9 +23,11 @@ export class Descents {
   private readonly chart: Chart;
   /** For each vertex that has been passed: the next turn of the way from it, or nothing if that leads nowhere. */
   private onward = new Map<number, Waypoint | undefined>();
+  /** The results of `wayAt`. */
   private joined = new Map<Seed, Waypoint | undefined>();
-  /** The versions of the map for which the chart was begun, and for which those ways were made. */
+  /** The version of the map for which the chart was begun. */
   private readonly drawnFor: number;
+  /** The version of the map for which the ways in `onward` and `joined` were made. */
   private madeFor: number;
 
   constructor(map: AgentMap, chart: Chart, drawnFor: number) {
@@ -106,7 +111,8 @@ export class Descents {
     const { map, chart } = this;
     const { offset } = map.useLattice();
     const seed = chart.seeds[chart.values[FIELDS * nodeAt(chart, col, row) + SEED]];
-    const [vertex, to] = [{ x: col + offset, y: row + offset }, map.toSpace(seed)];
+    const vertex = { x: col + offset, y: row + offset };
+    const to = map.toSpace(seed);
     return distance(vertex, to) < 2 && movesStraight(map, vertex, to) ? this.wayAt(seed) : undefined;
   }
 
@@ -115,7 +121,8 @@ export class Descents {
     const { map, chart } = this;
     const dx = fall(map, chart, col, row, 0);
     const dy = fall(map, chart, col, row, 2);
-    const [across, down] = [Math.sign(dx), Math.sign(dy)];
+    const across = Math.sign(dx);
+    const down = Math.sign(dy);
     const diagonal = STEP_BY_SIGNS[3 * down + across + 4];
     if (diagonal < 0) return -1;
     const isEven = Math.min(Math.abs(dx), Math.abs(dy)) > DIAGONAL * Math.max(Math.abs(dx), Math.abs(dy));

@@ -7,8 +7,9 @@ import { type Chart, DELAY, FIELDS, LENGTH, nodeAt, SEED, type Seed, TIME } from
 
 /** Lengths are in world units. */
 export interface Reading {
-  /** Where its slope ends, and the length from the unit to the goal. */
+  /** Where the unit's slope ends. */
   readonly seed: Seed;
+  /** The length of the way from the unit to the goal. */
   readonly length: number;
   /** The length that it could walk in the time that it will lose to crowding. */
   readonly delay: number;
@@ -27,21 +28,29 @@ export function readChart(map: AgentMap, chart: Chart, position: Point): Reading
   const lattice = map.useLattice();
   const { offset } = lattice;
   const at = map.toSpace(position);
-  let [col, row] = [Math.round(at.x - offset), Math.round(at.y - offset)];
+  let col = Math.round(at.x - offset);
+  let row = Math.round(at.y - offset);
   if (timeAt(chart, col, row) === Infinity) {
     // A wide disc can stand outside the lattice.
-    const [left, top] = [col - 1, row - 1];
+    const left = col - 1;
+    const top = row - 1;
     let least = Infinity;
     for (let near = 0; near < 9; near++) {
-      const [x, y] = [left + (near % 3), top + Math.floor(near / 3)];
-      if (timeAt(chart, x, y) < least && movesStraight(map, at, { x: x + offset, y: y + offset }))
-        [least, col, row] = [timeAt(chart, x, y), x, y];
+      const x = left + (near % 3);
+      const y = top + Math.floor(near / 3);
+      const time = timeAt(chart, x, y);
+      if (time < least && movesStraight(map, at, { x: x + offset, y: y + offset })) {
+        least = time;
+        col = x;
+        row = y;
+      }
     }
     if (least === Infinity) return undefined;
   }
   const { values, seeds } = chart;
   const first = FIELDS * nodeAt(chart, col, row);
-  const [length, delay] = [values[first + LENGTH] * map.cellSize, values[first + DELAY] * map.cellSize];
+  const length = values[first + LENGTH] * map.cellSize;
+  const delay = values[first + DELAY] * map.cellSize;
   return { seed: seeds[values[first + SEED]], length, delay, col, row };
 }
 
@@ -67,17 +76,22 @@ export function leadFrom(
   return undefined;
 }
 
-/** Follows the steepest way down, at any angle. It ends where the nearest vertex has no time, or is no lower, or is dearer than the slope allows. */
+/**
+ * Follows the steepest way down, at any angle, a cell's length at a time.
+ * It ends where the chart is flat, or where the nearest vertex has no time or is no lower than the last.
+ */
 function slopeFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Reading, steps: number): Point[] {
   const { offset } = map.useLattice();
   const trail: Point[] = [];
   for (let { x, y } = from, time = timeAt(chart, col, row); trail.length < steps;) {
-    const [dx, dy] = [fall(map, chart, col, row, 0), fall(map, chart, col, row, 2)];
+    const dx = fall(map, chart, col, row, 0);
+    const dy = fall(map, chart, col, row, 2);
     const slope = norm(dx, dy);
     if (slope === 0) break;
     x += dx / slope;
     y += dy / slope;
-    [col, row] = [Math.round(x - offset), Math.round(y - offset)];
+    col = Math.round(x - offset);
+    row = Math.round(y - offset);
     if (!(timeAt(chart, col, row) < time)) break;
     time = timeAt(chart, col, row);
     trail.push({ x, y });
@@ -85,7 +99,10 @@ function slopeFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Readi
   return trail.length > 1 ? trail : [];
 }
 
-/** How much lower the lower neighbour along an axis is, with the sign of its side. */
+/**
+ * How far the time falls from a vertex to the lower of its two neighbours along an axis, or 0 if neither is lower.
+ * `step` is 0 for the x axis and 2 for the y axis. The result is negative if that neighbour lies against the axis.
+ */
 export function fall(map: AgentMap, chart: Chart, col: number, row: number, step: number): number {
   const moves = map.useLattice().movesAt(col, row);
   const own = timeAt(chart, col, row);
@@ -94,12 +111,13 @@ export function fall(map: AgentMap, chart: Chart, col: number, row: number, step
   return on >= back ? Math.max(0, on) : -Math.max(0, back);
 }
 
-/** From vertex to vertex, which always fits. It begins at the unit's own. */
+/** Follows the slope from vertex to vertex, where the unit always fits. It begins at the unit's own vertex. */
 function stairsFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Reading, steps: number): Point[] {
   const { offset } = map.useLattice();
   const trail: Point[] = [{ x: col + offset, y: row + offset }];
   while (trail.length <= steps) {
-    const [dx, dy] = [fall(map, chart, col, row, 0), fall(map, chart, col, row, 2)];
+    const dx = fall(map, chart, col, row, 0);
+    const dy = fall(map, chart, col, row, 2);
     if (dx === 0 && dy === 0) break;
     if (Math.abs(dx) > Math.abs(dy)) col += Math.sign(dx);
     else row += Math.sign(dy);
@@ -108,7 +126,8 @@ function stairsFrom(map: AgentMap, chart: Chart, from: Point, { col, row }: Read
   if (trail.length === 1) return [];
   const [own, next] = trail;
   if (movesStraight(map, from, next)) return trail;
-  // In the mouth of a gap that it only just fits, it must step sideways onto the line, and not back against those behind it.
+  // The unit may be in the mouth of a gap that it only just fits.
+  // It must then step sideways onto the line, and not back against those behind it.
   const past = (from.x - own.x) * (next.x - own.x) + (from.y - own.y) * (next.y - own.y);
   return [lerp(own, next, clamp(past, 0, 1)), ...trail.slice(1)];
 }

@@ -11,11 +11,12 @@ import { before, isFixed, type Waypoint } from './way.ts';
 
 /** Off its way, a unit may skip a turn that is this many radii away, if it sees the next. */
 const NEAR_TURN = 3;
+/** Replaces `NEAR_TURN` on a way that leads between bodies. */
 const NEAR_TIGHT_TURN = 0.5;
 /** The search for the furthest point in sight on an old line makes this many tests. */
 const HALVINGS = 5;
 
-/** Sets the wish of one that follows a way. Returns false if that shows a wall in its way. */
+/** Sets the wish of a unit that follows a way. Returns false if it finds that a wall blocks the way. */
 export function wishAlongWay({ records, bodies }: Throng<Walker>, at: number, seconds: number): boolean {
   const flags = records[at + R.FLAGS];
   const dx = records[at + R.TARGET_X] - records[at + R.X];
@@ -26,7 +27,8 @@ export function wishAlongWay({ records, bodies }: Throng<Walker>, at: number, se
   const isOnCourse = (flags & R.IS_ON_COURSE) !== 0;
   let stride = (records[at + R.SPEED] / records[at + R.GROUND]) * seconds;
   if (isSolid) stride = Math.min(stride, R.LONGEST_MOVE * records[at + R.RADIUS]);
-  const isSmooth = isOnCourse || !isSolid || (!(flags & R.IS_BENT) && gap <= 2 * stride);
+  const isAboutToReach = !(flags & R.IS_BENT) && gap <= 2 * stride;
+  const isSmooth = isOnCourse || !isSolid || isAboutToReach;
   // It brakes for the end of its way, unless that is a quarry that runs on.
   if (records[at + R.QUARRY] < 0) {
     const speedToStop = Math.sqrt(2 * agility * (gap + records[at + R.REST]) || 0);
@@ -56,8 +58,9 @@ export class Walker extends Body {
   isTight = false;
   /** Where it last saw the next point from. */
   seenFrom: Point | undefined = undefined;
-  /** If a wish that `IS_TRACED` comes true: the point that it stands on, and the next point of its way. */
+  /** Where it will stand, if a wish that `trace` has set comes true. */
   private landsOn: Point | undefined = undefined;
+  /** What the next point of its way will then be. */
   private wayAfter: Waypoint | undefined = undefined;
 
   /** How far it has to walk. */
@@ -77,7 +80,7 @@ export class Walker extends Body {
     this.headFor(way, this.position);
   }
 
-  /** After the step. */
+  /** Call it after each step, to drop the points of the way that the unit has left behind. */
   advance(): void {
     const { landsOn, wayAfter } = this;
     if (!this.isOnCourse || !this.has(R.IS_EXACT)) this.cutCorners(false);
@@ -89,7 +92,10 @@ export class Walker extends Body {
     }
   }
 
-  /** Drops the points that it sees past: those that it is near or has passed or, with `all`, any. */
+  /**
+   * Skips turns while it can walk straight to the point after.
+   * Without `all`, only turns that it is near or has passed.
+   */
   cutCorners(all: boolean): void {
     const { position, planner } = this;
     for (let { way } = this; way?.next && !isFixed(way); way = way.next) {
@@ -127,7 +133,8 @@ export class Walker extends Body {
     if (!way || !seenFrom) return false;
     if (!canWalk(planner, position, way)) {
       if (!canWalk(planner, position, seenFrom)) return false;
-      let [seen, hidden] = [0, 1];
+      let seen = 0;
+      let hidden = 1;
       for (let halving = 0; halving < HALVINGS; halving++) {
         const middle = (seen + hidden) / 2;
         if (canWalk(planner, position, lerp(seenFrom, way, middle))) seen = middle;
@@ -144,8 +151,9 @@ export class Walker extends Body {
   }
 
   /**
-   * Goes a stride along the way, round its turns, and stops at one that is fixed. Every piece is checked, so no edit can lead
-   * it into a wall. `firstGap` is the distance to the next point, and short of that the wish is right as it is.
+   * Sets the wish to go a stride along the way, round its turns, but not past a point that `isFixed`.
+   * Every piece is checked, so that no edit can lead the unit into a wall. Returns false if a piece is blocked.
+   * `firstGap` is the distance to the next point. For a shorter stride, the wish is already right and is only checked.
    */
   trace(stride: number, firstGap: number): boolean {
     const { position, planner } = this;

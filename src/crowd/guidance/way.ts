@@ -6,8 +6,9 @@ export interface Waypoint extends Point {
   readonly next: Waypoint | undefined;
   /** What is left to walk from here. */
   readonly rest: number;
-  /** Whether it is reached by a link, and how many of the order's stops lie here. */
+  /** Whether it is reached by a link. */
   readonly byLink: boolean;
+  /** How many of the order's stops lie here. */
   readonly stops: number;
   readonly end: WayEnd;
 }
@@ -18,6 +19,7 @@ export interface WayEnd extends Point {
   readonly goalIndex: number;
 }
 
+/** A way that begins at a new point, and goes on along `next`. */
 export function before(next: Waypoint, { x, y }: Point, stops = 0, byLink = false): Waypoint {
   return { x, y, next, rest: next.rest + (next.byLink ? 0 : distance({ x, y }, next)), byLink, stops, end: next.end };
 }
