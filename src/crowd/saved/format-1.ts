@@ -1,7 +1,11 @@
-// Format 1 is a table of the objects that version 0.3.0 had. In it a number, a boolean or a string stands for itself, null
-// for nothing, ["@", 7] for the seventh row, and ["n", "Infinity"] for a number that JSON lacks.
+// Reads format 1, which is a table of the objects that version 0.3.0 had. A value in it is one of these:
+// - A number, a boolean or a string, which stands for itself.
+// - null, for undefined.
+// - ["@", 7], for the object in `rows[7]`.
+// - ["planner", 2] or ["grid", 2], for `planners[2]` or its grid.
+// - ["n", "Infinity"], for a number that JSON lacks.
 //
-// Every unit and order is taken from it. Ways are found anew.
+// Every unit and order is taken from the table. Their ways are not, and are found anew.
 import type { Cells } from '../../grid/cells.ts';
 import type { Point } from '../../grid/point.ts';
 import { STATE } from '../../grid/state.ts';
@@ -19,7 +23,7 @@ type Value = number | boolean | string | null | ['@' | 'planner' | 'grid', numbe
 export interface Format1 {
   planners: [number, PlannerTraits][];
   shapes: { keys: string[] }[];
-  /** Each begins with the kind of list that it is, or the number of its shape. The first is the crowd. */
+  /** A row begins with the kind of list that it is, or with the index of its shape. The first row is the crowd. */
   rows: [kind: string | number, ...values: Value[]][];
 }
 
@@ -115,7 +119,8 @@ function readTable({ shapes, rows }: Format1, planners: readonly Planner[]): Old
   const decode = (value: Value): unknown => {
     if (!Array.isArray(value)) return value ?? undefined;
     if (value[0] === 'n') return Number(value[1]);
-    return value[0] === '@' ? objects[value[1]] : value[0] === 'grid' ? planners[value[1]].grid : planners[value[1]];
+    if (value[0] === '@') return objects[value[1]];
+    return value[0] === 'grid' ? planners[value[1]].grid : planners[value[1]];
   };
   for (const [number, [kind, ...values]] of rows.entries())
     for (const [index, value] of values.entries())

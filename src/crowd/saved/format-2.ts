@@ -54,7 +54,8 @@ function write(kind: Kind, value: unknown, indexOf: (table: Reference, entry: ob
   if (kind === 'flag') return Number(value);
   if (kind === 'point') return write({ x: 'number', y: 'number' }, value, indexOf);
   if (kind !== 'number') return indexOf(kind, value as object);
-  return Object.is(value, -0) ? '-0' : Number.isFinite(value) ? value : String(Number(value));
+  if (Object.is(value, -0)) return '-0';
+  return Number.isFinite(value) ? value : String(Number(value));
 }
 
 function read(kind: Kind, value: unknown, tables: Record<Reference, readonly unknown[]>): unknown {
@@ -93,7 +94,7 @@ export function toFormat2(crowd: Crowd, planners: readonly Planner[]): Format2 {
     const edits = world.edits.unseenIn(grid);
     return edits ? [{ ...edits, grid }] : [];
   });
-  // Each table is complete once those before it have been written.
+  // Writing a row fills the tables that it refers to. So each table is written after all rows that refer to it.
   const saved = {
     avoid: world.avoid,
     crowd: row(CROWD, world),
@@ -132,7 +133,10 @@ export function fromFormat2(saved: Format2, planners: readonly Planner[]): Crowd
   checkTraits(saved.planners, planners);
   const crowd = new Crowd({ avoid: saved.avoid });
   const { world } = crowd[STATE];
-  const [members, ways, aims, groups]: [Member[], Waypoint[], Aim[], Group[]] = [[], [], [], []];
+  const members: Member[] = [];
+  const ways: Waypoint[] = [];
+  const aims: Aim[] = [];
+  const groups: Group[] = [];
   const grids = planners.map(({ grid }) => grid);
   const tables = { unit: members, way: ways, aim: aims, group: groups, planner: planners, grid: grids };
   const fields = (schema: Schema, value: unknown): unknown => read(schema, value, tables);
@@ -176,6 +180,6 @@ function restoreOrder(member: Member, fields: Order): void {
   const order = (member.order = Object.assign(new Order(fields.aim), fields));
   join(order.aim, member);
   member.quarry = order.aim.quarry;
-  if (order.needsWay || member.asksFor || (order.group && order.group.reach === undefined))
-    member.world.needy.add(member);
+  const groupLacksReach = order.group && order.group.reach === undefined;
+  if (order.needsWay || member.asksFor || groupLacksReach) member.world.needy.add(member);
 }

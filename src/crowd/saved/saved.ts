@@ -10,8 +10,8 @@ const MAGIC = 'ANYANGLE CROWD';
 const FORMAT_VERSION = 2;
 
 /**
- * Saves all units with their orders, in mid-move, and changes nothing. `planners` lists those that they use, and one on each
- * grid that an order has for `sight`.
+ * Saves all units with their orders, even in mid-move. The crowd is not changed.
+ * `planners` must list every planner that a unit uses, and a planner on each grid that an order has for `sight`.
  */
 export function saveCrowd(crowd: Crowd, planners: readonly Planner[]): Uint8Array {
   if (!(crowd instanceof Crowd)) refuse('crowd', 'a Crowd', crowd);
@@ -23,7 +23,10 @@ export function saveCrowd(crowd: Crowd, planners: readonly Planner[]): Uint8Arra
   return bytes;
 }
 
-/** Makes the crowd again. `planners` must be like those that it was saved with, in the same order, on grids that are as they were then. */
+/**
+ * Makes a saved crowd again.
+ * `planners` must be like those that it was saved with, and in the same order. Their grids must be as they were then.
+ */
 export function loadCrowd(bytes: Uint8Array | ArrayBuffer, planners: readonly Planner[]): Crowd {
   if (!(bytes instanceof Uint8Array || bytes instanceof ArrayBuffer)) refuse('bytes', 'the result of saveCrowd', bytes);
   const text = Array.from(new Uint8Array(bytes), (code) => String.fromCharCode(code)).join('');

@@ -58,7 +58,7 @@ export const UNIT = {
   turnRate: 'number',
 } satisfies SchemaOf<Member>;
 
-/** What it is doing. */
+/** What a unit is doing. */
 export const DOING = {
   state: 'plain',
   steering: 'point',
@@ -78,7 +78,7 @@ export const DOING = {
   seenFrom: 'point',
 } satisfies SchemaOf<Member>;
 
-/** What motion remembers of it from one step to the next: these fields of its record, as numbers. */
+/** The fields of a unit's record that motion needs from one step to the next. They are saved as numbers. */
 export const BODY = [
   R.VELOCITY_X,
   R.VELOCITY_Y,
@@ -102,7 +102,7 @@ export const BODY = [
   R.RESTLESS_FOR,
 ];
 
-/** They are followed by these of its flags, each as 0 or 1. */
+/** The flags that are saved after those fields, each as 0 or 1. */
 export const BODY_FLAGS = [R.IS_ON_COURSE, R.IS_BENT, R.IS_AT_WALL];
 
 const SIGHTING = { member: 'unit', x: 'number', y: 'number', state: 'plain' } satisfies SchemaOf<Sighting>;
@@ -174,7 +174,7 @@ export const WAYPOINT = {
 
 const MOVE = { member: 'unit', way: ['point'], hasBegun: 'flag' } satisfies SchemaOf<KnotMove>;
 
-/** `tied` are those of its members that it has not let go. */
+/** `tied` lists the members that the knot has not yet let go. */
 export const KNOT = { members: ['unit'], tied: ['unit'], goalless: ['unit'], moves: [MOVE] } satisfies Schema;
 
 /** Edits that the crowd had not yet acted on. `changes` holds each cell's number and what it cost before. */

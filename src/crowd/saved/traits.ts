@@ -1,4 +1,5 @@
-// All that decides a planner's answers, as text. A saved crowd holds it, so that it is not loaded onto other planners.
+// A planner's "traits" are all that decides its answers, as text.
+// A saved crowd holds them, so that loading can refuse planners that differ.
 import type { Cells } from '../../grid/cells.ts';
 import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
@@ -25,7 +26,7 @@ export function traitsOf(planner: Planner, hashCosts: (cells: Cells) => string =
   };
 }
 
-/** It is a sum over the cells, so after an edit only the changed ones are read. */
+/** The hash is a sum over the cells, so after an edit only the changed cells are read. */
 function hashOfCosts(cells: Cells): string {
   const { width, height } = cells;
   const known = hashes.get(cells);
