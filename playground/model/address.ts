@@ -1,6 +1,9 @@
-// Shows the state in the address bar. Each entry of the history is a view of a scene. A scene begins where the user
-// brings a link, which is an entry that the app has not marked as its own. Within a scene, Back and Forward change only
-// the view. Between scenes, the address says what is shown.
+// Shows the state in the address bar, and follows the browser's history.
+//
+// - Each entry of the history is one view (Race, Learn and so on) of one "scene".
+// - A new scene begins when the user opens a link. The app knows such an entry because it has not marked it as its own.
+// - Within a scene, Back and Forward change only the view.
+// - Between scenes, the address says what is shown.
 import { batch, computed, effect } from '@preact/signals';
 import * as v from 'valibot';
 import { kept } from './kept.ts';
@@ -26,7 +29,7 @@ import { messageOf } from './words.ts';
 
 const SETTLE_MS = 250;
 const OwnEntry = v.object({ view: v.picklist(VIEWS), scene: v.number() });
-/** Stands for the scene that is shown, which is the one that the tab keeps. */
+/** The id of the scene that is shown. The tab keeps that scene for a reload. */
 const scene = kept('scene', v.number(), 0);
 /** The scenes that were left, as they were then. An older entry's address may lack their last edits. */
 const left = new Map<number, LinkState>();
@@ -55,13 +58,17 @@ export function updateAddress(): boolean {
 export function goTo(next: typeof view.value): void {
   if (next === view.value) return;
   history.pushState({ view: next, scene: scene.value }, '', location.href);
-  [view.value, playing.value, message.value] = [next, false, undefined];
+  view.value = next;
+  playing.value = false;
+  message.value = undefined;
 }
 
 function adopt(linked: LinkState, put: (scenario: Scenario) => void): void {
   batch(() => {
     put(linked.scenario);
-    [view.value, frame.value, camera.value] = [linked.view, linked.frame, linked.camera];
+    view.value = linked.view;
+    frame.value = linked.frame;
+    camera.value = linked.camera;
   });
 }
 
@@ -70,9 +77,10 @@ function followEntry(put: (scenario: Scenario) => void): void {
   const entry: unknown = history.state;
   const named = VIEWS.find((name) => location.hash === `#${name}`);
   const own = v.is(OwnEntry, entry) ? entry : undefined;
-  if (own ? own.scene !== scene.value : !named && location.hash.length > 1) {
-    const next =
-      (own && left.get(own.scene)) ?? (own && !location.hash.startsWith('#v') ? undefined : fromLink(location.hash));
+  const isOtherScene = own ? own.scene !== scene.value : !named && location.hash.length > 1;
+  if (isOtherScene) {
+    const lacksLink = own && !location.hash.startsWith('#v');
+    const next = (own && left.get(own.scene)) ?? (lacksLink ? undefined : fromLink(location.hash));
     left.set(scene.value, state.value);
     if (next) adopt(next, put);
     scene.value = own?.scene ?? Math.random();
@@ -102,7 +110,10 @@ async function restore(): Promise<boolean> {
   return race?.scenario === scenario.value;
 }
 
-/** Says whether the race is the one that the tab had kept. */
+/**
+ * Restores the state from the address or the tab's storage, and keeps both up to date.
+ * Returns whether the race came from storage.
+ */
 export async function startAddressing(): Promise<boolean> {
   const plugIn = firstPlugIn();
   if (plugIn !== undefined) amend({ entrants: [entrant('theta'), entrant(plugIn)] });

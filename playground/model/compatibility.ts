@@ -1,4 +1,4 @@
-// Which combinations apply. The algorithms themselves are asked, so that nothing here can fall out of step with them.
+// Which algorithms work with which settings. The algorithms themselves are asked, so that this cannot fall out of step.
 import type { Grid, Supports } from 'anyangle';
 import { plugIns } from './plug-ins.ts';
 import { type AlgorithmOptions, costsOf, type Entrant, labelOf, makeAlgorithm, type Scenario } from './scenario.ts';
@@ -20,7 +20,9 @@ export interface MapFacts {
 }
 
 export function factsOf(grid: Grid): MapFacts {
-  let [free, first, hasCosts] = [0, 0, false];
+  let free = 0;
+  let first = 0;
+  let hasCosts = false;
   for (const cost of costsOf(grid)) {
     if (cost === Infinity) continue;
     if (free++ === 0) first = cost;

@@ -1,4 +1,5 @@
-// What the user has drawn on a map from a file, so that it can go on to another reading of that file.
+// What the user has drawn on a map from a file.
+// It is kept apart, so that it can be drawn again when the file is read anew.
 import type { Grid, LinkData } from 'anyangle';
 import { type Lane, type Placing, type Scenario, toCells, toWorld } from './scenario.ts';
 
@@ -12,10 +13,10 @@ export interface Drawing {
   lanes: readonly Lane[];
 }
 
-/** The cells of each grid that a drawing was carried to. They stay drawn, even where this reading has the same there. */
+/** For each grid, the cells that a drawing was carried over to. They count as drawn even where they match the file. */
 const carried = new WeakMap<Grid, Set<number>>();
 
-/** Nothing if the map is as it was read. */
+/** How a scenario's map differs from the map as it was read. Nothing if it does not. */
 export function drawnOn({ grid, links = [], lanes = [] }: Scenario, asRead: Grid): Drawing | undefined {
   const cells: Drawing['cells'] = [];
   const redrawn = carried.get(grid);

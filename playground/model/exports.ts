@@ -36,7 +36,10 @@ const code = (value: unknown): string =>
 /** Nothing if some cost is not a single digit. */
 function toRows(grid: Grid): string[] | undefined {
   if (costRuns(grid).some((cost, index) => index % 2 === 0 && !(Number.isInteger(cost) && cost <= 9))) return undefined;
-  const letter = (cost: number): string => (cost === Infinity ? '#' : cost === 1 ? '.' : String(cost));
+  const letter = (cost: number): string => {
+    if (cost === Infinity) return '#';
+    return cost === 1 ? '.' : String(cost);
+  };
   return Array.from({ length: grid.height }, (_, row) =>
     Array.from({ length: grid.width }, (_, col) => letter(grid.getCost(col, row))).join(''),
   );
@@ -60,7 +63,10 @@ export async function mapFile({ grid, lanes = [] }: Scenario): Promise<Download>
     : { name: 'map.anyangle', content: savePlanner(new Planner(await withUnknownSpace(grid, lanes))) };
 }
 
-/** Only a grid that a ROS reader has made saves its unknown space, and one from a link was not. So it is read again from a message. */
+/**
+ * A grid saves its unknown space only if a ROS reader made it, and a grid from a link was not made that way.
+ * So this rebuilds the grid from an occupancy message.
+ */
 async function withUnknownSpace(grid: Grid, lanes: Scenario['lanes']): Promise<Grid> {
   const unknown = unknownOf.get(grid);
   if (!unknown) return grid;

@@ -5,10 +5,14 @@ import { isSame, type Scenario, snapped, toCells } from './scenario.ts';
 /** For a point that was moved to make room: where the user had put it. It goes back there when it can. */
 const putAt = new WeakMap<Point, Point>();
 
-/** Makes the function that puts a point on a vertex, or close by where the agent fits. It never moves one through a wall. Unless it `snaps`, a point where the agent fits stays as it is. */
+/**
+ * Makes a function that moves a point onto a vertex, or to a place close by where the agent fits.
+ * It never moves a point through a wall. If `snaps` is false, a point where the agent fits stays as it is.
+ */
 export function settler(scenario: Scenario, snaps = true): (point: Point) => Point {
   const { grid, rule, radius } = scenario;
-  const [agent, eye] = [new Planner(grid, { rule, radius }), new Planner(grid)];
+  const agent = new Planner(grid, { rule, radius });
+  const eye = new Planner(grid);
   const snap = (point: Point): Point => snapped(scenario, toCells(grid, point));
   return (point) => {
     const wanted = putAt.get(point) ?? point;
@@ -27,7 +31,8 @@ export function settler(scenario: Scenario, snaps = true): (point: Point) => Poi
 export function withFooting(scenario: Scenario, snaps: boolean): Scenario {
   const settle = settler(scenario, snaps);
   const links = scenario.links?.map((link) => {
-    const [from, to] = [settle(link.from), settle(link.to)];
+    const from = settle(link.from);
+    const to = settle(link.to);
     return isSame(from, to) ? link : { ...link, from, to };
   });
   return { ...scenario, start: settle(scenario.start), goal: settle(scenario.goal), links };

@@ -21,7 +21,8 @@ function pillars(width: number, height: number, below: Below): Grid {
   const grid = new Grid(width, height);
   for (let top = 1; top + 4 < height; top += 5) {
     for (let left = 2; left + 4 < width; left += 5) {
-      const [col, row] = [left + below(3), top + below(3)];
+      const col = left + below(3);
+      const row = top + below(3);
       for (let cell = 0; cell < 4; cell++) grid.setBlocked(col + (cell & 1), row + (cell >> 1), true);
     }
   }
@@ -58,10 +59,11 @@ function maze(width: number, height: number, below: Below): Grid {
       [col, row - 3],
     ].filter(([x, y]) => x >= 0 && y >= 0 && x < width && y < height && grid.isBlocked(x, y));
     const next = ways.at(below(ways.length));
-    if (next) dig(Math.round((col + next[0]) / 2), Math.round((row + next[1]) / 2));
-    if (next) dig(next[0], next[1]);
-    if (next) trail.push(next);
-    else trail.pop();
+    if (next) {
+      dig(Math.round((col + next[0]) / 2), Math.round((row + next[1]) / 2));
+      dig(next[0], next[1]);
+      trail.push(next);
+    } else trail.pop();
   }
   return grid;
 }

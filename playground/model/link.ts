@@ -5,7 +5,10 @@ import * as v from 'valibot';
 import { plugIns } from './plug-ins.ts';
 import { costsOf, layOut, makeAlgorithm, type Scenario, unknownOf } from './scenario.ts';
 
-/** Format 2 adds the map's links, and format 3 its lanes and the view of robots. A link has the oldest format that holds it. */
+/**
+ * The newest format. Format 2 adds the map's links, and format 3 its lanes and the view of robots.
+ * A link is written in the oldest format that can hold it.
+ */
 const VERSION = 3;
 const MOST_JSON_BYTES = 16_000_000;
 /** Browsers refuse addresses of much more. */
@@ -33,7 +36,7 @@ const Stored = v.object({
     origin: Point,
     rotation: finite,
     runs: v.array(distance),
-    /** The same for unknown space, which is 1. */
+    /** Runs of the same form, with 1 for unknown space and 0 for the rest. */
     unknown: v.optional(v.array(distance)),
   }),
   yUp: v.boolean(),
@@ -141,7 +144,8 @@ function toGrid({ width, height, runs, unknown, ...frame }: StoredMap, yUp: bool
   const readerOf = (list: number[]): (() => number) => {
     const cells = list.reduce((sum, count, index) => (index % 2 === 1 ? sum + count : sum), 0);
     if (cells !== width * height || cells > MOST_CELLS) throw new Error('The cells do not match the size.');
-    let [at, left] = [-2, 0];
+    let at = -2;
+    let left = 0;
     return () => {
       while (left <= 0) left = list[(at += 2) + 1];
       left--;

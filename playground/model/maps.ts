@@ -51,7 +51,7 @@ export function notesOn({ grid, notes }: Pick<OpenedMap, 'grid' | 'notes'>): str
   return hasLanes(grid) ? [...notes, `The playground leaves out this map's lanes.`] : notes;
 }
 
-/** Field D* takes every map but one with lanes. */
+/** A grid does not list its lanes. But Field D* refuses a map that has lanes, and no other, so this tries it. */
 function hasLanes(grid: Grid): boolean {
   try {
     new Planner(grid, { algorithm: fieldDStar() }).findPath(grid.origin, grid.origin);

@@ -4,7 +4,7 @@ import type { Event, Recording } from './recording.ts';
 import { type Entrant, isSame, type Scenario, toWorld } from './scenario.ts';
 import { counted, excess, length, place, REASONS } from './words.ts';
 
-/** The others plan each walk between two links by itself. */
+/** The algorithms that take links within one search. The others plan each walk between two links by itself. */
 const TAKE_LINKS_AS_EDGES = ['default', 'visibility-graph', 'portal-graph'];
 
 const STAGES = {
@@ -23,7 +23,7 @@ export function narrate(recording: Recording | undefined, frame: number, scenari
 }
 
 /**
- * What Strict Theta* has added to a g for a turn that is not taut. That is all of it that the way there does not account for.
+ * The penalty that Strict Theta* has added to a g for a turn that is not taut: g, less the length of the way there.
  * `trail` leads from the expanded vertex back to the start, by the event's parent.
  */
 function penaltyIn({ at, from, g }: Event, trail: Point[], cellSize: number): number {
@@ -121,11 +121,8 @@ function describe(
     );
   } else if (hasTwoPaths && isSame(shown.from, taken.at)) {
     const isHidden = hidden.some((check) => isSame(check.at, shown.at));
-    const cause = isHidden
-      ? 'is hidden from'
-      : algorithm === 'ap-theta'
-        ? 'lies outside the window of'
-        : 'is dearer straight from';
+    const otherCause = algorithm === 'ap-theta' ? 'lies outside the window of' : 'is dearer straight from';
+    const cause = isHidden ? 'is hidden from' : otherCause;
     sentences.push(
       `${name(shown.at)} ${cause} ${name(taken.from)}, so Path 1 wins: one step, for ${length(shown.g)}${before}.`,
     );
@@ -139,7 +136,10 @@ function describe(
   return `${sentences.join(' ')} Offers accepted: ${accepted.length} of ${offers.length}.`;
 }
 
-/** Is the reference planner's path known to be the very shortest? Round a disc's corners, and into range under 'centers', it is only near that. */
+/**
+ * Is the reference planner's path known to be the very shortest?
+ * It is only near the shortest for an agent with a radius, and for a query with `within` under the rule 'centers'.
+ */
 export function isExact({ radius, rule, query }: Scenario): boolean {
   return radius === 0 && !(rule === 'centers' && query.within);
 }
@@ -162,8 +162,9 @@ export function verdict(route: Route, shortest: Route | undefined, scenario: Sce
   const links = route.links.length > 0 ? ` It takes ${counted(route.links.length, 'link')}.` : '';
   if (!shortest || (!isExact(scenario) && route.cost < 1.001 * shortest.cost))
     return `${opening}, at a cost of ${length(route.cost)}.${links}`;
-  const [more, best] =
-    scenario.links?.length || shortest.cost !== shortest.length ? ['dearer', 'cheaper'] : ['longer', 'shorter'];
+  const comparesCosts = scenario.links?.length || shortest.cost !== shortest.length;
+  const more = comparesCosts ? 'dearer' : 'longer';
+  const best = comparesCosts ? 'cheaper' : 'shorter';
   const reference = isExact(scenario) ? `the ${best.slice(0, -1)}st` : `the visibility graph's`;
   const comparison = isLonger(route, shortest)
     ? `${excess(route.cost, shortest.cost)} ${more} than ${reference}, ${length(shortest.cost)}`

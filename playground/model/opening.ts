@@ -16,11 +16,11 @@ import { messageOf } from './words.ts';
 
 /** The project whose level the panes show. */
 export const shown = signal<Project | undefined>(undefined);
-/** One whose level cannot be shown until it gets a file or a choice. The panes keep what they have meanwhile. */
+/** A project whose level cannot be shown until it gets a file or a choice. Meanwhile the panes keep what they have. */
 export const waiting = signal<Project | undefined>(undefined);
 /** Where each map came from, and its cells before anything was drawn on them. Undo brings back the map with these. */
 const sources = new WeakMap<Grid, { project: Project; asRead: Grid | undefined }>();
-/** Of readings that overlap, only the last counts. */
+/** The project that was last asked to be read. If several are being read at once, only this one counts. */
 let latest: Project | undefined;
 
 /** After a reload, `isKept` says whether the race is still on the map whose files were kept. */
@@ -41,7 +41,8 @@ export async function openFiles(given: Placed[]): Promise<void> {
   goTo('race');
   // The message and the choices are at the top.
   scrollTo(0, 0);
-  // A change that waits for a file goes on if that comes. Any other drop starts from the project as it is shown.
+  // If a project waits for a file and this drop brings it, that project goes on.
+  // Any other drop starts from the one shown.
   const pending = waiting.value;
   const goesOn = pending && (pending.id !== shown.value?.id || given.some((file) => askedFor(pending, file)));
   for (const project of [goesOn ? pending : undefined, shown.value]) {
@@ -88,16 +89,23 @@ async function read(wanted: Project, note = ''): Promise<void> {
   } catch (cause) {
     const text = inPageWords(messageOf(cause));
     const asksForChoice = / Pick (one|them|the walls) |name it with/.test(text);
-    // What no file and no choice can mend is forgotten, so that it changes nothing.
+    // The project waits only if a file or a choice could mend the error.
+    // Otherwise it is forgotten, and changes nothing.
     const needsFile = project.missing.length > 0 || project.path === undefined;
     const hasOtherChoices = Object.keys(project.choices).length > 0 || project.maps.length > 1;
     const isBadReplacement = isDrop && project.id === shown.value?.id;
-    waiting.value = needsFile || asksForChoice || (hasOtherChoices && !isBadReplacement) ? project : before;
+    const mayBeMended = needsFile || asksForChoice || (hasOtherChoices && !isBadReplacement);
+    waiting.value = mayBeMended ? project : before;
     message.value = { kind: asksForChoice ? 'note' : 'error', text };
   }
 }
 
-/** Another project starts a new race. Another level keeps the settings, and another reading of one level keeps the ends too. */
+/**
+ * Puts a level into the race. How much of the race is kept depends on what has changed:
+ * - Another project starts a new race.
+ * - Another level of the same project keeps the settings.
+ * - Another reading of the same level keeps the start and the goal too.
+ */
 function show(given: Project, reading: MapReading, note: string): void {
   const now = scenario.value;
   const { project: old, asRead } = sources.get(now.grid) ?? {};

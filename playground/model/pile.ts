@@ -9,7 +9,10 @@ export interface Placed {
 const IMAGE = /\.(png|pgm|bmp|jpe?g|gif|webp|tiff?)$/i;
 const PART = /\.(tsj|tx|tj|ldtkl|tiled-project|tiled-session|world|scen)$/i;
 const PLAIN = /\.(txt|csv|tsv|json|xml|gz)$/i;
-/** Maps that link to other files, or that could not be anything else. Programs use some of these endings too, so those have signs that the text must bear. */
+/**
+ * How to know a map that links to other files, or a file that could be nothing but a map.
+ * Other programs use some of these endings too. Those come with signs, all of which the file's text must match.
+ */
 const PROJECTS: [ending: RegExp, ...signs: RegExp[]][] = [
   [/\.(tmx|tmj|ldtk|anyangle|(tmx|tmj|ldtk|map|ya?ml)\.gz)$/i],
   [/\.map$/i, /^\W*(type|height|width)\s+\w+\s*$/im],
@@ -26,7 +29,10 @@ const MAY_BE_TILESET = /\.tsx$/i;
 const FOREIGN = /(^|\/)(\.[^/]*|node_modules)\//;
 const MOST_FILES = 10_000;
 
-/** From the likeliest to be the map. A picture or a text that comes with a map or a tileset belongs to that. */
+/**
+ * The kinds of file, from the likeliest to be the map.
+ * A picture or a text that comes with a map or a tileset belongs to that.
+ */
 const KINDS = ['project', 'part', 'plain', 'image', 'other'] as const;
 type Kind = (typeof KINDS)[number];
 
@@ -69,7 +75,8 @@ async function kindOf({ path, file }: Placed): Promise<Kind> {
   if (text === undefined) return named.length > 0 ? 'project' : 'part';
   if (named.some(([, ...signs]) => signs.every((sign) => sign.test(text)))) return 'project';
   if (PART.test(path) || /"(tilecount|tileset)"\s*:|<(tileset|template)\b/.test(text)) return 'part';
-  return IMAGE.test(path) ? 'image' : PLAIN.test(path) ? 'plain' : 'other';
+  if (IMAGE.test(path)) return 'image';
+  return PLAIN.test(path) ? 'plain' : 'other';
 }
 
 /** A README or a package.json has the ending of a plain map, but cannot be read as one. */
@@ -79,7 +86,10 @@ async function isReadable({ path, file }: Placed): Promise<boolean> {
   return readMap(path, read).then(Boolean, () => false);
 }
 
-/** The paths of the files that may be maps, with level 2 before level 10. `'linking'` asks only for maps that may link to other files. */
+/**
+ * The paths of the files that may be maps, sorted so that level 2 comes before level 10.
+ * `'linking'` asks only for maps that may link to other files.
+ */
 export async function mapsAmong(files: Placed[], only?: 'linking'): Promise<string[]> {
   const kinds = await Promise.all(files.map(kindOf));
   const mustTellPlainApart = !only && files.length > 1 && !kinds.includes('project');
@@ -93,7 +103,7 @@ export async function mapsAmong(files: Placed[], only?: 'linking'): Promise<stri
   return maps.sort(new Intl.Collator('en', { numeric: true }).compare);
 }
 
-/** Are the last folders and the name of a path those of a shorter one? Steps up out of a folder do not count. */
+/** Does a path end with the folders and the name of a shorter one? Any `../` at the start of `ending` is ignored. */
 export function endsWithPath(path: string, ending: string): boolean {
   return `/${path}`.endsWith(`/${ending.replace(/^(\.\.\/)+/, '')}`);
 }

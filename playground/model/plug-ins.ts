@@ -12,7 +12,8 @@ export async function loadPlugIns(): Promise<void> {
         { cause },
       );
     })) as Record<string, unknown>;
-    // Only built-in algorithms can be saved. Those go by the names of their exports.
+    // An algorithm that can be saved is a built-in one.
+    // It is listed by its export's name, and any other by its own name.
     for (const [key, values] of Object.entries(exported))
       for (const value of [values].flat() as (PathAlgorithm | undefined)[])
         if (value?.supports) plugIns.set(value.supports.save ? key : value.name, value);

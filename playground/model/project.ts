@@ -18,16 +18,22 @@ export interface Project {
   /** It stays the same when files are replaced or added. */
   id: number;
   files: Placed[];
-  /** The paths of the files that may be maps, and the one that is read. */
+  /** The paths of the files that may be maps. */
   maps: string[];
+  /** The path of the map that is read. */
   path: string | undefined;
-  /** How that map is read, and what its reader offers. */
+  /** How that map is read. */
   options: MapOptions;
+  /** The values that its reader offers for each option. */
   choices: MapChoices;
-  /** The files that it was read from, and the paths that it has asked for in vain. */
+  /** The paths of the files that the map was read from. */
   used: string[];
+  /** The paths that the map has asked for in vain. */
   missing: string[];
-  /** By `levelOf`, for the levels that have been left. Null marks one whose file has been replaced by what may be another map. */
+  /**
+   * The work on each level that the user has left, keyed by `levelOf`.
+   * Null marks a level whose file has been replaced by what may be another map.
+   */
   works: Partial<Record<string, Work | null>>;
 }
 
@@ -125,7 +131,8 @@ export async function withFiles(project: Project, given: Placed[]): Promise<Merg
       levelOf(merged),
     ];
     const forgotten = Object.fromEntries(levels.map((level) => [level, null]));
-    // A Tiled map's choices name its layers, and go if it lacks them. Nothing in a ROS map says whether it is a costmap.
+    // A Tiled map's options name its layers, and are dropped later if the new file lacks those.
+    // Nothing in a ROS map says whether it is a costmap, so its options are dropped here.
     const options = isRosMap(path) ? {} : merged.options;
     merged = { ...merged, options, works: { ...merged.works, ...forgotten } };
   }
@@ -155,7 +162,10 @@ async function haveSameBytes(one: File, other: File): Promise<boolean> {
   return old !== undefined && new Uint8Array(old).every((byte, index) => byte === bytes[index]);
 }
 
-/** A level gets its own choices back. One that has none yet takes those of the last, if that has the same format. */
+/**
+ * The project at another level. A level that was open before gets its own options back.
+ * Any other takes the options of the level being left, if the two have the same format.
+ */
 export function atLevel(project: Project, path: string | undefined, level?: MapOptions['level']): Project {
   if (path === project.path && level === undefined) return project;
   const endingOf = (name = ''): string => name.slice(name.lastIndexOf('.')).toLowerCase();

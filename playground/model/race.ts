@@ -17,8 +17,9 @@ export interface Race {
 
 export const race = signal<Race>({ runs: [], shortest: undefined, frames: 0, ready: false });
 
-/** Steps a second. */
+/** The speeds of playback, in steps a second. */
 export const SPEEDS = [1, 3, 10, 30, 100, 1000, 10_000];
+/** An index into `SPEEDS`. */
 export const speed = signal(2);
 
 /** Each piece of work gets this long in a frame. */
@@ -54,7 +55,8 @@ export function startRacing(): void {
 
   effect(() => {
     if (!playing.value) return;
-    let [last, owed] = [performance.now(), 1];
+    let last = performance.now();
+    let owed = 1;
     let request = requestAnimationFrame(function tick(now) {
       owed += (Math.max(0, now - last) / 1000) * SPEEDS[speed.value];
       last = now;

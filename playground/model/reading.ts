@@ -30,7 +30,11 @@ export async function readLevel(project: Project): Promise<Outcome> {
   };
 }
 
-/** Each refusal tells more of what the file offers, so the options are fitted to that for as long as it helps. */
+/**
+ * Reads a level.
+ * Each error tells more of what the file offers, so it fits the options to that and tries again, until they stop
+ * changing.
+ */
 async function readFitted(project: Project, options: MapOptions): Promise<Outcome> {
   const { readMap, choicesOf } = await import('anyangle/formats');
   const { files, path } = project;

@@ -28,7 +28,10 @@ const FLOAT_ROUNDING = 2 ** -22;
 /** Past this many the recording stops. */
 const MOST_EVENTS = 2_000_000;
 
-/** A traced search, cut into frames of one expansion, smoothing check or stage of polishing each, which can be shown in any order. */
+/**
+ * A traced search, cut into frames that can be shown in any order.
+ * A frame is one expansion, one check of smoothing, or one stage of polishing.
+ */
 export class Recording {
   route: Route | undefined;
   private readonly grid: Grid;
@@ -42,10 +45,13 @@ export class Recording {
   /** A trip with links, or with several ways out of a wall, is several searches. This is the first vertex of each. */
   private readonly searches = [0];
   private readonly polishes = new Map<number, Event['polish']>();
-  /** Each vertex's latest change, and for each change the one before it. Vertices, and Anya's intervals, are numbered as they appear. */
+  /** The number of each vertex, by its key. Vertices, and Anya's intervals, are numbered as they appear. */
   private readonly vertexAt = new Map<number | string, number>();
+  /** For each vertex, the index of the first event that changed it. */
   private readonly firstChange: number[] = [];
+  /** For each vertex, the index of the latest event that changed it. */
   private readonly lastChange: number[] = [];
+  /** For each event, the event that changed the same vertex before it, or -1. */
   private readonly earlierChange: number[] = [];
 
   constructor(grid: Grid, trace: Generator<Step, Route>) {
@@ -96,7 +102,8 @@ export class Recording {
     const open: { offer: number; f: number; taken: number }[] = [];
     const isOpen = ({ type }: Event): boolean => type === 'offer' || type === 'queue';
     this.forEachChange(frame, this.searches[this.searchOf(frame)], (offer, vertex) => {
-      const [event, last] = [this.event(offer), this.lastChange[vertex]];
+      const event = this.event(offer);
+      const last = this.lastChange[vertex];
       if (isOpen(event))
         open.push({ offer, f: event.g + event.h, taken: isOpen(this.event(last)) ? this.count : last });
     });
@@ -170,11 +177,12 @@ export class Recording {
     // Anya's flat intervals lie on their root's row, and belong to that root's expansion.
     const expands = step.type === 'expand' || (step.type === 'interval' && Math.abs(at.y - from.y) > 1e-7);
     const { expansions, checks } = this;
-    if (step.type === 'expand' && expansions > 0 && step.g === 0 && keyOf(at) === keyOf(from))
-      this.searches.push(this.firstChange.length);
+    const expandsRoot = step.type === 'expand' && step.g === 0 && keyOf(at) === keyOf(from);
+    if (expandsRoot && expansions > 0) this.searches.push(this.firstChange.length);
     const search = this.searches.length - 1;
-    if (this.count === 0 || (expands && expansions > 0) || step.type === 'smooth' || step.type === 'polish')
-      this.frames.push({ first: this.count, expansions, checks, search });
+    const refinesPath = step.type === 'smooth' || step.type === 'polish';
+    const beginsFrame = this.count === 0 || (expands && expansions > 0) || refinesPath;
+    if (beginsFrame) this.frames.push({ first: this.count, expansions, checks, search });
     if (step.type === 'polish')
       this.polishes.set(this.count, { stage: step.stage, path: step.path.map((point) => toCells(this.grid, point)) });
     if (expands) this.expansions++;
@@ -205,7 +213,8 @@ export class Recording {
       this.count * ROW,
     );
 
-    const changes = expands || step.type === 'repair' || step.type === 'queue' || (step.type === 'offer' && yes);
+    const isAcceptedOffer = step.type === 'offer' && yes;
+    const changes = expands || step.type === 'repair' || step.type === 'queue' || isAcceptedOffer;
     const key = 'root' in step ? [at, from, third].map((point) => keyOf(point, search)).join() : keyOf(at, search);
     const vertex = changes ? this.vertexAt.get(key) : undefined;
     this.earlierChange.push(vertex === undefined ? -1 : this.lastChange[vertex]);

@@ -6,12 +6,15 @@ import { messageOf } from './words.ts';
 /** A planner learns its map, so the last few are kept for as long as the map is. */
 const planners = new WeakMap<Grid, Map<string, Planner>>();
 const KEPT_PLANNERS = 4;
-/** A short query is timed again, for this long and this often, since a browser's clock is coarse and a first run is slow. */
+// A browser's clock is coarse and a first run is slow, so a query is timed again after it has been answered.
+/** One timing of a short query repeats it for this many milliseconds. */
 const TIMING_MS = 1.5;
+/** A short query gets this many timings. */
 const TIMINGS = 12;
+/** A query is short if it takes at most this many expansions, and at most `SHORT_QUERY_MS`. */
 const SHORT_QUERY_EXPANSIONS = 2000;
 const SHORT_QUERY_MS = 50;
-/** A long one is timed again in slices, this often. */
+/** A long query is run again this many times, in slices. */
 const LONG_TIMINGS = 2;
 
 function plannerFor(scenario: Scenario, runner: Entrant): Planner {
@@ -24,7 +27,10 @@ function plannerFor(scenario: Scenario, runner: Entrant): Planner {
   return planner;
 }
 
-/** One entrant's go at one scenario: first its answer, then the recording of how it got there. Both come in slices, each of which says whether it was the last. */
+/**
+ * One entrant's go at one scenario: first its answer, then the recording of how it got there.
+ * `solve`, `record` and `retime` each do a slice of work, and return true once there is none left.
+ */
 export class Run {
   route: Route | undefined;
   recording: Recording | undefined;
@@ -62,7 +68,10 @@ export class Run {
     });
   }
 
-  /** A first run also sets the planner up, and the browser has not yet compiled it. So the time is the best of some more. */
+  /**
+   * Times the query again, and keeps the best time.
+   * A first run includes the planner's set-up and the browser's compiling.
+   */
   retime(ms: number): boolean {
     const { start, goal, query } = this.scenario;
     return this.slice((planner) => {

@@ -76,7 +76,10 @@ export function entrant(algorithm: string, options: AlgorithmOptions = {}): Entr
 
 export const SHORTEST = entrant('visibility-graph');
 
-/** A scenario on a map of letters, in which S and G mark the cells of the two ends. Off centres, they are those cells' top-left corners. */
+/**
+ * A scenario on a map of letters, in which S and G mark the cells of the start and the goal.
+ * Under the rule 'centers' the ends are those cells' centres, and otherwise their top-left corners.
+ */
 export function sketched(title: string, rule: Rule, rows: string[], entrants: Scenario['entrants']): Scenario {
   const offset = rule === 'centers' ? 0.5 : 0;
   const find = (letter: string): Point => {
@@ -101,14 +104,16 @@ export function isSame(a: Point, b: Point): boolean {
 }
 
 export function toCells({ origin, rotation, cellSize }: Placing, point: Point): Point {
-  const [x, y] = [(point.x - origin.x) / cellSize, (point.y - origin.y) / cellSize];
+  const x = (point.x - origin.x) / cellSize;
+  const y = (point.y - origin.y) / cellSize;
   return rotation === 0
     ? { x, y }
     : { x: x * Math.cos(rotation) + y * Math.sin(rotation), y: y * Math.cos(rotation) - x * Math.sin(rotation) };
 }
 
 export function toWorld({ origin, rotation, cellSize }: Placing, { x, y }: Point): Point {
-  const [cos, sin] = [Math.cos(rotation), Math.sin(rotation)];
+  const cos = Math.cos(rotation);
+  const sin = Math.sin(rotation);
   return { x: origin.x + (x * cos - y * sin) * cellSize, y: origin.y + (x * sin + y * cos) * cellSize };
 }
 
@@ -162,5 +167,7 @@ export function copyOf(grid: Grid): Grid {
 
 /** What lengths are measured in. Robots' maps point up and are in metres, and tile maps are in pixels. */
 export function unitOf({ cellSize, yUp }: Grid): string {
-  return yUp ? 'm' : cellSize === 1 ? 'cells' : Number.isInteger(cellSize) ? 'px' : 'units';
+  if (yUp) return 'm';
+  if (cellSize === 1) return 'cells';
+  return Number.isInteger(cellSize) ? 'px' : 'units';
 }

@@ -40,7 +40,8 @@ export function forgetRace(): void {
 /** Nothing if this tab has had no race. */
 export async function keptRace(): Promise<LinkState | undefined> {
   const { value } = session;
-  if (value === null || typeof value === 'string') return value === null ? undefined : fromLink(value);
+  if (value === null) return undefined;
+  if (typeof value === 'string') return fromLink(value);
   const stored = await get<typeof last>(SLOT);
   if (stored?.token !== value.token)
     throw new Error('The map was too detailed for a link, and has not been kept. Open its file again.');

@@ -91,8 +91,10 @@ export function beginDrag(): void {
 }
 
 export function endDrag(): void {
-  if (beforeDrag && past.value.at(-1)?.scenario === scenario.value)
-    [past.value, future.value] = [beforeDrag.past, beforeDrag.future];
+  if (beforeDrag && past.value.at(-1)?.scenario === scenario.value) {
+    past.value = beforeDrag.past;
+    future.value = beforeDrag.future;
+  }
   beforeDrag = undefined;
   batch(() => {
     dragging.value = false;
@@ -107,7 +109,9 @@ export function cancelDrag(): void {
   const shown = frame.value;
   travel(past, future);
   endDrag();
-  [past.value, future.value, frame.value] = [before.past, before.future, shown];
+  past.value = before.past;
+  future.value = before.future;
+  frame.value = shown;
 }
 
 function travel(from: typeof past, to: typeof past): void {

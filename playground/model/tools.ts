@@ -24,13 +24,19 @@ const lanesBefore = (): readonly Lane[] => past.value.at(-1)?.scenario.lanes ?? 
 function covers(line: LinkData | Lane, { col, row }: Cell): boolean {
   const { grid } = scenario.value;
   const [a, b] = [line.from, line.to].map((end) => toCells(grid, end));
-  const [x, y, dx, dy] = [col + 0.5 - a.x, row + 0.5 - a.y, b.x - a.x, b.y - a.y];
+  const x = col + 0.5 - a.x;
+  const y = row + 0.5 - a.y;
+  const dx = b.x - a.x;
+  const dy = b.y - a.y;
   const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (dx * dx + dy * dy)));
   const reach = 'width' in line ? Math.max(LINK_REACH, line.width / grid.cellSize / 2) : LINK_REACH;
   return Math.hypot(x - along * dx, y - along * dy) < reach;
 }
 
-/** The eraser takes what lies on top, and what is under that in the next stroke. Links lie over walls and costs, and those over lanes. */
+/**
+ * Paints or erases cells. One stroke of the eraser takes only what lies on top.
+ * From the top down, that is: links, then walls and costs, then lanes.
+ */
 export function applyBrush(cells: Cell[]): void {
   if (tool.value !== 'Erase') {
     paint(cells, tool.value === 'Wall' ? Infinity : brushCost.value);
@@ -66,7 +72,8 @@ export function stretchLink(first: Point, last: Point): void {
   const { grid, links: now } = scenario.value;
   const before = linksBefore();
   const settle = settler(scenario.value);
-  const [from, to] = [settle(first), settle(last)];
+  const from = settle(first);
+  const to = settle(last);
   if (isSame(now?.at(before.length)?.to ?? from, to)) return;
   amend({
     links: isSame(from, to) ? before : [...before, { from, to, cost: linkCost.value * grid.cellSize, oneWay: false }],
