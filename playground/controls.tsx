@@ -35,7 +35,7 @@ export function Select<T>({
         value={choices.findIndex((choice) => choice.value === value)}
         onChange={(event) => {
           onChange(choices[Number(event.currentTarget.value)].value);
-          // After a click, the keys are the race's again.
+          // After a click, give up the focus, so that keys control the race again.
           if (!isByKeys.current) event.currentTarget.blur();
         }}
       >
@@ -194,6 +194,8 @@ export const KEYS = {
   link: 'link',
 };
 
+const KEY_SYMBOLS: Partial<Record<string, string>> = { clear: '✓', blocked: '✗', lane: '›' };
+
 /** A word-sized picture of one kind of mark, with its name. */
 export function Key({
   kind,
@@ -205,7 +207,7 @@ export function Key({
   return (
     <span class="key">
       <i class={kind} aria-hidden="true">
-        {kind === 'clear' ? '✓' : kind === 'blocked' ? '✗' : kind === 'lane' ? '›' : ''}
+        {KEY_SYMBOLS[kind] ?? ''}
       </i>
       {children}
     </span>

@@ -8,7 +8,7 @@ import type { Camera } from './viewport.ts';
 
 interface Props {
   grid: Grid;
-  /** What it shows, and which keys it takes. */
+  /** For screen readers: what the map shows, and which keys it takes. */
   label: string;
   paint: (pen: Pen) => void;
   hands: Hands;
@@ -66,12 +66,14 @@ export function Board({ grid, label, paint, hands, camera = null, focus, onCamer
         }}
         onWheel={(event) => {
           // Where the whole map is easy to see, the wheel scrolls the page.
-          if (!onCamera || !(event.ctrlKey || camera || viewport.scale < 9)) return;
+          const wheelZooms = event.ctrlKey || camera || viewport.scale < 9;
+          if (!onCamera || !wheelZooms) return;
           event.preventDefault();
           zoomBy(Math.exp(-event.deltaY / 400), locate(event));
         }}
         onKeyDown={(event) => {
-          if (event.ctrlKey || event.metaKey || event.altKey || !gestures.key(event.key, event.shiftKey)) return;
+          const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
+          if (isShortcut || !gestures.key(event.key, event.shiftKey)) return;
           event.preventDefault();
           event.stopPropagation();
           redraw({});

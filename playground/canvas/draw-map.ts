@@ -48,7 +48,7 @@ function inView({ viewport }: Pen, { width, height }: Grid): [cols: number[], ro
   return [range(first.x, last.x, width), range(first.y, last.y, height)];
 }
 
-/** Its two barbs and its tip, which is at `to`. Its length is in pixels. */
+/** The three points of an arrowhead: a barb, the tip at `to`, and the other barb. `length` is in pixels. */
 export function arrowhead({ viewport }: Pen, from: Point, to: Point, length: number): Point[] {
   const share = length / viewport.scale / Math.hypot(to.x - from.x, to.y - from.y);
   const dx = share * (from.x - to.x);
@@ -85,7 +85,8 @@ export function drawLinkCosts({ context, viewport, palette }: Pen, grid: Grid): 
   for (const { from, to, cost } of grid.links.slice(-MOST_LABELLED)) {
     const [a, b] = [from, to].map((end) => viewport.toScreen(toCells(grid, end)));
     const isLevel = Math.abs(b.x - a.x) >= Math.abs(b.y - a.y);
-    const [x, y] = [(a.x + b.x) / 2 + (isLevel ? 0 : 16), (a.y + b.y) / 2 - (isLevel ? 13 : 0)];
+    const x = (a.x + b.x) / 2 + (isLevel ? 0 : 16);
+    const y = (a.y + b.y) / 2 - (isLevel ? 13 : 0);
     context.strokeText(brief(cost), x, y);
     context.fillText(brief(cost), x, y);
   }
@@ -106,8 +107,9 @@ export function rulings({ width, height }: Grid, xs: number[], ys: number[]): Po
 }
 
 /**
- * Cells say their cost, so that the tint is not the only sign of it. Where they are small, one in each square of several does.
- * They go over a search's markers, each with a rim of the ground's colour that keeps it legible.
+ * Writes each cell's cost on it, so that the tint is not the only sign of the cost.
+ * Where cells are small, only one cell in each square of several gets a label.
+ * Labels go over a search's markers, and have a rim of the ground's colour to keep them legible.
  */
 export function drawCosts(pen: Pen, grid: Grid): void {
   const { context, viewport, palette } = pen;
@@ -127,7 +129,8 @@ export function drawCosts(pen: Pen, grid: Grid): void {
     for (const left of cols.filter((col) => col % every === 0)) {
       const step = steps.find((each) => ![1, Infinity].includes(grid.getCost(left + each, top + each)));
       if (step === undefined) continue;
-      const [col, row] = [left + step, top + step];
+      const col = left + step;
+      const row = top + step;
       const { x, y } = viewport.toScreen({
         x: col + (isRoomy ? 0.74 : 0.5),
         y: row + 0.5 - (isRoomy ? 0.22 * viewport.flip : 0),

@@ -17,12 +17,13 @@ const BLOCK = 16;
 
 const overlays = new WeakMap<Grid, CellImage>();
 
-/** Where cells are small, each vertex colours one. */
+/** Where cells are too small for markers, each vertex colours the cell that it lies in. */
 export function shadeVertices(pen: Pen, grid: Grid, recording: Recording, frame: number): void {
   const { viewport, palette } = pen;
   if (viewport.scale >= DETAIL_SCALE) return;
   const overlay = overlays.get(grid) ?? new CellImage(grid.width, grid.height);
-  const [closedPixel, openPixel] = [pixelOf(palette.ground, palette.closed, 0.4), pixelOf(palette.open)];
+  const closedPixel = pixelOf(palette.ground, palette.closed, 0.4);
+  const openPixel = pixelOf(palette.open);
   overlays.set(grid, overlay);
   overlay.pixels.fill(0);
   recording.forEachVertex(frame, (x, y, closed) => {
@@ -33,7 +34,10 @@ export function shadeVertices(pen: Pen, grid: Grid, recording: Recording, frame:
   pen.cells(overlay.show());
 }
 
-/** The borders on which the portals lie. A disc's are off the grid lines, by as much as most of its portals are. */
+/**
+ * Draws the borders of the blocks, on which the portals lie.
+ * For a disc they are shifted off the grid lines. The shift is taken to be the one that most of its portals have.
+ */
 export function drawBlocks(pen: Pen, grid: Grid, recording: Recording): void {
   const votes = new Map([0, 0.5, 1].map((offset) => [offset, 0]));
   recording.forEachVertex(Math.min(recording.frameCount, 200), (x, y) => {
@@ -59,12 +63,16 @@ export function drawVertices(pen: Pen, recording: Recording, frame: number, spar
     return;
   }
 
-  const [first, last] = [viewport.toCells({ x: 0, y: 0 }), viewport.toCells({ x: viewport.width, y: viewport.height })];
-  const [top, bottom] = [Math.min(first.y, last.y) - 1, Math.max(first.y, last.y) + 1];
-  const [closedOnes, openOnes]: Point[][] = [[], []];
+  const first = viewport.toCells({ x: 0, y: 0 });
+  const last = viewport.toCells({ x: viewport.width, y: viewport.height });
+  const top = Math.min(first.y, last.y) - 1;
+  const bottom = Math.max(first.y, last.y) + 1;
+  const closedOnes: Point[] = [];
+  const openOnes: Point[] = [];
   const pointers: Point[][] = [];
   recording.forEachVertex(frame, (x, y, closed, event) => {
-    if (x < first.x - 1 || x > last.x + 1 || y < top || y > bottom) return;
+    const isOutOfView = x < first.x - 1 || x > last.x + 1 || y < top || y > bottom;
+    if (isOutOfView) return;
     (closed ? closedOnes : openOnes).push({ x, y });
     const { from } = recording.event(event);
     const share = sparse ? 1 : Math.min(1, POINTER / Math.hypot(from.x - x, from.y - y));
@@ -117,7 +125,10 @@ export function drawEvents(pen: Pen, events: Event[]): void {
   }
 }
 
-/** A side with no bound is drawn open to an eighth of a turn, which is as far as a neighbour can lie, and has no edge. */
+/**
+ * Draws AP Theta*'s window as a wedge from the parent.
+ * A side with no bound gets no edge line, and opens to an eighth of a turn, which is as far as a neighbour can lie.
+ */
 function drawWindow(pen: Pen, parent: Point, vertex: Point, low: Point, high: Point): void {
   const heading = Math.atan2(vertex.y - parent.y, vertex.x - parent.x);
   const reach = Math.hypot(vertex.x - parent.x, vertex.y - parent.y) + 1.6;

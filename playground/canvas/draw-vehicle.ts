@@ -13,7 +13,7 @@ export function boxOf(back: number, front: number, width: number): Point[] {
   ];
 }
 
-/** Where a point of a body is. */
+/** Where a point of a body lies on the map, when the body has this pose. */
 export function carried({ x, y, yaw }: Pose, point: Point): Point {
   return {
     x: x + Math.cos(yaw) * point.x - Math.sin(yaw) * point.y,
@@ -33,7 +33,7 @@ export function drawBody(pen: Pen, pose: Pose, footprint: readonly Point[], colo
   pen.lines([outline, arrowhead(pen, pose, nose, 9)], color, 2);
 }
 
-/** The ground that the body sweeps, and the way of its origin. That is dashed where it reverses. */
+/** Draws the ground that the body sweeps, and the way of its origin. The way is dashed where the vehicle reverses. */
 export function drawDrive(pen: Pen, poses: readonly VehiclePose[], footprint: readonly Point[]): void {
   const { palette } = pen;
   pen.areas(

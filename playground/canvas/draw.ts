@@ -18,7 +18,7 @@ export interface Picture {
   rival?: Route;
   /** One sight check between the endpoints, with the cells that it meets. */
   sight?: { clear: boolean; cells: Cell[] };
-  /** Draws more, under the ends. */
+  /** Draws anything else. It goes under the markers of the start and the goal. */
   overlay?: (pen: Pen) => void;
 }
 

@@ -7,7 +7,7 @@ export interface Drag {
   /** With `freely`, nothing snaps. */
   move(to: Point, freely: boolean): void;
   end(): void;
-  /** It has turned out to be a pinch, and is to be taken back. */
+  /** Takes the drag back, because a second pointer has made it a pinch. */
   cancel(): void;
 }
 
@@ -43,7 +43,7 @@ export class Gestures {
   /** Where the keyboard acts. It appears with the first key. */
   cursor: Cell | undefined;
   private readonly surface: () => Surface;
-  /** In pixels. */
+  /** Where each pointer that is down is, in pixels. */
   private readonly pointers = new Map<number, Point>();
   /** While pointers are down and there is no drag, they pan. */
   private drag: Drag | undefined;

@@ -10,7 +10,7 @@ import type { Camera, Viewport } from './viewport.ts';
 type End = 'start' | 'goal';
 
 export interface LineTool {
-  /** It is told of the line under the pointer, again and again. */
+  /** Called with the ends of the line, each time that the pointer moves. */
   stretch: (from: Point, to: Point) => void;
   /** Whether the ends go to the planners' vertices. */
   snaps: boolean;
@@ -21,9 +21,11 @@ interface Props {
   label: string;
   camera?: Camera;
   onCamera?: (camera: Camera) => void;
-  /** Each drag, and each key that changes something, lies between these. A drag that is cancelled is to be taken back. */
+  /** Called before each drag, and before each key that changes something. */
   onBegin?: () => void;
+  /** Called after that drag or key. */
   onEnd?: () => void;
+  /** Called instead of `onEnd` for a drag that is to be taken back. */
   onCancel?: () => void;
   onMove: (end: End, point: Point) => void;
   /** Set while the tool is a brush. */
@@ -48,7 +50,7 @@ export function MapCanvas(props: Props): JSX.Element {
   const { picture, label, camera, onCamera, onBegin, onEnd, onCancel, onMove, onPaint, onLine } = props;
   const { scenario } = picture;
   const { grid } = scenario;
-  // A drag outlives the drawing in which it began.
+  // A drag outlives the render in which it began, so it reads the latest props from here.
   const latest = useRef(props);
   latest.current = props;
   /** The first end of a line that is being drawn by two taps, or by the keyboard. */
@@ -107,7 +109,9 @@ export function MapCanvas(props: Props): JSX.Element {
     onKey(key, cell) {
       const inCell = { x: cell.col + 0.25, y: cell.row + 0.25 };
       const point = key === 'Enter' && onLine?.snaps === false ? toWorld(grid, inCell) : snapped(scenario, inCell);
-      if (onLine && ((key === 'Enter' && !from) || (key === 'Escape' && from))) {
+      const beginsLine = key === 'Enter' && !from;
+      const abandonsLine = key === 'Escape' && from;
+      if (onLine && (beginsLine || abandonsLine)) {
         setAnchor(from ? undefined : { point, scenario });
         return true;
       }

@@ -53,8 +53,10 @@ export function imagesOf(grid: Grid, palette: Palette): MapImages {
     walls: new CellImage(grid.width, grid.height),
   };
   const unknown = unknownOf.get(grid);
-  const [wall, unknownWall] = [pixelOf(palette.wall), pixelOf(palette.unknown)];
-  const [plain, unknownGround] = [pixelOf(palette.ground), pixelOf(palette.ground, palette.unknown, 0.4)];
+  const wall = pixelOf(palette.wall);
+  const unknownWall = pixelOf(palette.unknown);
+  const plain = pixelOf(palette.ground);
+  const unknownGround = pixelOf(palette.ground, palette.unknown, 0.4);
   const tint = (cost: number): number =>
     pixelOf(
       palette.ground,
@@ -62,9 +64,15 @@ export function imagesOf(grid: Grid, palette: Palette): MapImages {
       Math.min(1, 0.15 + Math.abs(Math.log(cost)) / 2.6),
     );
   const paint = (col: number, row: number): void => {
-    const [cost, cell] = [grid.getCost(col, row), row * grid.width + col];
-    walls.pixels[cell] = cost < Infinity ? 0 : unknown?.[cell] ? unknownWall : wall;
-    ground.pixels[cell] = unknown?.[cell] ? unknownGround : cost === 1 || cost === Infinity ? plain : tint(cost);
+    const cost = grid.getCost(col, row);
+    const cell = row * grid.width + col;
+    if (unknown?.[cell]) {
+      walls.pixels[cell] = cost < Infinity ? 0 : unknownWall;
+      ground.pixels[cell] = unknownGround;
+    } else {
+      walls.pixels[cell] = cost < Infinity ? 0 : wall;
+      ground.pixels[cell] = cost === 1 || cost === Infinity ? plain : tint(cost);
+    }
   };
   if (known?.theme === palette.ground) for (const { col, row } of known.stale) paint(col, row);
   else for (let row = 0; row < grid.height; row++) for (let col = 0; col < grid.width; col++) paint(col, row);

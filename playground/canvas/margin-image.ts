@@ -4,11 +4,15 @@ import { settledEdit } from '../model/store.ts';
 import { CellImage } from './map-image.ts';
 import { type Palette, pixelOf } from './palette.ts';
 
+/** The opacity of the shade right beside a wall. */
 const STRONGEST = 0.45;
 
 let last: { key: unknown[]; image: HTMLCanvasElement } | undefined;
 
-/** Shades the ground that a margin makes dearer, the more the nearer it is to a wall. It follows a stroke once that has ended. */
+/**
+ * Shades the ground that a margin makes dearer, more strongly near a wall.
+ * While the user draws, the image is not updated until the stroke has ended.
+ */
 export function marginImage({ grid, radius, margin }: Scenario, palette: Palette): HTMLCanvasElement | undefined {
   if (!margin || margin.cost === 1) return undefined;
   const key = [grid, settledEdit.value, radius, margin.distance, palette.rival];
@@ -34,7 +38,8 @@ function stepsToWalls(grid: Grid): Float32Array {
   for (const way of [1, -1]) {
     for (let count = 0; count < steps.length; count++) {
       const cell = way > 0 ? count : steps.length - 1 - count;
-      const [col, row] = [cell % width, Math.floor(cell / width)];
+      const col = cell % width;
+      const row = Math.floor(cell / width);
       const straight = Math.min(at(col - way, row), at(col, row - way)) + 1;
       steps[cell] = Math.min(
         steps[cell],

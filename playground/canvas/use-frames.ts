@@ -1,6 +1,9 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
 
-/** A tab that has been hidden reports one vast frame, and a slow machine must not fall ever further behind. */
+/**
+ * The most seconds that one frame simulates.
+ * A tab that has been hidden reports one vast frame, and a slow machine must not fall ever further behind.
+ */
 const LONGEST_FRAME = 1 / 30;
 /** The share of the mean time that the latest frame makes up. */
 const SMOOTHING = 0.1;

@@ -3,10 +3,14 @@ import { Crowd, spread, type Unit } from 'anyangle/crowd';
 import { seeded } from '../model/generators.ts';
 import { Running } from './running.ts';
 
-const [WIDTH, HEIGHT, BLOCKS] = [144, 78, 70];
+/** The map's size, in cells. */
+const WIDTH = 144;
+const HEIGHT = 78;
+/** How many blocks of wall are scattered over it. */
+const BLOCKS = 70;
 export const HORDE_SIZES = [1000, 3000, 6000];
 
-/** Thousands of units among blocks, all after one bait. Units are in cells. */
+/** Thousands of units among blocks, all after one bait. Lengths are in cells. */
 export class Horde extends Running {
   readonly grid = new Grid(WIDTH, HEIGHT);
   readonly crowd = new Crowd();

@@ -72,8 +72,9 @@ export function TeamsScene(): JSX.Element {
   const { grid } = teams;
   const { wake } = useFrames(teams);
   const [camera, onCamera] = useState<Camera>(null);
-  /** Where the pointer or the cursor is, and the corner from which a box is being drawn to it. */
+  /** Where the pointer or the cursor is. */
   const [pointer, setPointer] = useState<Point>();
+  /** The corner from which a box is being drawn to the pointer. */
   const [corner, setCorner] = useState<Point>();
   const command = (give: () => void) => () => {
     give();
@@ -106,8 +107,9 @@ export function TeamsScene(): JSX.Element {
     },
     onKey(key, { col, row }) {
       const at = { x: col + 0.5, y: row + 0.5 };
+      const endsBox = corner && (key === 'Enter' || key === 'Escape');
       if (key === 'Enter' && !corner) click(at, 0.25);
-      else if (key !== ' ' && !(corner && (key === 'Enter' || key === 'Escape'))) return false;
+      else if (key !== ' ' && !endsBox) return false;
       else if (corner && key !== 'Escape') teams.select(corner, at);
       setCorner(key === ' ' && !corner ? at : undefined);
       return true;
@@ -172,7 +174,14 @@ export function TeamsScene(): JSX.Element {
           <button title="Those that hold their ground stay." onClick={command(teams.swapSides.bind(teams))}>
             Swap sides
           </button>
-          <button onClick={() => ([game.value, avoids.value] = [new Teams(), true])}>Start again</button>
+          <button
+            onClick={() => {
+              game.value = new Teams();
+              avoids.value = true;
+            }}
+          >
+            Start again
+          </button>
         </div>
       </div>
       <section class="pane" aria-label="Crowd">

@@ -29,13 +29,16 @@ export const FORMATIONS = ['Cluster', 'Keep shape', 'Ranks'] as const;
 export const BLOCK = 2;
 const RANK_LENGTH = 10;
 
-/** Two teams on either side of a wall with three doors. Units are in cells. */
+/** Two teams on either side of a wall with three doors. Lengths are in cells. */
 export class Teams extends Running {
   readonly grid = Grid.fromCosts(WIDTH, HEIGHT, groundAt);
   crowd = new Crowd();
   teams: Unit[][];
   selected: Unit[];
-  /** The blocks that have been built, each by its top-left corner. They are zones, so the ground is as it was when one goes. */
+  /**
+   * The blocks that have been built, by their top-left corners.
+   * They are zones, so removing one restores the ground.
+   */
   readonly blocks = new Map<Point, Zone>();
   foe: Unit | undefined;
   private swaps = 0;
@@ -143,7 +146,8 @@ export class Teams extends Running {
   private ranks(): Point[] {
     const { selected } = this;
     const spacing = 0.3 + 2 * Math.max(...selected.map(({ radius }) => radius));
-    const [length, depth] = [Math.min(RANK_LENGTH, selected.length), Math.ceil(selected.length / RANK_LENGTH)];
+    const length = Math.min(RANK_LENGTH, selected.length);
+    const depth = Math.ceil(selected.length / RANK_LENGTH);
     const byX = selected.toSorted((a, b) => a.position.x - b.position.x);
     return selected.map((unit) => {
       const rank = Math.floor(byX.indexOf(unit) / length);

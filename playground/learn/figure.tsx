@@ -93,24 +93,27 @@ export function Section({ lesson, number }: { lesson: Lesson; number: number }):
   const display = useMemo(() => lesson.display?.(scenario), [scenario]);
   const duration = display?.duration ?? 0;
   const time = Math.min(duration, saved?.time ?? 0.15 * duration);
-  const picture: Picture = display
-    ? {
+  const pictureOf = (): Picture => {
+    if (display) {
+      return {
         scenario,
         frame: null,
         overlay: (pen) => {
           display.draw(pen, time);
         },
-      }
-    : shows('sight')
-      ? { scenario, frame: null, sight }
-      : {
-          scenario,
-          frame,
-          route: own.route,
-          recording: shows('search') ? own.recording : undefined,
-          rival: shows('rival') ? rival.route : undefined,
-          shortest: shows('shortest') && own.route && isLonger(own.route, shortest) ? shortest : undefined,
-        };
+      };
+    }
+    if (shows('sight')) return { scenario, frame: null, sight };
+    return {
+      scenario,
+      frame,
+      route: own.route,
+      recording: shows('search') ? own.recording : undefined,
+      rival: shows('rival') ? rival.route : undefined,
+      shortest: shows('shortest') && own.route && isLonger(own.route, shortest) ? shortest : undefined,
+    };
+  };
+  const picture = pictureOf();
   const failure = own.route?.status === 'no-path' && !shows('sight') ? REASONS[own.route.reason] : undefined;
   const [ownName, rivalName] = scenario.entrants.map(({ algorithm }) => labelOf(algorithm));
 

@@ -117,7 +117,8 @@ export const LESSONS: Lesson[] = [
       </>
     ),
     finding: ({ sight, scenario: { grid, start, goal } }) => {
-      const [from, to] = [grid.cellAt(start), grid.cellAt(goal)];
+      const from = grid.cellAt(start);
+      const to = grid.cellAt(goal);
       const drawn = 1 + Math.max(Math.abs(to.col - from.col), Math.abs(to.row - from.row));
       return `This line touches ${counted(sight.cells.length, 'cell')}, where a drawing routine would visit ${drawn}. It is ${sight.clear ? 'clear' : 'blocked'}.`;
     },

@@ -32,7 +32,8 @@ function flowOf({ grid, start, goal }: Scenario): Display {
     const from = grid.center(col, row);
     const to = field.next(from) ?? from;
     const gap = Math.hypot(to.x - from.x, to.y - from.y);
-    const [dx, dy] = [(to.x - from.x) / gap, (to.y - from.y) / gap];
+    const dx = (to.x - from.x) / gap;
+    const dy = (to.y - from.y) / gap;
     const at = (ahead: number, aside: number): Point => ({
       x: from.x + ahead * dx - aside * dy,
       y: from.y + ahead * dy + aside * dx,
@@ -54,7 +55,10 @@ function fleetOf({ grid, radius, start, goal }: Scenario): Display {
   const planner = new Planner(grid, { radius });
   const isApart = (a: Point, b: Point): boolean => Math.hypot(a.x - b.x, a.y - b.y) >= 2 * radius;
   const trips = [{ start, goal }];
-  /** Two robots can share neither a start nor a goal. So another's end moves to the nearest free cell if S or G has its place. */
+  /**
+   * Two robots cannot share a start or a goal.
+   * So where S or G is in the way, another robot's end takes the nearest free cell.
+   */
   const placeFor = (end: 'start' | 'goal', col: number, row: number): Point => {
     const gapTo = ({ x, y }: Point): number => Math.hypot(x - col - 0.5, y - row - 0.5);
     return AISLES.flatMap((letters, y) => Array.from(letters, (_, x) => grid.center(x, y)))

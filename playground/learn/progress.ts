@@ -14,7 +14,10 @@ const Changes = v.partial(
 );
 const Figure = v.object({ changes: Changes, frame: v.nullable(finite), time: v.optional(finite) });
 
-/** By title, for the figures that have been touched: how their scenarios differ, and the step or time on show. */
+/**
+ * The state of each figure that the reader has touched, by title: the changes to its scenario, and the step or
+ * time on show.
+ */
 export const figures = kept('figures', v.record(v.string(), Figure), {});
 /** How far down the page they have read, in pixels. */
 export const readingPlace = kept('place', finite, 0);

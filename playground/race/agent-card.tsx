@@ -16,6 +16,11 @@ function changeFooting(changes: Partial<Scenario>): void {
   change(withFooting({ ...scenario.value, ...changes }, 'rule' in changes));
 }
 
+function hintOnRadius(rule: Rule, radius: number): string {
+  if (rule !== 'touch') return 'A radius needs the rule touch.';
+  return radius > 0 ? 'The other rules take no radius.' : '';
+}
+
 export function AgentCard(): JSX.Element {
   const { rule, radius, margin, query, grid } = scenario.value;
   const step = grid.cellSize / 10;
@@ -53,8 +58,7 @@ export function AgentCard(): JSX.Element {
         }}
       />
       <p class="hint">
-        {RULES[rule]}{' '}
-        {rule !== 'touch' ? 'A radius needs the rule touch.' : radius > 0 ? 'The other rules take no radius.' : ''}
+        {RULES[rule]} {hintOnRadius(rule, radius)}
       </p>
       <div class="row">
         <NumberField

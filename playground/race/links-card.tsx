@@ -11,8 +11,10 @@ const MOST_LISTED = 100;
 export function LinksCard(): JSX.Element | null {
   const { grid, links = [] } = scenario.value;
   if (links.length === 0) return null;
+  /** With no changes, it removes the link. */
   const edit = (link: LinkData, changes?: Partial<LinkData>): void => {
-    change({ links: links.flatMap((each) => (each !== link ? each : changes ? { ...link, ...changes } : [])) });
+    const replacement = changes ? [{ ...link, ...changes }] : [];
+    change({ links: links.flatMap((each) => (each === link ? replacement : each)) });
   };
   return (
     <section class="card links" aria-label="Links">

@@ -32,6 +32,10 @@ const LINES: Partial<Record<string, LineTool>> = {
   Lane: { stretch: stretchLane, snaps: false },
 };
 
+function timeInWords(ms: number): string {
+  return ms < 1 ? `${Number((1000 * ms).toPrecision(2))} µs` : `${Number(ms.toPrecision(2))} ms`;
+}
+
 export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
   const current = scenario.value;
   const runner = current.entrants[side];
@@ -46,13 +50,11 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
       : { expansions: counts?.expansions ?? 0, sightChecks: counts?.checks ?? 0 };
   const finished = shown === null && route && route.status !== 'no-path' ? route : undefined;
   const refusal = problem && whyNot(current, runner, mapFacts.value);
-  const sentence =
-    (refusal ? `${labelOf(runner.algorithm)} ${refusal}.` : problem) ??
-    (shown !== null
-      ? narrate(recording, shown, current, runner)
-      : route
-        ? verdict(route, shortest, current)
-        : 'Searching…');
+  const progress = (): string => {
+    if (shown !== null) return narrate(recording, shown, current, runner);
+    return route ? verdict(route, shortest, current) : 'Searching…';
+  };
+  const sentence = (refusal ? `${labelOf(runner.algorithm)} ${refusal}.` : problem) ?? progress();
   const setRunner = (next: Entrant): void => {
     change({ entrants: side === 0 ? [next, current.entrants[1]] : [current.entrants[0], next] });
   };
@@ -106,7 +108,7 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
           turns: finished ? whole(finished.turns) : '–',
           expansions: stats ? whole(stats.expansions) : '–',
           'sight checks': stats ? whole(stats.sightChecks) : '–',
-          time: route ? (ms < 1 ? `${Number((1000 * ms).toPrecision(2))} µs` : `${Number(ms.toPrecision(2))} ms`) : '–',
+          time: route ? timeInWords(ms) : '–',
         }}
       />
       <Sentence text={sentence} isProblem={problem !== undefined} />
@@ -151,7 +153,10 @@ export function Pane({ side }: { side: 0 | 1 }): JSX.Element {
   );
 }
 
-/** It grows to hold its text and never shrinks, so that stepping does not shake the page. During a drag it must not move a map. */
+/**
+ * A box that grows to hold its text and never shrinks, so that stepping does not shake the page.
+ * It does not grow during a drag, since that could move a map under the pointer.
+ */
 function Sentence({ text, isProblem }: { text: string; isProblem: boolean }): JSX.Element {
   const box = useRef<HTMLParagraphElement>(null);
   const isHeld = dragging.value;

@@ -107,7 +107,8 @@ function Question({
         placeholder={kind === 'numbers' ? '3, 4, 17' : 'default'}
         defaultValue={[(value ?? []) as number[]].flat().join(', ')}
         onChange={({ currentTarget: { value: text } }) => {
-          onChange(text.trim() === '' ? undefined : kind === 'number' ? Number(text) : text.split(',').map(Number));
+          if (text.trim() === '') onChange(undefined);
+          else onChange(kind === 'number' ? Number(text) : text.split(',').map(Number));
         }}
       />
     </label>

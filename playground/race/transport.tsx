@@ -29,23 +29,28 @@ const ACTIONS: Record<string, () => void> = {
 };
 const SYNONYMS: Partial<Record<string, string>> = { ',': 'ArrowLeft', '.': 'ArrowRight', '=': '+', k: ' ' };
 
-function onKey(event: KeyboardEvent): void {
+/** Does a key belong to the control that has the focus, and not to the race? */
+function isForControl(event: KeyboardEvent): boolean {
   const target = event.target as HTMLElement;
-  // Fields, and buttons that Space presses, keep their own keys. A drop-down keeps all but those that step. A field in
-  // which nothing is being typed has nothing of its own to undo.
+  // A field keeps every key. But while nothing is being typed in it, it has nothing of its own to undo.
+  const isField = target.matches('input:not([type=range], [type=checkbox], [type=file])');
   const isUndo = (event.ctrlKey || event.metaKey) && /^[yz]$/i.test(event.key);
   const isTyping = target instanceof HTMLInputElement && target.value !== target.defaultValue;
-  if (
-    (target.matches('input:not([type=range], [type=checkbox], [type=file])') && (isTyping || !isUndo)) ||
-    (target.matches('select') && !/^(ArrowLeft|ArrowRight|,|\.)$/.test(event.key)) ||
-    (event.key === ' ' && target.matches('button, summary, input:not([type=range])')) ||
-    event.altKey
-  )
-    return;
-  if (target.matches('[type=range]') && /^(Arrow|Home|End)/.test(event.key)) return;
+  if (isField && (isTyping || !isUndo)) return true;
+  // A drop-down keeps all keys but those that step.
+  if (target.matches('select') && !/^(ArrowLeft|ArrowRight|,|\.)$/.test(event.key)) return true;
+  // A control that Space presses keeps Space.
+  if (event.key === ' ' && target.matches('button, summary, input:not([type=range])')) return true;
+  // A slider keeps the keys that move it.
+  return target.matches('[type=range]') && /^(Arrow|Home|End)/.test(event.key);
+}
+
+function onKey(event: KeyboardEvent): void {
+  if (isForControl(event) || event.altKey) return;
   const key = SYNONYMS[event.key] ?? event.key;
   const history = { z: event.shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
-  const action = event.ctrlKey || event.metaKey ? history : Object.hasOwn(ACTIONS, key) ? ACTIONS[key] : undefined;
+  const playback = Object.hasOwn(ACTIONS, key) ? ACTIONS[key] : undefined;
+  const action = event.ctrlKey || event.metaKey ? history : playback;
   if (action) event.preventDefault();
   action?.();
 }
@@ -68,6 +73,7 @@ function Button({ label, hotkey, icon }: { label: string; hotkey: string; icon: 
 
 export function Transport(): JSX.Element {
   const { frames, ready } = race.value;
+  const labelAtEnd = ready ? 'finished' : 'recording…';
   useEffect(() => {
     addEventListener('keydown', onKey);
     return () => {
@@ -95,7 +101,7 @@ export function Transport(): JSX.Element {
           jump(to > frames ? Infinity : to);
         }}
       >
-        {frame.value === null ? (ready ? 'finished' : 'recording…') : `${whole(frame.value)} of ${whole(frames)}`}
+        {frame.value === null ? labelAtEnd : `${whole(frame.value)} of ${whole(frames)}`}
       </Slider>
       <Select
         label="Speed"

@@ -13,8 +13,9 @@ import { CELLS_A_METRE, type End, FOOTPRINT, KNOB, Yard } from './yard.ts';
 
 /** A handle can be grabbed from this far outside it, in pixels. */
 const GRACE = 14;
-/** A knob turns a pose in steps of 5°, and a key in steps of 15°. */
+/** A knob turns a pose in steps of 5°. */
 const KNOB_STEP = Math.PI / 36;
+/** A key turns it in steps of 15°. */
 const KEY_STEP = Math.PI / 12;
 
 /** It is made when it is first shown, and then outlives visits to other views. */
@@ -60,7 +61,8 @@ export function ForkliftScene(): JSX.Element {
         move({ x, y }, freely) {
           const yaw = Math.atan2(y - held.y, x - held.x);
           const moved = { ...held, x: held.x + x - from.x, y: held.y + y - from.y };
-          place(end, turns ? { ...held, yaw: freely ? yaw : KNOB_STEP * Math.round(yaw / KNOB_STEP) } : moved);
+          const turned = { ...held, yaw: freely ? yaw : KNOB_STEP * Math.round(yaw / KNOB_STEP) };
+          place(end, turns ? turned : moved);
         },
         end: wake,
         cancel() {

@@ -62,7 +62,8 @@ export class Warehouse implements Simulation {
     this.fleet.update(PACE * seconds, { ms: 4 });
     for (const robot of this.fleet.robots) {
       if (robot.state === 'idle') this.jobsDone++;
-      // One whose shelf has been shut off fetches from another. One that is shut in waits until its aisle opens.
+      // A robot whose shelf has been shut off fetches from another.
+      // A robot that is shut in waits until its aisle opens.
       const isShutOut =
         robot.state === 'blocked' && robot.stopsMade === 0 && !this.shut.has(this.aisleAt(robot.position) as Aisle);
       if (robot.state === 'idle' || isShutOut) this.giveJob(robot);

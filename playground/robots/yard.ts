@@ -8,8 +8,9 @@ export const CELLS_A_METRE = 10;
 export const FOOTPRINT = boxOf(-4, 16, 9);
 /** The knob that turns a pose lies this far ahead of its origin. */
 export const KNOB: Point = { x: 23, y: 0 };
-/** The animation shows a pose for each of these distances, and this many poses a second. */
+/** The distance between two poses of the animation, in cells. */
 const SPACING = 0.5;
+/** How many of those poses the animation passes in a second. */
 const POSES_A_SECOND = 50;
 
 export type End = 'start' | 'goal';

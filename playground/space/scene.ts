@@ -33,7 +33,9 @@ export function makeScene(seed: number): VoxelGrid {
   const grid = new VoxelGrid(SIZE.x, SIZE.y, SIZE.z);
   for (let left = 3; left + 5 < SIZE.x; left += 6) {
     for (let front = 0; front + 4 < SIZE.y; front += 5) {
-      const [col, row, height] = [left + below(2), front + below(3), 2 + below(SIZE.z - 3)];
+      const col = left + below(2);
+      const row = front + below(3);
+      const height = 2 + below(SIZE.z - 3);
       for (let voxel = 0; voxel < 9 * height; voxel++)
         grid.setBlocked(col + (voxel % 3), row + (Math.floor(voxel / 3) % 3), Math.floor(voxel / 9), true);
     }
