@@ -6,7 +6,7 @@ import { rooms } from './support/maps.js';
 import { between, gap } from './support/oracle.js';
 import { forSeeds, seeded } from './support/random.js';
 import { at, plannerOn } from './support/routes.js';
-import { mixedCase, walk } from './support/walks.js';
+import { mixedCase, walk, walkInTinySteps } from './support/walks.js';
 
 test('walking by next is clear, reaches the goal, and costs at most 3% more than the route on average', () => {
   const sums = new Map();
@@ -201,6 +201,15 @@ test.each([0.02, 0.05])(
     expect(here).toEqual(at(1.5, 6.5));
   },
 );
+
+// Each of these once went round for ever: beside a border between costs, or where a disc has to step into its free space.
+test.each([353, 504, 1678, 5116, 5966, 6859, 8263])('a unit that takes tiny steps arrives: seed %d', (seed) => {
+  walkInTinySteps(seeded(seed));
+});
+
+test('units that take tiny steps arrive', () => {
+  forSeeds(300, walkInTinySteps);
+});
 
 test('next is the same before and after a field has grown to a link that starts between two walls that touch', () => {
   // The near end lies in a cell that has a wall on every side and a pinch at every corner.

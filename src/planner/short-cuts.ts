@@ -4,7 +4,8 @@ import type { AgentMap } from '../geometry/agent-map.ts';
 import { roundCorners } from '../geometry/disc/round-corners.ts';
 import { movesStraight } from '../geometry/endpoint.ts';
 import { linkBetween } from '../geometry/is-clear.ts';
-import { distance, type Point } from '../grid/point.ts';
+import { shareAlong } from '../geometry/polyline.ts';
+import { distance, lerp, type Point } from '../grid/point.ts';
 
 /**
  * In cells.
@@ -13,12 +14,17 @@ import { distance, type Point } from '../grid/point.ts';
 const NEAR_TURN = 1;
 /** In cells. A flow sends no unit further back than this. */
 const NEAR_TARGET = 1.5;
+/** A flow leads a unit back by at most this many near targets in a row. */
+const MOST_NEAR_TARGETS = 3;
 
 /**
- * Among costs, each point sees only the ways near it. A unit that has just left a turn could be sent back there, and
- * then sent on again, for ever. So where a near target would send it back the way it came, it goes straight on instead.
+ * Among costs or in a tight passage, each point sees only the ways near it. A unit that has just left a turn could be
+ * sent back there, and then sent on again, for ever. So if the way from a near target leads back past the unit, the unit
+ * does not go to that target. It heads straight for the end of that leg, or else joins the leg where it is nearest.
  *
- *     target o<---o from ------> after
+ *     target o------- join ------------> after
+ *                      ^
+ *                     from
  *
  * Points are in world units. `targetAt` says where a unit at a point would be sent.
  */
@@ -28,15 +34,27 @@ export function withoutGoingBack(
   target: Point,
   targetAt: (point: Point) => Point | undefined,
 ): Point {
-  const gap = distance(from, target) / map.cellSize;
-  if (!map.terrain || gap === 0) return target;
-  if (gap > NEAR_TARGET || linkBetween(map, from, target)) return target;
-  const after = targetAt(target);
-  if (!after || distance(from, after) < SAME_PLACE * map.cellSize || linkBetween(map, target, after)) return target;
-  const [a, b, c] = [from, target, after].map((point) => map.toSpace(point));
-  const turnsBack = (a.x - b.x) * (c.x - b.x) + (a.y - b.y) * (c.y - b.y) > 0;
-  const isWorthIt = turnsBack && map.price(a, c) < map.price(a, b) + map.price(b, c);
-  return isWorthIt && movesStraight(map, a, c) && !linkBetween(map, from, after) ? after : target;
+  const isNear = (point: Point): boolean => distance(from, point) <= NEAR_TARGET * map.cellSize;
+  const isApart = (point: Point): boolean => distance(from, point) >= SAME_PLACE * map.cellSize;
+  if (!map.terrain && !map.passages) return target;
+  if (!isNear(target) || !isApart(target) || linkBetween(map, from, target)) return target;
+
+  const price = (a: Point, b: Point): number => map.price(map.toSpace(a), map.toSpace(b));
+  const mayHeadFor = (point: Point): boolean =>
+    isApart(point) && movesStraight(map, map.toSpace(from), map.toSpace(point)) && !linkBetween(map, from, point);
+  let best = target;
+  let turn = target;
+  let costOfWay = price(from, target);
+  for (let turns = 0; turns < MOST_NEAR_TARGETS && isNear(turn); turns++) {
+    const after = targetAt(turn);
+    if (!after || distance(turn, after) === 0 || linkBetween(map, turn, after)) break;
+    costOfWay += price(turn, after);
+    const share = shareAlong(from, turn, after);
+    const isShortCut = (join: Point): boolean => price(from, join) + price(join, after) < costOfWay && mayHeadFor(join);
+    if (share > 0) best = [after, lerp(turn, after, share)].find(isShortCut) ?? best;
+    turn = after;
+  }
+  return best;
 }
 
 /**

@@ -43,14 +43,25 @@ export function mixedCase(random, { hasLanes = false } = {}) {
   return { rows, lanes, frame, radius, rule, planner, point, goals, within, cellSize, toCells };
 }
 
+/** Walks four trips on a mixed map by steps of one size, as a game's units do. Steps that vary would break out of a loop by chance. */
+export function walkInTinySteps(random) {
+  const scene = mixedCase(random);
+  const field = scene.planner.field(scene.goals, { within: scene.within });
+  for (let trip = 0; trip < 4; trip++) {
+    const start = scene.point();
+    const stride = random.pick([0.02, 0.05, 0.1, 0.3]);
+    if (field.cost(start) < Infinity) walk(scene, field, start, random, () => stride);
+  }
+}
+
 /** Follows a field by random steps, checks each, and returns the cost. */
 export function walk(
   { rows, lanes = [], radius, rule, planner, goals, within, cellSize, toCells },
   field,
   start,
   random,
+  nextStride = unevenStrides(random),
 ) {
-  const stride = random.pick([0.1, 0.5, 1, 3, Infinity]) * cellSize;
   let [here, cost] = [start, 0];
   for (let steps = 0; steps < 20_000; steps++) {
     const next = field.next(here);
@@ -72,9 +83,15 @@ export function walk(
     const [a, b] = [toCells(here), toCells(next)];
     const isClear = radius > 0 ? clearance(rows, a, b, radius) >= radius - 1.01e-6 : isLegalSegment(rows, rule, a, b);
     assert.ok(isClear || fares.length > 0, `blocked from ${JSON.stringify(a)} to ${JSON.stringify(b)}`);
-    const share = fares.length > 0 ? 1 : (stride * random.pick([1, 0.2 + random.next()])) / gap(here, next);
+    const share = fares.length > 0 ? 1 : (nextStride() * cellSize) / gap(here, next);
     here = share < 1 ? between(here, next, share) : next;
     cost += Math.min(...fares, isClear ? pathCost(ratesOf(rows, lanes), [a, toCells(here)]) * cellSize : Infinity);
   }
   assert.fail(`it goes round for ever near ${JSON.stringify(toCells(here))}`);
+}
+
+/** Gives the length of each step, in cells. */
+function unevenStrides(random) {
+  const usual = random.pick([0.1, 0.5, 1, 3, Infinity]);
+  return () => usual * random.pick([1, 0.2 + random.next()]);
 }
