@@ -104,6 +104,7 @@ function checkZstdWindow(bytes: Uint8Array, limit: number): void {
   const window = isSingleSegment
     ? bytes.subarray(sizeAt, sizeAt + (1 << (descriptor >> 6))).reduceRight((size, byte) => size * 256 + byte, 0)
     : 2 ** (10 + (bytes[5] >> 3));
-  if (window > (isSingleSegment ? limit : MOST_ZSTD_WINDOW))
-    throw new Error(`it unpacks past its stated size of ${limit} bytes`);
+  if (isSingleSegment && window > limit) throw new Error(`it unpacks past its stated size of ${limit} bytes`);
+  if (!isSingleSegment && window > MOST_ZSTD_WINDOW)
+    throw new Error(`it asks for a window of ${window} bytes, and at most ${MOST_ZSTD_WINDOW} are allowed`);
 }

@@ -96,7 +96,8 @@ function addLeg(terrain: Terrain, shift: number, a: Point, b: Point, path: Point
 
 /**
  * The direction in which a turn should move, if any. It follows the sides of its two legs, `first` and `second`.
- * A turn that only touches dearer ground, at a corner, moves to the outside of the bend.
+ * A turn on a corner counts as lying in the cell on its +x and +y side.
+ * If that cell is dearer than the ground of both legs, the turn moves away from it.
  */
 function wayToMove(
   terrain: Terrain,
