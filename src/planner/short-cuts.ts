@@ -12,7 +12,7 @@ import { distance, lerp, type Point } from '../grid/point.ts';
  * From further away than this plus the body's width, rounding a corner makes no difference to the heading.
  */
 const NEAR_TURN = 1;
-/** In cells. A flow sends no unit further back than this. */
+/** In cells. A flow sends no unit further back than this, or than its radius if that is more. */
 const NEAR_TARGET = 1.5;
 /** A flow leads a unit back by at most this many near targets in a row. */
 const MOST_NEAR_TARGETS = 3;
@@ -34,7 +34,7 @@ export function withoutGoingBack(
   target: Point,
   targetAt: (point: Point) => Point | undefined,
 ): Point {
-  const isNear = (point: Point): boolean => distance(from, point) <= NEAR_TARGET * map.cellSize;
+  const isNear = (point: Point): boolean => distance(from, point) <= Math.max(NEAR_TARGET, map.radius) * map.cellSize;
   const isApart = (point: Point): boolean => distance(from, point) >= SAME_PLACE * map.cellSize;
   if (!map.terrain && !map.passages) return target;
   if (!isNear(target) || !isApart(target) || linkBetween(map, from, target)) return target;
@@ -50,8 +50,11 @@ export function withoutGoingBack(
     if (!after || distance(turn, after) === 0 || linkBetween(map, turn, after)) break;
     costOfWay += price(turn, after);
     const share = shareAlong(from, turn, after);
+    const nearest = lerp(turn, after, share);
     const isShortCut = (join: Point): boolean => price(from, join) + price(join, after) < costOfWay && mayHeadFor(join);
-    if (share > 0) best = [after, lerp(turn, after, share)].find(isShortCut) ?? best;
+    // A unit that is on the leg follows it, though rounding may have put it on the dear side of a border.
+    if (!isApart(nearest) && mayHeadFor(after)) best = after;
+    else if (share > 0) best = [after, nearest].find(isShortCut) ?? best;
     turn = after;
   }
   return best;

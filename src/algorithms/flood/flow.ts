@@ -198,8 +198,10 @@ export class CellFlow implements Flow {
       if (cornerCosts[corner] >= least) continue;
       const vertex = this.cornerOf(col, row, corner);
       const at = flood.pointOf(vertex);
-      const cost =
-        cornerCosts[corner] + (isInside ? ground * distance(point, at) : this.priceOf(point.x, point.y, at, Infinity));
+      // For a disc, the vertex at a wall's corner lies off that corner, and so may lie on other ground.
+      const isOnOneGround = isInside && gapSquared(onGrid(this.map, at), col, row, 1) === 0;
+      const lead = isOnOneGround ? ground * distance(point, at) : this.priceOf(point.x, point.y, at, Infinity);
+      const cost = cornerCosts[corner] + lead;
       if (cost >= least) continue;
       best = vertex;
       least = cost;
