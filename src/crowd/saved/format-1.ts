@@ -63,7 +63,8 @@ interface OldOrder {
 }
 
 export function fromFormat1(saved: Format1, planners: readonly Planner[]): Crowd {
-  checkTraits(saved.planners, planners, (planner) => traitsOf(planner, hashOfRows));
+  const hashing = { ofCosts: hashOfRows, ofLinks: (links: string[]): string => hashOf(links.join()) };
+  checkTraits(saved.planners, planners, (planner) => traitsOf(planner, hashing));
   const old = readTable(saved, planners);
   const crowd = new Crowd({ avoid: old.avoid });
   const { world } = crowd[STATE];

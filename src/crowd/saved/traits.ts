@@ -10,7 +10,17 @@ export type PlannerTraits = Record<string, string>;
 const hashes = new WeakMap<Cells, { version: number; hash: number }>();
 const bits = new DataView(new ArrayBuffer(8));
 
-export function traitsOf(planner: Planner, hashCosts: (cells: Cells) => string = hashOfCosts): PlannerTraits {
+/** The formats differ in how they hash a grid's cells and its links. */
+interface Hashing {
+  readonly ofCosts: (cells: Cells) => string;
+  /** It is given one text for each link, in the order in which they were added. */
+  readonly ofLinks: (links: string[]) => string;
+}
+
+/** A world that streams adds its links in the order in which the player comes by, so that order must not count. */
+const FORMAT_2: Hashing = { ofCosts: hashOfCosts, ofLinks: (links) => hashOf(links.sort().join()) };
+
+export function traitsOf(planner: Planner, hash: Hashing = FORMAT_2): PlannerTraits {
   const { grid, options } = planner[STATE];
   const { width, height, cellSize, origin, rotation, links } = grid;
   return {
@@ -19,9 +29,9 @@ export function traitsOf(planner: Planner, hashCosts: (cells: Cells) => string =
     margin: [options.margin?.distance, options.margin?.cost].join(),
     algorithm: options.algorithm?.name ?? 'default',
     "grid's size or frame": [width, height, cellSize, origin.x, origin.y, rotation].join(),
-    "grid's walls or costs": hashCosts(grid[STATE].cells),
-    "grid's links": hashOf(
-      links.map(({ from, to, cost, oneWay }) => [from.x, from.y, to.x, to.y, cost, oneWay].join()).join(),
+    "grid's walls or costs": hash.ofCosts(grid[STATE].cells),
+    "grid's links": hash.ofLinks(
+      links.map(({ from, to, cost, oneWay }) => [from.x, from.y, to.x, to.y, cost, oneWay].join()),
     ),
   };
 }
