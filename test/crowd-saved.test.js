@@ -128,3 +128,29 @@ test('a grid is known again after edits, however it came to be as it is', () => 
   expect(loadCrowd(bytes, [built]).units).toHaveLength(1);
   expect(() => loadCrowd(bytes, [plannerOn('.#.3.')])).toThrow('walls or costs');
 });
+
+test('a grid is known again though its links were added in another order', () => {
+  const ends = [1, 2, 3].map((y) => [at(1, y), at(8, y)]);
+  const [saved, rebuilt] = [ends, ends.toReversed()].map((links) => {
+    const grid = new Grid(10, 5);
+    for (const [from, to] of links) grid.addLink(from, to);
+    return new Planner(grid, { radius: 0.3 });
+  });
+  const crowd = new Crowd();
+  crowd.add(saved, at(2, 2), { speed: 1 });
+  expect(loadCrowd(saveCrowd(crowd, [saved]), [rebuilt]).units).toHaveLength(1);
+});
+
+test('the next update tells of the chasers of a removed unit, also after loading', () => {
+  const planner = new Planner(new Grid(20, 10), { radius: 0.3 });
+  const crowd = new Crowd();
+  const [quarry, chaser, holder] = [2, 9, 12].map((x) => crowd.add(planner, at(x, 5), { speed: 1 }));
+  for (const unit of [chaser, holder]) unit.moveTo(quarry);
+  crowd.update(0.1);
+  quarry.remove();
+  holder.hold();
+  for (const game of [loadCrowd(saveCrowd(crowd, [planner]), [planner]), crowd]) {
+    const told = () => game.update(0.1).map((unit) => [game.units.indexOf(unit), unit.state]);
+    expect([told(), told()]).toEqual([[[0, 'idle']], []]);
+  }
+});

@@ -251,6 +251,56 @@ describe('a crowd', () => {
     expect([unit.state, unit.position]).toEqual(['blocked', at(2, 10)]);
   });
 
+  test.each([
+    ['added', (crowd, planner) => crowd.add(planner, at(72, 2), { speed: 4 })],
+    [
+      'teleported',
+      (crowd, planner) => {
+        const unit = crowd.add(planner, at(2, 2), { speed: 4 });
+        unit.teleport(at(72, 2));
+        return unit;
+      },
+    ],
+    [
+      'given another planner',
+      (crowd, planner) => {
+        moveTo(planner.grid, 60);
+        const unit = crowd.add(planner, at(72, 2), { speed: 4 });
+        moveTo(planner.grid, 0);
+        crowd.update(0);
+        unit.planner = new Planner(
+          planner.grid.view((_col, _row, cost) => cost),
+          { radius: 0.4 },
+        );
+        return unit;
+      },
+    ],
+  ])('leaves a unit outside the frame when it is %s there', (_, place) => {
+    const grid = new Grid(1, 1);
+    moveTo(grid, 0);
+    const crowd = new Crowd();
+    const unit = place(crowd, new Planner(grid, { radius: 0.3 }));
+    unit.moveTo(at(88, 2));
+    play(crowd, 1);
+    expect([unit.state, unit.position]).toEqual(['blocked', at(72, 2)]);
+    moveTo(grid, 60);
+    play(crowd, 6);
+    expect([unit.state, unit.position.x > 87]).toEqual(['arrived', true]);
+  });
+
+  test('takes a link that was added while one end was outside the frame', () => {
+    const grid = new Grid(1, 1);
+    moveTo(grid, 0);
+    grid.addLink(at(32, 10), at(58, 10), { cost: 1, id: 'tunnel' });
+    expect(grid.links).toEqual([]);
+    moveTo(grid, 20);
+    const crowd = new Crowd();
+    const unit = crowd.add(new Planner(grid, { radius: 0.3 }), at(31, 10), { speed: 4 });
+    unit.moveTo(at(59, 10));
+    play(crowd, 2);
+    expect(unit.state).toBe('arrived');
+  });
+
   test.each([1, 12])('of %d waits outside the frame with its orders, and goes on when that returns', (count) => {
     const grid = Grid.fromCosts(40, 24, costAt);
     const planner = new Planner(grid, { radius: 0.3 });

@@ -76,7 +76,10 @@ export class Crowd {
     return this[STATE].world.all.map(unitOf);
   }
 
-  /** If the unit does not fit at `position`, it is put at the nearest point where it does. */
+  /**
+   * If the unit does not fit at `position`, it is put at the nearest point where it does.
+   * Outside a grid that has been reframed, it stays at `position` and waits until the grid covers it.
+   */
   add(planner: Planner, position: Point, options: UnitOptions): Unit {
     if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
     checkOptions('crowd.add', options, ['speed', 'acceleration', 'mass', 'team', 'layer', 'turnRate', 'yaw']);
@@ -146,6 +149,8 @@ export class Crowd {
     const { world, wayfinder, stepper } = this[STATE];
     world.changed.clear();
     if (catchUp(world)) wayfinder.forgetFrames();
+    for (const chaser of world.bereft) world.changed.set(chaser, 'moving');
+    world.bereft.clear();
     // Units read what their planners last worked out about the ground. That must not depend on who else has asked them.
     if (!isLimited) for (const planner of world.planners) planner[STATE].keeper.update(new Meter());
     paceGroups(world);

@@ -200,8 +200,10 @@ export class Unit {
     for (const other of world.members) if (other.waitsFor === member) other.waitsFor = other.asksFor = undefined;
     world.forgetRoll();
     world.stir();
-    for (const { members } of world.aims.get(String(member.id)) ?? [])
-      for (const chaser of members) dismiss(chaser, 'idle');
+    for (const chaser of (world.aims.get(String(member.id)) ?? []).flatMap(({ members }) => [...members])) {
+      dismiss(chaser, 'idle');
+      world.bereft.add(chaser);
+    }
     member.crossing = undefined;
     member.forgetVelocity();
     world.throng.remove(member);

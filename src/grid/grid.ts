@@ -185,7 +185,7 @@ export class Grid {
    */
   addLink(from: Point, to: Point, options: LinkOptions = {}): Link {
     const state = this[STATE];
-    const link = checkLink([from, to], options, state.transform, state.stored.log.whole);
+    const link = checkLink([from, to], options, state.transform, state.isWindow ? undefined : state.stored.log.whole);
     state.listLinks([...state.ownLinks, link]);
     return {
       remove: () => {

@@ -31,12 +31,13 @@ export function isOnMap(point: Point, transform: Transform, map: Box): boolean {
   return Math.max(-x, -y, x - map.right - 1, y - map.bottom - 1) <= TOLERANCE;
 }
 
-export function checkLink(ends: [Point, Point], options: LinkOptions, transform: Transform, map: Box): LinkData {
+/** Both ends must lie on `map`, if that is given. */
+export function checkLink(ends: [Point, Point], options: LinkOptions, transform: Transform, map?: Box): LinkData {
   checkOptions('addLink', options, ['cost', 'oneWay', 'id']);
   const [from, to] = ends.map((given, index) => {
     const name = index === 0 ? 'from' : 'to';
     const point = checkPoint(name, given);
-    if (!isOnMap(point, transform, map))
+    if (map && !isOnMap(point, transform, map))
       throw new RangeError(`The link's end "${name}", (${point.x}, ${point.y}), is off the map.`);
     return point;
   });

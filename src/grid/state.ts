@@ -35,6 +35,7 @@ export class GridState {
   inheritedLinks: readonly LinkData[] = [];
   /** All links that were added to this grid. `Cells.links` has only those with both ends on the map. */
   ownLinks: readonly LinkData[] = [];
+  private hasPredecessor = false;
 
   constructor(cells: Cells, transform: Transform) {
     this.stored = cells;
@@ -45,6 +46,14 @@ export class GridState {
   get cells(): Cells {
     this.catchUp();
     return this.stored;
+  }
+
+  /**
+   * A grid that has been reframed is a window on a larger world, and so are its views.
+   * A point outside it is then no mistake: what is put there waits for the window.
+   */
+  get isWindow(): boolean {
+    return this.hasPredecessor || (this.follower?.parent.isWindow ?? false);
   }
 
   /** The cells under the zones. */
@@ -88,6 +97,7 @@ export class GridState {
 
   /** Takes over the zones and links of the state that the grid had before, where they were in the world. */
   succeed(earlier: GridState): void {
+    this.hasPredecessor = true;
     this.stored.log.succeed(earlier.stored.log);
     for (const overlay of earlier.zones?.overlays ?? [])
       if (overlay.footprint) this.placeZone(overlay, overlay.footprint.shape);

@@ -62,6 +62,7 @@ export function dismiss(member: Member, state: UnitState): void {
   if (order) leave(order.aim, member);
   if (order?.group) world.hasRegrouped = true;
   if (order?.restsAt) world.heapsDue = world.clock;
+  world.bereft.delete(member);
   member.order = member.quarry = member.steering = undefined;
   member.state = state;
   member.release();

@@ -1,5 +1,6 @@
 // What a crowd is made of: its world, its members and their orders. They refer to each other, and so are declared together.
 import type { Point } from '../../grid/point.ts';
+import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import type { Goal, QueryOptions } from '../../planner/query.ts';
 import { Walker } from '../guidance/walker.ts';
@@ -7,6 +8,7 @@ import { lastPoint, type Waypoint, wayThrough } from '../guidance/way.ts';
 import type { Body } from '../motion/body.ts';
 import { BLOCKER, IS_STALE, RECORD } from '../motion/records.ts';
 import { Throng } from '../motion/throng.ts';
+import { isInFrame } from '../motion/walls.ts';
 import { GridWatch } from './grid-watch.ts';
 import { Neighbours } from './neighbours.ts';
 
@@ -35,6 +37,8 @@ export class World {
   hasRegrouped = true;
   readonly knots = new Set<Tie>();
   readonly edits = new GridWatch();
+  /** Those who are idle because their quarry was removed. The next update tells the game so. */
+  readonly bereft = new Set<Member>();
 
   // The rest follows from the units.
   /** In the order in which they were added. */
@@ -264,7 +268,7 @@ export class Member extends Walker {
   /** The velocity of a knock-back, and the seconds in which that fades. */
   knock: (Point & { secondsLeft: number }) | undefined = undefined;
   crossing: (Crossing & { progress: number; cost: number }) | undefined = undefined;
-  /** An edit has left it nowhere to stand. */
+  /** An edit has left it nowhere to stand, or it is outside the frame. */
   isBuried = false;
   /** When it next looks round. */
   lookAt = 0;
@@ -435,6 +439,7 @@ export class Member extends Walker {
     this.release();
     if (order) order.record = Infinity;
     this.replan(false);
+    if (isBeyondWindow(this.planner, point)) this.bury();
   }
 
   /** It has nowhere to stand, and so stays where it is. */
@@ -447,9 +452,14 @@ export class Member extends Walker {
   }
 }
 
-/** The point itself, or the nearest at which the planner's agent fits. */
+/** Does a body at this point reach into a part of the world that a reframed grid does not cover now? */
+function isBeyondWindow(planner: Planner, point: Point): boolean {
+  return planner.grid[STATE].isWindow && !isInFrame(planner, point);
+}
+
+/** The point itself, or the nearest at which the planner's agent fits. Beyond a window, nobody can tell yet where that is. */
 export function placeFor(planner: Planner, point: Point): Point {
-  const place = planner.isClear([point]) ? point : planner.nearestPoint(point);
+  const place = isBeyondWindow(planner, point) || planner.isClear([point]) ? point : planner.nearestPoint(point);
   if (!place) throw new RangeError('There is no place on the grid where this unit fits.');
   return place;
 }

@@ -38,6 +38,8 @@ export interface Format2 {
   ways: unknown[];
   knots: unknown[];
   unseen: unknown[];
+  /** The units in `World.bereft`, if there are any. */
+  bereft?: number[];
 }
 
 /** The kinds that stand for an entry of a table. */
@@ -118,6 +120,7 @@ export function toFormat2(crowd: Crowd, planners: readonly Planner[]): Format2 {
       return row(KNOT, { members, tied: members.filter((member) => member.knot === knot), goalless, moves });
     }),
     unseen: unseen.map((edits) => row(UNSEEN, edits)),
+    ...(world.bereft.size > 0 && { bereft: [...world.bereft].map((member) => indexOf('unit', member)) }),
   };
   return { planners: [...used].map((index) => [index, traitsOf(planners[index])]), ...saved };
 }
@@ -171,6 +174,7 @@ export function fromFormat2(saved: Format2, planners: readonly Planner[]): Crowd
     const { grid, changes, ...rest } = fields(UNSEEN, row) as Unseen & { grid: Grid };
     world.edits.see(grid, { ...rest, changes: new Map(changes) });
   }
+  for (const index of saved.bereft ?? []) world.bereft.add(members[index]);
   Object.assign(world, fields(CROWD, saved.crowd));
   world.changed.clear();
   return crowd;
