@@ -256,7 +256,7 @@ test.each([at(6.65, 1.5), at(6.5, 0.6), at(8.5, 1.5)])('a robot that a link sets
   const robot = add(cell(0, 1), [cell(10, 1)]);
   judge.until(() => robot.cleared.at(-1).byLink, 6);
   robot.report(cell(5, 1));
-  expect(robot.cleared).toEqual([cell(5, 1), { ...cell(6, 1), byLink: true }]);
+  expect(robot.cleared).toMatchObject([cell(5, 1), { ...cell(6, 1), byLink: true }]);
   Object.assign(judge.records.get(robot).driver, { position, way: [] });
   judge.excuse();
   judge.update();
@@ -284,6 +284,25 @@ test.each([Infinity, 20])('a robot that dwells for %d s is not disturbed by one 
   const other = add(at(4.75, 1.5), [cell(0, 1)]);
   judge.until(areIdle(other), 6);
   expect([robot.state, robot.position]).toEqual(['dwelling', cell(5, 1)]);
+});
+
+test('ground that is taken back is kept for a second, and then for the time that braking takes', () => {
+  const planner = new Planner(new Grid(20, 9), { radius: 0.4 });
+  const fleet = new Fleet({ simulate: false });
+  const robot = fleet.add(planner, cell(0, 4), { speed: 1, acceleration: 1 });
+  const crosser = fleet.add(planner, cell(3, 3), { speed: 1 });
+  robot.go([cell(19, 4)]);
+  fleet.update(0);
+  robot.halt();
+  crosser.go([cell(3, 8)]);
+  const mayCrossAfter = (seconds) => {
+    for (let tick = 0; tick < 10 * seconds; tick++) {
+      robot.report(cell(0, 4));
+      fleet.update(0.1);
+    }
+    return crosser.cleared.at(-1).y > 4;
+  };
+  expect([mayCrossAfter(1.8), mayCrossAfter(0.5)]).toEqual([false, true]);
 });
 
 test('nobody waits for a robot that has been removed', () => {
@@ -334,6 +353,48 @@ test('robots whose reports are noisy keep working', () => {
   expect(robots.map(({ stopsMade }) => stopsMade)).toEqual([2, 2, 2, 2]);
 });
 
+test.each([true, false])('a robot that is halted at a stop finishes its dwell afterwards: simulate %s', (simulate) => {
+  const fleet = new Fleet({ simulate });
+  const robot = fleet.add(new Planner(new Grid(10, 3), { radius: 0.4 }), cell(1, 1), { speed: 1 });
+  const statesIn = (seconds) => Array.from({ length: 10 * seconds }, () => fleet.update(0.1).map(({ state }) => state));
+  robot.go([{ at: cell(1, 1), dwell: 8 }]);
+  expect(statesIn(2).flat()).toEqual(['dwelling']);
+  robot.halt();
+  statesIn(30);
+  robot.resume();
+  expect([statesIn(5).flat(), statesIn(2).flat()]).toEqual([[], ['idle']]);
+});
+
+test('the poses that a real robot is sent face its way, though it is reported beside its line', () => {
+  const fleet = new Fleet({ simulate: false, gap: 0.2 });
+  const planner = new Planner(new Grid(40, 12, { cellSize: 0.5 }), { radius: 0.35 });
+  const robot = fleet.add(planner, { x: 1, y: 3, yaw: 2 }, { speed: 1, acceleration: 0.5 });
+  const firstYaw = () => {
+    const { z, w } = toNavPath(robot.cleared, { frameId: 'map' }).poses[0].pose.orientation;
+    return 2 * Math.atan2(z, w);
+  };
+  expect(firstYaw()).toBeCloseTo(2);
+  robot.go([at(19, 3)]);
+  for (let x = 1; x < 18; x += 0.047) {
+    robot.report({ x, y: 3.02, yaw: 0 });
+    fleet.update(0.1);
+    expect(Math.abs(firstYaw())).toBeLessThan(0.1);
+  }
+});
+
+test.each([
+  ['goal-blocked', cell(5, 0), cell(0, 0)],
+  ['goal-outside', cell(50, 0), cell(0, 0)],
+  ['unreachable', cell(7, 0), cell(0, 0)],
+  ['start-blocked', cell(0, 0), cell(5, 0)],
+])(`a blocked robot's schedule has the planner's reason, %s`, (reason, stop, start) => {
+  const fleet = new Fleet();
+  const robot = fleet.add(new Planner(Grid.fromRows(['....###..']), { radius: 0.4 }), start, { speed: 1 });
+  robot.go([stop]);
+  fleet.update(1);
+  expect([robot.state, robot.schedule.reason]).toEqual(['blocked', reason]);
+});
+
 test('a link is a stretch of its own, and toNavPath takes what is cleared and a schedule', () => {
   const { grid, judge, add } = site('.....#.....');
   grid.addLink(cell(4, 0), cell(6, 0), { cost: 3 });
@@ -346,7 +407,7 @@ test('a link is a stretch of its own, and toNavPath takes what is cleared and a 
     [3.5, 4.5, 6.5, 7.5, 8.5, 9.5, 10.5],
   ]);
   judge.run(5);
-  expect(robot.cleared).toEqual([cell(4, 0), { ...cell(6, 0), byLink: true }]);
+  expect(robot.cleared).toMatchObject([cell(4, 0), { ...cell(6, 0), byLink: true }]);
   judge.until(areIdle(robot), 7);
 });
 

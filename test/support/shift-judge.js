@@ -137,7 +137,7 @@ export class ShiftJudge {
     const { planner, driver, before } = record;
     const { cleared, position, state } = robot;
     const { cellSize } = planner.grid;
-    assert.deepEqual(cleared[0], position);
+    assert.deepEqual(cleared[0], { ...position, yaw: robot.yaw });
     const legs = legsOf(cleared);
     const oldEnd = record.legs?.at(-1)[1];
     const isKept =

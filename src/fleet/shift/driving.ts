@@ -25,7 +25,9 @@ export function advance(member: Member, seconds: number, order: PassingOrder): v
 
 // Each of the functions below spends some seconds on a step. It returns those that are left if it has finished the step.
 
+/** A robot that has broken down is not loaded or charged meanwhile, so the time of a halt does not count. */
 function dwell(member: Member, step: Step, seconds: number): number | undefined {
+  if (member.isHalted) return undefined;
   member.arriveAt(step);
   return member.dwellingAt ? waitOut(member, step, seconds) : seconds;
 }
@@ -114,7 +116,7 @@ function follow(
   return { driven, velocity: exit, left };
 }
 
-/** How many steps a simulated robot needs to come to rest. Any robot finishes a link or a dwell that it may have begun. */
+/** How many steps a simulated robot needs to come to rest. Any robot keeps a link or a dwell that it may have begun. */
 export function stepsToStop(member: Member): number {
   const { steps, cleared, velocity, acceleration, share } = member;
   if (cleared > 0 && !steps[0].isDriven) return share > 0 || member.dwellingAt || !member.isSimulated ? 1 : 0;

@@ -31,7 +31,8 @@ export function* findCourse(
   places: readonly Point[],
   { scratch }: Pick<Table, 'scratch'>,
 ): Task<{ course: Course; goalIndex: number } | { reason: NoPathReason }> {
-  const route = yield* resultOf(planner.search(from, places), scratch);
+  // For a list of goals, the planner's reason would never be more than 'unreachable'.
+  const route = yield* resultOf(planner.search(from, places.length === 1 ? places[0] : places), scratch);
   if (route.status === 'no-path') return route;
   return { course: courseAlong(planner[STATE].map, pointsOf(route)), goalIndex: route.goalIndex };
 }

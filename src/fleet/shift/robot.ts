@@ -63,10 +63,14 @@ export class Robot {
     return waitsFor && shift.robots.get(waitsFor);
   }
 
-  /** From its position on, the stretch that it may drive now. It must be able to stop at the last point. A link leads to a point with `byLink`. */
-  get cleared(): (Point & { byLink?: boolean })[] {
+  /**
+   * The stretch that it may drive now, from its position on. It must be able to stop at the last point.
+   * The first point has the robot's `yaw`. A link leads to a point with `byLink`.
+   */
+  get cleared(): (RobotPose & { byLink?: boolean })[] {
     const { member } = this[STATE];
-    return member.isHalted && !member.isSimulated ? [this.position] : clearedStretch(member);
+    const ahead = member.isHalted && !member.isSimulated ? [] : clearedStretch(member).slice(1);
+    return [{ ...member.position, yaw: member.yaw }, ...ahead];
   }
 
   /** What is expected after `cleared`, as far as it is planned. Times are the seconds since the fleet was made. */
@@ -75,10 +79,9 @@ export class Robot {
     const { radius } = member.planner;
     const path = member.pathOver(member.cleared, member.steps.length, shift.roster.clock);
     const points = path.map(({ x, y, time, byLink }) => (byLink ? { x, y, time, byLink } : { x, y, time }));
-    const failure = member.booked.length === 0 && !member.isIdle ? member.failure : undefined;
-    return failure
-      ? { status: 'no-path', reason: failure.reason, radius, points }
-      : { status: 'found', radius, points };
+    const lacksPlan = member.booked.length === 0 && !member.isIdle;
+    const reason = member.isBuried ? 'start-blocked' : member.failure?.reason;
+    return lacksPlan && reason ? { status: 'no-path', reason, radius, points } : { status: 'found', radius, points };
   }
 
   /** Replaces its job. It first drives what it has been cleared for. */

@@ -35,12 +35,12 @@ export interface NavPath {
 const STAMP = 'whole numbers { sec, nanosec }, or { secs, nsecs } or { sec, nsec } for ROS 1';
 
 /** A point of a robot's `cleared`, or of a schedule. */
-export type FleetPoint = Point & { byLink?: boolean };
+export type FleetPoint = Point & { byLink?: boolean; yaw?: number };
 
 /**
  * Makes a `nav_msgs/Path` from a route in 2D or 3D, a fleet robot's `cleared`, or a schedule.
  *
- * - Each pose faces the way ahead.
+ * - Each pose faces the way ahead. But if the first point has a `yaw`, as that of `cleared` does, its pose keeps that.
  * - The last pose has `goalYaw`, or else keeps the heading that it arrived with.
  * - On a vehicle's route, poses have the vehicle's own yaw, so they face backwards where it reverses.
  * - A route with no path gives a message with no poses.
@@ -60,6 +60,8 @@ export function toNavPath(
   const driven = isVehicleRoute(route) ? resample(route, spacing) : undefined;
   const points: PathPoint[] = driven ?? resample(route.path, spacing, route.links);
   const yaws = driven?.map(({ yaw }) => yaw) ?? headings(points);
+  const startYaw = (route.path.at(0) as FleetPoint | undefined)?.yaw;
+  if (startYaw !== undefined) yaws[0] = checkFinite('path[0].yaw', startYaw);
   if (goalYaw !== undefined) yaws.fill(checkFinite('goalYaw', goalYaw), -1);
   const poses = yaws.map((yaw, index) => {
     const { x, y, z = 0 } = points[index];
