@@ -38,7 +38,7 @@ export type { Goal, QueryOptions } from './planner/query.ts';
 export type { ConnectedOptions, NearestPointOptions } from './planner/questions.ts';
 export type { Hit } from './planner/raycast.ts';
 export { resample } from './routes/resample.ts';
-export { restOf } from './routes/rest-of.ts';
+export { restOf, type Whereabouts } from './routes/rest-of.ts';
 export type { NoPathReason, Route, Stats } from './planner/route.ts';
 export { loadPlanner, savePlanner } from './planner/saved.ts';
 export type { Search } from './planner/search.ts';

@@ -205,6 +205,25 @@ describe('a route out of a bay', () => {
     expect(rest).toMatchObject({ cusps: 0, path: { 0: { yaw: expect.closeTo(here.yaw, 3) } } });
   });
 
+  test('is not cut short at its cusp by a pose that is a little off', () => {
+    const poses = resample(route, 0.02);
+    const cusp = poses.findIndex(({ reverse }) => !reverse) - 1;
+    for (const [index, { x, y, yaw, reverse }] of poses.entries()) {
+      const off = { x: x + 0.01 * Math.sin(7 * index), y: y + 0.01 * Math.cos(7 * index) };
+      const cusps = index < cusp ? 1 : 0;
+      if (Math.abs(index - cusp) > 2) expect(restOf(route, { ...off, yaw }).cusps).toBe(cusps);
+      if (index !== cusp) expect(restOf(route, { ...off, reverse }).cusps).toBe(cusps);
+    }
+  });
+
+  test('has a rest that its planner can price', () => {
+    const planner = new VehiclePlanner(grid, vehicle);
+    const rest = restOf(route, resample(route, 0.5)[1], planner);
+    const driven = route.length - rest.length;
+    expect([driven > 0.01, rest.cost]).toEqual([true, expect.closeTo(route.cost - 2 * driven, 4)]);
+    expect(planner.costOf([route.path[0], { ...route.path[0], y: 100 }])).toBe(Infinity);
+  });
+
   test(`gives Nav2 the vehicle's own yaw, also where it reverses`, () => {
     const { poses } = toNavPath(route, { frameId: 'map' });
     const yaws = poses.map(({ pose: { orientation } }) => 2 * Math.atan2(orientation.z, orientation.w));
@@ -222,4 +241,10 @@ describe('a route out of a bay', () => {
     expect(toSvg(grid, route)).toContain('points="162,76 162,116 144,116 144,76 162,76"');
     expect(toPng(grid, route)).not.toEqual(toPng(grid, plain));
   });
+});
+
+test('a margin of many cells costs nothing where no wall is within it', () => {
+  const grid = new Grid(400, 400, { cellSize: 0.05 });
+  const planner = new VehiclePlanner(grid, { radius: 0.2, turnRadius: 0.5, margin: { distance: 2, cost: 3 } });
+  expect(planner.findPath(at(5, 10), at(15, 10)).cost).toBeCloseTo(10, 6);
 });

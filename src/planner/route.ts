@@ -47,7 +47,7 @@ export function statsOf({ expansions, sightChecks }: Stats): Stats {
   return { expansions, sightChecks };
 }
 
-export function noPath<P>(reason: NoPathReason, algorithm: string, context: Stats): Route<P> {
+export function noPath<P>(reason: NoPathReason, algorithm: string, context: Stats): Route<P> & { status: 'no-path' } {
   return {
     status: 'no-path',
     reason,

@@ -18,6 +18,8 @@ const SAME_POSE = 1e-7;
  * along those. `turns` counts the bends, however many poses each has.
  */
 export type VehicleRoute = Route<VehiclePose> & {
+  /** It is never `'partial'`. */
+  status: 'found' | 'no-path';
   /** How often it changes between forwards and backwards. */
   cusps: number;
   /** The vehicle's outline, for pictures. */

@@ -1,4 +1,4 @@
-import { checkPose, moveBetween, type Pose } from '../geometry/moves.ts';
+import { checkPose, moveBetween, type Pose, type Stance } from '../geometry/moves.ts';
 import { refuse } from '../grid/check.ts';
 import { Grid } from '../grid/grid.ts';
 import { distance } from '../grid/point.ts';
@@ -60,6 +60,24 @@ export class VehiclePlanner {
    * speed and rate of turn. Whether the vehicle can steer so is not checked.
    */
   isClear(poses: Pose | readonly Pose[]): boolean {
+    const stances = this.#stancesOf(poses);
+    const { sweep } = this.#driver;
+    return stances.every((to, index) =>
+      index === 0 ? sweep.fits(to) : sweep.isClear(stances[index - 1], moveBetween(stances[index - 1], to)),
+    );
+  }
+
+  /** What it costs to drive along some poses, on the grid as it is now. `Infinity` unless they are clear. */
+  costOf(poses: readonly Pose[]): number {
+    if (!this.isClear(poses)) return Infinity;
+    const stances = this.#stancesOf(poses);
+    const { tariff } = this.#driver;
+    const costs = stances.slice(1).map((to, index) => tariff.costOf(stances[index], moveBetween(stances[index], to)));
+    return this.grid.cellSize * costs.reduce((sum, cost) => sum + cost, 0);
+  }
+
+  /** Checks a caller's poses, and brings the driver up to date with the grid. */
+  #stancesOf(poses: Pose | readonly Pose[]): Stance[] {
     if (!Array.isArray(poses) && 'path' in Object(poses))
       refuse('poses', 'a pose or an array of poses, such as route.path', poses);
     const given = Array.isArray(poses)
@@ -67,11 +85,6 @@ export class VehiclePlanner {
       : [checkPose('pose', poses as Pose)];
     const driver = this.#driver;
     driver.keeper.update(new Meter());
-    const stances = given.map((pose) => stanceOf(driver, pose));
-    return stances.every((to, index) =>
-      index === 0
-        ? driver.sweep.fits(to)
-        : driver.sweep.isClear(stances[index - 1], moveBetween(stances[index - 1], to)),
-    );
+    return given.map((pose) => stanceOf(driver, pose));
   }
 }
