@@ -155,3 +155,21 @@ test('a point at infinity is no return, and is left out', () => {
     expect([grid.width, grid.height, grid.isBlocked(1, 0, 0)]).toEqual([3, 1, false]);
   }
 });
+
+test.each([3, 4, 5])('a sphere keeps off a wall when another, %d voxels from it, has been freed', (apart) => {
+  const grid = new VoxelGrid(40, 40, 40);
+  for (const col of [20, 20 + apart]) grid.setBlocked(col, 20, 20, true);
+  const planner = new VoxelPlanner(grid, { radius: 2 });
+  const ends = [at(22.5, 5.5, 20.5), at(22.5, 35.5, 20.5)];
+  planner.findPath(...ends);
+  grid.setBlocked(20 + apart, 20, 20, false);
+  const { path } = planner.findPath(...ends);
+  const gapToWall = (point) =>
+    gap(
+      point,
+      each((axis) => Math.min(21, Math.max(20, point[axis]))),
+    );
+  const gaps = path.slice(1).flatMap((to, leg) => samples(path[leg], to).map(gapToWall));
+  expect(Math.min(...gaps)).toBeGreaterThanOrEqual(2 - 1e-6);
+  expect(path.at(-1)).toEqual(ends[1]);
+});

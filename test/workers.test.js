@@ -139,6 +139,20 @@ test(`a pool follows a view's zones and links, and takes sight, via and maxCost`
   await own.close();
 });
 
+test('each query of a batch looks through its own sight grid', async () => {
+  const planner = new Planner(new Grid(7, 3));
+  const sights = [new Grid(7, 3), Grid.fromRows(['.......', '...#...', '.......'])];
+  const [start, goal] = [planner.grid.center(0, 1), planner.grid.center(6, 1)];
+  const batch = Array.from({ length: 40 }, (_, index) => ({
+    start,
+    goal,
+    options: { within: 9, sight: sights[index % 2] },
+  }));
+  pool = await PlannerPool.create(planner, { workers: 1 });
+  const mustMove = (await pool.findPaths(batch)).map(({ length }) => length > 0);
+  expect(mustMove).toEqual(batch.map((_, index) => index % 2 === 1));
+});
+
 async function expectToAnswer(options) {
   const pool = await PlannerPool.create(new Planner(new Grid(3, 1)), { workers: 1, ...options });
   expect((await pool.findPath({ x: 0, y: 0 }, { x: 3, y: 0 })).length).toBe(3);
