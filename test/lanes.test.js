@@ -476,3 +476,13 @@ test.each([false, true])('pictures draw an arrow in each cell of a lane, pointin
   expect(arrows.map(([barb, tip]) => Math.sign(tip - barb))).toEqual(Array(3).fill(yUp ? -1 : 1));
   expect(toPng(grid)).not.toEqual(bare);
 });
+
+test(`getLane gives a cell's lane in the world's axes, and nothing beside it or off the map`, () => {
+  const grid = new Grid(3, 2, { rotation: 1 });
+  grid.addZone({ circle: { ...grid.center(0, 1), radius: 0.1 } }, { direction: at(3, -4), against: 6 });
+  expect(grid.getLane(0, 1)).toEqual({
+    direction: at(expect.closeTo(0.6), expect.closeTo(-0.8)),
+    against: expect.closeTo(6),
+  });
+  expect([grid.getLane(1, 1), grid.getLane(3, 0)]).toEqual([undefined, undefined]);
+});

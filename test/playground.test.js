@@ -8,7 +8,7 @@ import { fromLink, toLink } from '../playground/model/link.ts';
 import { onMap } from '../playground/model/maps.ts';
 import { narrate } from '../playground/model/narration.ts';
 import { Run } from '../playground/model/run.ts';
-import { entrant, LABELS, SHORTEST, unknownOf } from '../playground/model/scenario.ts';
+import { entrant, LABELS, layOut, SHORTEST, unknownOf } from '../playground/model/scenario.ts';
 import { rowsOf } from './support/files.js';
 import { forSeeds } from './support/random.js';
 import { at, legalPoint } from './support/routes.js';
@@ -203,4 +203,19 @@ test.each(['astar', 'theta'])('the open list of %s has the next vertex at its to
   const { recording } = run;
   for (let frame = 1; frame < recording.frameCount; frame++)
     expect(recording.event(recording.openAt(frame)[0]).at).toEqual(recording.eventsOf(frame + 1)[0].at);
+});
+
+test(`a saved map's lanes are kept on the page and in its link, at their prices`, () => {
+  const grid = new Grid(12, 8, { cellSize: 0.5, origin: at(3, -2), rotation: 0.3 });
+  grid.addZone({ circle: { ...grid.center(6, 4), radius: 1.2 } }, { direction: at(1, 2), against: 4, cost: 0.5 });
+  grid.addZone({ circle: { ...grid.center(1, 1), radius: 0.1 } }, { direction: at(-1, 0) });
+  const scenario = onMap(Object.values(DEMOS)[0].make(), { name: 'lanes', grid: grid.clone(), notes: [] });
+  const linked = fromLink(toLink({ view: 'race', frame: null, camera: null, scenario })).scenario;
+  for (const shown of [scenario, linked]) {
+    layOut(shown);
+    forSeeds(50, (random) => {
+      const path = [0, 1].map(() => grid.center(random.integer(0, 11), random.integer(0, 7)));
+      expect(new Planner(shown.grid).costOf(path)).toBeCloseTo(new Planner(grid).costOf(path), 9);
+    });
+  }
 });

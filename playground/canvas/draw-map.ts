@@ -64,12 +64,14 @@ export function arrowhead({ viewport }: Pen, from: Point, to: Point, length: num
 export function drawLanes(pen: Pen, grid: Grid, lanes: readonly Lane[]): void {
   for (const lane of lanes) {
     const [from, to] = [lane.from, lane.to].map((end) => toCells(grid, end));
+    const [shape, { direction }] = zoneOf(lane);
+    const ahead = toCells(grid, { x: lane.from.x + direction.x, y: lane.from.y + direction.y });
     const count = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / Math.max(1.5, 24 / pen.viewport.scale));
     const chevrons = Array.from({ length: count + 1 }, (_, index) => {
       const tip = { x: from.x + ((to.x - from.x) * index) / count, y: from.y + ((to.y - from.y) * index) / count };
-      return arrowhead(pen, { x: tip.x + from.x - to.x, y: tip.y + from.y - to.y }, tip, pen.sized(0.4, 6, 12));
+      return arrowhead(pen, { x: tip.x + from.x - ahead.x, y: tip.y + from.y - ahead.y }, tip, pen.sized(0.4, 6, 12));
     });
-    pen.areas([zoneOf(lane)[0].polygon.map((corner) => toCells(grid, corner))], pen.palette.rival, 0.14);
+    pen.areas([shape.polygon.map((corner) => toCells(grid, corner))], pen.palette.rival, 0.14);
     pen.lines(chevrons, pen.palette.rival, 1.5);
   }
 }

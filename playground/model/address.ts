@@ -8,7 +8,7 @@ import { batch, computed, effect } from '@preact/signals';
 import * as v from 'valibot';
 import { kept } from './kept.ts';
 import { fromLink, type LinkState, storedMap, toLink, VIEWS } from './link.ts';
-import { fetchServedMap, forRealMap, notesOn, onMap } from './maps.ts';
+import { fetchServedMap, forRealMap, onMap } from './maps.ts';
 import { firstPlugIn } from './plug-ins.ts';
 import { entrant, type Scenario } from './scenario.ts';
 import { forgetRace, keepRace, keptRace } from './session.ts';
@@ -102,7 +102,7 @@ async function restore(): Promise<boolean> {
     forgetRace();
     const served = await fetchServedMap();
     startWith(onMap(forRealMap(scenario.value), served));
-    const notes = notesOn(served);
+    const { notes } = served;
     if (notes.length > 0) message.value = { kind: 'note', text: notes.join(' ') };
   }
   if (!race && !isOwn) scene.value = Math.random();

@@ -28,9 +28,10 @@ export function drawnOn({ grid, links = [], lanes = [] }: Scenario, asRead: Grid
     }
   }
   const drawn = without(links, asRead.links);
+  const drawnLanes = lanes.filter(({ flow }) => !flow);
   const { origin, rotation, cellSize } = grid;
-  const isEmpty = cells.length + drawn.length + lanes.length === 0;
-  return isEmpty ? undefined : { placing: { origin, rotation, cellSize }, cells, links: drawn, lanes };
+  const isEmpty = cells.length + drawn.length + drawnLanes.length === 0;
+  return isEmpty ? undefined : { placing: { origin, rotation, cellSize }, cells, links: drawn, lanes: drawnLanes };
 }
 
 function without(links: readonly LinkData[], others: readonly LinkData[]): LinkData[] {
@@ -41,7 +42,7 @@ function without(links: readonly LinkData[], others: readonly LinkData[]): LinkD
 
 /** Paints the scenario's grid. Its cells may be of another size, so each drawn cell goes to all that it overlaps. */
 export function withDrawing(scenario: Scenario, drawing: Drawing | undefined): Scenario {
-  const { grid, links = [] } = scenario;
+  const { grid, links = [], lanes = [] } = scenario;
   if (!drawing) return scenario;
   const redrawn = new Set<number>();
   carried.set(grid, redrawn);
@@ -59,5 +60,9 @@ export function withDrawing(scenario: Scenario, drawing: Drawing | undefined): S
     [from, to]
       .map((end) => toCells(grid, end))
       .every(({ x, y }) => x >= 0 && y >= 0 && x <= grid.width && y <= grid.height);
-  return { ...scenario, links: [...links, ...without(drawing.links, links).filter(isOnMap)], lanes: drawing.lanes };
+  return {
+    ...scenario,
+    links: [...links, ...without(drawing.links, links).filter(isOnMap)],
+    lanes: [...lanes, ...drawing.lanes],
+  };
 }

@@ -23,6 +23,8 @@ const Runner = v.object({
   options: v.record(v.string(), v.union([v.string(), v.number(), v.boolean()])),
 });
 export const VIEWS = ['race', 'learn', 'crowd', 'robots', '3d'] as const;
+const Flow = v.object({ direction: Point, against: v.pipe(v.number(), v.minValue(1), v.maxValue(1e100)) });
+
 const Stored = v.object({
   view: v.picklist(VIEWS),
   frame: v.nullable(v.pipe(distance, v.integer())),
@@ -49,7 +51,7 @@ const Stored = v.object({
   links: v.optional(
     v.array(v.object({ from: Point, to: Point, cost: distance, oneWay: v.boolean(), id: v.optional(v.string()) })),
   ),
-  lanes: v.optional(v.array(v.object({ from: Point, to: Point, width: distance }))),
+  lanes: v.optional(v.array(v.object({ from: Point, to: Point, width: distance, flow: v.optional(Flow) }))),
   entrants: v.strictTuple([Runner, Runner]),
 });
 

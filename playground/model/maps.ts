@@ -1,5 +1,6 @@
 // Sets a race up on another map: a file, a generated one, or the one that `anyangle play` was given.
-import { fieldDStar, type Grid, Planner, type Point } from 'anyangle';
+import { type Grid, Planner, type Point } from 'anyangle';
+import { lanesOf } from './file-lanes.ts';
 import { settler } from './footing.ts';
 import { fromBase64, MOST_CELLS } from './link.ts';
 import { firstPlugIn } from './plug-ins.ts';
@@ -40,25 +41,11 @@ export function reread(scenario: Scenario, opened: OpenedMap, redraw: (fresh: Sc
 function groundOf({ name, grid: read, unknown }: OpenedMap): Pick<Scenario, 'title' | 'grid' | 'links' | 'lanes'> {
   if (read.width * read.height > MOST_CELLS)
     throw new Error(`${name} has more than ${MOST_CELLS.toLocaleString('en')} cells, which is too many to show.`);
-  // The scenario owns the links, so that they can be rubbed out. Lanes cannot be read back from a grid.
-  const grid = read.links.length > 0 || hasLanes(read) ? copyOf(read) : read;
+  // The scenario owns the links and the lanes, so that they can be rubbed out.
+  const lanes = lanesOf(read);
+  const grid = read.links.length + lanes.length > 0 ? copyOf(read) : read;
   if (unknown) unknownOf.set(grid, unknown);
-  return { title: name, grid, links: read.links, lanes: undefined };
-}
-
-/** A saved planner may have lanes, which the page cannot list, and so can neither draw nor share. */
-export function notesOn({ grid, notes }: Pick<OpenedMap, 'grid' | 'notes'>): string[] {
-  return hasLanes(grid) ? [...notes, `The playground leaves out this map's lanes.`] : notes;
-}
-
-/** A grid does not list its lanes. But Field D* refuses a map that has lanes, and no other, so this tries it. */
-function hasLanes(grid: Grid): boolean {
-  try {
-    new Planner(grid, { algorithm: fieldDStar() }).findPath(grid.origin, grid.origin);
-    return false;
-  } catch {
-    return true;
-  }
+  return { title: name, grid, links: read.links, lanes: lanes.length > 0 ? lanes : undefined };
 }
 
 function withNewEnds(scenario: Scenario): Scenario {

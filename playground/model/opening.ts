@@ -5,7 +5,7 @@ import type { MapOptions, MapReading } from 'anyangle/formats';
 import { goTo } from './address.ts';
 import { drawnOn, withDrawing } from './drawing.ts';
 import { keepFiles, keptFiles } from './kept-files.ts';
-import { forRealMap, notesOn, onMap, reread } from './maps.ts';
+import { forRealMap, onMap, reread } from './maps.ts';
 import { mapsAmong, nameOf, type Placed } from './pile.ts';
 import { askedFor, atLevel, levelOf, newProject, type Project, withFiles } from './project.ts';
 import { inPageWords } from './questions.ts';
@@ -140,7 +140,7 @@ function show(given: Project, reading: MapReading, note: string): void {
       : '',
     work?.drawing ? 'What you drew is kept.' : '',
     isDrawingLeft ? 'Undo brings back the last map, with what you drew on it.' : '',
-    ...notesOn(reading),
+    ...reading.notes,
   ].filter(Boolean);
   if (notes.length > 0) message.value = { kind: 'note', text: inPageWords(notes.join(' ')) };
 }

@@ -26,6 +26,8 @@ export interface Lane {
   from: Point;
   to: Point;
   width: number;
+  /** Only a lane that was read from a file has this. It need not run along its strip. */
+  flow?: { direction: Point; against: number } | undefined;
 }
 
 /** Where a grid's cells lie in the world. */
@@ -136,14 +138,17 @@ export function* costsOf(grid: Grid): Generator<number> {
 export const unknownOf = new WeakMap<Grid, Uint8Array>();
 
 /** The arguments of `addZone` for a lane. It reaches half its width beyond both of its ends. */
-export function zoneOf({ from, to, width }: Lane): [{ polygon: Point[] }, { direction: Point }] {
+export function zoneOf({ from, to, width, flow }: Lane): [{ polygon: Point[] }, { direction: Point }] {
   const direction = { x: to.x - from.x, y: to.y - from.y };
   const share = width / 2 / Math.hypot(direction.x, direction.y);
   const corner = ({ x, y }: Point, ahead: number, aside: number): Point => ({
     x: x + share * (ahead * direction.x - aside * direction.y),
     y: y + share * (ahead * direction.y + aside * direction.x),
   });
-  return [{ polygon: [corner(from, -1, -1), corner(to, 1, -1), corner(to, 1, 1), corner(from, -1, 1)] }, { direction }];
+  return [
+    { polygon: [corner(from, -1, -1), corner(to, 1, -1), corner(to, 1, 1), corner(from, -1, 1)] },
+    flow ?? { direction },
+  ];
 }
 
 const laid = new WeakMap<Grid, Pick<Scenario, 'links' | 'lanes'> & { handles: { remove(): void }[] }>();

@@ -3,7 +3,7 @@ import { checkArray, checkBoolean, checkInteger, checkOptions, checkPath, checkP
 import { Follower, type ViewFunction } from './follower.ts';
 import { type Frame, Transform } from './frame.ts';
 import { checkLink, type Link, type LinkData, type LinkOptions, stretchesOf } from './link.ts';
-import type { Cell, Point } from './point.ts';
+import { type Cell, norm, type Point } from './point.ts';
 import type { Shape } from './shape.ts';
 import { GridState, STATE } from './state.ts';
 import { freeCellsAt, walkCells } from './walk.ts';
@@ -143,6 +143,18 @@ export class Grid {
   /** The cost of one unit of length in this cell, or `Infinity` for a wall. */
   getCost(col: number, row: number): number {
     return this.isBlocked(col, row) ? Infinity : this[STATE].cells.groundCost(col, row);
+  }
+
+  /** The lane of a cell, if it has one. `direction` is a unit vector in the world's axes. */
+  getLane(col: number, row: number): { direction: Point; against: number } | undefined {
+    checkWhole(col, row);
+    const { cells, transform } = this[STATE];
+    const isOnMap = col >= 0 && row >= 0 && col < this.width && row < this.height;
+    const cell = row * this.width + col;
+    if (!isOnMap || !cells.lanes?.has(cell)) return undefined;
+    const { x, y } = cells.lanes.get(cell);
+    const strength = norm(x, y);
+    return { direction: transform.turn({ x: x / strength, y: y / strength }), against: strength + 1 };
   }
 
   /** `Infinity` builds a wall. Any other cost frees the cell. */
