@@ -166,6 +166,15 @@ export class CellFlow implements Flow {
     return CORNERS.some((corner) => this.flood.mesh.isVertex(col + (corner & 1), row + (corner >> 1)));
   }
 
+  /** The corners of the cell that holds a point, as far as they are vertices. */
+  private verticesRound(point: Point): number[] {
+    const { x, y } = onGrid(this.map, point);
+    const col = Math.floor(x);
+    const row = Math.floor(y);
+    const corners = CORNERS.filter((corner) => this.flood.mesh.isVertex(col + (corner & 1), row + (corner >> 1)));
+    return corners.map((corner) => this.cornerOf(col, row, corner));
+  }
+
   private groundOf(col: number, row: number): number {
     return (this.map.terrain as Terrain).costOf(col, row) / this.map.cells.cheapest;
   }
@@ -253,8 +262,11 @@ export class CellFlow implements Flow {
     const { map, flood } = this;
     const entry = findEntry(map, point);
     const nodes = entry ? flood.joinsOf(entry, 'forwards').map(({ node }) => node) : [];
+    if (!entry || nodes.length === 0) return undefined;
+    // A disc that cuts across a corner of its free space must not lose sight of the way that it is on.
+    if (entry.leadCost > 0) nodes.push(...this.verticesRound(point));
     for (const node of nodes) flood.settle(node);
-    if (!entry || nodes.length === 0 || flood.hasGaps) return undefined;
+    if (flood.hasGaps) return undefined;
     const choices = this.choicesAround(
       nodes.filter((node) => flood.finalCostOf(node) < Infinity).map((node) => new NodeTurn(this, node)),
     );
