@@ -26,6 +26,7 @@ import { robots } from './suites/robots.ts';
 import { scale } from './suites/scale.ts';
 import { scene } from './suites/scene.ts';
 import { shift } from './suites/shift.ts';
+import { unseen } from './suites/unseen.ts';
 import { vehicles } from './suites/vehicles.ts';
 import { workers } from './suites/workers.ts';
 
@@ -45,6 +46,7 @@ const SUITES: Record<string, (maps: BenchMap[]) => unknown> = {
   commands,
   lanes: () => lanes(values.fleet),
   moving,
+  unseen,
   peers,
   recast,
   prepared,

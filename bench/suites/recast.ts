@@ -7,7 +7,7 @@ import { asking, race, sum, timed, warm } from '../measure.ts';
 import { byMap, printByMap } from '../report.ts';
 
 /** Recast erodes by whole voxels, which are this share of a cell. The radius is one voxel. */
-const VOXEL = 1 / 3;
+export const VOXEL = 1 / 3;
 
 export async function recast(maps: BenchMap[]): Promise<void> {
   await init();
@@ -30,7 +30,8 @@ function floorOf(grid: Grid): [positions: number[], indices: number[]] {
   return [positions, indices];
 }
 
-function measure({ grid, queries: all }: BenchMap): Record<string, number> {
+/** Builds Recast's mesh for a grid. Call `init` first. */
+export function detourOn(grid: Grid): { ask: (query: Query) => number; meshMs: number; destroy: () => void } {
   const floor = floorOf(grid);
   const config = {
     cs: VOXEL,
@@ -45,19 +46,26 @@ function measure({ grid, queries: all }: BenchMap): Record<string, number> {
   const detour = new NavMeshQuery(mesh.navMesh, { maxNodes: 65535 });
   const limits = { maxPathPolys: 4096, maxStraightPathPoints: 4096 };
   const inSpace = ({ x, y }: Point): { x: number; y: number; z: number } => ({ x, y: 0, z: y });
-  const theirs = ({ start, goal }: Query): number => {
+  const ask = ({ start, goal }: Query): number => {
     const { path } = detour.computePath(inSpace(start), inSpace(goal), limits);
     const end = path.at(-1);
     if (!end || Math.hypot(end.x - goal.x, end.z - goal.y) > 1) return Infinity;
     return sum(path.slice(1).map(({ x, z }, index) => Math.hypot(x - path[index].x, z - path[index].z)));
   };
+  const destroy = (): void => {
+    detour.destroy();
+    mesh.navMesh.destroy();
+  };
+  return { ask, meshMs, destroy };
+}
 
+function measure({ grid, queries: all }: BenchMap): Record<string, number> {
+  const { ask: theirs, meshMs, destroy } = detourOn(grid);
   const queries = spread(all, 100).map(({ start, goal }) => ({ start: centred(start), goal: centred(goal) }));
   const planner = new Planner(grid.clone(), { radius: VOXEL });
   const firstMs = timed(() => asking(planner)(queries[0])).ms;
   const scores = race({ ours: warm(planner, queries), theirs }, queries);
-  detour.destroy();
-  mesh.navMesh.destroy();
+  destroy();
   const [ours, others] = [scores.ours, scores.theirs].map(({ lengths }) =>
     lengths.filter((_, index) => scores.theirs.lengths[index] + scores.ours.lengths[index] < Infinity),
   );
