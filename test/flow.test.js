@@ -202,8 +202,8 @@ test.each([0.02, 0.05])(
   },
 );
 
-// Each of these once went round for ever: beside a border between costs, or where a disc has to step into its free space.
-test.each([353, 504, 1678, 5116, 5966, 6859, 8263, 16485, 20221, 20388, 22598])(
+// Each of these can go round for ever: beside a border between costs, where two ways tie, or at the edge of a disc's free space.
+test.each([353, 504, 1678, 5116, 5966, 6859, 8263, 16485, 20221, 20388, 22598, 30241, 30552])(
   'a unit that takes tiny steps arrives: seed %d',
   (seed) => {
     walkInTinySteps(seeded(seed));

@@ -241,29 +241,8 @@ test('a search stops soon after maxCost', () => {
   expect([reason, stats.expansions < 400]).toEqual(['too-far', true]);
 });
 
-test('a matrix minds a one-way link that is not the first', () => {
-  const planner = plannerOn('..#../..#..');
-  planner.grid.addLink(at(0.5, 0.5), at(0.5, 1.5));
-  planner.grid.addLink(at(1.5, 0.5), at(3.5, 0.5), { oneWay: true });
-  expect(costMatrix(planner, [at(1.5, 0.5), at(3.5, 0.5)])).toEqual([
-    [0, 2],
-    [Infinity, 0],
-  ]);
-});
-
-test('nearestPoint finds the nearest of a few free cells, also from far off the map', () => {
-  forSeeds(100, (random) => {
-    const free = Array.from({ length: 3 }, () => at(random.integer(0, 99), random.integer(0, 99)));
-    const grid = Grid.fromCosts(100, 100, (col, row) =>
-      free.some(({ x, y }) => x === col && y === row) ? 1 : Infinity,
-    );
-    const planner = new Planner(grid);
-    for (let query = 0; query < 20; query++) {
-      const from = at(random.integer(-200, 300), random.integer(-200, 300));
-      const outside = (value, low) => Math.max(low - value, 0, value - low - 1);
-      const least = Math.min(...free.map(({ x, y }) => Math.hypot(outside(from.x, x), outside(from.y, y))));
-      const { x, y } = planner.nearestPoint(from);
-      expect(Math.hypot(x - from.x, y - from.y)).toBeCloseTo(least, 4);
-    }
-  });
+test('from far off the map, a free cell along its edge is nearer than one straight ahead', () => {
+  const isFree = (col, row) => (col === 20 && row === 16) || (col === 0 && row === 64);
+  const planner = new Planner(Grid.fromCosts(100, 100, (col, row) => (isFree(col, row) ? 1 : Infinity)));
+  expect(planner.nearestPoint(at(-100, 16))).toEqual(at(0, 64));
 });

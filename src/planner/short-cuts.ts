@@ -18,9 +18,10 @@ const NEAR_TARGET = 1.5;
 const MOST_NEAR_TARGETS = 3;
 
 /**
- * Among costs or in a tight passage, each point sees only the ways near it. A unit that has just left a turn could be
- * sent back there, and then sent on again, for ever. So if the way from a near target leads back past the unit, the unit
- * does not go to that target. It heads straight for the end of that leg, or else joins the leg where it is nearest.
+ * A field's answers are not exact: a whole cell shares one target, and among costs a point sees only the ways near it.
+ * So a unit that has just left a turn could be sent back there, and then sent on again, for ever.
+ * Therefore, if the way from a near target leads back past the unit, the unit does not go to that target.
+ * It heads straight for the end of that leg, or else joins the leg where it is nearest.
  *
  *     target o------- join ------------> after
  *                      ^
@@ -36,7 +37,6 @@ export function withoutGoingBack(
 ): Point {
   const isNear = (point: Point): boolean => distance(from, point) <= Math.max(NEAR_TARGET, map.radius) * map.cellSize;
   const isApart = (point: Point): boolean => distance(from, point) >= SAME_PLACE * map.cellSize;
-  if (!map.terrain && !map.passages) return target;
   if (!isNear(target) || !isApart(target) || linkBetween(map, from, target)) return target;
 
   const price = (a: Point, b: Point): number => map.price(map.toSpace(a), map.toSpace(b));
