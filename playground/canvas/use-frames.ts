@@ -14,7 +14,10 @@ export interface Simulation {
   readonly isBusy: boolean;
 }
 
-/** Updates a simulation and draws its view in every frame, until all is at rest. `wake` sets it going again after a command. */
+/**
+ * Updates a simulation and draws its view in every frame, until all is at rest.
+ * `wake` sets it going again after a command.
+ */
 export function useFrames(simulation: Simulation): { ms: number; wake: () => void } {
   const [{ ms }, setFrame] = useState({ ms: 0 });
   /** A command may take some frames to show in any unit's state. */

@@ -32,7 +32,10 @@ export function onMap(scenario: Scenario, opened: OpenedMap, redraw = (fresh: Sc
   );
 }
 
-/** The same race on another reading of its map, once `redraw` has been over it. The ends stay if they are still on free ground. */
+/**
+ * The same race on another reading of its map, once `redraw` has been over it.
+ * The ends stay if they are still on free ground.
+ */
 export function reread(scenario: Scenario, opened: OpenedMap, redraw: (fresh: Scenario) => Scenario): Scenario {
   const moved = redraw({ ...scenario, ...groundOf(opened) });
   return [moved.start, moved.goal].every((end) => moved.grid.costAt(end) < Infinity) ? moved : withNewEnds(moved);

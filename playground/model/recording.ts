@@ -97,7 +97,10 @@ export class Recording {
     });
   }
 
-  /** What is on the queue after a frame, best first. Those that tie are in the order in which the search goes on to take them. */
+  /**
+   * What is on the queue after a frame, best first.
+   * Those that tie are in the order in which the search goes on to take them.
+   */
   openAt(frame: number): number[] {
     const open: { offer: number; f: number; taken: number }[] = [];
     const isOpen = ({ type }: Event): boolean => type === 'offer' || type === 'queue';

@@ -54,7 +54,10 @@ export function applyBrush(cells: Cell[]): void {
   if (left.links.length < links.length || left.lanes.length < lanes.length) amend(left);
 }
 
-/** Adds a lane to those that there were when the drag began. Its edges lie between cells wherever it runs along the grid. */
+/**
+ * Adds a lane to those that there were when the drag began.
+ * Its edges lie between cells wherever it runs along the grid.
+ */
 export function stretchLane(first: Point, last: Point): void {
   const { grid, lanes: now } = scenario.value;
   const before = lanesBefore();

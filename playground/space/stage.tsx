@@ -5,7 +5,10 @@ import { dark } from '../model/theme.ts';
 import type { Renderer } from './renderer.ts';
 import type { Ends, Routes } from './scene.ts';
 
-/** A voxel scene that can be turned. One that is `inText` leaves the wheel, and a finger that moves up or down, to the page. */
+/**
+ * A voxel scene that can be turned.
+ * One that is `inText` leaves the wheel, and a finger that moves up or down, to the page.
+ */
 export function Stage({
   grid,
   ends,

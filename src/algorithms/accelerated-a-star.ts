@@ -13,7 +13,10 @@ import { GOAL, type LatticeSearch, type Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
 import { fourMoves } from './lattice/variants.ts';
 
-/** Strides across open ground, and tries every closed vertex as a parent. Nearly always shortest, and slow in clutter. */
+/**
+ * Strides across open ground, and tries every closed vertex as a parent.
+ * Nearly always shortest, and slow in clutter.
+ */
 export function acceleratedAStar(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('acceleratedAStar', options, []);
   return {
@@ -96,7 +99,10 @@ class AcceleratedAStar implements Strategy {
     return most;
   }
 
-  /** The paper tests the closed vertices for sight one by one. A scan from the successor finds the same ones at once. */
+  /**
+   * The paper tests the closed vertices for sight one by one.
+   * A scan from the successor finds the same ones at once.
+   */
   private offerBestParent(successor: number, from: number): void {
     const { search, closed, root } = this;
     const { frontier, lattice, context } = search;

@@ -8,7 +8,10 @@ import type { Task } from '../search/budget.ts';
 import type { GoalSet } from './goal-set.ts';
 import type { Hop, Links } from './links/links.ts';
 
-/** A way of planning, made by a factory such as `thetaStar()` or by `defineAlgorithm`. One value can serve any number of planners. */
+/**
+ * A way of planning, made by a factory such as `thetaStar()` or by `defineAlgorithm`.
+ * One value can serve any number of planners.
+ */
 export interface PathAlgorithm {
   readonly name: string;
   /** What it works with. A planner throws if it is asked for anything else. */

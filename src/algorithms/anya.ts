@@ -25,7 +25,10 @@ import { Frontier, TIE } from '../search/frontier.ts';
 import { ScratchPool } from '../search/scratch-pool.ts';
 import { type PathAlgorithm, supporting } from './algorithm.ts';
 
-/** The true shortest path with nothing cached. It searches over intervals of grid rows, each seen from one turning point. */
+/**
+ * The true shortest path with nothing cached.
+ * It searches over intervals of grid rows, each seen from one turning point.
+ */
 export function anya(options: Record<string, never> = {}): PathAlgorithm {
   checkOptions('anya', options, []);
   return {

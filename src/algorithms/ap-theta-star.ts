@@ -8,7 +8,9 @@ import type { LatticeSearch, Strategy } from './lattice/search.ts';
 import { LatticeSolver } from './lattice/solver.ts';
 import { type OrderOptions, readOrder } from './options.ts';
 
-/** Theta* with constant work per expansion: each vertex keeps a window of angles in which its parent is known to see. */
+/**
+ * Theta* with constant work per expansion: each vertex keeps a window of angles in which its parent is known to see.
+ */
 export function apThetaStar(options: OrderOptions = {}): PathAlgorithm {
   checkOptions('apThetaStar', options, ['heuristicWeight', 'tieBreak']);
   const order = readOrder(options, 'smaller-g');

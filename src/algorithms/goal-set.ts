@@ -73,7 +73,10 @@ export class GoalSet {
     return this.range === 0 ? least : Math.max(0, least - this.range);
   }
 
-  /** Where the line from a point to a centre comes into range, if that is in the free space. The line may be blocked. */
+  /**
+   * Where the line from a point to a centre comes into range, if that is in the free space.
+   * The line may be blocked.
+   */
   rangeEntry(space: FreeSpace, from: Point, centre: Point): Entry | undefined {
     const { x, y } = towardsCentre(from, centre, this.range);
     const point = locate(space, x, y);

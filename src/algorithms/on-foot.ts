@@ -64,7 +64,10 @@ function orStraight(map: AgentMap, from: Point, goals: GoalSet, points?: Point[]
   return line ? [from, line.goal] : points;
 }
 
-/** The path inside a pocket with no way out. The lead-ins of start and goal meet at its summit, which is their entry. */
+/**
+ * The path inside a pocket with no way out.
+ * The lead-ins of start and goal meet at its summit, which is their entry.
+ */
 function overSummit(start: Entry, { entries }: GoalSet): Solution {
   const goal = entries.reduce((best, entry) => (entry.leadCost < best.leadCost ? entry : best));
   return { points: [start, goal], goal };

@@ -46,13 +46,20 @@ export interface AlgorithmDefinition extends OrderOptions, NeighborOptions {
   expand: (search: VertexSearch, vertex: number) => void;
   /** Runs when a vertex comes off the queue, before the goal test and `expand`. */
   settle?: (search: VertexSearch, vertex: number) => void;
-  /** The cost that is still to come from a vertex, in world units. By default it is the straight distance. A field does not ask. */
+  /**
+   * The cost that is still to come from a vertex, in world units.
+   * By default it is the straight distance.
+   * A field does not ask.
+   */
   heuristic?: (search: VertexSearch, vertex: number) => number;
   /** Runs once before each search. A trip with stops or links takes several. */
   begin?: (search: VertexSearch) => void;
   /** Closed vertices take better offers too, and are expanded again. Default `false`. */
   reexpand?: boolean;
-  /** Pass `false` if its paths keep to the grid's steps, so that no straight line is put in their place. Default `true`. */
+  /**
+   * Pass `false` if its paths keep to the grid's steps, so that no straight line is put in their place.
+   * Default `true`.
+   */
   anyAngle?: boolean;
 }
 
@@ -63,7 +70,10 @@ const HOOK_PARAMETERS = {
   begin: 'search',
 };
 
-/** Makes an algorithm from its expansion rule. Endpoints, rules, radius, costs, budgets, traces and fields come with it. */
+/**
+ * Makes an algorithm from its expansion rule.
+ * Endpoints, rules, radius, costs, budgets, traces and fields come with it.
+ */
 export function defineAlgorithm(definition: AlgorithmDefinition): PathAlgorithm {
   const known = 'name expand settle heuristic begin reexpand anyAngle heuristicWeight tieBreak neighbors'.split(' ');
   checkOptions('defineAlgorithm', definition, known);

@@ -15,7 +15,10 @@ import { latticeAlgorithm } from './lattice/solver.ts';
 import { type OrderOptions, readOrder } from './options.ts';
 
 export interface StrictThetaStarOptions extends OrderOptions {
-  /** Go back along the parents until the path is taut: Recursive Strict Theta*, whose paths are shorter still. Default `false`. */
+  /**
+   * Go back along the parents until the path is taut: Recursive Strict Theta*, whose paths are shorter still.
+   * Default `false`.
+   */
   recursive?: boolean;
 }
 

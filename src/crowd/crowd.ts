@@ -142,7 +142,10 @@ export class Crowd {
     }
   }
 
-  /** Plans within the budget, or to the end if there is none, and then moves every unit on by some seconds. Returns those whose state has changed. */
+  /**
+   * Plans within the budget, or to the end if there is none, and then moves every unit on by some seconds.
+   * Returns those whose state has changed.
+   */
   update(seconds: number, budget: Budget = {}): Unit[] {
     checkAtLeast('seconds', seconds, 0);
     const { isLimited } = new Meter(budget);

@@ -58,7 +58,8 @@ export class Places {
 
   /** Takes a place, unless it overlaps another. */
   claim(point: Point, radius: number): boolean {
-    const [col, row] = [Math.floor(point.x / this.side), Math.floor(point.y / this.side)];
+    const col = Math.floor(point.x / this.side);
+    const row = Math.floor(point.y / this.side);
     for (let near = 0; near < 9; near++) {
       // Its own square comes first, since that is the likeliest to rule it out.
       const others = this.taken.get(keyOf(col + ((near + 1) % 3) - 1, row + (Math.floor(near / 3 + 1) % 3) - 1));

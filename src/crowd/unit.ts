@@ -15,7 +15,11 @@ import { radiusOf } from './spread.ts';
 /** A knock-back fades within this many seconds. */
 const KNOCK_TIME = 0.3;
 
-/** One member of a crowd, made by `crowd.add`. Points and lengths are in world units. You may add fields of your own to it. */
+/**
+ * One member of a crowd, made by `crowd.add`.
+ * Points and lengths are in world units.
+ * You may add fields of your own to it.
+ */
 export class Unit {
   /** @internal */
   readonly [STATE]: Member;
@@ -86,7 +90,11 @@ export class Unit {
     return { x: this[STATE].get(MEAN_X), y: this[STATE].get(MEAN_Y) };
   }
 
-  /** Where it faces, in radians from +x towards +y, from -π to π. With no `turnRate`, that is the way that it last walked. It may be set. */
+  /**
+   * Where it faces, in radians from +x towards +y, from -π to π. With no `turnRate`, that is the way that it last
+   * walked.
+   * It may be set.
+   */
   get yaw(): number {
     return angleOf(this[STATE].get(FACE_X), this[STATE].get(FACE_Y));
   }
@@ -160,7 +168,10 @@ export class Unit {
     dismiss(present(this), 'holding');
   }
 
-  /** It moves at this velocity, divided by the cost of the ground, until its next order. It still meets walls and bodies. */
+  /**
+   * It moves at this velocity, divided by the cost of the ground, until its next order.
+   * It still meets walls and bodies.
+   */
   steer(velocity: Point): void {
     const member = present(this);
     const steering = checkPoint('velocity', velocity);
@@ -169,7 +180,10 @@ export class Unit {
     member.world.activeAt = member.world.clock;
   }
 
-  /** A knock-back, which adds to any that it has. It fades within 0.3 s, whatever the ground, and the unit then goes on with its order. */
+  /**
+   * A knock-back, which adds to any that it has.
+   * It fades within 0.3 s, whatever the ground, and the unit then goes on with its order.
+   */
   push(velocity: Point): void {
     const member = present(this);
     const { x, y } = checkPoint('velocity', velocity);

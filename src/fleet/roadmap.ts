@@ -103,7 +103,10 @@ export class Roadmap {
     return vertex;
   }
 
-  /** The cost of the straight way between two vertices. It is Infinity through a wall, and where it would be read as a link. */
+  /**
+   * The cost of the straight way between two vertices.
+   * It is Infinity through a wall, and where it would be read as a link.
+   */
   costBetween(from: Vertex, to: Vertex): number {
     const { map } = this;
     const a = from.inSpace;

@@ -16,7 +16,9 @@ import { effortOf, type Piece, piecesAlong, pointsAlong } from './pace.ts';
 import { gapBetween, Roadmaps, type Vertex } from './roadmap.ts';
 import type { TimedPoint } from './schedule.ts';
 
-/** A robot that waits for another lets it gain this many cells more than it must, so that rounding cannot undo the wait. */
+/**
+ * A robot that waits for another lets it gain this many cells more than it must, so that rounding cannot undo the wait.
+ */
 const EXTRA_GAP = 1e-6;
 /** A state is expanded again only for an arrival that is earlier by at least this many steps of the lattice. */
 const WORTH_REOPENING = 1;

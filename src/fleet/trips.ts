@@ -107,7 +107,10 @@ function checkObstacle(obstacle: Obstacle, index: number): Obstacle {
   };
 }
 
-/** Throws if two robots would overlap at their starts, or at their goals. A goal that cannot be reached does not count. */
+/**
+ * Throws if two robots would overlap at their starts, or at their goals.
+ * A goal that cannot be reached does not count.
+ */
 export function checkApart(robots: readonly Robot[], tolerance: number): void {
   const brief = (length: number): number => Number(length.toPrecision(10));
   const widest = robots.reduce((most, { radius }) => Math.max(most, radius), 0);

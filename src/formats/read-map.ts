@@ -24,7 +24,10 @@ import { fromTiled } from './tiled/index.ts';
 import { embedLinks, readProject } from './tiled/links.ts';
 import { parseJsonOrTmx } from './tiled/tmx.ts';
 
-/** Reads a map of any known format, which it tells from the content. `read` supplies the file and those that it links to. */
+/**
+ * Reads a map of any known format, which it tells from the content.
+ * `read` supplies the file and those that it links to.
+ */
 export async function readMap(name: string, read: Read, options: MapOptions = {}): Promise<MapReading> {
   checkSource(name, read);
   const bytes = await readBytes(name, read);

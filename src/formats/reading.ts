@@ -84,7 +84,10 @@ export interface TiledOptions {
    * path, or for `fromTiled` its parsed JSON.
    */
   project?: string | object;
-  /** Splits each tile into this many cells a side. By default, as many as the walls need to lie where they are drawn. */
+  /**
+   * Splits each tile into this many cells a side.
+   * By default, as many as the walls need to lie where they are drawn.
+   */
   subdivide?: number;
 }
 

@@ -8,7 +8,10 @@ export type Compression = 'gzip' | 'zlib' | 'zstd';
 /** Input is fed in pieces this small, so that no piece can unpack to more than a few megabytes. */
 const PIECE = { gzip: 8192, zlib: 8192, zstd: 256 };
 const STREAMS = { gzip: Gunzip, zlib: Unzlib, zstd: Decompress };
-/** The largest window, in bytes, that a zstd header may ask for. A single segment is held to its stated size instead. */
+/**
+ * The largest window, in bytes, that a zstd header may ask for.
+ * A single segment is held to its stated size instead.
+ */
 const MOST_ZSTD_WINDOW = 2 ** 27;
 
 export function isGzip(bytes: Uint8Array): boolean {

@@ -42,9 +42,15 @@ export interface Field {
    * end it is the far end, at the goal it is the goal, and if there is no route it is nothing.
    */
   next(from: Point): Point | undefined;
-  /** The cells whose centres the field reaches within `maxCost`, row by row. Each has a route, which costs about `cost`. */
+  /**
+   * The cells whose centres the field reaches within `maxCost`, row by row.
+   * Each has a route, which costs about `cost`.
+   */
   cells(): Iterable<Cell & { cost: number }>;
-  /** Grows the field ahead of need, and says whether it is complete. Edits make it start again, but only once before it says so. */
+  /**
+   * Grows the field ahead of need, and says whether it is complete.
+   * Edits make it start again, but only once before it says so.
+   */
   run(budget?: Budget): boolean;
   /** The work of the whole field so far. */
   readonly stats: Stats;
@@ -126,7 +132,8 @@ export class GrowingField implements Field {
     }
     for (const cell of Int32Array.from(near).sort()) {
       if (!state.isCurrent) throw new Error('The grid was reframed while its cells were listed. Call cells() again.');
-      const [col, row] = [cell % grid.width, Math.floor(cell / grid.width)];
+      const col = cell % grid.width;
+      const row = Math.floor(cell / grid.width);
       const centre = grid.center(col, row);
       const turn = via || sight ? undefined : this.turnAt(centre);
       // Links have tiny tolls, which must not spoil a round cost.
@@ -296,7 +303,10 @@ export class GrowingField implements Field {
   }
 }
 
-/** Polishing may settle on a dearer way than the flow's own. If only that one is within `maxCost`, it is the route, so every cell that is listed has one. */
+/**
+ * Polishing may settle on a dearer way than the flow's own.
+ * If only that one is within `maxCost`, it is the route, so every cell that is listed has one.
+ */
 function* withinLimit(
   map: AgentMap,
   query: Query,

@@ -83,7 +83,10 @@ export class Signposts {
     return ((this.used - 2) << SIDES) | sides;
   }
 
-  /** The sides of a cell that the agent must keep off. It is NONE unless the rest is a box that lies in the free space. */
+  /**
+   * The sides of a cell that the agent must keep off.
+   * It is NONE unless the rest is a box that lies in the free space.
+   */
   private sidesOf(col: number, row: number): number {
     const { walls, inflation, shift } = this.map.space;
     // In a shifted space, the cell lies over the four round a corner.

@@ -66,7 +66,9 @@ export function polygonBody(corners: readonly Point[]): Body {
   };
 }
 
-/** Cuts a box across its longer side, into slices that are half as long as they are wide, and puts a circle round each. */
+/**
+ * Cuts a box across its longer side, into slices that are half as long as they are wide, and puts a circle round each.
+ */
 function coverOf(least: Point, most: Point): Circle[] {
   const length = most.x - least.x;
   const width = most.y - least.y;

@@ -22,7 +22,10 @@ import type { Vehicle } from './vehicle.ts';
 /** A doubtful block counts as this many times as dear. */
 const DOUBTFUL = 100;
 
-/** What is known of a cell of the grid: the core does not fit; it fits; or it also gets from there to its block's widest place. */
+/**
+ * What is known of a cell of the grid: the core does not fit; it fits; or it also gets from there to its block's widest
+ * place.
+ */
 const TOO_TIGHT = 0;
 const FITS = 1;
 const JOINED = 2;
@@ -130,7 +133,10 @@ export class CoarseMap implements Layer {
     if (widestGap >= 0 && !isAllOpen) this.markJoined(box, widestCell);
   }
 
-  /** About how much room the core has to spare at the best point of a free cell. It is -Infinity if it surely fits nowhere there. */
+  /**
+   * About how much room the core has to spare at the best point of a free cell.
+   * It is -Infinity if it surely fits nowhere there.
+   */
   private gapIn(col: number, row: number): number {
     const { squares, stride } = this.room;
     const at = row * stride + col;

@@ -88,7 +88,11 @@ class Track {
   }
 }
 
-/** The roots of a × u² + b × u + c are c / q and q / a, for this q. That holds even if a is 0. It is NaN if there are none. */
+/**
+ * The roots of a × u² + b × u + c are c / q and q / a, for this q.
+ * That holds even if a is 0.
+ * It is NaN if there are none.
+ */
 function pivotOf(a: number, b: number, c: number): number {
   const root = Math.sqrt(b * b - 4 * a * c);
   return -(b < 0 ? b - root : b + root) / 2;

@@ -15,12 +15,18 @@ import type { Place } from './options.ts';
 import { circleOfCore, samplesOf, type Target } from './targets.ts';
 import type { Start } from './vehicle.ts';
 
-/** A goal is sampled at this many headings in a whole turn. If the body fits at none of those, it is sampled at the finer number. */
+/**
+ * A goal is sampled at this many headings in a whole turn.
+ * If the body fits at none of those, it is sampled at the finer number.
+ */
 const HEADINGS = 24;
 const FINE_HEADINGS = 360;
 /** A hop out of a wall is looked for on rings with this many points. */
 const HOP_DIRECTIONS = 32;
-/** Hops that are this many cells longer than the shortest are tried too, since a body that lies against a wall may not get away. */
+/**
+ * Hops that are this many cells longer than the shortest are tried too, since a body that lies against a wall may not
+ * get away.
+ */
 const AS_GOOD = 1;
 /** A hop counts as this many times its length, so that the shorter wins. */
 const HOP_PRICE = 10;
@@ -42,7 +48,10 @@ function acrossMapFrom({ map: { cells } }: Driver, { x, y }: Point): number {
   return norm(x, y) + cells.width + cells.height;
 }
 
-/** The start itself if the body fits there. Or else the nearest stances at which it does, and which no wall parts from it. */
+/**
+ * The start itself if the body fits there.
+ * Or else the nearest stances at which it does, and which no wall parts from it.
+ */
 export function* startsAt(driver: Driver, given: Stance, escape: number, context: SearchContext): Task<Start[]> {
   const { sweep, map, tariff, vehicle } = driver;
   if (sweep.fits(given)) return [{ stance: given, gear: 0, price: 0 }];
@@ -95,7 +104,10 @@ export function* targetAt(
   return { ...range, samples };
 }
 
-/** The targets that the vehicle's core could get to from any start, if it were a disc that turns as it likes and takes no links. */
+/**
+ * The targets that the vehicle's core could get to from any start, if it were a disc that turns as it likes and takes
+ * no links.
+ */
 export function reachedByCore(
   driver: Driver,
   starts: readonly Start[],

@@ -42,7 +42,10 @@ function named([from, to]: Edge): string {
   return `from (${from.x}, ${from.y}) to (${to.x}, ${to.y})`;
 }
 
-/** Twice the area of the triangle. It is positive if the point lies on the edge's +y side, when the edge runs towards +x. */
+/**
+ * Twice the area of the triangle.
+ * It is positive if the point lies on the edge's +y side, when the edge runs towards +x.
+ */
 function sideOf({ x, y }: Point, [from, to]: Edge): number {
   return (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
 }
@@ -77,7 +80,10 @@ export function boundsOf(points: readonly Point[]): { least: Point; most: Point 
   return { least: { x: Math.min(...xs), y: Math.min(...ys) }, most: { x: Math.max(...xs), y: Math.max(...ys) } };
 }
 
-/** A circle inside a polygon that is all but the largest. Of those that are as large, it takes the nearest to the origin. */
+/**
+ * A circle inside a polygon that is all but the largest.
+ * Of those that are as large, it takes the nearest to the origin.
+ */
 export function largestCircleIn(polygon: readonly Point[]): Circle {
   const edges = edgesOf(polygon);
   const { least, most } = boundsOf(polygon);

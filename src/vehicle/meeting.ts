@@ -12,9 +12,14 @@ import { aimsAt, circleOfCore, exactly, isMet, isOnePose, type Target } from './
 import { type Node, rootAt, Tree } from './tree.ts';
 import type { Leg, Start } from './vehicle.ts';
 
-/** The search gives up after this many expansions in which neither tree has come nearer to the other end than before. */
+/**
+ * The search gives up after this many expansions in which neither tree has come nearer to the other end than before.
+ */
 const PATIENCE = 20_000;
-/** Once there is a way, a better one is looked for at most this share of the search so far, and this many expansions more. */
+/**
+ * Once there is a way, a better one is looked for at most this share of the search so far, and this many expansions
+ * more.
+ */
 const AFTERTHOUGHT_SHARE = 0.5;
 const AFTERTHOUGHT = 800;
 /** One curve from end to end needs no search, if its price is at most this many times that of the straight line. */
@@ -28,7 +33,9 @@ interface Side {
   nearest: number;
 }
 
-/** A whole leg: a node of the forward tree, a curve, and a node of the backward tree unless the curve ends at a target. */
+/**
+ * A whole leg: a node of the forward tree, a curve, and a node of the backward tree unless the curve ends at a target.
+ */
 interface Joining {
   readonly before: Node;
   readonly moves: readonly Move[];

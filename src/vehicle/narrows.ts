@@ -52,7 +52,10 @@ export class Narrows {
     this.middleY = (least.y + most.y) / 2;
   }
 
-  /** The middle line just beyond the body's front, or with a `way` of -1 beyond its rear. From about the same place, it is always the same object. */
+  /**
+   * The middle line just beyond the body's front, or with a `way` of -1 beyond its rear.
+   * From about the same place, it is always the same object.
+   */
   lineBeyond(stance: Stance, way: number): MiddleLine | undefined {
     const { least, most } = this.driver.vehicle.body;
     const lead = way > 0 ? most.x : least.x;
@@ -108,7 +111,10 @@ export class Narrows {
   }
 }
 
-/** The pose at which a vehicle that comes from some stance should join a middle line, and the move from there to its end. */
+/**
+ * The pose at which a vehicle that comes from some stance should join a middle line, and the move from there to its
+ * end.
+ */
 export function entryOf(
   { mouth, length }: MiddleLine,
   from: Stance,

@@ -3,7 +3,9 @@ import { norm } from '../grid/point.ts';
 import type { Driver } from './driver.ts';
 import type { Node } from './tree.ts';
 
-/** In strides: the side of the squares that nodes are filed in, and how far ahead of a node its partners are looked for. */
+/**
+ * In strides: the side of the squares that nodes are filed in, and how far ahead of a node its partners are looked for.
+ */
 export const SQUARE = 5;
 const AHEAD = 3.5;
 /** Only the latest nodes of a square are looked at. The others have had their turn with earlier nodes. */

@@ -11,13 +11,19 @@ const FURTHEST = 255;
 export class Room implements Layer {
   /** Any greater distance is stored as this one. So an edit changes nothing further away. */
   readonly limit: number;
-  /** For each corner, row by row, the square of its distance. That is a whole number, since the nearest point of a wall is a corner too. */
+  /**
+   * For each corner, row by row, the square of its distance.
+   * That is a whole number, since the nearest point of a wall is a corner too.
+   */
   readonly squares: Uint16Array;
   readonly stride: number;
   private readonly walls: BitGrid;
   private readonly tilesAcross: number;
   private readonly dirty = new Set<number>();
-  /** Scratch memory: for each row of cells near a tile, the squared distance along that row from each of the tile's columns to a wall. */
+  /**
+   * Scratch memory: for each row of cells near a tile, the squared distance along that row from each of the tile's
+   * columns to a wall.
+   */
   private readonly level: Int32Array;
 
   constructor(walls: BitGrid, limit: number) {

@@ -10,7 +10,10 @@ import type { Place, Query } from './options.ts';
 import { type Leg, WIDEST_ARC } from './vehicle.ts';
 
 const ALGORITHM = 'hybrid-astar';
-/** In cells and in radians: poses that are nearer than this are one, since rounding hides which way leads from one to the other. */
+/**
+ * In cells and in radians: poses that are nearer than this are one, since rounding hides which way leads from one to
+ * the other.
+ */
 const SAME_POSE = 1e-7;
 
 /**

@@ -66,7 +66,10 @@ export class Sweep {
     return boxes.every(({ top, left, right }) => !walls.anyWall(top, left, right));
   }
 
-  /** For a body that fits at the start. With a `sign` of -1, the move ends at the given stance, and the body fits there. */
+  /**
+   * For a body that fits at the start.
+   * With a `sign` of -1, the move ends at the given stance, and the body fits there.
+   */
   isClear(given: Stance, move: Move, sign = 1): boolean {
     const speed = this.speedOf(move);
     const trace = Math.min(LONGEST_TRACE / speed, WIDEST_TRACE / Math.abs(move.turn));

@@ -28,7 +28,10 @@ export class Tariff {
   /** Says how far the whole body is from the walls, at least. */
   private readonly sweep: Sweep;
   private readonly vehicle: Vehicle;
-  /** The margin is measured at these points of the outline. They are `spacing` apart, and so are the measurements along a move. */
+  /**
+   * The margin is measured at these points of the outline.
+   * They are `spacing` apart, and so are the measurements along a move.
+   */
   private readonly feelers: readonly Circle[];
   private readonly spacing: number;
 

@@ -154,7 +154,10 @@ export class Tree {
     this.offer({ stance: end, gear, parent, moves, level: 0, step: undefined, price });
   }
 
-  /** If a step was blocked at a narrow passage, the far end of that is offered, by a curve from the first ancestor that has one. */
+  /**
+   * If a step was blocked at a narrow passage, the far end of that is offered, by a curve from the first ancestor that
+   * has one.
+   */
   private offerMiddleLine(parent: Node, { stance: blocked, gear }: Node): void {
     const { sweep, tariff, vehicle } = this.driver;
     const { sign } = this;

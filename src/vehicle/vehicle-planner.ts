@@ -40,7 +40,11 @@ export class VehiclePlanner {
     return this.search(start, goal, options).run() as VehicleRoute;
   }
 
-  /** `findPath` in slices. Nothing is done before the first `run`. Its path is clear on the grid as it is when it ends. */
+  /**
+   * `findPath` in slices.
+   * Nothing is done before the first `run`.
+   * Its path is clear on the grid as it is when it ends.
+   */
   search(start: Pose, goal: VehicleGoal, options: VehicleQueryOptions = {}): Search<VehicleRoute> {
     const query = readQuery(start, goal, options);
     const context = new SearchContext();

@@ -3,7 +3,10 @@ import type { Move, Stance } from '../geometry/moves.ts';
 import type { Margin } from '../geometry/wall-margin.ts';
 import type { Body } from './body.ts';
 
-/** An arc is priced by chords, and given to the caller as poses, that are at most this many radians apart: a hair under 5°. */
+/**
+ * An arc is priced by chords, and given to the caller as poses, that are at most this many radians apart: a hair under
+ * 5°.
+ */
 export const WIDEST_ARC = 0.0872;
 
 export interface Vehicle {

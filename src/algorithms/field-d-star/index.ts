@@ -20,7 +20,9 @@ export function fieldDStar(options: Record<string, never> = {}): PathAlgorithm {
 function interpolate(search: LatticeSearch): Strategy {
   const { frontier, lattice, near } = search;
 
-  /** The value of the vertex at (x, y) through the triangle between one of its axis steps and the diagonal beside it. */
+  /**
+   * The value of the vertex at (x, y) through the triangle between one of its axis steps and the diagonal beside it.
+   */
   const throughTriangle = (vertex: number, x: number, y: number, axis: number, diagonal: number): number => {
     const otherDiagonal = (2 * axis - diagonal) & 7;
     const inside = cellCost(search, x + (STEP_X[diagonal] >> 1), y + (STEP_Y[diagonal] >> 1));

@@ -69,7 +69,8 @@ export class FloodBound {
   private costToCorner(point: Point): number {
     const { terrain, cells } = this.map;
     const { x, y } = onGrid(this.map, point);
-    const [col, row] = [Math.floor(x), Math.floor(y)];
+    const col = Math.floor(x);
+    const row = Math.floor(y);
     if (col === x && row === y) return 0;
     return (norm(x - col, y - row) * (terrain as Terrain).costOf(col, row)) / cells.cheapest;
   }

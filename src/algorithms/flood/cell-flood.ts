@@ -34,9 +34,16 @@ export interface Surroundings {
 export interface FloodOptions {
   readonly surroundings?: Surroundings;
   readonly neighbors?: 8 | 16;
-  /** The first and the last row of vertices that it can come to. It takes memory for those alone. By default they are all. */
+  /**
+   * The first and the last row of vertices that it can come to.
+   * It takes memory for those alone.
+   * By default they are all.
+   */
   readonly rows?: readonly [first: number, last: number] | undefined;
-  /** With eight neighbours: a vertex to make for, as A* does. The queue then holds each vertex by its cost plus its `lead`. */
+  /**
+   * With eight neighbours: a vertex to make for, as A* does.
+   * The queue then holds each vertex by its cost plus its `lead`.
+   */
   readonly focus?: number;
 }
 
@@ -46,7 +53,10 @@ export class CellFlood {
   readonly queue = new BucketQueue();
   /** The vertex that `marks` and `status` begin with. */
   private readonly first: number;
-  /** For each vertex, 1 more than its cost. So 0 means that it has not been reached, and fresh memory needs no filling. */
+  /**
+   * For each vertex, 1 more than its cost.
+   * So 0 means that it has not been reached, and fresh memory needs no filling.
+   */
   private readonly marks: Float64Array;
   private readonly status: Uint8Array;
   /** The next node of each vertex that was not reached by a step. */

@@ -14,12 +14,21 @@ import { GoalFlood } from './goal-flood.ts';
 import { HAS_LANE, UNEVENNESS_SHIFT } from './mesh.ts';
 import { EVEN, UNEVEN } from './onward.ts';
 
-/** A node looks this many steps down its way, so that pricing a line takes constant time. Over even ground that is quicker, and it looks further. */
+/**
+ * A node looks this many steps down its way, so that pricing a line takes constant time.
+ * Over even ground that is quicker, and it looks further.
+ */
 const FURTHEST_AIM = 8;
 const FURTHEST_EVEN_AIM = 24;
-/** One target serves a whole cell if it costs no corner of the cell more than this share of the cell's cost beyond the corner's own way. */
+/**
+ * One target serves a whole cell if it costs no corner of the cell more than this share of the cell's cost beyond the
+ * corner's own way.
+ */
 const MOST_LOSS = 0.45;
-/** Beside a wall or a step in cost it may lose only this much. With more, the next cell would often send a unit back. */
+/**
+ * Beside a wall or a step in cost it may lose only this much.
+ * With more, the next cell would often send a unit back.
+ */
 const MOST_LOSS_IF_UNEVEN = 0.15;
 
 /** In cells, along each axis. On a lane a point tries every node that is this near. */
@@ -179,7 +188,10 @@ export class CellFlow implements Flow {
     return (this.map.terrain as Terrain).costOf(col, row) / this.map.cells.cheapest;
   }
 
-  /** Fills `cornerCosts`, and grows the flood as far as that needs. Returns false if a goal, a link or a passage lies beside the cell. */
+  /**
+   * Fills `cornerCosts`, and grows the flood as far as that needs.
+   * Returns false if a goal, a link or a passage lies beside the cell.
+   */
   private readCorners(col: number, row: number): boolean {
     const { flood, cornerCosts } = this;
     let isPlain = true;

@@ -71,7 +71,10 @@ export class GoalFlood implements Surroundings {
     return this.growUntil(() => this.cells.reach > cost);
   }
 
-  /** Grows until a node's cost is final, or is known to be past the limit. Returns false if the budget ran out first. */
+  /**
+   * Grows until a node's cost is final, or is known to be past the limit.
+   * Returns false if the budget ran out first.
+   */
   settle(node: number): boolean {
     return this.costOf(node) < this.cells.reach || this.growUntil(() => this.costOf(node) < this.cells.reach);
   }
@@ -119,7 +122,8 @@ export class GoalFlood implements Surroundings {
     const { mesh, map } = this;
     this.offerToFarEnds(vertex);
     if (!hasGate) return;
-    const [x, y] = [mesh.colOf(vertex) - map.space.shift, mesh.rowOf(vertex) - map.space.shift];
+    const x = mesh.colOf(vertex) - map.space.shift;
+    const y = mesh.rowOf(vertex) - map.space.shift;
     const from = mesh.pointOf(vertex);
     for (const gate of map.passages?.graph.gatesIn({ left: x - 0.5, top: y - 0.5, right: x + 0.5, bottom: y + 0.5 }) ??
       [])
@@ -166,11 +170,14 @@ export class GoalFlood implements Surroundings {
     const { mesh, map } = this;
     const { goals, context } = this.job;
     const { space, cells } = map;
-    const [x, y] = [centre.x + space.shift, centre.y + space.shift];
-    const [inner, outer] = [Math.max(0, goals.range - 2), goals.range + 2];
+    const x = centre.x + space.shift;
+    const y = centre.y + space.shift;
+    const inner = Math.max(0, goals.range - 2);
+    const outer = goals.range + 2;
     for (let row = Math.max(0, Math.ceil(y - outer)); row <= Math.min(cells.height, y + outer); row++) {
       const halfChord = (radius: number): number => Math.sqrt(Math.max(0, radius * radius - (row - y) * (row - y)));
-      const [hole, end] = [halfChord(inner), Math.min(cells.width, x + halfChord(outer))];
+      const hole = halfChord(inner);
+      const end = Math.min(cells.width, x + halfChord(outer));
       for (let col = Math.max(0, Math.ceil(x - halfChord(outer))); col <= end; col++) {
         if (Math.abs(col - x) < hole) col = Math.max(col, Math.floor(x + hole));
         if (!mesh.isVertex(col, row)) continue;

@@ -40,7 +40,8 @@ export function leadFinder(map: AgentMap, from: Point, direction: Direction): (t
 export function leadsFrom(mesh: Mesh, from: Point, direction: Direction): (Lead & { vertex: number })[] {
   const { map, space } = mesh;
   const leadTo = leadFinder(map, from, direction);
-  const [x, y] = [from.x + space.shift, from.y + space.shift];
+  const x = from.x + space.shift;
+  const y = from.y + space.shift;
   const leads: (Lead & { vertex: number })[] = [];
   for (let row = Math.ceil(y) - 1; row <= y + 1; row++) {
     for (let col = Math.ceil(x) - 1; col <= x + 1; col++) {

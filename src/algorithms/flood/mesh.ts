@@ -16,7 +16,10 @@ import { type Layer, withRoom } from '../../grid/layer.ts';
 import type { Box, Point } from '../../grid/point.ts';
 import { EVEN, LANE_EDGE, UNEVEN, unevennessOf } from './onward.ts';
 
-/** The longest step reaches this many vertices. The arrays have a frame as wide, so that no step needs a test of its bounds. */
+/**
+ * The longest step reaches this many vertices.
+ * The arrays have a frame as wide, so that no step needs a test of its bounds.
+ */
 const FRAME = 2;
 /** Vertices are surveyed in squares of this side, when a flood first comes to one of them. */
 const TILE = 16;
@@ -56,7 +59,10 @@ export class Mesh implements Layer {
   readonly firstCells: Int32Array;
   readonly secondCells: Int32Array;
   private readonly pricesLanes: boolean;
-  /** Eight prices for each vertex that has tight steps, which are 0 until they are asked for, and where each vertex's are. */
+  /**
+   * Eight prices for each vertex that has tight steps, which are 0 until they are asked for, and where each vertex's
+   * are.
+   */
   private tightPrices = new Float64Array(64);
   private readonly tightPlaces: Int32Array;
   private tightUsed = 8;
@@ -277,7 +283,8 @@ export class Mesh implements Layer {
     const near = { left: left - 1, top: top - 1, right: right + 1, bottom: bottom + 1 };
     for (const gate of this.map.passages?.graph.gatesIn(near) ?? []) {
       for (const vertex of this.cornersRound(gate)) {
-        const [col, row] = [this.colOf(vertex), this.rowOf(vertex)];
+        const col = this.colOf(vertex);
+        const row = this.rowOf(vertex);
         if (col >= left && col <= right && row >= top && row <= bottom) flags[vertex] |= HAS_GATE;
       }
     }

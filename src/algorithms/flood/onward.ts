@@ -43,5 +43,8 @@ function onwardAmong(steps: number, turnsOn: (unevenness: number) => number): In
 }
 
 export const ONWARD_OF_SIXTEEN = onwardAmong(0xffff, (unevenness) => unevenness + 1);
-/** The eight short steps lie two directions apart. They turn by a right angle only where a cell costs √2 times another. */
+/**
+ * The eight short steps lie two directions apart.
+ * They turn by a right angle only where a cell costs √2 times another.
+ */
 export const ONWARD_OF_EIGHT = onwardAmong(0xff, (unevenness) => (unevenness === UNEVEN ? 4 : 2));

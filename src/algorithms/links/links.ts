@@ -33,7 +33,9 @@ export interface Hop {
 /** Stands for a connected region. Two entries are connected on foot if they have the same object. */
 export type Region = object;
 
-/** The links that one planner's agent can take, for one version of the grid, and what its searches have learnt of them. */
+/**
+ * The links that one planner's agent can take, for one version of the grid, and what its searches have learnt of them.
+ */
 export class Links {
   readonly version: number;
   readonly hops: Hop[] = [];

@@ -53,7 +53,9 @@ export class PortalGraph implements Layer {
   /** For each of those edges, its block and its place in that block's table. */
   private sources = new Int32Array(2048);
   private readonly outlines = new Map<number, BlockOutline>();
-  /** Four indices into `targets` for each portal: the start and end of the edges out of it, then of the edges into it. */
+  /**
+   * Four indices into `targets` for each portal: the start and end of the edges out of it, then of the edges into it.
+   */
   private spans = new Int32Array(1024).fill(UNKNOWN);
   /** How many edges have been copied. */
   private used = 0;

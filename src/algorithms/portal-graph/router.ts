@@ -29,7 +29,9 @@ import { PortalSearch } from './search.ts';
 
 /** Landmarks guide a search with at most this many goals. They need the ways to every goal before the search begins. */
 const MOST_GUIDED_GOALS = 16;
-/** In cells: on a shorter walk, the detours to portals are so large a share that a rough path cannot choose among links. */
+/**
+ * In cells: on a shorter walk, the detours to portals are so large a share that a rough path cannot choose among links.
+ */
 const SHORT_WALK = 48;
 
 /** A flood guides only a trip of at least this many cells. */

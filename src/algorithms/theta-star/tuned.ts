@@ -30,7 +30,9 @@ export class TunedThetaStar implements Strategy {
    */
   private readonly closedMark: number;
 
-  /** `plain` expands the few special nodes: those at the ends of the search, and in the lattice's first and last rows. */
+  /**
+   * `plain` expands the few special nodes: those at the ends of the search, and in the lattice's first and last rows.
+   */
   constructor(search: LatticeSearch, plain: Strategy) {
     this.search = search;
     this.plain = plain;

@@ -122,7 +122,10 @@ export function judgeFromAfar(
   return terrain ? SEEN : PLAIN;
 }
 
-/** Is a box of the lattice free of walls? A box between centres touches one more cell each way than one between corners. */
+/**
+ * Is a box of the lattice free of walls?
+ * A box between centres touches one more cell each way than one between corners.
+ */
 export function isFree(
   walls: BitGrid,
   left: number,

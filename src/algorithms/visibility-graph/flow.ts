@@ -46,7 +46,9 @@ export class CornerFlow implements Flow {
     this.job = job;
   }
 
-  /** With `isRoomy`, a disc keeps further off the corner that it heads for, so that its neighbours can head there too. */
+  /**
+   * With `isRoomy`, a disc keeps further off the corner that it heads for, so that its neighbours can head there too.
+   */
   turnAt(point: Point, isRoomy = false): Turn | undefined {
     for (let reach = this.reach || FIRST_REACH; ; reach = 2 * this.reach) {
       if (reach > this.reach || this.surveying) runToEnd(this.growTo(reach));

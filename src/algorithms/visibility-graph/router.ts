@@ -98,7 +98,10 @@ class CornerRouter implements Router {
     }));
   }
 
-  /** The graph for a new search, which is replaced after many edits. Searches under way keep the one they began with. */
+  /**
+   * The graph for a new search, which is replaced after many edits.
+   * Searches under way keep the one they began with.
+   */
   private current(): CornerGraph {
     const { count } = this.graph.cache.history;
     if (count - this.editsAtBirth > EDITS_PER_GRAPH) {

@@ -290,7 +290,10 @@ export class CornerSearch extends GraphSearch<CornerAccess> {
     return false;
   }
 
-  /** Offers the target the straight line from a corner to the aim, if that is taut and clear. Returns whether it was. */
+  /**
+   * Offers the target the straight line from a corner to the aim, if that is taut and clear.
+   * Returns whether it was.
+   */
   private goToAim(directed: number): boolean {
     const { graph, aim } = this;
     const node = directed >> 1;

@@ -7,7 +7,10 @@ export interface Handle {
   at: number;
 }
 
-/** The records of a crowd's bodies. Their order is of no account, except that a step is quicker if neighbours lie close. */
+/**
+ * The records of a crowd's bodies.
+ * Their order is of no account, except that a step is quicker if neighbours lie close.
+ */
 export class Throng<B extends Handle = Handle> {
   /** In the order of their records. */
   bodies: B[] = [];

@@ -32,7 +32,9 @@ interface Patch extends Box {
 }
 
 /** What edits have done to a way. The worse has the higher number. */
-const [UNTOUCHED, DEARER, BLOCKED] = [0, 1, 2];
+const UNTOUCHED = 0;
+const DEARER = 1;
+const BLOCKED = 2;
 
 /** How a grid differs from what the crowd last saw. */
 export class Edits {
@@ -59,7 +61,8 @@ export class Edits {
     this.isEmpty = !this.mustCheckAll && this.changes.size === 0;
     const patches = new Map<number, Patch>();
     for (const [cell, before] of this.changes) {
-      const [col, row] = [cell % width, Math.floor(cell / width)];
+      const col = cell % width;
+      const row = Math.floor(cell / width);
       const cost = cells.costOf(col, row);
       this.hasEased ||= cost < before;
       const square = Math.floor(row / SQUARE) * width + Math.floor(col / SQUARE);
@@ -73,8 +76,10 @@ export class Edits {
         dearer: [],
       };
       patches.set(square, patch);
-      [patch.left, patch.right] = [Math.min(patch.left, col), Math.max(patch.right, col)];
-      [patch.top, patch.bottom] = [Math.min(patch.top, row), Math.max(patch.bottom, row)];
+      patch.left = Math.min(patch.left, col);
+      patch.right = Math.max(patch.right, col);
+      patch.top = Math.min(patch.top, row);
+      patch.bottom = Math.max(patch.bottom, row);
       if (cost < before) patch.hasEased = true;
       else if (cost === Infinity) patch.hasWalls = true;
       else patch.dearer.push({ x: col + 0.5, y: row + 0.5 });
@@ -82,7 +87,10 @@ export class Edits {
     this.patches = [...patches.values()];
   }
 
-  /** Drops the ways that are blocked or dearer. Those that may no longer be the best go when a unit looks for a better one. */
+  /**
+   * Drops the ways that are blocked or dearer.
+   * Those that may no longer be the best go when a unit looks for a better one.
+   */
   applyToAim(aim: Aim): void {
     const isGood = (way: Waypoint): boolean =>
       this.verdictOn(aim.planner, way) === UNTOUCHED && !(this.hasEased && way.end.kind === 'nearest');
@@ -90,7 +98,10 @@ export class Edits {
     aim.ways = this.hasEased && !isReviewed ? [] : aim.ways.filter(isGood);
   }
 
-  /** Moves a unit out of a new wall, and has it plan again if its way is blocked or dearer, or a better one may have opened. */
+  /**
+   * Moves a unit out of a new wall, and has it plan again if its way is blocked or dearer, or a better one may have
+   * opened.
+   */
   applyTo(member: Member): void {
     const { planner, order, way, state } = member;
     member.feelGround();
@@ -136,7 +147,8 @@ export class Edits {
     const { map } = member.planner[STATE];
     if (!this.hasEased) return false;
     if (cells.costs || map.terrain || cells.links.length > 0 || aim.goals.length > 1) return true;
-    const [from, to] = [transform.toCells(member), transform.toCells(way.end)];
+    const from = transform.toCells(member);
+    const to = transform.toCells(way.end);
     const toBeat = (CLEARLY_CHEAPER * member.remaining) / map.cellSize;
     if (this.mustCheckAll) return distance(from, to) < toBeat;
     return this.patches.some(({ left, top, right, bottom, hasEased }) => {
@@ -178,10 +190,14 @@ export class Edits {
 
   private verdictOnLeg(planner: Planner, from: Point, to: Point): number {
     const { radius } = planner[STATE].map;
-    const [a, b] = [this.grid[STATE].transform.toCells(from), this.grid[STATE].transform.toCells(to)];
-    const [left, right] = [Math.min(a.x, b.x) - radius - 1, Math.max(a.x, b.x) + radius];
-    const [top, bottom] = [Math.min(a.y, b.y) - radius - 1, Math.max(a.y, b.y) + radius];
-    let [mayBeBlocked, isDearer] = [this.isLost, this.isLost && this.grid[STATE].cells.costs !== undefined];
+    const a = this.grid[STATE].transform.toCells(from);
+    const b = this.grid[STATE].transform.toCells(to);
+    const left = Math.min(a.x, b.x) - radius - 1;
+    const right = Math.max(a.x, b.x) + radius;
+    const top = Math.min(a.y, b.y) - radius - 1;
+    const bottom = Math.max(a.y, b.y) + radius;
+    let mayBeBlocked = this.isLost;
+    let isDearer = this.isLost && this.grid[STATE].cells.costs !== undefined;
     for (const patch of this.patches) {
       if (patch.right < left || patch.left > right || patch.bottom < top || patch.top > bottom) continue;
       mayBeBlocked ||= patch.hasWalls;
@@ -209,7 +225,8 @@ export class Edits {
     const nearest = planner.nearestPoint(point);
     let best: Point | undefined;
     for (const cell of nearest ? reached : []) {
-      const [col, row] = [cell % width, Math.floor(cell / width)];
+      const col = cell % width;
+      const row = Math.floor(cell / width);
       const inside = transform.toWorld(clamp(at.x, col + 1e-3, col + 0.999), clamp(at.y, row + 1e-3, row + 0.999));
       if (best && distance(inside, point) >= distance(best, point)) continue;
       for (const [x, y] of [

@@ -44,7 +44,10 @@ export function give(member: Member, { aim, isList, via, group, offset }: Comman
   world.stir();
 }
 
-/** Would its order, given again, change nothing? One that has arrived starts anew, and so tells of its arrival again. */
+/**
+ * Would its order, given again, change nothing?
+ * One that has arrived starts anew, and so tells of its arrival again.
+ */
 export function isRepeatable({ state, world }: Member, order: Order): boolean {
   return state !== 'arrived' || world.clock - order.givenAt <= HELD_FOR;
 }

@@ -24,7 +24,10 @@ interface Post {
   readonly centre: Point;
 }
 
-/** For groups that have been asked for their places before the budget has allowed for them. Nothing else reads these. */
+/**
+ * For groups that have been asked for their places before the budget has allowed for them.
+ * Nothing else reads these.
+ */
 const previews = new WeakMap<Group, Map<Member, Post>>();
 
 export function* placeGroup(group: Group, members: readonly Member[], context: SearchContext): Task<void> {
@@ -68,7 +71,10 @@ export function placeOf(member: Member, { group, place }: Order): Point | undefi
   return posts.get(member)?.place;
 }
 
-/** The largest units get the middle, or each an offset. Those for whom there is no room are sent to the middle itself. */
+/**
+ * The largest units get the middle, or each an offset.
+ * Those for whom there is no room are sent to the middle itself.
+ */
 function* postsFor(group: Group, members: readonly Member[], context: SearchContext): Task<Map<Member, Post>> {
   const { goal, formation } = group;
   const wanted = new Map<Member, Point>();
@@ -98,7 +104,10 @@ function* postsFor(group: Group, members: readonly Member[], context: SearchCont
   return posts;
 }
 
-/** Nothing is known of the walls round a goal outside the frame. So the places are a square, and move if a wall turns up there. */
+/**
+ * Nothing is known of the walls round a goal outside the frame.
+ * So the places are a square, and move if a wall turns up there.
+ */
 function postsUnseen(
   members: readonly Member[],
   goal: Point,
@@ -115,7 +124,10 @@ function postsUnseen(
   );
 }
 
-/** Those who can reach the wall that a goal lies in gather at their own side of it. Those who are cut off choose their places last. */
+/**
+ * Those who can reach the wall that a goal lies in gather at their own side of it.
+ * Those who are cut off choose their places last.
+ */
 function partiesAtWall(planner: Planner, members: Member[], goal: Point): { party: Member[]; centre: Point }[] {
   const sides = byRegion(planner, members).map((party) => ({
     party,

@@ -12,7 +12,10 @@ export interface Job {
   readonly isUrgent: boolean;
   /** Could anybody still use its result? */
   readonly isWanted: () => boolean;
-  /** It is a planner's own search. Any other numbers the vertices of one frame of a grid, and cannot be finished in another. */
+  /**
+   * It is a planner's own search.
+   * Any other numbers the vertices of one frame of a grid, and cannot be finished in another.
+   */
   readonly outlastsFrames?: boolean;
 }
 

@@ -8,7 +8,9 @@ import { canWalk } from '../../planner/can-walk.ts';
 import { isInFrame } from '../motion/walls.ts';
 import type { Member } from './model.ts';
 
-/** It comes out where it keeps this share of the summed radii from everybody, up to this many radii from the far end. */
+/**
+ * It comes out where it keeps this share of the summed radii from everybody, up to this many radii from the far end.
+ */
 const ROOM = 0.85;
 const FURTHEST = 8;
 

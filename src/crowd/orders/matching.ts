@@ -6,7 +6,10 @@ import type { Task } from '../../search/budget.ts';
 /** Comparing this many pairs takes about as long as an expansion. */
 const PAIRS_PER_EXPANSION = 1024;
 
-/** Cuts both lists in half across x or y, again and again, so that each unit keeps its part of the whole. Units beyond the number of places get none. */
+/**
+ * Cuts both lists in half across x or y, again and again, so that each unit keeps its part of the whole.
+ * Units beyond the number of places get none.
+ */
 export function matched<U extends Point>(units: readonly U[], places: readonly Point[]): Map<U, Point> {
   const pairs = new Map<U, Point>();
   const match = (some: U[], theirs: Point[], axis: 'x' | 'y'): void => {

@@ -14,7 +14,10 @@ import { Neighbours } from './neighbours.ts';
 
 /** Once nobody has got anywhere for this many seconds, nothing more is tried, and those who are held up wait. */
 const GIVES_UP_AFTER = 15;
-/** A crowd sleeps once nobody has moved for this many seconds. By then every unit has looked round since the last change. */
+/**
+ * A crowd sleeps once nobody has moved for this many seconds.
+ * By then every unit has looked round since the last change.
+ */
 const FALLS_ASLEEP_AFTER = 0.5;
 
 /** All that the units of one crowd share. */
@@ -25,7 +28,9 @@ export class World {
   /** How many units, and how many orders, there have been. */
   added = 0;
   ordered = 0;
-  /** When something last happened that was not a chase: an order, an edit, or a unit getting further than ever before. */
+  /**
+   * When something last happened that was not a chase: an order, an edit, or a unit getting further than ever before.
+   */
   stirredAt = 0;
   /** When a chaser last got nearer than it had been since then. */
   chasedAt = 0;
@@ -457,7 +462,10 @@ function isBeyondWindow(planner: Planner, point: Point): boolean {
   return planner.grid[STATE].isWindow && !isInFrame(planner, point);
 }
 
-/** The point itself, or the nearest at which the planner's agent fits. Beyond a window, nobody can tell yet where that is. */
+/**
+ * The point itself, or the nearest at which the planner's agent fits.
+ * Beyond a window, nobody can tell yet where that is.
+ */
 export function placeFor(planner: Planner, point: Point): Point {
   const place = isBeyondWindow(planner, point) || planner.isClear([point]) ? point : planner.nearestPoint(point);
   if (!place) throw new RangeError('There is no place on the grid where this unit fits.');

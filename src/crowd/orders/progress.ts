@@ -114,7 +114,10 @@ function goOn(member: Member, order: Order): void {
   if (member.isTight || !member.way) member.replan();
 }
 
-/** Stirs the crowd if the unit has got further than ever before. That can happen only so often, and so a crowd comes to rest. */
+/**
+ * Stirs the crowd if the unit has got further than ever before.
+ * That can happen only so often, and so a crowd comes to rest.
+ */
 function noteRecord(member: Member, order: Order): void {
   const { world, remaining, radius, quarry } = member;
   // A quarry may have moved since. Units that only chase each other do not stir the crowd, and so do not renew their records.

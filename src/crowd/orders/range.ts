@@ -5,11 +5,17 @@ import { isInRange } from '../../planner/range.ts';
 import { goalInSight } from '../../planner/sight.ts';
 import type { Member, Order } from './model.ts';
 
-/** A chaser has caught its quarry at the first of these multiples of the distance at which they touch, and keeps it up to the second. */
+/**
+ * A chaser has caught its quarry at the first of these multiples of the distance at which they touch, and keeps it up
+ * to the second.
+ */
 export const CAUGHT = 1.02;
 export const KEPT = 1.1;
 
-/** The index of a goal that a unit has in range from a point, and in sight if the order asks that, or -1. A plain point has no range. */
+/**
+ * The index of a goal that a unit has in range from a point, and in sight if the order asks that, or -1.
+ * A plain point has no range.
+ */
 export function goalInRange(member: Member, order: Order, slack: number, from: Point = member): number {
   const { quarry, options, planner } = order.aim;
   const { within, sight } = options;

@@ -15,13 +15,19 @@ import { isGoodLine, takeLineToQuarry } from './looking.ts';
 import type { Aim, Member, Order, World } from './model.ts';
 import { takeRoute } from './routes.ts';
 
-/** A small chart is drawn again after this many seconds. A large one takes about this many vertices a second, where each reader counts as some. */
+/**
+ * A small chart is drawn again after this many seconds.
+ * A large one takes about this many vertices a second, where each reader counts as some.
+ */
 export const CHART_EVERY = 0.3;
 const VERTICES_A_SECOND = 40_000;
 const VERTICES_A_READER = 3;
 /** The first leg of a way is for this many seconds of walking, and two cells more. */
 const LEAD = 0.65;
-/** A unit goes straight if crowding would cost it less than this many of its radii, to a point at most this many cells away. */
+/**
+ * A unit goes straight if crowding would cost it less than this many of its radii, to a point at most this many cells
+ * away.
+ */
 const NO_DELAY = 4;
 const IN_SIGHT = 24;
 /** An aim keeps this many ways. */

@@ -27,7 +27,10 @@ export class Stepper {
     this.motion = new Motion(world.throng);
   }
 
-  /** Takes the first of the equal steps that some seconds need, and returns its length. `whole` is that of the update. */
+  /**
+   * Takes the first of the equal steps that some seconds need, and returns its length.
+   * `whole` is that of the update.
+   */
   step(left: number, whole: number): number {
     const { world, motion } = this;
     const { layerCount } = world;
@@ -91,7 +94,11 @@ export class Stepper {
     }
   }
 
-  /** Notes each body's velocity and ground. Returns the units that their orders must look at, in the order in which they were added. `share` is the step's part of the update. */
+  /**
+   * Notes each body's velocity and ground.
+   * Returns the units that their orders must look at, in the order in which they were added.
+   * `share` is the step's part of the update.
+   */
   private review(share: number, isFirst: boolean): Member[] {
     const { world } = this;
     const { clock, hasGivenUp } = world;

@@ -161,7 +161,11 @@ export const GROUP = {
   reach: 'number',
 } satisfies SchemaOf<Group>;
 
-/** A point of a way. Its `next` comes earlier in the table. Only the last point of a way has a `kind` and a `goalIndex`. */
+/**
+ * A point of a way.
+ * Its `next` comes earlier in the table.
+ * Only the last point of a way has a `kind` and a `goalIndex`.
+ */
 export const WAYPOINT = {
   x: 'number',
   y: 'number',

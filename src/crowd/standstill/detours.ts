@@ -108,7 +108,9 @@ export function* renewDetour(member: Member, order: Order, context: SearchContex
   else order.obstacles = [];
 }
 
-/** Where the way may end: at the unit's next stop, or else at any of its goals, or anywhere on the rim of their range. */
+/**
+ * Where the way may end: at the unit's next stop, or else at any of its goals, or anywhere on the rim of their range.
+ */
 function endsOf(member: Member, order: Order): Waypoint[] {
   const { way } = member;
   const stop = listOf(way).find(({ stops }) => stops > 0);

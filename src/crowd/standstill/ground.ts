@@ -111,7 +111,9 @@ export class Ground {
     const kept = points.slice(0, 1);
     let spent = 0;
     for (let index = 1; index < points.length; index++) {
-      const [from, point, next] = [kept[kept.length - 1], points[index], points.at(index + 1)];
+      const from = kept[kept.length - 1];
+      const point = points[index];
+      const next = points.at(index + 1);
       spent += this.price(points[index - 1], point);
       if (next && this.isClear(from, next) && this.price(from, next) <= 1.001 * (spent + this.price(point, next)))
         continue;

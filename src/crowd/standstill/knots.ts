@@ -66,7 +66,10 @@ export class Knot implements Tie {
     for (const member of this.members) if (member.knot === this) letGo(member);
   }
 
-  /** A unit's last move is as good as done once it has left the others behind. Its own way is better than one by the lattice. */
+  /**
+   * A unit's last move is as good as done once it has left the others behind.
+   * Its own way is better than one by the lattice.
+   */
   private isDone(move: KnotMove): boolean {
     const { member, hasBegun } = move;
     if (!hasBegun || member.remaining <= DONE * member.radius) return hasBegun;
@@ -118,7 +121,10 @@ function meet(earlier: KnotMove, later: KnotMove): boolean {
   );
 }
 
-/** Two that are in each other's way and the friends nearest to them, as many as a knot can have; and whether there are no more. */
+/**
+ * Two that are in each other's way and the friends nearest to them, as many as a knot can have; and whether there are
+ * no more.
+ */
 export function fewRound(member: Member, blocker: Member): { nearest: Member[]; areAll: boolean } {
   const others = member.world.neighbours
     .meeting(member, member, reachOf(member))
@@ -127,7 +133,11 @@ export function fewRound(member: Member, blocker: Member): { nearest: Member[]; 
   return { nearest: [member, blocker, ...others].slice(0, MOST_STRANDS), areAll: others.length + 2 <= MOST_STRANDS };
 }
 
-/** Solves a knot, and sets it going. The first of the units must get on. Other friends count as not there, since they can be pushed. */
+/**
+ * Solves a knot, and sets it going.
+ * The first of the units must get on.
+ * Other friends count as not there, since they can be pushed.
+ */
 export function* tieUp(members: readonly Member[], context: SearchContext): Task<boolean> {
   const orders = members.map(({ order }) => order);
   const positions = members.map(({ position }) => position);

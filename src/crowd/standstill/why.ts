@@ -142,7 +142,10 @@ function liesAhead(member: Member, other: Member): boolean {
   return gapToWay(other, stretchOf(member, member.way, AHEAD * radius)) < radius + other.radius;
 }
 
-/** Returns true if a heap at its goal is what holds it up. In a pass it first pushes the heap on, so as not to stay in the way. */
+/**
+ * Returns true if a heap at its goal is what holds it up.
+ * In a pass it first pushes the heap on, so as not to stay in the way.
+ */
 function joinsHeap(member: Member, order: Order, blocker: Member): boolean {
   if (order.hasRange && member.way?.end.kind !== 'nearest') return false;
   const isMate = (other: Member): boolean => isInHeapOf(member, order, other);
@@ -157,7 +160,10 @@ function joinsHeap(member: Member, order: Order, blocker: Member): boolean {
   return true;
 }
 
-/** Called when a walking unit has run into a body. If that leaves a heap round, the unit joins it at once, and does not push it off its goal. */
+/**
+ * Called when a walking unit has run into a body.
+ * If that leaves a heap round, the unit joins it at once, and does not push it off its goal.
+ */
 export function runInto(member: Member, order: Order, blocker: Member): void {
   const end = member.way?.end;
   if (!end || !blocker.order || !isInHeapOf(member, order, blocker)) {

@@ -10,7 +10,10 @@ import type { Step } from './track.ts';
 
 /** A robot is cleared for this many seconds of driving, and for its braking distance. */
 const HORIZON = 3;
-/** A stretch ends before a sharper bend, in radians. Otherwise a report could not tell the way out from the way back. */
+/**
+ * A stretch ends before a sharper bend, in radians.
+ * Otherwise a report could not tell the way out from the way back.
+ */
 const SHARPEST_BEND = 2.5;
 
 export function clearAhead(member: Member, roster: Roster): void {

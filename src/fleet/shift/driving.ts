@@ -57,7 +57,10 @@ function turnAndDrive(member: Member, step: Step, seconds: number): number | und
   return undefined;
 }
 
-/** The most speed at the end of its first step from which it can keep to all the limits ahead, and stop where its clearance ends. */
+/**
+ * The most speed at the end of its first step from which it can keep to all the limits ahead, and stop where its
+ * clearance ends.
+ */
 function exitSpeedOf({ steps, cleared, acceleration }: Member): number {
   if (acceleration === Infinity) return 0;
   let speed = 0;

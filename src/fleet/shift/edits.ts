@@ -62,7 +62,10 @@ function applyEdits(planner: Planner, before: Seen, roster: Roster): void {
   if (!isLocal || cells.lanesVersion > before.version || [...changes].some(isCheaper)) roster.ease();
 }
 
-/** Cuts each track before the first of these steps that is no longer good, and gives the others the speed that their ground now allows. */
+/**
+ * Cuts each track before the first of these steps that is no longer good, and gives the others the speed that their
+ * ground now allows.
+ */
 export function review(steps: Iterable<Step>, roster: Roster): void {
   for (const step of steps) {
     if (step.status !== 'ahead') continue;

@@ -40,10 +40,16 @@ export interface RobotOptions {
   park?: Point;
 }
 
-/** Simulated robots are cleared anew at least this often, in seconds, unless one update would take more than the most ticks. */
+/**
+ * Simulated robots are cleared anew at least this often, in seconds, unless one update would take more than the most
+ * ticks.
+ */
 const LONGEST_TICK = 0.1;
 const MOST_TICKS = 100_000;
-/** Planning stops when this share of a budget's time is left. Booking a plan and moving the robots cannot be paused, and need it. */
+/**
+ * Planning stops when this share of a budget's time is left.
+ * Booking a plan and moving the robots cannot be paused, and need it.
+ */
 const KEPT_BACK = 0.3;
 /** A new robot may overlap another by this share of their radii, since a measured pose is never exact. */
 const MEASURING_ERROR = 0.1;
@@ -69,7 +75,10 @@ export class Fleet {
     return [...this.shift.robots.values()];
   }
 
-  /** The planner gives the robot's map and radius. It throws if the robot overlaps another, or ground that another is cleared for. */
+  /**
+   * The planner gives the robot's map and radius.
+   * It throws if the robot overlaps another, or ground that another is cleared for.
+   */
   add(planner: Planner, pose: RobotPose, options: RobotOptions): Robot {
     if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
     checkOptions('fleet.add', options, ['speed', 'acceleration', 'turnRate', 'park']);
@@ -97,7 +106,10 @@ export class Fleet {
     return robot;
   }
 
-  /** Plans within the budget, or to the end if there is none, and lets some seconds pass. Returns the robots whose `state` or `stopsMade` has changed. */
+  /**
+   * Plans within the budget, or to the end if there is none, and lets some seconds pass.
+   * Returns the robots whose `state` or `stopsMade` has changed.
+   */
   update(seconds: number, budget?: Budget): Robot[] {
     checkAtLeast('seconds', seconds, 0);
     const meter = new Meter(budget);

@@ -12,7 +12,10 @@ import type { Member } from './member.ts';
 
 type Table = Timetable<Member>;
 
-/** A robot rather goes round those that stand, if that costs at most this many times its own way, and this many of its radii more. */
+/**
+ * A robot rather goes round those that stand, if that costs at most this many times its own way, and this many of its
+ * radii more.
+ */
 const DETOUR = 1.15;
 const DETOUR_RADII = 20;
 /** One that is sent aside may have others sent aside for it, and so on this many times. */

@@ -47,7 +47,10 @@ export class PassingOrder {
     track.anchoredAt = step.to;
   }
 
-  /** Drops all but the first steps of a track. Others may be planned to pass where it then ends, so follow it with a plan or with `evictFrom`. */
+  /**
+   * Drops all but the first steps of a track.
+   * Others may be planned to pass where it then ends, so follow it with a plan or with `evictFrom`.
+   */
   drop(track: Track, keep: number): void {
     if (!track.isSimulated) track.withdrawn.add(track.steps.slice(keep, track.cleared));
     for (const step of track.steps.splice(keep)) this.retire(step, 'dropped');

@@ -21,7 +21,10 @@ export interface Shift {
   readonly robots: Map<Member, Robot>;
 }
 
-/** What is behind a `Robot`. Its state is that after the last update or the last call on it, so that `update` can tell of every other change. */
+/**
+ * What is behind a `Robot`.
+ * Its state is that after the last update or the last call on it, so that `update` can tell of every other change.
+ */
 interface Seat {
   readonly shift: Shift;
   readonly member: Member;

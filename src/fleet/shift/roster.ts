@@ -72,7 +72,10 @@ export class Roster {
     this.noteChanges(this.order.evictFrom(member));
   }
 
-  /** Call it when something has given way, so that robots which have failed try again, and others look for a shorter way. */
+  /**
+   * Call it when something has given way, so that robots which have failed try again, and others look for a shorter
+   * way.
+   */
   ease(): void {
     for (const member of this.members) {
       if (member.failure) member.failure.retryAt = -Infinity;
@@ -113,7 +116,11 @@ export class Roster {
     return table;
   }
 
-  /** Puts the timetable's changes on the tracks. Returns false, and changes nothing, if a robot has meanwhile been cleared further than its new path keeps to the old. */
+  /**
+   * Puts the timetable's changes on the tracks.
+   * Returns false, and changes nothing, if a robot has meanwhile been cleared further than its new path keeps to the
+   * old.
+   */
   commit(table: Timetable<Member>): boolean {
     const changes = [...table.changesSince(0)].map(([member, path]) => changeOf(member, path));
     table.undoTo(0);
@@ -142,7 +149,10 @@ export class Roster {
     }
   }
 
-  /** When its first step begins, or would have begun at the planned pace. One that has stalled is expected to stall as long again. */
+  /**
+   * When its first step begins, or would have begun at the planned pace.
+   * One that has stalled is expected to stall as long again.
+   */
   private startOf({ steps, share, stalledFor, velocity }: Member): number {
     const step = steps.at(0);
     if (!step) return this.clock;

@@ -70,7 +70,11 @@ export class Step {
     return this.kind === 'drive' || this.kind === 'escape';
   }
 
-  /** Does its ground come within `reach` of a point? A link takes both its ends. An escape takes only its end, since its start is not free. */
+  /**
+   * Does its ground come within `reach` of a point?
+   * A link takes both its ends.
+   * An escape takes only its end, since its start is not free.
+   */
   comesNear({ x, y }: Point, reach: number): boolean {
     const { a, b, kind } = this;
     if (reach <= 0) return false;

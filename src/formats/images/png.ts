@@ -4,7 +4,10 @@ import { messageOf } from '../reading.ts';
 import { joinBytes, unpack } from '../unpack.ts';
 import { type GreyImage, luminance, packedSample, viewOf } from './image.ts';
 
-/** The chunks that decide what the pixels are. Others are dropped unread, since some hold compressed data of any size. */
+/**
+ * The chunks that decide what the pixels are.
+ * Others are dropped unread, since some hold compressed data of any size.
+ */
 const NEEDED = ['IHDR', 'PLTE', 'tRNS', 'IDAT', 'IEND'];
 /** The samples in a pixel, by PNG's colour type. */
 const CHANNELS: Partial<Record<number, number>> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };

@@ -25,7 +25,10 @@ type Layout = Omit<Occupancy, 'values'>;
  */
 const SAME_PLACE = 0.01;
 
-/** A grid in metres from a `nav_msgs/OccupancyGrid` message, as roslibjs delivers it. For a costmap, use `fromCostmap`. */
+/**
+ * A grid in metres from a `nav_msgs/OccupancyGrid` message, as roslibjs delivers it.
+ * For a costmap, use `fromCostmap`.
+ */
 export function fromOccupancyGrid(message: OccupancyGrid, options: RosOptions = {}): MapReading {
   const layout = readLayout(message);
   return fromOccupancy(
@@ -43,7 +46,10 @@ export function fromCostmap(message: OccupancyGrid | Costmap, options: CostmapOp
   return fromOccupancyGrid(message as OccupancyGrid, { ...options, costmap: true });
 }
 
-/** Does a whole map's message have the size, place and frame of a reading? If so, `updateOccupancyGrid` only edits cells. */
+/**
+ * Does a whole map's message have the size, place and frame of a reading?
+ * If so, `updateOccupancyGrid` only edits cells.
+ */
 export function hasSameLayout(reading: MapReading, message: OccupancyGrid | Costmap): boolean {
   const { source } = mapOf('reading', reading);
   const layout = readLayout(message);

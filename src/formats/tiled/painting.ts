@@ -56,7 +56,10 @@ export class Painter {
     }
   }
 
-  /** Goes up through the layers, so that a bridge frees the tiles under it. Objects come last, and no bridge frees them. */
+  /**
+   * Goes up through the layers, so that a bridge frees the tiles under it.
+   * Objects come last, and no bridge frees them.
+   */
   paintWalls(all: LayerWalls[], layers: FlatLayer[], surveyor: Surveyor, bridges: Bridges | undefined): void {
     const { walls, log } = this.grid[STATE].cells;
     this.refuseIfTooIntricate(all);

@@ -77,7 +77,10 @@ function rotation(pivot: Point, degrees: number): Placement {
   });
 }
 
-/** Collision shapes in the pixels of a tile's picture. An isometric tileset has them on a diamond at the picture's foot. */
+/**
+ * Collision shapes in the pixels of a tile's picture.
+ * An isometric tileset has them on a diamond at the picture's foot.
+ */
 export function shapesOnPicture({ size, tileset }: Tile, shapes: Shape[]): Outline[] {
   const { orientation, width = 0, height = 0 } = tileset?.grid ?? {};
   if (orientation !== 'isometric' || width * height === 0)
@@ -118,13 +121,18 @@ export function placeOnObject(tile: Tile, object: Shape, projection: Projection,
   return (point) => turn(place(point));
 }
 
-/** Where an object that shows a tile stands on an isometric map: the middle of its picture's lower edge, on the screen. */
+/**
+ * Where an object that shows a tile stands on an isometric map: the middle of its picture's lower edge, on the screen.
+ */
 export function feetOf(tile: Tile, object: Shape, projection: Projection): Point {
   const { foot, box, turn } = boxOf(tile, object, projection, true);
   return turn({ x: foot.x + box.x / 2, y: foot.y });
 }
 
-/** The bottom-left corner and the size of an object's picture, before it is turned. Old files give it no size of its own. */
+/**
+ * The bottom-left corner and the size of an object's picture, before it is turned.
+ * Old files give it no size of its own.
+ */
 function boxOf(
   tile: Tile,
   object: Shape,

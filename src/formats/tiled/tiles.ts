@@ -77,7 +77,10 @@ export class Catalog {
     return { labels: classes, properties: this.types.resolve([...defaults, ...properties]), shapes: [] };
   }
 
-  /** The properties of the tiles that the tilesets describe, whether or not the map uses them. It needs no linked file. */
+  /**
+   * The properties of the tiles that the tilesets describe, whether or not the map uses them.
+   * It needs no linked file.
+   */
   tileProperties(): Property[] {
     return this.tilesets.flatMap((tileset) =>
       [...new Set([...tileset.tiles.keys(), ...Object.keys(tileset.tileproperties).map(Number)])].flatMap((local) => {

@@ -99,7 +99,10 @@ function toJson({ tag, attributes, children }: Element): Fields {
   return fields;
 }
 
-/** A property, or an item of a list. As in JSON, a class is an object of bare values, and a list is an array of items. */
+/**
+ * A property, or an item of a list.
+ * As in JSON, a class is an object of bare values, and a list is an array of items.
+ */
 function toProperty({ attributes, children, text }: Element): Fields {
   const { type = '', value = text } = attributes as Partial<Record<string, string>>;
   if (type === 'list') return { ...attributes, value: children.map(toProperty) };

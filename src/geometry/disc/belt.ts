@@ -67,7 +67,9 @@ export function turnBetween(first: Tangent, second: Tangent): number {
   return first.dx * second.dy - first.dy * second.dx;
 }
 
-/** A path of straight lines that follows a belt just outside its arcs, or nothing if the belt is not clear or not taut. */
+/**
+ * A path of straight lines that follows a belt just outside its arcs, or nothing if the belt is not clear or not taut.
+ */
 export function followBelt(disc: Disc, pivots: readonly Pivot[]): Point[] | undefined {
   const { walls, clearance } = disc;
   const points: Point[] = [{ x: pivots[0].x, y: pivots[0].y }];

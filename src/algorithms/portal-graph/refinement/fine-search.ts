@@ -27,7 +27,10 @@ const ROUND_Y = ROUND_X.map((_, at) => ROUND_X[(at + 3 * POINTS) % ROUND]);
 
 const makeFrontier = (): Frontier => new Frontier(1024);
 
-/** The cheapest such path that stays in `window`, a box of the grid's cells, if there is one that costs less than `limit`. */
+/**
+ * The cheapest such path that stays in `window`, a box of the grid's cells, if there is one that costs less than
+ * `limit`.
+ */
 export function fineSearch(
   map: AgentMap,
   terrain: Terrain,

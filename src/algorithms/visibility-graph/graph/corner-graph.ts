@@ -184,7 +184,10 @@ export class CornerGraph {
     return (size / SIZE_SAMPLES) * corners.count > cache.limit;
   }
 
-  /** Sorts a list's edges by slope, and drops those above the limit. They are nearly in order, so insertion is quick. */
+  /**
+   * Sorts a list's edges by slope, and drops those above the limit.
+   * They are nearly in order, so insertion is quick.
+   */
   protected sortBySlope(directed: number, limit: number, list: EdgeList): void {
     const { edges, count } = list;
     let steepest = 0;

@@ -18,7 +18,11 @@ export class Corners {
   /** x and y of each corner. */
   positions = new Float64Array(512);
   private readonly runs: Runs;
-  /** A hash table with open addressing. A slot is a corner's key and then its number. An empty slot has the number 0. */
+  /**
+   * A hash table with open addressing.
+   * A slot is a corner's key and then its number.
+   * An empty slot has the number 0.
+   */
   private slots = new Int32Array(2048);
 
   constructor(runs: Runs) {

@@ -93,7 +93,9 @@ export class OutlineGraph extends CornerGraph {
     return discSweeps(walls, at, at, this.reach) || (this.sees(point, point) && waysOut(this.disc, at).length === 0);
   }
 
-  /** A very short path is pulled tight, since between two points on one circle the ways out to the outline overshoot. */
+  /**
+   * A very short path is pulled tight, since between two points on one circle the ways out to the outline overshoot.
+   */
   override pathOf(points: Point[]): Point[] {
     return lengthOf(points) < this.disc.radius ? pulled(this.disc, this.shift, points) : points;
   }
@@ -271,7 +273,10 @@ export class OutlineGraph extends CornerGraph {
       if (corner.x !== x || corner.y !== y) this.addCorner(this.keyOf(corner), directed, 0);
   }
 
-  /** Adds a corner to `nearby`, unless it lies within `near` on both axes, or out of reach of the directed vertex's edges. */
+  /**
+   * Adds a corner to `nearby`, unless it lies within `near` on both axes, or out of reach of the directed vertex's
+   * edges.
+   */
   private addCorner(key: number, directed: number, near: number): void {
     const { runs } = this.scan;
     const dx = cornerX(runs, key) - this.origin[0];

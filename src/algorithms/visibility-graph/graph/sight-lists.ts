@@ -67,7 +67,10 @@ export class SightLists {
     return arrays.at(0)?.length === lists.numbers.count + 1 ? lists : undefined;
   }
 
-  /** Adds to `list` the corners whose cones hold a point. Adding `shift` to the point gives its position in the runs. */
+  /**
+   * Adds to `list` the corners whose cones hold a point.
+   * Adding `shift` to the point gives its position in the runs.
+   */
   gather({ x, y }: Point, shift: number, list: EdgeList, pinchSide = 0): EdgeList {
     const { graph, starts, corners, slopes } = this;
     const { scan } = graph;

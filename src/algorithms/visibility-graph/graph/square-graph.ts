@@ -54,7 +54,9 @@ export class SquareGraph extends CornerGraph {
     return discSweeps(this.disc.walls, point, point, this.disc.clearance);
   }
 
-  /** The disc heads a little past where its tangent touches the corner's circle, so that asking again takes it round. */
+  /**
+   * The disc heads a little past where its tangent touches the corner's circle, so that asking again takes it round.
+   */
   override headFor(from: Point, to: Point, directed: number): Point | undefined {
     const { walls, radius, clearance } = this.disc;
     let aim = to;

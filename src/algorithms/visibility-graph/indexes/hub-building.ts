@@ -37,7 +37,9 @@ export function buildHubLabels(
   });
 
   const labels = new GrowingLabels(count, room + count);
-  /** For each corner reached: a lower bound on how much longer the way from the hub is, if it goes by an earlier hub. */
+  /**
+   * For each corner reached: a lower bound on how much longer the way from the hub is, if it goes by an earlier hub.
+   */
   const detours = new Float64Array(count);
   const { search } = dijkstra;
   const { frontier } = search;
