@@ -62,6 +62,8 @@ interface Reading {
   readonly floods: Floods;
   readonly flow: Flow | undefined;
   readonly signposts: Signposts | undefined;
+  /** For each cell, the last turn in it that a unit was sent to, and where the way leads from there. */
+  readonly turns: Map<number, { turn: Point; after: Point | undefined }>;
 }
 
 export class GrowingField implements Field {
@@ -186,7 +188,21 @@ export class GrowingField implements Field {
   /** `next` for a point whose cell has no one target. */
   private lookAheadFrom(from: Point): Point | undefined {
     const target = this.lookFrom(from);
-    return target && withoutGoingBack(this.state.map, from, target, (at) => this.signpostAt(at) ?? this.lookFrom(at));
+    return target && withoutGoingBack(this.state.map, from, target, (turn) => this.targetAfter(turn));
+  }
+
+  /** Many units are sent to the same turn, frame after frame. So the answer is kept. */
+  private targetAfter(turn: Point): Point | undefined {
+    const { turns } = this.read();
+    const { grid } = this.state;
+    const { x, y } = grid[STATE].transform.toCells(turn);
+    const cell = Math.floor(y) * (grid.width + 1) + Math.floor(x);
+    let known = turns.get(cell);
+    if (known?.turn.x !== turn.x || known.turn.y !== turn.y) {
+      known = { turn: { ...turn }, after: this.signpostAt(turn) ?? this.lookFrom(turn) };
+      turns.set(cell, known);
+    }
+    return known.after && { ...known.after };
   }
 
   private lookFrom(from: Point): Point | undefined {
@@ -232,7 +248,7 @@ export class GrowingField implements Field {
     const { flow } = runToEnd(floods.mainFlood());
     const signposts =
       flow && new Signposts(map, flow, ({ target, cost }) => (this.isSure(cost) ? this.inWorld(target) : undefined));
-    return (this.reading = { version: map.version, floods, flow, signposts });
+    return (this.reading = { version: map.version, floods, flow, signposts, turns: new Map() });
   }
 
   /** In range of a goal, the way has no length. */

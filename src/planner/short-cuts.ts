@@ -35,29 +35,40 @@ export function withoutGoingBack(
   target: Point,
   targetAt: (point: Point) => Point | undefined,
 ): Point {
-  const isNear = (point: Point): boolean => distance(from, point) <= Math.max(NEAR_TARGET, map.radius) * map.cellSize;
-  const isApart = (point: Point): boolean => distance(from, point) >= SAME_PLACE * map.cellSize;
-  if (!isNear(target) || !isApart(target) || linkBetween(map, from, target)) return target;
-
-  const price = (a: Point, b: Point): number => map.price(map.toSpace(a), map.toSpace(b));
-  const mayHeadFor = (point: Point): boolean =>
-    isApart(point) && movesStraight(map, map.toSpace(from), map.toSpace(point)) && !linkBetween(map, from, point);
+  const near = Math.max(NEAR_TARGET, map.radius) * map.cellSize;
+  if (distance(from, target) > near || !areApart(map, from, target) || linkBetween(map, from, target)) return target;
   let best = target;
-  let turn = target;
-  let costOfWay = price(from, target);
-  for (let turns = 0; turns < MOST_NEAR_TARGETS && isNear(turn); turns++) {
+  const way = [from, target];
+  for (let turn = target; way.length - 1 <= MOST_NEAR_TARGETS && distance(from, turn) <= near;) {
     const after = targetAt(turn);
     if (!after || distance(turn, after) === 0 || linkBetween(map, turn, after)) break;
-    costOfWay += price(turn, after);
-    const share = shareAlong(from, turn, after);
-    const nearest = lerp(turn, after, share);
-    const isShortCut = (join: Point): boolean => price(from, join) + price(join, after) < costOfWay && mayHeadFor(join);
-    // A unit that is on the leg follows it, though rounding may have put it on the dear side of a border.
-    if (!isApart(nearest) && mayHeadFor(after)) best = after;
-    else if (share > 0) best = [after, nearest].find(isShortCut) ?? best;
+    way.push(after);
+    best = shortCutToLastLeg(map, way) ?? best;
     turn = after;
   }
   return best;
+}
+
+/** Where a unit at the start of a way should head, if the way's last leg leads back past it. */
+function shortCutToLastLeg(map: AgentMap, way: readonly Point[]): Point | undefined {
+  const [from] = way;
+  const [turn, after] = way.slice(-2);
+  const share = shareAlong(from, turn, after);
+  if (share === 0 && areApart(map, from, turn)) return undefined;
+  const nearest = lerp(turn, after, share);
+  const mayHeadFor = (point: Point): boolean =>
+    areApart(map, from, point) &&
+    movesStraight(map, map.toSpace(from), map.toSpace(point)) &&
+    !linkBetween(map, from, point);
+  // A unit that is on the leg follows it, though rounding may have put it on the dear side of a border.
+  if (!areApart(map, from, nearest) && mayHeadFor(after)) return after;
+  const costOf = (points: readonly Point[]): number => map.pricePath(points.map((point) => map.toSpace(point)));
+  const toBeat = costOf(way);
+  return [after, nearest].find((join) => costOf([from, join, after]) < toBeat && mayHeadFor(join));
+}
+
+function areApart(map: AgentMap, a: Point, b: Point): boolean {
+  return distance(a, b) >= SAME_PLACE * map.cellSize;
 }
 
 /**
