@@ -3,7 +3,7 @@ import type { SearchContext } from '../../search/best-first.ts';
 import type { Task } from '../../search/budget.ts';
 import type { Member, Order } from '../orders/model.ts';
 import { findDetour, takeDetour } from './detours.ts';
-import { fewRound, tieUp } from './knots.ts';
+import { areTooMany, fewRound, tieUp } from './knots.ts';
 import { clearLane, hasLayBy } from './making-way.ts';
 import { isStuck, isWallFor, LONG_PATIENCE, mayAsk, outranks, wait } from './obstacles.ts';
 
@@ -35,12 +35,17 @@ export function* answer(member: Member, order: Order, context: SearchContext): T
 
 function* makeRoom(member: Member, blocker: Member, context: SearchContext): Task<boolean> {
   if (!mayAsk(member, blocker)) return false;
-  const { nearest, areAll } = fewRound(member, blocker);
   // The solver never fails a few with goals of their own. Those with one goal have to take turns in any case.
-  const goals = nearest.flatMap(({ order }) => (order ? [order.aim.key] : []));
-  const isKnot = areAll && new Set(goals).size === goals.length;
-  if (isKnot && (yield* tieUp(nearest, context))) return true;
-  return (yield* takeTurns(member, blocker, context)) || (!isKnot && (yield* tieUp(nearest, context)));
+  const few = areTooMany(member, blocker) ? undefined : fewRound(member, blocker);
+  const isKnot = few !== undefined && haveOwnGoals(few);
+  if (isKnot && (yield* tieUp(few, context))) return true;
+  if (yield* takeTurns(member, blocker, context)) return true;
+  return !isKnot && (yield* tieUp(few ?? fewRound(member, blocker), context));
+}
+
+function haveOwnGoals(members: readonly Member[]): boolean {
+  const goals = members.flatMap(({ order }) => (order ? [order.aim.key] : []));
+  return new Set(goals).size === goals.length;
 }
 
 /** Decides which of two makes way. Returns false if neither can. */

@@ -121,16 +121,26 @@ function meet(earlier: KnotMove, later: KnotMove): boolean {
   );
 }
 
-/**
- * Two that are in each other's way and the friends nearest to them, as many as a knot can have; and whether there are
- * no more.
- */
-export function fewRound(member: Member, blocker: Member): { nearest: Member[]; areAll: boolean } {
-  const others = member.world.neighbours
-    .meeting(member, member, reachOf(member))
-    .filter((other) => other !== blocker && mayAsk(member, other))
-    .sort((a, b) => distance(a, member) - distance(b, member));
-  return { nearest: [member, blocker, ...others].slice(0, MOST_STRANDS), areAll: others.length + 2 <= MOST_STRANDS };
+/** Two that are in each other's way, and the friends nearest to them, as many as a knot can have. */
+export function fewRound(member: Member, blocker: Member): Member[] {
+  const others = friendsWithin(reachOf(member), member, blocker).map((other) => ({
+    other,
+    gap: distance(other, member),
+  }));
+  others.sort((a, b) => a.gap - b.gap);
+  return [member, blocker, ...others.map(({ other }) => other)].slice(0, MOST_STRANDS);
+}
+
+/** Are there more friends round two units than a knot can have? In a crowd, a look close by is enough to tell. */
+export function areTooMany(member: Member, blocker: Member): boolean {
+  const reach = reachOf(member);
+  return [reach / 4, reach].some((within) => friendsWithin(within, member, blocker).length + 2 > MOST_STRANDS);
+}
+
+function friendsWithin(within: number, member: Member, blocker: Member): Member[] {
+  return member.world.neighbours
+    .meeting(member, member, within)
+    .filter((other) => other !== blocker && mayAsk(member, other));
 }
 
 /**

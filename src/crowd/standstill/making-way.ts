@@ -148,7 +148,7 @@ function goesFirst(member: Member): Member | undefined {
     // Where one has no way home yet, it cannot be told.
     if (other.isMakingWay && (other.isLed || !other.way)) return other.waitsFor === member.waitsFor;
     const willGo = other.isMakingWay || (other.state === 'moving' && !other.isLed && other.waitsFor !== member);
-    return willGo && passesOver(other, member) && !passesOver(member, other) && isBehind(other);
+    return willGo && isBehind(other) && passesOver(other, member) && !passesOver(member, other);
   };
   return world.neighbours.meeting(member, member, CLEARED * radius).find(mustGoFirst);
 }
