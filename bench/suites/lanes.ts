@@ -1,6 +1,6 @@
 // A warehouse whose aisles are one-way, beside the same with those aisles as plain costs.
 import { join } from 'node:path';
-import { type Grid, Planner, type Point } from 'anyangle';
+import { Grid, Planner, type Point } from 'anyangle';
 import { loadMap } from 'anyangle/node';
 import { robotQueries } from '../maps.ts';
 import { timed } from '../measure.ts';
@@ -8,10 +8,13 @@ import { figure, printTable } from '../report.ts';
 
 const WAREHOUSE = 'warehouse-10-20-10-2-1.map';
 const ROUNDS = 5;
+/** The side of the map that a current covers. */
+const CURRENT = 768;
 /** Each stage is timed over this many trips that the planner has not seen. */
 const STAGES = { 'first 10': 10, 'next 290': 290, warm: 1000 };
 
 export async function lanes(folder: string | undefined): Promise<void> {
+  againstCurrent();
   if (folder === undefined) {
     console.log(`\nFor the suite lanes, pass --fleet with a folder that holds ${WAREHOUSE}.`);
     return;
@@ -25,6 +28,17 @@ export async function lanes(folder: string | undefined): Promise<void> {
     ]);
   });
   printTable('Microseconds a query in a warehouse', ['Query', 'aisles of cost 2', 'one-way aisles', 'times'], rows);
+}
+
+/** The worst case for lanes: one that covers the whole map, and trips that run against it. */
+function againstCurrent(): void {
+  const grid = new Grid(CURRENT, CURRENT);
+  grid.addZone({ rect: { x: 0, y: 0, width: CURRENT, height: CURRENT } }, { direction: { x: 1, y: 0 } });
+  for (let rock = 1; rock <= 40; rock++)
+    grid.addZone({ rect: { x: 20 + ((137 * rock) % 700), y: (311 * rock) % 740, width: 12, height: 12 } });
+  const planner = new Planner(grid);
+  const times = [400, 100].map((y) => timed(() => planner.findPath({ x: CURRENT - 5, y }, { x: 5, y: 380 })).ms);
+  printTable(`Milliseconds against a current over ${CURRENT}² cells`, ['first trip', 'next trip'], [times.map(figure)]);
 }
 
 /** An aisle is a cell between two racks. Neighbouring aisles run in opposite directions. */
