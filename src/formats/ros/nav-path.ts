@@ -60,7 +60,8 @@ export function toNavPath(
   const driven = isVehicleRoute(route) ? resample(route, spacing) : undefined;
   const points: PathPoint[] = driven ?? resample(route.path, spacing, route.links);
   const yaws = driven?.map(({ yaw }) => yaw) ?? headings(points);
-  const startYaw = (route.path.at(0) as FleetPoint | undefined)?.yaw;
+  const first: FleetPoint | undefined = route.path.at(0);
+  const startYaw = first?.yaw;
   if (startYaw !== undefined) yaws[0] = checkFinite('path[0].yaw', startYaw);
   if (goalYaw !== undefined) yaws.fill(checkFinite('goalYaw', goalYaw), -1);
   const poses = yaws.map((yaw, index) => {
