@@ -67,7 +67,8 @@ export function polygonBody(corners: readonly Point[]): Body {
 }
 
 /**
- * Cuts a box across its longer side, into slices that are half as long as they are wide, and puts a circle round each.
+ * Cuts a box across its longer side, and puts a circle round each slice.
+ * A slice is at most two thirds as long as it is wide, unless that would take too many.
  */
 function coverOf(least: Point, most: Point): Circle[] {
   const length = most.x - least.x;

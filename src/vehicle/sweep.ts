@@ -12,12 +12,15 @@ import type { Room } from './room.ts';
 /** In one exact test, the body moves by at most this many cells, and turns by at most this many radians. */
 const LONGEST_TRACE = 5;
 const WIDEST_TRACE = 0.8;
-/** A leap through the open that is shorter than this share of an exact test is not worth making. */
+/**
+ * Far from walls, a part of a move can be skipped with no test. That is a leap.
+ * It is worth making only if it covers at least this share of what one exact test does.
+ */
 const SHORTEST_LEAP = 0.4;
-/** `Room.atLeast` is too little by less than this. */
+/** In cells: `Room.atLeast` underestimates the distance to a near wall by less than this. */
 const ROOM_ERROR = 1.5;
 
-/** The shares of a long move at which it is glanced at before it is swept. */
+/** A long move is first tried at these shares of its way, since one pose in a wall saves the whole test. */
 const GLANCES = [0.5, 0.25, 0.75];
 
 const IN_CELLS = new Transform({});
@@ -27,6 +30,7 @@ export class Sweep {
   private readonly room: Room;
   private readonly body: Body;
   private readonly contact: Contact;
+  /** Scratch memory: the box round the places where the body might hit a wall. */
   private readonly doubtful: Box = { left: 0, top: 0, right: 0, bottom: 0 };
 
   constructor(cells: Cells, room: Room, body: Body) {
@@ -67,23 +71,23 @@ export class Sweep {
   }
 
   /**
-   * For a body that fits at the start.
+   * Is a whole move clear of the walls? The body must fit at its start.
    * With a `sign` of -1, the move ends at the given stance, and the body fits there.
    */
   isClear(given: Stance, move: Move, sign = 1): boolean {
-    const speed = this.speedOf(move);
-    const trace = Math.min(LONGEST_TRACE / speed, WIDEST_TRACE / Math.abs(move.turn));
+    const furthestTravel = this.furthestTravelOf(move);
+    const trace = Math.min(LONGEST_TRACE / furthestTravel, WIDEST_TRACE / Math.abs(move.turn));
     // `done` is the share of the move that is known to be clear. In the open it leaps by the gap round the body.
     for (let done = 0, stance = given; ; stance = after(given, move, sign * done)) {
-      const leap = this.leastGap(stance) / speed;
+      const leap = this.leastGap(stance) / furthestTravel;
       if (leap >= Math.min(1 - done, SHORTEST_LEAP * trace)) done += leap;
-      else if (this.touches(stance, move, sign * Math.min(trace, 1 - done), speed)) return false;
+      else if (this.touches(stance, move, sign * Math.min(trace, 1 - done), furthestTravel)) return false;
       else done += trace;
       if (!(done < 1)) return true;
     }
   }
 
-  /** For some moves in a row. */
+  /** Are all these moves clear, driven one after another? */
   canDrive(from: Stance, moves: readonly Move[]): boolean {
     const starts = [from];
     // Most curves that are not clear go deep into a wall, which a few glances find sooner than a sweep.
@@ -99,16 +103,16 @@ export class Sweep {
   }
 
   /** No point of the box round the body moves further than this in the whole move. */
-  private speedOf({ length, turn, slip = 0 }: Move): number {
+  private furthestTravelOf({ length, turn, slip = 0 }: Move): number {
     const { least, most } = this.body;
     const ahead = Math.max(Math.abs(length - turn * least.y), Math.abs(length - turn * most.y));
     const aside = Math.max(Math.abs(slip + turn * least.x), Math.abs(slip + turn * most.x));
     return norm(ahead, aside);
   }
 
-  private touches(stance: Stance, move: Move, share: number, speed: number): boolean {
+  private touches(stance: Stance, move: Move, share: number, furthestTravel: number): boolean {
     const { doubtful } = this;
-    const travel = Math.abs(share) * speed;
+    const travel = Math.abs(share) * furthestTravel;
     doubtful.left = doubtful.top = Infinity;
     doubtful.right = doubtful.bottom = -Infinity;
     for (const circle of this.body.cover) {

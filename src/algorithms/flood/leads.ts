@@ -1,4 +1,4 @@
-// How a point between the corners of cells is joined to them.
+// Joins any free point to the corners of its cell.
 import type { AgentMap } from '../../geometry/agent-map.ts';
 import { locate } from '../../geometry/free-space.ts';
 import { sees } from '../../geometry/sight.ts';
@@ -13,8 +13,10 @@ export interface Lead {
 }
 
 /**
- * Makes the function that gives the way from a point to a vertex that it sees. From a dear cell, it can be cheaper to
- * step straight to a side first, and then go along that. If the `direction` is backwards, the agent comes from the vertex.
+ * Makes the function that gives the way from a point to a vertex that it sees.
+ * In a dear cell, it can be cheaper to step straight to one of the cell's sides first, and then go along that.
+ * That is done only if it saves over 1%.
+ * If the `direction` is backwards, the agent comes from the vertex.
  */
 export function leadFinder(map: AgentMap, from: Point, direction: Direction): (to: Point) => Lead {
   const { space } = map;

@@ -31,13 +31,13 @@ import {
 } from './records.ts';
 
 // The next four are distances between two bodies' middles, as shares of the sum of their radii.
-/** Two resting bodies are pushed apart only if they are nearer than this. */
+/** Two standing bodies (resting, waiting or holding) are pushed apart only if they are nearer than this. */
 const AT_REST = 0.99;
 /** No move may bring two bodies nearer than this. */
 const DEEPEST = 0.72;
 /** Replaces `DEEPEST` if one of the two stands fast, so that nobody squeezes through too narrow a gap beside it. */
 const DEEPEST_IF_FIRM = 0.96;
-/** Two bodies that are nearer than this press on each other. */
+/** Two bodies that are nearer than this count as touching, and one may claim the right of way. */
 const PRESSING = 1.15;
 
 /** A resting body is not moved by a walker that is this many times lighter. */
@@ -50,14 +50,14 @@ const IN_FRONT = 6;
 /** Where there is no room, those who rest stop pushing each other after this many seconds. */
 export const RESTLESS = 12;
 
-/** How hard a body is to push. One that gives way is all but weightless, and one that stands counts half. */
+/** A body's resistance to being pushed. One that gives way is all but weightless, and one that stands counts half. */
 function weightOf(records: Float64Array, at: number): number {
   const mass = records[at + MASS];
   if (isYielding(records, at)) return mass * 0.02;
   return records[at + MODE] > HOLDING ? mass : mass * 0.5;
 }
 
-/** Does `a` stand fast against `b`? */
+/** Is `b` unable to push `a`? */
 function isFirm(records: Float64Array, a: number, b: number): boolean {
   const own = records[a + MODE];
   const other = records[b + MODE];
@@ -103,7 +103,10 @@ function shareOf(records: Float64Array, a: number, b: number): number {
   return weightOf(records, b) / (weight + weightOf(records, b));
 }
 
-/** A body may be pushed as fast as the fastest that touches it. */
+/**
+ * Records that `b` touches `a`.
+ * The speed that limits a push on `a` rises to that of `b`, so that a fast body can part slow ones.
+ */
 function touch(records: Float64Array, a: number, b: number): void {
   records[a + TOUCHES]++;
   if (records[b + SPEED] > records[a + LIMIT]) records[a + LIMIT] = records[b + SPEED];
@@ -145,6 +148,7 @@ export class Contacts {
   /**
    * Makes one pass over the contacts, and pushes apart the pairs that would overlap.
    * Returns 0 if it pushed none, 2 if most of the pushed pairs were at rest, and otherwise 1.
+   * The caller looks that up in `PASSES`: bodies at rest need more passes to spread out.
    */
   separate(records: Float64Array): number {
     const { ends, shares, count } = this;
@@ -160,7 +164,7 @@ export class Contacts {
       const least = areResting ? AT_REST * touching : (1 - 1e-9) * touching;
       if (dx * dx + dy * dy >= least * least) continue;
       // Between teams the share is worked out anew, since each pass may change who closes in.
-      const isKnown = shares[contact] >= -1 && records[a + TEAM] === records[b + TEAM];
+      const isKnown = !Number.isNaN(shares[contact]) && records[a + TEAM] === records[b + TEAM];
       const share = isKnown ? shares[contact] : (shares[contact] = shareOf(records, a, b));
       if (share < 0) continue;
       // Two bodies on one spot part in a direction that depends on the pair.
@@ -204,7 +208,7 @@ export class Contacts {
         const isFirm =
           firm >= 0 && records[firm + MODE] <= HOLDING && records[a + b - firm + QUARRY] !== records[firm + ID];
         const least = Math.max(DEEPEST * touching, isFirm ? Math.min(DEEPEST_IF_FIRM * touching, norm(dx, dy)) : 0);
-        // Those who were put deep in each other must be free to sort themselves out.
+        // A pair that was too close before the move is let be, so that it can move apart.
         if (x * x + y * y >= least * least || dx * dx + dy * dy < 0.999 * least * least) continue;
         const first = dx * records[a + MOVE_X] + dy * records[a + MOVE_Y];
         const second = -dx * records[b + MOVE_X] - dy * records[b + MOVE_Y];

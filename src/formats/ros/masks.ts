@@ -6,7 +6,10 @@ import type { MapReading } from '../reading.ts';
 import { checkWeight, frameDifferenceOf, gradedCost, mapOf, OccupancyMap } from './occupancy.ts';
 
 export interface KeepoutOptions {
-  /** A value from 1 to 99 costs at least what it would in a costmap of this weight. Default 2. */
+  /**
+   * A value of 100 is a wall. If the mask was read with a `threshold`, so is every value from that one up.
+   * Any other value above 0 raises a cell's cost to at least 1 + `weight` × value / 99. Default 2.
+   */
   weight?: number;
 }
 
@@ -17,7 +20,7 @@ export interface KeepoutOptions {
 export interface SpeedMaskOptions {
   base: number;
   multiplier: number;
-  /** The robot's top speed, if limits are in metres a second. Without it they are percentages. */
+  /** The robot's top speed, if limits are in metres a second. Without it, they are percentages of that. */
   topSpeed?: number;
 }
 

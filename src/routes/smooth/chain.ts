@@ -41,7 +41,10 @@ interface Course {
   readonly lengths: number[];
   /** The path's cost from the start to each turn. */
   readonly costs: number[];
-  /** For the leg to each turn: how far its replacement must stay from the walls, beyond the agent's radius. */
+  /**
+   * For the leg to each turn: how far its replacement must stay from the walls, beyond the agent's radius.
+   * That is half of the leg's own gap.
+   */
   readonly spares: number[];
 }
 
@@ -84,7 +87,7 @@ export function chainOfBends(map: AgentMap, path: Point[], stops: ReadonlySet<nu
     kinks.some((kink) => Math.abs(turn - kink) <= MOST_TURNS / 2 || areNear(course, turn, kink));
   if (kinks.length > 0) chain = chainWith(course, (turn) => (isNearKink(turn) ? all : full), noLimit);
   if (chain[chain.length - 1].cost <= (1 + MOST_EXCESS) * whole) return chain;
-  // Each turn gets an equal share of the excess, and what it leaves passes to the next.
+  // The extra cost that is allowed is split equally among the turns. What one turn does not use, later turns may.
   const mostCost = (turn: number): number => costs[turn] + (MOST_EXCESS * whole * (turn + 1)) / path.length;
   return chainWith(course, () => all, mostCost);
 }
@@ -155,7 +158,7 @@ function cheapestArrival(course: Course, earlier: Arrival[], target: Target): Ar
   for (const { from, line } of ways) {
     // The path's own legs are known to be clear, so there is always a chain.
     const isOwnLeg = bend.radius === 0 && from.bend.radius === 0 && from.turn === turn - 1;
-    // The line and the arc before it may lie beside any leg from the one before that arc to the one after this turn.
+    // The arc and the line keep the least gap of all the legs that they may replace.
     let spare = Infinity;
     for (let leg = from.turn; leg <= turn + 1 && leg < spares.length; leg++) spare = Math.min(spare, spares[leg]);
     if (!isOwnLeg && !isClear(map, [line.from, line.to], spare)) continue;
@@ -170,7 +173,7 @@ function cheapestArrival(course: Course, earlier: Arrival[], target: Target): Ar
 
 /**
  * About what it costs to go round an arrival's circle and along a line from it.
- * For a target of the full radius this reads the ground's costs, or else paths would cut across a margin.
+ * For a target of the full radius this reads the ground's costs, or else paths would cut across the dear ground of a `margin`.
  * For the many tighter circles, the path's average cost will do.
  */
 function guessCost({ map, costs, lengths }: Course, from: Arrival, line: Tangent, { turn, tightness }: Target): number {
@@ -191,8 +194,10 @@ function byTightness(arrivals: Arrival[]): Arrival[][] {
 }
 
 /**
- * The tangent from an arrival's circle to the next. There is none if the circles overlap.
- * Nor is there one if it would leave the first circle before the path has joined it, or has made its stop there.
+ * The tangent from an arrival's circle to the next.
+ * The sign of a radius is the direction of its turn.
+ * Circles that turn opposite ways have no tangent if they overlap, and others have none if one lies inside the other.
+ * The tangent must leave the first circle after the path has joined it, and after its stop if it makes one there.
  */
 function tangentFrom({ bend: from, entry }: Arrival, to: Bend, isStop: boolean): Tangent | undefined {
   const gap = distance(from, to);
