@@ -365,6 +365,25 @@ test.each([true, false])('a robot that is halted at a stop finishes its dwell af
   expect([statesIn(5).flat(), statesIn(2).flat()]).toEqual([[], ['idle']]);
 });
 
+test.each([
+  ['is pushed aside', (robot) => robot.report(cell(2, 1))],
+  ['is roped off', (_robot, grid) => grid.addZone({ circle: { ...cell(1, 1), radius: 1 } })],
+])('a robot that %s while it is halted at a stop makes that stop again', (_, disturb) => {
+  const grid = new Grid(10, 3);
+  const fleet = new Fleet();
+  const robot = fleet.add(new Planner(grid, { radius: 0.4 }), cell(1, 1), { speed: 1 });
+  robot.go([{ at: cell(1, 1), dwell: 8 }]);
+  fleet.update(2);
+  robot.halt();
+  const zone = disturb(robot, grid);
+  fleet.update(1);
+  zone?.remove();
+  robot.resume();
+  fleet.update(5);
+  expect([robot.state, robot.position]).toEqual(['dwelling', cell(1, 1)]);
+  expect(fleet.update(5).map(({ state, stopsMade }) => [state, stopsMade])).toEqual([['idle', 1]]);
+});
+
 test('the poses that a real robot is sent face its way, though it is reported beside its line', () => {
   const fleet = new Fleet({ simulate: false, gap: 0.2 });
   const planner = new Planner(new Grid(40, 12, { cellSize: 0.5 }), { radius: 0.35 });

@@ -110,10 +110,20 @@ export class Member extends Track {
     this.mayStay = this.isIdle;
   }
 
+  /** Called when its whole track is dropped. One that has broken down has not been served, and must make its stop again. */
+  loseDwell(): void {
+    if (this.isHalted && this.dwellingAt && this.dwellingAt.dwell < Infinity) this.undoStop();
+    else this.leave();
+  }
+
   /** One that was to stay at a stop, and is found elsewhere, has that stop to make again. */
   returnIfDisplaced(): void {
     const stop = this.dwellingAt;
     if (stop?.dwell !== Infinity || stop.places.some((place) => distance(place, this.position) <= this.size)) return;
+    this.undoStop();
+  }
+
+  private undoStop(): void {
     this.dwellingAt = undefined;
     this.stopsMade--;
   }

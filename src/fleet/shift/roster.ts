@@ -145,7 +145,7 @@ export class Roster {
       this.changed.add(member);
       if (member.steps.length > 0) continue;
       member.velocity = 0;
-      member.leave();
+      member.loseDwell();
     }
   }
 
