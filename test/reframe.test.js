@@ -1,7 +1,7 @@
 // Grids that move and grow.
 import assert from 'node:assert/strict';
 import { Grid, PathQueue, Planner } from 'anyangle';
-import { Crowd } from 'anyangle/crowd';
+import { Crowd, spread } from 'anyangle/crowd';
 import { PlannerPool } from 'anyangle/workers';
 import { describe, expect, test } from 'vitest';
 import { forSeeds, framing } from './support/random.js';
@@ -286,6 +286,27 @@ describe('a crowd', () => {
     moveTo(grid, 60);
     play(crowd, 6);
     expect([unit.state, unit.position.x > 87]).toEqual(['arrived', true]);
+  });
+
+  test('keeps the places of a formation that lie beyond the frame, also for a unit that gets another planner', () => {
+    const grid = new Grid(1, 1);
+    grid.reframe(30, 20, open);
+    const crowd = new Crowd();
+    const planner = new Planner(grid, { radius: 0.4 });
+    const units = [5, 7, 9].map((x) => crowd.add(planner, at(x, 5), { speed: 3 }));
+    crowd.moveGroup(units, at(28, 10), { formation: [0, 4, 8].map((x) => at(x, 0)) });
+    play(crowd, 1);
+    units[2].planner = new Planner(grid, { radius: 0.3 });
+    grid.reframe(60, 20, open);
+    play(crowd, 20);
+    expect(units.map(({ position }) => Math.round(position.x)).sort()).toEqual([28, 32, 36]);
+  });
+
+  test('is spread round a point that lies beyond the frame', () => {
+    const grid = new Grid(1, 1);
+    moveTo(grid, 0);
+    const places = spread(new Planner(grid, { radius: 0.4 }), at(100, 10), 5);
+    expect(places.map(({ x, y }) => Math.hypot(x - 100, y - 10) < 2)).toEqual(Array(5).fill(true));
   });
 
   test('takes a link that was added while one end was outside the frame', () => {

@@ -6,11 +6,14 @@ import { SearchContext } from '../search/best-first.ts';
 import { runToEnd, type Task } from '../search/budget.ts';
 import { Frontier } from '../search/frontier.ts';
 import { canWalk } from '../planner/can-walk.ts';
+import { isBeyondWindow } from './motion/walls.ts';
 
 /** Places keep this many times their summed radii apart, which leaves room to edge past. */
 const ROOM = 1.1;
 /** Agents with no radius are spread as if they had this one, in cells. */
 const POINT_RADIUS = 0.2;
+/** The radii between places that are laid out unseen. */
+const UNSEEN_SPACING = 2.5;
 const MOST_PLACES = 1e6;
 /** Trying this many points takes about as long as an expansion. */
 const POINTS_PER_EXPANSION = 32;
@@ -19,12 +22,26 @@ const POINTS_PER_EXPANSION = 32;
  * Places round a goal for `count` agents, nearest first. They do not overlap, and each can be reached from the goal
  * on foot. A goal where the agent does not fit is moved to the nearest point where it does. If there is not room for
  * all, there are fewer.
+ *
+ * Outside a grid that has been reframed, the places are a square round the goal, in no order.
  */
 export function spread(planner: Planner, goal: Point, count: number): Point[] {
   if (!(planner instanceof Planner)) refuse('planner', 'a Planner', planner);
   checkInteger('count', count, 0, MOST_PLACES);
-  const centre = planner.nearestPoint(checkPoint('goal', goal));
+  const point = checkPoint('goal', goal);
+  if (isBeyondWindow(planner, point)) return placesUnseen(point, radiusOf(planner), count);
+  const centre = planner.nearestPoint(point);
   return centre ? runToEnd(new Places(radiusOf(planner)).take(planner, centre, count, new SearchContext())) : [];
+}
+
+/** Nothing is known of the walls outside a grid's frame, so places there are laid out as a plain square. */
+export function placesUnseen(centre: Point, radius: number, count: number): Point[] {
+  const side = Math.ceil(Math.sqrt(count));
+  const offsetOf = (line: number): number => (line - (side - 1) / 2) * UNSEEN_SPACING * radius;
+  return Array.from({ length: count }, (_, index) => ({
+    x: centre.x + offsetOf(index % side),
+    y: centre.y + offsetOf(Math.floor(index / side)),
+  }));
 }
 
 export function radiusOf(planner: Planner): number {

@@ -48,7 +48,7 @@ export class Unit {
     if (order) {
       const target = order.aim.quarry ?? order.aim.goals;
       reaim(member, order, aimFor(world, planner, target, order.aim.options, order.group && order.aim.seniority));
-      order.place &&= planner.nearestPoint(order.place) ?? order.place;
+      order.place &&= placeFor(planner, order.place);
     }
     member.putAt(place);
   }

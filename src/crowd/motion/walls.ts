@@ -21,6 +21,11 @@ export function isInFrame(planner: Planner, point: Point, radius = planner[STATE
   return Math.min(x, y, cells.width - x, cells.height - y) >= radius - TOLERANCE;
 }
 
+/** Does a body at this point reach into a part of the world that a reframed grid does not cover now? */
+export function isBeyondWindow(planner: Planner, point: Point): boolean {
+  return planner.grid[STATE].isWindow && !isInFrame(planner, point);
+}
+
 /**
  * The cost of the ground under a legal point, for a unit that wants to move by (`dx`, `dy`). On a border the cheaper side
  * counts. Going against a lane takes away what cheap ground gives, and no more: a vast `against` must not make a unit crawl.

@@ -7,16 +7,13 @@ import { SearchContext } from '../../search/best-first.ts';
 import { runToEnd, type Task } from '../../search/budget.ts';
 import { lastPoint } from '../guidance/way.ts';
 import { IS_STALE } from '../motion/records.ts';
-import { isInFrame } from '../motion/walls.ts';
-import { Places, radiusOf } from '../spread.ts';
+import { isBeyondWindow, isInFrame } from '../motion/walls.ts';
+import { Places, placesUnseen, radiusOf } from '../spread.ts';
 import { isCutOff } from './cut-off.ts';
 import { reaim } from './giving.ts';
 import { matched, uncross } from './matching.ts';
 import { aimFor } from './aims.ts';
 import type { Group, Member, Order, World } from './model.ts';
-
-/** The radii between places that are laid out unseen. */
-const UNSEEN_SPACING = 2.5;
 
 /** A unit's own place, and the middle of its part of the group. */
 interface Post {
@@ -104,23 +101,16 @@ function* postsFor(group: Group, members: readonly Member[], context: SearchCont
   return posts;
 }
 
-/**
- * Nothing is known of the walls round a goal outside the frame.
- * So the places are a square, and move if a wall turns up there.
- */
+/** For a goal outside the frame. The places move later if a wall turns up there. */
 function postsUnseen(
   members: readonly Member[],
   goal: Point,
   radius: number,
   wanted: ReadonlyMap<Member, Point>,
 ): Map<Member, Post> {
-  const side = Math.ceil(Math.sqrt(members.length));
-  const offsetOf = (line: number): number => (line - (side - 1) / 2) * UNSEEN_SPACING * radius;
+  const square = placesUnseen(goal, radius, members.length);
   return new Map(
-    members.map((member, index) => {
-      const inSquare = { x: goal.x + offsetOf(index % side), y: goal.y + offsetOf(Math.floor(index / side)) };
-      return [member, { place: wanted.get(member) ?? inSquare, centre: goal }];
-    }),
+    members.map((member, index) => [member, { place: wanted.get(member) ?? square[index], centre: goal }]),
   );
 }
 
@@ -152,7 +142,8 @@ function* fitted(
   const own = new Map<Member, Point>();
   for (const member of party) {
     const place = wanted.get(member) ?? centre;
-    if (planner.connected(centre, place) && places.claim(place, radiusOf(planner))) own.set(member, place);
+    const mayBeReached = isBeyondWindow(planner, place) || planner.connected(centre, place);
+    if (mayBeReached && places.claim(place, radiusOf(planner))) own.set(member, place);
   }
   for (const member of party.filter((each) => !own.has(each))) {
     const nearest = planner.nearestPoint(wanted.get(member) ?? centre, { reachableFrom: centre }) ?? centre;

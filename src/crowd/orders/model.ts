@@ -1,6 +1,5 @@
 // What a crowd is made of: its world, its members and their orders. They refer to each other, and so are declared together.
 import type { Point } from '../../grid/point.ts';
-import { STATE } from '../../grid/state.ts';
 import type { Planner } from '../../planner/planner.ts';
 import type { Goal, QueryOptions } from '../../planner/query.ts';
 import { Walker } from '../guidance/walker.ts';
@@ -8,7 +7,7 @@ import { lastPoint, type Waypoint, wayThrough } from '../guidance/way.ts';
 import type { Body } from '../motion/body.ts';
 import { BLOCKER, IS_STALE, RECORD } from '../motion/records.ts';
 import { Throng } from '../motion/throng.ts';
-import { isInFrame } from '../motion/walls.ts';
+import { isBeyondWindow } from '../motion/walls.ts';
 import { GridWatch } from './grid-watch.ts';
 import { Neighbours } from './neighbours.ts';
 
@@ -455,11 +454,6 @@ export class Member extends Walker {
     this.setWay(undefined);
     if (this.order) this.state = 'blocked';
   }
-}
-
-/** Does a body at this point reach into a part of the world that a reframed grid does not cover now? */
-function isBeyondWindow(planner: Planner, point: Point): boolean {
-  return planner.grid[STATE].isWindow && !isInFrame(planner, point);
 }
 
 /**
