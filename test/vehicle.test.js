@@ -248,3 +248,26 @@ test('a margin of many cells costs nothing where no wall is within it', () => {
   const planner = new VehiclePlanner(grid, { radius: 0.2, turnRadius: 0.5, margin: { distance: 2, cost: 3 } });
   expect(planner.findPath(at(5, 10), at(15, 10)).cost).toBeCloseTo(10, 6);
 });
+
+test('a planner prices its own routes as it planned them, with turns on the spot, and a slip by its length', () => {
+  const grid = new Grid(40, 40, { cellSize: 0.25 });
+  grid.addZone({ rect: { x: 4, y: 4, width: 2, height: 2 } });
+  const planner = new VehiclePlanner(grid, {
+    footprint: points([0.6, 0.3], [0.6, -0.3], [-0.3, -0.3], [-0.3, 0.3]),
+    turnRadius: 0,
+  });
+  for (let y = 4; y < 6; y += 0.1) {
+    const { path, cost } = planner.findPath(at(1, 2), at(9, y, 1));
+    expect(planner.costOf(path)).toBeCloseTo(cost, 6);
+  }
+  expect(planner.costOf([at(1, 1), at(1, 4)])).toBeCloseTo(3);
+});
+
+test('the gear decides only between pieces of a route that lie close together', () => {
+  const planner = new VehiclePlanner(new Grid(20, 20), { radius: 0.5, turnRadius: 1, reverse: true });
+  const route = planner.findPath(at(5, 5), at(5, 6));
+  const [first, last] = [route.path[0], route.path.at(-1)];
+  expect(first.reverse).not.toBe(last.reverse);
+  expect(restOf(route, { ...first, reverse: last.reverse }).length).toBeCloseTo(route.length);
+  expect(restOf(route, { ...last, reverse: first.reverse }).length).toBeCloseTo(0);
+});

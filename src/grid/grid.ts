@@ -145,7 +145,10 @@ export class Grid {
     return this.isBlocked(col, row) ? Infinity : this[STATE].cells.groundCost(col, row);
   }
 
-  /** The lane of a cell, if it has one. `direction` is a unit vector in the world's axes. */
+  /**
+   * The lane of a cell, if it has one. `direction` is a unit vector in the world's axes.
+   * A lane whose `against` is 1 is plain ground, and so is not given.
+   */
   getLane(col: number, row: number): { direction: Point; against: number } | undefined {
     checkWhole(col, row);
     const { cells, transform } = this[STATE];

@@ -18,6 +18,9 @@ import {
 /** Where an agent is. On a vehicle's route, `yaw` and `reverse` help to tell apart pieces that lie close together. */
 export type Whereabouts = Point & { z?: number; yaw?: number; reverse?: boolean };
 
+/** A piece of a vehicle's route in the other gear counts as further off by this share of the body's reach. */
+const OTHER_GEAR = 0.25;
+
 /** A point of a path, which lies at or after its point number `passed`. */
 interface Progress {
   readonly point: PathPoint;
@@ -36,7 +39,7 @@ type Misfit = (leg: number, share: number) => number;
  */
 export function restOf<R extends Route>(
   route: R,
-  position: Whereabouts,
+  position: Whereabouts & Omit<R['path'][number], 'yaw' | 'reverse'>,
   planner?: { costOf(path: R['path']): number },
 ): R {
   const path = checkPathInSpace(checkRoute(route).path);
@@ -103,20 +106,20 @@ function progressAlong(
 /**
  * At a cusp, the way out lies almost on the way in, so a position that is a little off cannot tell them apart.
  * The heading can: an error in it counts as the distance by which it moves the body's furthest corner.
- * The gear settles it: a piece that is driven in the other gear does not count at all.
+ * So can the gear: a piece that is driven in the other one counts as a little further off.
  */
 function misfitOfDrive(route: Route<VehiclePose> & { footprint?: Point[] }, { yaw, reverse }: Whereabouts): Misfit {
   if (yaw !== undefined) checkFinite('position.yaw', yaw);
   if (reverse !== undefined) checkBoolean('position.reverse', reverse);
   const path = checkPoses(route.path);
   const reach = Math.max(0, ...(route.footprint ?? []).map(({ x, y }) => norm(x, y)));
-  const hasGear = path.some((pose) => pose.reverse === reverse);
   return (leg, share) => {
     const from = path[leg];
     const to = path[leg + 1];
-    if (hasGear && to.reverse !== reverse) return Infinity;
     const heading = from.yaw + share * turnBetween(from.yaw, to.yaw);
-    return yaw === undefined ? 0 : reach * Math.abs(turnBetween(heading, yaw));
+    const byHeading = yaw === undefined ? 0 : Math.abs(turnBetween(heading, yaw));
+    const byGear = reverse === undefined || reverse === to.reverse ? 0 : OTHER_GEAR;
+    return reach * (byHeading + byGear);
   };
 }
 

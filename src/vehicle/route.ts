@@ -14,7 +14,7 @@ const ALGORITHM = 'hybrid-astar';
  * In cells and in radians: poses that are nearer than this are one, since rounding hides which way leads from one to
  * the other.
  */
-const SAME_POSE = 1e-7;
+export const SAME_POSE = 1e-7;
 
 /**
  * Between two poses of its `path`, the vehicle drives one line, or one arc of at most 5°. `length` and `cost` are measured

@@ -1,7 +1,7 @@
-import { checkPose, moveBetween, type Pose, type Stance } from '../geometry/moves.ts';
+import { checkPose, moveBetween, type Move, type Pose, type Stance } from '../geometry/moves.ts';
 import { refuse } from '../grid/check.ts';
 import { Grid } from '../grid/grid.ts';
-import { distance } from '../grid/point.ts';
+import { distance, norm } from '../grid/point.ts';
 import { STATE } from '../grid/state.ts';
 import { acrossFrames } from '../planner/across-frames.ts';
 import type { Search } from '../planner/search.ts';
@@ -10,7 +10,7 @@ import { Meter } from '../search/budget.ts';
 import { Driver } from './driver.ts';
 import { stanceOf } from './ends.ts';
 import { readQuery, readVehicle, type VehicleGoal, type VehicleOptions, type VehicleQueryOptions } from './options.ts';
-import type { VehicleRoute } from './route.ts';
+import { SAME_POSE, type VehicleRoute } from './route.ts';
 import { Trip } from './trip.ts';
 import type { Vehicle } from './vehicle.ts';
 
@@ -76,7 +76,7 @@ export class VehiclePlanner {
     if (!this.isClear(poses)) return Infinity;
     const stances = this.#stancesOf(poses);
     const { tariff } = this.#driver;
-    const costs = stances.slice(1).map((to, index) => tariff.costOf(stances[index], moveBetween(stances[index], to)));
+    const costs = stances.slice(1).map((to, index) => tariff.costOf(stances[index], drivenMove(stances[index], to)));
     return this.grid.cellSize * costs.reduce((sum, cost) => sum + cost, 0);
   }
 
@@ -91,4 +91,13 @@ export class VehiclePlanner {
     driver.keeper.update(new Meter());
     return given.map((pose) => stanceOf(driver, pose));
   }
+}
+
+/**
+ * The move between two stances, as one that a vehicle can drive. A slip counts as driving that far.
+ * A turn on the spot may seem to go backwards by a rounding error, which must not count as reversing.
+ */
+function drivenMove(from: Stance, to: Stance): Move {
+  const { length, turn, slip = 0 } = moveBetween(from, to);
+  return { length: (length < -SAME_POSE ? -1 : 1) * norm(length, slip), turn };
 }
