@@ -58,17 +58,22 @@ export function acrossFrames<R>(context: SearchContext, span: number, begin: () 
     run = undefined;
   }
 
-  function* latestRun(): Task<R> {
-    try {
-      for (;;) {
-        const step = run?.task.next();
-        if (step?.done) return step.value;
-        yield;
-      }
-    } finally {
-      abandon();
-    }
-  }
+  const task = stepsOfLatest(() => run, abandon);
+  return new SlicedSearch(task, context, span, prepareSlice);
+}
 
-  return new SlicedSearch(latestRun(), context, span, prepareSlice);
+/**
+ * Takes each step on the run that is the latest at that moment.
+ * It is declared here, since the engine is slow to make a new generator function for each search.
+ */
+function* stepsOfLatest<R>(latest: () => Run<R> | undefined, abandon: () => void): Task<R> {
+  try {
+    for (;;) {
+      const step = latest()?.task.next();
+      if (step?.done) return step.value;
+      yield;
+    }
+  } finally {
+    abandon();
+  }
 }
