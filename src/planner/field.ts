@@ -287,12 +287,9 @@ export class GrowingField implements Field {
    */
   private source(): Source {
     this.followFrame();
-    const { context, query, floods: asked } = this;
-    const { map } = this.state;
+    const { context, floods: asked } = this;
     const used = new Set<Floods>();
-    const floodsFor = this.floodsFor.bind(this);
-    const keep = (flood?: Flood<Leg[]>): unknown => (this.lastFlood = flood);
-    keep();
+    this.lastFlood = undefined;
     return {
       get version() {
         return Math.min(...[...used].map(({ version }) => version));
@@ -305,17 +302,21 @@ export class GrowingField implements Field {
         if (earlier > 0 && this.floods?.isStale && (this.floods === asked || !isLimited)) this.floods = undefined;
         used.clear();
         if (earlier > 1 && isLimited) return bySearch;
-        return function* (engine, job, partial) {
-          if (engine.router.needsNoSearch?.(job)) return yield* engine.router.route(job);
-          const floods = floodsFor(engine);
-          used.add(floods);
-          const flood = yield* floods.floodFor(job, partial);
-          keep(flood);
-          const legs = yield* flood.solveFrom(job.start);
-          return map.terrain && query.maxCost < Infinity ? yield* withinLimit(map, query, flood, job, legs) : legs;
-        };
+        return (engine, job, partial) => this.byFloods(engine, job, partial, used);
       },
     };
+  }
+
+  /** Answers a job from the floods, and adds those that it has drawn on to `used`. */
+  private *byFloods(engine: Engine, job: Job, partial: boolean, used: Set<Floods>): Task<Leg[] | undefined> {
+    if (engine.router.needsNoSearch?.(job)) return yield* engine.router.route(job);
+    const { query } = this;
+    const { map } = this.state;
+    const floods = this.floodsFor(engine);
+    used.add(floods);
+    const flood = (this.lastFlood = yield* floods.floodFor(job, partial));
+    const legs = yield* flood.solveFrom(job.start);
+    return map.terrain && query.maxCost < Infinity ? yield* withinLimit(map, query, flood, job, legs) : legs;
   }
 }
 
