@@ -152,6 +152,7 @@ export class Crowd {
     const { world, wayfinder, stepper } = this[STATE];
     world.changed.clear();
     if (catchUp(world)) wayfinder.forgetFrames();
+    // These went idle between two updates, and count as having changed in this one.
     for (const chaser of world.bereft) world.changed.set(chaser, 'moving');
     world.bereft.clear();
     // Units read what their planners last worked out about the ground. That must not depend on who else has asked them.
